@@ -1,0 +1,128 @@
+//! Checks the built-in functions.
+
+use super::expression::negated;
+use super::program::{Binder, Code, Fold};
+use super::scope::{Scope, Typed};
+use super::types::{Scalar, Type};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::ast::{Expr, ExprKind};
+
+/// Each function, with an example of its use.
+pub const FUNCTIONS: &[(&str, &str)] = &[
+    ("abs", "abs(side.score - enemy.score)"),
+    ("all", "all(u in side.units where u.in_combat)"),
+    ("any", "any(u in side.units where u.in_combat)"),
+    ("best", "best(u in side.units by count(u.fighters))"),
+    ("count", "count(side.units)"),
+    ("given", "given(unit.engages(other))"),
+    ("highest", "highest(2, roll(3, d6))"),
+    ("lowest", "lowest(2, roll(3, d6))"),
+    ("max", "max(0, side.score)"),
+    ("min", "min(3, side.score)"),
+    ("one_of", "one_of(enemy.units)"),
+    ("roll", "roll(3, d6)"),
+    ("sum", "sum(count(u.fighters) for u in side.units)"),
+];
+
+impl<'a> Scope<'_, 'a> {
+    /// Checks a call, if `name` is a built-in function.
+    pub fn function(&mut self, name: &str, arguments: &'a [Expr], span: &Span) -> Option<Typed> {
+        let (_, example) = FUNCTIONS.iter().find(|(known, _)| *known == name)?;
+        let fold = |fold, list| Code::Fold(fold, Box::new(list), span.clone());
+        let numbers = Type::list(Scalar::Number);
+        Some(match (name, arguments) {
+            ("sum", [list]) => (fold(Fold::Sum, self.expect(list, numbers).0), Type::NUMBER),
+            ("min" | "max", [_, ..]) => {
+                let list = match arguments {
+                    [list] => self.expect(list, numbers).0,
+                    _ => Code::List(
+                        arguments.iter().map(|number| self.expect(number, Type::NUMBER).0).collect(),
+                    ),
+                };
+                (fold(if name == "min" { Fold::Min } else { Fold::Max }, list), Type::NUMBER)
+            }
+            ("abs", [number]) => {
+                let list = Code::List(vec![self.expect(number, Type::NUMBER).0]);
+                let both = self
+                    .mapped(list, Scalar::Number, |own| Code::List(vec![own.clone(), negated(own, span)]));
+                (fold(Fold::Max, both), Type::NUMBER)
+            }
+            ("any", [list]) => (fold(Fold::Any, self.flags(list)), Type::FLAG),
+            ("count", [list]) => (fold(Fold::Sum, self.flags(list)), Type::NUMBER),
+            ("all", [Expr { kind: ExprKind::Each(each), .. }])
+                if each.result.is_none() && each.filter.is_some() =>
+            {
+                let (mut binder, ()) = self.bound(each, |_, _| ());
+                let test = binder.filter.take()?;
+                (fold(Fold::All, Code::Each(Box::new((binder, test)))), Type::FLAG)
+            }
+            ("all", [list]) => (fold(Fold::All, self.expect(list, Type::list(Scalar::Flag)).0), Type::FLAG),
+            ("best", [Expr { kind: ExprKind::Each(each), .. }])
+                if each.result.is_none() && !each.keys.is_empty() =>
+            {
+                let (binder, keys) =
+                    self.bound(each, |scope, _| each.keys.iter().map(|key| scope.key(key)).collect());
+                let of = Type::list(binder.of);
+                (Code::Best(Box::new((binder, keys))), of)
+            }
+            ("lowest" | "highest", [count, list]) => {
+                let operands = Box::new([self.expect(count, Type::NUMBER).0, self.expect(list, numbers).0]);
+                (Code::Keep { highest: name == "highest", operands }, numbers)
+            }
+            ("given", [fact]) => match self.expression(fact) {
+                (Code::Read(access), _) if self.checker.book.definitions[access.id].is_stored() => {
+                    (Code::Given(access), Type::FLAG)
+                }
+                (code, Type::UNKNOWN) => (code, Type::FLAG),
+                _ => self.report(
+                    Diagnostic::error("wrong_arguments", "`given` asks about a fact or an outcome")
+                        .at(&fact.span, ""),
+                ),
+            },
+            ("one_of", [list]) => {
+                self.roll(span);
+                let (list, of) = self.expect(list, Type::list(Scalar::Unknown));
+                (Code::OneOf(Box::new(list), span.clone()), Type::one(of.scalar))
+            }
+            ("roll", [count, each]) => {
+                self.roll(span);
+                let count = self.expect(count, Type::NUMBER).0;
+                let (result, of) = self.expression(each);
+                if of.list {
+                    let error = Diagnostic::error(
+                        "wrong_type",
+                        "each result of a `roll` is one thing, but this is a list",
+                    );
+                    self.report(error.at(&each.span, "").help("put `sum(...)` or `count(...)` round it"));
+                }
+                (Code::Roll(Box::new([count, result]), span.clone()), Type::list(of.scalar))
+            }
+            _ => {
+                let error = Diagnostic::error("wrong_arguments", format!("this is not how `{name}` is used"))
+                    .at(span, "");
+                self.report(error.help(format!("write it as in `{example}`")))
+            }
+        })
+    }
+
+    /// A list of flags as it is, and any other list as one `yes` for each member.
+    fn flags(&mut self, expr: &'a Expr) -> Code {
+        let (list, of) = self.expect(expr, Type::list(Scalar::Unknown));
+        let picks_members =
+            matches!(&expr.kind, ExprKind::Each(each) if each.result.is_none() && each.filter.is_some());
+        match list {
+            Code::Each(mut each) if picks_members => {
+                each.1 = Code::Constant(1);
+                Code::Each(each)
+            }
+            list if of.scalar == Scalar::Flag => list,
+            list => self.mapped(list, of.scalar, |_| Code::Constant(1)),
+        }
+    }
+
+    fn mapped(&mut self, list: Code, of: Scalar, result: impl FnOnce(Code) -> Code) -> Code {
+        let local = self.bind("", Type::one(of));
+        self.names.pop();
+        Code::Each(Box::new((Binder { local, of, list, filter: None }, result(Code::Local(local)))))
+    }
+}

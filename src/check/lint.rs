@@ -1,0 +1,169 @@
+//! Checks that need the whole program: when dice and the score may be read, and clauses with no effect.
+
+use super::Checker;
+use super::program::{Body, Code, Id, Moment, Part, Traits};
+use super::types::Type;
+use crate::diagnostic::Diagnostic;
+use crate::layer::{SCORE, Space};
+use crate::syntax::ast::{Kind, Mark, Verb};
+
+impl Checker<'_> {
+    pub(super) fn forbid_score(&mut self, traits: &Traits, what: &str) {
+        if let Some(span) = traits.score.as_ref().or(traits.points.as_ref()) {
+            let error = Diagnostic::error(
+                "too_early",
+                format!("{what} cannot read the result, which is not yet known"),
+            );
+            let help =
+                "scores, points, the winner and the margin are for the steps after `score`, and for `next`";
+            self.diagnostics.push(error.at(span, "this reads the result").help(help));
+        }
+    }
+
+    pub(super) fn check_timing(&mut self) {
+        let (book, core) = (self.book, self.core);
+        let early: Vec<&str> =
+            book.sequence.iter().map(|step| step.text.as_str()).take_while(|step| *step != SCORE).collect();
+        for (id, definition) in book.definitions.values().enumerate() {
+            let mut traits = self.rules[id].signature.traits.clone();
+            let what = || format!("the {} `{}`", definition.kind(), definition.key());
+            let reported = definition.has(Mark::Reported);
+            let (dice, score) = match definition.kind() {
+                Kind::Step if early.contains(&definition.name()) => {
+                    if let Some(span) = traits.dice.as_ref().filter(|_| !definition.has(Mark::AtTheTable)) {
+                        let error = Diagnostic::error("misplaced_dice", format!("{} rolls dice before the score", what()))
+                            .at(span, "this rolls")
+                            .help("write `at the table` inside the step's braces, so that `resolve` takes what the players rolled");
+                        self.diagnostics.push(error);
+                    }
+                    (true, false)
+                }
+                Kind::Step => (true, true),
+                Kind::Value if id == core.in_combat => (false, false),
+                Kind::Value => {
+                    (!reported && ![core.wins, core.loses, core.margin, core.over].contains(&id), true)
+                }
+                Kind::Next => (false, true),
+                Kind::Bonus | Kind::Tiebreak => {
+                    traits.points = None;
+                    (false, false)
+                }
+                // How a fact is seen may depend on the result. The steps that read it are checked.
+                Kind::Fact | Kind::Outcome => {
+                    (false, !traits.changes_at_start || self.rules[id].body.is_some())
+                }
+                _ => (false, false),
+            };
+            if !dice && traits.dice.is_some() {
+                self.forbid_dice(&traits, &what());
+            }
+            if !score && (traits.score.is_some() || traits.points.is_some()) {
+                self.forbid_score(&traits, &what());
+            }
+            if reported
+                && ![Type::NUMBER, Type::FLAG, Type::UNKNOWN].contains(&self.rules[id].signature.result)
+            {
+                self.diagnostics.push(
+                    Diagnostic::error("misplaced", "only a number or a flag can be `reported`")
+                        .at(definition.span(), ""),
+                );
+            }
+        }
+    }
+
+    pub(super) fn lint(&mut self) {
+        self.lint_outcomes_at_start();
+        let mut warnings = Vec::new();
+        for (id, rule) in self.rules.iter().enumerate() {
+            for body in rule.body.iter().chain(&rule.limit) {
+                warnings.extend((0..body.parts.len()).filter_map(|part| self.no_effect(id, body, part)));
+            }
+        }
+        warnings.into_iter().for_each(|warning| self.diagnostics.push(warning));
+    }
+
+    fn lint_outcomes_at_start(&mut self) {
+        let is_root = |id: Id| {
+            let (key, definition) = (self.book.definitions[id].key(), &self.book.definitions[id]);
+            key.space != Space::Reading || definition.has(Mark::Reported) || definition.origin.layer == 0
+        };
+        if self.outcome_reads.is_empty() {
+            return;
+        }
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut pending: Vec<_> =
+            (0..self.rules.len()).filter(|&id| is_root(id)).map(|id| (id, Moment::Now)).collect();
+        while let Some((id, moment)) = pending.pop() {
+            if seen.insert((id, moment)) {
+                pending.extend(
+                    self.rules[id].reads.iter().map(|(read, asked)| (*read, asked.unwrap_or(moment))),
+                );
+            }
+        }
+        for (id, span) in &self.outcome_reads {
+            if seen.contains(&(*id, Moment::Start)) && !seen.contains(&(*id, Moment::Now)) {
+                let message = format!(
+                    "`{}` is only read `at start`, when this outcome still has its default",
+                    self.book.definitions[*id].key()
+                );
+                let help = format!("to see what happened during the round, write `{} now`", span.text());
+                self.diagnostics
+                    .push(Diagnostic::warning("outcome_at_start", message).at(span, "").help(help));
+            }
+        }
+    }
+
+    /// The number that some code always gives, if it is a literal or names one.
+    fn constant(&self, body: &Body, mut code: Code) -> Option<i64> {
+        let mut body = body;
+        // No chain is longer than this unless it is a cycle, which is reported elsewhere.
+        for _ in 0..crate::limits::CHAIN {
+            code = match code {
+                Code::Constant(number) => return Some(number),
+                Code::Lazy(lazy) => body.lazies[lazy].code.clone(),
+                Code::Cite(part) => body.parts.get(part)?.amount.clone(),
+                Code::Read(access) if self.rules[access.id].stored.is_none() => {
+                    body = self.rules[access.id].body.as_ref().filter(|body| body.parts.len() == 1)?;
+                    body.gives.clone()?
+                }
+                _ => return None,
+            };
+        }
+        None
+    }
+
+    fn no_effect(&self, id: Id, body: &Body, index: usize) -> Option<Diagnostic> {
+        let part = &body.parts[index];
+        let definition = &self.book.definitions[id];
+        if part.version.origin == definition.origin && definition.amendments.is_empty() {
+            return None;
+        }
+        let warning = Diagnostic::warning("no_effect", "this clause can never change anything");
+        let amount = self.constant(body, part.amount.clone());
+        let always = |other: &&Part| matches!(other.applies, Code::Constant(1));
+        let verb = part.verb();
+        if matches!(
+            (verb, amount),
+            (Verb::Plus | Verb::Minus | Verb::Unless, Some(0)) | (Verb::Times | Verb::OnlyIf, Some(1))
+        ) {
+            return matches!(part.amount, Code::Constant(_))
+                .then(|| warning.at(part.span(), "").help("take it out, or give it another amount"));
+        }
+        let tighter = |other: &&Part| {
+            let limits = amount.zip(self.constant(body, other.amount.clone()));
+            other.verb() == verb
+                && limits.is_some_and(
+                    |(own, other)| if verb == Verb::AtMost { other <= own } else { other >= own },
+                )
+        };
+        if !matches!(verb, Verb::AtMost | Verb::AtLeast) || part.version.clause.replaces {
+            return None;
+        }
+        let other = body.parts[..index].iter().filter(always).find(tighter)?;
+        let help = other
+            .label
+            .as_ref()
+            .map(|label| format!("to change that limit, write `replace {label}: {}`", part.version.clause));
+        Some(warning.at(part.span(), "").at(other.span(), "this limit still holds").maybe_help(help))
+    }
+}

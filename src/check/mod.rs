@@ -1,0 +1,268 @@
+//! Checks names, types, dice and cycles, and turns the rulebook into a program.
+
+mod alternatives;
+mod body;
+mod definition;
+mod expression;
+mod function;
+mod lint;
+mod name;
+mod program;
+mod scope;
+mod table;
+mod types;
+
+use std::borrow::Cow;
+
+pub use program::*;
+pub use scope::Cast;
+pub use types::{Scalar, Type};
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Span};
+use crate::layer::{Rulebook, SCORE, Space};
+use crate::limits;
+use crate::syntax::ast::{Expr, Kind, Thing};
+use scope::Scope;
+
+/// Gives a program unless there is an error.
+pub fn check(book: Rulebook, diagnostics: &mut Diagnostics) -> Option<Program> {
+    let vocabulary = vocabulary(&book);
+    let core = core(&book, &vocabulary).or_else(|| {
+        let error =
+            Diagnostic::error("incomplete", "these rules lack a part of `core` that every game needs");
+        diagnostics.push(error.help("keep its facts and values, and the arcs `none` and `front`"));
+        None
+    })?;
+    let mut checker = Checker::new(&book, &vocabulary, core);
+    checker.check_all();
+    if checker.diagnostics.has_errors() {
+        // An amendment of the wrong type breaks the clauses that read it. Blame the amendment, not them.
+        let original =
+            book.without(|definition, origin, clause| clause.is_some() && origin != definition.origin);
+        let mut first = Checker::new(&original, &vocabulary, core);
+        first.check_all();
+        checker = Checker::new(&book, &vocabulary, core);
+        checker.promised = first.rules.iter().map(|rule| rule.signature.result).collect();
+        checker.check_all();
+    }
+    let Checker { rules, diagnostics: found, .. } = checker;
+    let sound = !found.has_errors();
+    diagnostics.append(found);
+    let steps = |names: &[_]| {
+        names
+            .iter()
+            .filter_map(|name: &crate::syntax::ast::Name| book.find(Space::Step, None, &name.text))
+            .collect()
+    };
+    let score = book.sequence.iter().position(|step| step.text == SCORE)?;
+    let (before_score, after_score) = (steps(&book.sequence[..score]), steps(&book.sequence[score..]));
+    sound.then_some(Program { book, vocabulary, rules, core, before_score, after_score })
+}
+
+/// A checked expression about one combat: an `expect`, or an `--ask`.
+#[derive(Debug)]
+pub struct Query {
+    pub body: Body,
+    pub result: Type,
+    pub reads: Vec<Id>,
+}
+
+impl Program {
+    /// A program that can only score, from a rulebook with the same definitions as this one's.
+    pub fn scoring(&self, book: Rulebook) -> Option<Self> {
+        let (core, vocabulary) = (self.core, self.vocabulary.clone());
+        let mut checker = Checker::new(&book, &vocabulary, core);
+        checker.rules.resize_with(book.definitions.len(), Rule::default);
+        for id in self.of_kind(&[Kind::Bonus, Kind::Tiebreak]).chain([
+            core.wins,
+            core.loses,
+            core.margin,
+            core.in_combat,
+        ]) {
+            checker.signature(id, book.definitions[id].span());
+        }
+        let Checker { rules, diagnostics, .. } = checker;
+        let (before_score, after_score) = (Vec::new(), Vec::new());
+        (!diagnostics.has_errors()).then_some(Self {
+            book,
+            vocabulary,
+            rules,
+            core,
+            before_score,
+            after_score,
+        })
+    }
+
+    pub fn query(&self, expr: &Expr, wanted: Type, cast: &dyn Cast) -> Result<Query, Diagnostics> {
+        let mut checker = Checker::new(&self.book, &self.vocabulary, self.core);
+        checker.done = self.rules.iter().map(|rule| Progress::Done(Cow::Borrowed(&rule.signature))).collect();
+        let mut scope = Scope::new(&mut checker, None);
+        scope.cast = Some(cast);
+        let (code, result) = scope.expect(expr, wanted);
+        let (mut body, _, reads) = scope.finish();
+        body.gives = Some(code);
+        checker.diagnostics.checked()?;
+        Ok(Query { body, result, reads: reads.into_iter().map(|(id, _)| id).collect() })
+    }
+}
+
+fn vocabulary(book: &Rulebook) -> Vocabulary {
+    let mut vocabulary = Vocabulary::default();
+    for (id, definition) in book.definitions.values().enumerate().filter(|(_, it)| it.kind() == Kind::Choice)
+    {
+        let options =
+            definition.options().into_iter().map(|name| vocabulary.options.insert_full(name.to_owned()).0);
+        let options = options.collect();
+        vocabulary.choices.push((id, options));
+    }
+    vocabulary
+}
+
+fn core(book: &Rulebook, vocabulary: &Vocabulary) -> Option<Core> {
+    let find = |owner, name| book.find(Space::Reading, Some(owner), name);
+    let arcs = vocabulary.options_of(book.find(Space::Choice, None, "arc")?);
+    let arc = |name: &str| {
+        vocabulary
+            .options
+            .get_index_of(name)
+            .filter(|option| arcs.contains(option))
+            .map(|option| option as i64)
+    };
+    Some(Core {
+        engages: find(Thing::Unit, "engages")?,
+        in_combat: find(Thing::Unit, "in_combat")?,
+        wins: find(Thing::Side, "wins")?,
+        loses: find(Thing::Side, "loses")?,
+        margin: find(Thing::Side, "margin")?,
+        over: find(Thing::Combat, "over")?,
+        none: arc("none")?,
+        front: arc("front")?,
+    })
+}
+
+#[derive(Clone)]
+enum Progress<'a> {
+    Waiting,
+    Busy,
+    Done(Cow<'a, Signature>),
+}
+
+/// Checks each definition when it is first read, so that types need no declaring and cycles show.
+struct Checker<'a> {
+    book: &'a Rulebook,
+    vocabulary: &'a Vocabulary,
+    core: Core,
+    done: Vec<Progress<'a>>,
+    rules: Vec<Rule>,
+    /// The definitions being checked, outermost first.
+    trail: Vec<Id>,
+    /// The type that each value had before it was amended, where that is known.
+    promised: Vec<Type>,
+    /// Where an amendment reads an outcome at whatever moment its definition is read.
+    outcome_reads: Vec<(Id, Span)>,
+    comparisons: usize,
+    diagnostics: Diagnostics,
+}
+
+impl<'a> Checker<'a> {
+    fn new(book: &'a Rulebook, vocabulary: &'a Vocabulary, core: Core) -> Self {
+        let done = vec![Progress::Waiting; book.definitions.len()];
+        let (rules, trail, promised, outcome_reads, comparisons, diagnostics) = Default::default();
+        Self { book, vocabulary, core, done, rules, trail, promised, outcome_reads, comparisons, diagnostics }
+    }
+
+    fn check_all(&mut self) {
+        let book = self.book;
+        self.rules.resize_with(book.definitions.len(), Rule::default);
+        for (id, definition) in book.definitions.values().enumerate() {
+            if !self.diagnostics.is_full() {
+                self.signature(id, definition.span());
+            }
+        }
+        // A limit may read what reads its own outcome, so limits come after all else.
+        for id in 0..self.rules.len() {
+            self.limit(id);
+        }
+        self.check_timing();
+        self.lint();
+    }
+
+    /// Checks a definition, if that is still to do, for a reader at `span`.
+    fn signature(&mut self, id: Id, span: &Span) -> Signature {
+        match &self.done[id] {
+            Progress::Done(signature) => return signature.clone().into_owned(),
+            Progress::Busy => self.report_cycle(id, span),
+            Progress::Waiting if self.trail.len() > limits::CHAIN => self.report_chain(self.trail[0]),
+            Progress::Waiting => {
+                self.done[id] = Progress::Busy;
+                self.trail.push(id);
+                let mut rule = limits::deeper(|| self.rule(id));
+                self.trail.pop();
+                let depth = |&(read, _): &(Id, _)| self.rules[read].signature.depth + 1;
+                rule.signature.depth = rule.reads.iter().map(depth).max().unwrap_or(0);
+                if rule.signature.depth == limits::CHAIN + 1 {
+                    self.report_chain(id);
+                }
+                self.done[id] = Progress::Done(Cow::Owned(rule.signature.clone()));
+                rule.partner = rule.partner.or(self.rules[id].partner);
+                self.rules[id] = rule;
+                return self.rules[id].signature.clone();
+            }
+        }
+        let parameters = vec![Type::UNKNOWN; self.arity(id)];
+        Signature { parameters, ..Signature::default() }
+    }
+
+    fn arity(&self, id: Id) -> usize {
+        let definition = &self.book.definitions[id];
+        definition.declaration.parameters.len()
+            + usize::from(definition.storage().is_some_and(|storage| storage.per.is_some()))
+    }
+
+    fn report_cycle(&mut self, id: Id, span: &Span) {
+        let definitions = &self.book.definitions;
+        let circle: Vec<Id> = self.trail.iter().copied().skip_while(|open| *open != id).collect();
+        let path: Vec<String> =
+            circle.iter().chain([&id]).map(|&id| definitions[id].key().to_string()).collect();
+        let mut error =
+            Diagnostic::error("cycle", format!("`{}` depends on itself: {}", path[0], path.join(" → ")));
+        // The latest amendment in the circle is the likeliest cause.
+        let amendments = circle.iter().flat_map(|&id| &definitions[id].amendments);
+        let latest = amendments
+            .max_by_key(|(origin, _)| origin.layer)
+            .filter(|(_, edit)| edit.name.span.source != span.source);
+        error = error
+            .at(span, "this closes the circle")
+            .maybe_at(latest.map(|(_, edit)| &edit.name.span), "amended here");
+        self.diagnostics.push(error.help(
+            "to build on the amount so far, use `plus`, `times` or `previous`, not the value's own name",
+        ));
+    }
+
+    fn report_chain(&mut self, id: Id) {
+        let definition = &self.book.definitions[id];
+        let message = format!(
+            "`{}` rests on a chain of more than the limit of {} definitions",
+            definition.key(),
+            limits::CHAIN
+        );
+        self.diagnostics.push(
+            Diagnostic::error("limit", message)
+                .at(definition.span(), "")
+                .help("join some of the links into one value"),
+        );
+    }
+
+    fn forbid_dice(&mut self, traits: &Traits, what: &str) {
+        if let Some(span) = &traits.dice {
+            let error = Diagnostic::error("misplaced_dice", format!("{what} cannot roll dice"))
+                .at(span, "this rolls");
+            self.diagnostics
+                .push(error.help("roll in a step that does `set` an outcome, and read that outcome here"));
+        }
+    }
+
+    fn describe(&self, of: Type) -> String {
+        of.describe(self.book, self.vocabulary)
+    }
+}

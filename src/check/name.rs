@@ -1,0 +1,409 @@
+//! Resolves bare names, and names after a dot.
+
+use super::function::FUNCTIONS;
+use super::program::{Access, Code, Id, Link, Traits};
+use super::scope::{Scope, Typed, unknown};
+use super::types::{Scalar, Type};
+use crate::diagnostic::words::{counted, nearest, quoted, suggestion, suggestion_or_list};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::layer::Space;
+use crate::syntax::ast::{Edit, Expr, ExprKind, Kind, Name, Reach, Thing, Verb};
+use crate::syntax::commas;
+
+const fn many(thing: Thing) -> Type {
+    Type::list(Scalar::Thing(thing))
+}
+
+/// The built-in members, besides `score` and `points`.
+const LINKS: &[(Thing, &str, Link, Type)] = &[
+    (Thing::Combat, "sides", Link::Sides, many(Thing::Side)),
+    (Thing::Combat, "units", Link::Units, many(Thing::Unit)),
+    (Thing::Combat, "fighters", Link::Fighters, many(Thing::Fighter)),
+    (Thing::Side, "enemy", Link::Enemy, Type::thing(Thing::Side)),
+    (Thing::Side, "units", Link::SideUnits, many(Thing::Unit)),
+    (Thing::Side, "bystanders", Link::Bystanders, many(Thing::Unit)),
+    (Thing::Unit, "side", Link::Side, Type::thing(Thing::Side)),
+    (Thing::Unit, "fighters", Link::UnitFighters, many(Thing::Fighter)),
+    (Thing::Unit, "troops", Link::Troops, Type::thing(Thing::Fighter)),
+    (Thing::Fighter, "unit", Link::Unit, Type::thing(Thing::Unit)),
+];
+const SUBJECTS: [&str; 5] = ["combat", "side", "enemy", "unit", "fighter"];
+
+/// The names that need no declaring, after a dot or with no owner.
+pub fn built_in(owner: Option<Thing>) -> Vec<&'static str> {
+    let links = LINKS.iter().filter(|link| Some(link.0) == owner).map(|link| link.1);
+    match owner {
+        None => SUBJECTS.to_vec(),
+        Some(Thing::Side) => links.chain(["score", "points"]).collect(),
+        Some(Thing::Unit) => links.chain(["points"]).collect(),
+        Some(_) => links.collect(),
+    }
+}
+
+pub fn is_built_in(owner: Option<Thing>, name: &str) -> bool {
+    built_in(owner).contains(&name)
+}
+
+/// How to get from one thing to a member of another, as in `unit.troops`.
+fn route(from: Thing, written: &str, to: Thing) -> String {
+    match (from, to) {
+        (_, Thing::Combat) => "combat".to_owned(),
+        (Thing::Unit, Thing::Fighter) => format!("{written}.troops"),
+        (Thing::Fighter, Thing::Side) if written != "fighter" => format!("{written}.unit.side"),
+        _ if to < from && written != from.word() => format!("{written}.{to}"),
+        _ => to.word().to_owned(),
+    }
+}
+
+impl<'a> Scope<'_, 'a> {
+    /// Whether a bare name means anything here.
+    pub fn knows(&self, name: &str) -> bool {
+        self.own_names().contains(&name)
+            || self.checker.vocabulary.options.contains(name)
+            || self.checker.book.find(Space::Reading, None, name).is_some()
+    }
+
+    fn own_names(&self) -> Vec<&'a str> {
+        let lets = self.clauses.iter().filter(|labelled| labelled.versions[0].clause.verb == Verb::Let);
+        let lets = lets.filter_map(|labelled| labelled.label.as_deref());
+        self.names.iter().map(|(name, _)| *name).chain(lets).chain(SUBJECTS).collect()
+    }
+
+    pub fn bare(&mut self, name: &'a Name, arguments: &'a [Expr], expr: &'a Expr) -> Typed {
+        let text = name.text.as_str();
+        let declared = self.checker.book.find(Space::Reading, None, text);
+        if !arguments.is_empty() {
+            let own = declared.filter(|&id| self.checker.arity(id) > 0);
+            let built_in = if own.is_none() { self.function(text, arguments, &expr.span) } else { None };
+            return built_in.unwrap_or_else(|| match declared {
+                Some(id) => self.access(id, Code::Constant(0), arguments, expr),
+                None => self.unknown_bare(name),
+            });
+        }
+        let local = self.names.iter().rev().find(|(own, _)| *own == text).map(|(_, typed)| typed.clone());
+        let enemy = |(side, of): Typed| (Code::Link(Link::Enemy, Box::new(side)), of);
+        let subject = |scope: &Self| {
+            if text == "enemy" {
+                scope.thing(Thing::Side).map(enemy)
+            } else {
+                scope.thing(Thing::from_word(text)?)
+            }
+        };
+        if let Some(typed) = local.or_else(|| self.read_let(text, &name.span)).or_else(|| subject(self)) {
+            return typed;
+        }
+        let option = self.checker.vocabulary.options.get_index_of(text);
+        // A unit may be called `Cavalry` beside the option `cavalry`. Its capital tells them apart.
+        let as_typed = self.cast.is_some_and(|cast| cast.names().contains(&name.span.text()));
+        match (declared, option) {
+            _ if as_typed => self.quoted(text, &name.span),
+            (Some(id), _) => self.access(id, Code::Constant(0), arguments, expr),
+            (None, Some(option)) => (Code::Constant(option as i64), Type::one(Scalar::Option(option))),
+            _ if self.cast.is_some_and(|cast| !cast.named(text).is_empty()) => self.quoted(text, &name.span),
+            _ => self.unknown_bare(name),
+        }
+    }
+
+    pub fn quoted(&mut self, name: &str, span: &Span) -> Typed {
+        let Some(cast) = self.cast else {
+            let option = name.to_lowercase().replace([' ', '-'], "_");
+            let help = match self.checker.vocabulary.options.contains(&option) {
+                true => format!("an option is written without quotes: `{option}`"),
+                false => "rules hold for any combat, so only an example can name a unit; declare a fact, and give it to that unit".to_owned(),
+            };
+            return self.report(
+                Diagnostic::error("misplaced", "a name in quotes cannot stand here").at(span, "").help(help),
+            );
+        };
+        match cast.named(name).as_slice() {
+            [] => {
+                let error = Diagnostic::error(
+                    "unknown_unit",
+                    format!("this combat has no unit, fighter or side called `{name}`"),
+                );
+                self.report(error.at(span, "").maybe_help(suggestion_or_list(name, &cast.names(), "it has")))
+            }
+            [(Thing::Fighter, _), (Thing::Fighter, _), ..] => {
+                let error = Diagnostic::error("duplicate", format!("several fighters are called `{name}`"));
+                self.report(error.at(span, "").help("give them different names"))
+            }
+            [(thing, index), ..] => (Code::Constant(*index as i64), Type::thing(*thing)),
+        }
+    }
+
+    pub fn absent_option(&self, name: &Name) -> Option<Diagnostic> {
+        self.checker
+            .book
+            .why_absent(name, |absent| absent.options.iter().any(|(_, option)| option.text == name.text))
+    }
+
+    fn unknown_bare(&mut self, name: &Name) -> Typed {
+        let (book, text) = (self.checker.book, name.text.as_str());
+        if self.checker.diagnostics.is_full() {
+            return unknown();
+        }
+        let absent = book.why_absent(name, |it| {
+            it.edit != Edit::Amend && it.owner.is_none() && it.name.text == text && it.kind <= Kind::Table
+        });
+        if let Some(error) = absent.or_else(|| self.absent_option(name)) {
+            return self.report(error);
+        }
+        let readings = || book.definitions.keys().filter(|key| key.space == Space::Reading);
+        let owned: Vec<String> = readings()
+            .filter(|key| key.name == text)
+            .map(|key| match (&self.subject, key.owner) {
+                (Some((from, _)), Some(to)) => format!("{}.{text}", route(*from, from.word(), to)),
+                _ => key.to_string(),
+            })
+            .collect();
+        let is_bonus = self.id.is_some_and(|id| book.definitions[id].key().space == Space::Bonus);
+        let help = match text {
+            "true" | "false" => Some(format!("write `{}`", if text == "true" { "yes" } else { "no" })),
+            "unit" if is_bonus => Some("add `for best unit` or `for each unit` after the bonus's title, or ask `any(u in side.units where ...)`".to_owned()),
+            _ if SUBJECTS.contains(&text) && self.cast.is_some() => Some("name the one that you mean, as the combat does".to_owned()),
+            "fighter" if self.subject.is_some() => Some("a unit's rank and file are `unit.troops`, and all its fighters `unit.fighters`".to_owned()),
+            _ if SUBJECTS.contains(&text) => Some(format!("this rule is not about one {text}: give it an owner, or a `for each`")),
+            _ if !owned.is_empty() => Some(format!("say whose it is: {}", quoted(owned, "or"))),
+            _ => {
+                let globals = readings().filter(|key| key.owner.is_none()).map(|key| key.name.as_str());
+                let options = self.checker.vocabulary.options.iter().map(String::as_str);
+                let cast = self.cast.map(|cast| cast.names()).unwrap_or_default();
+                let functions = FUNCTIONS.iter().map(|(name, _)| *name);
+                suggestion(text, self.own_names().into_iter().chain(globals).chain(options).chain(cast).chain(functions))
+            }
+        };
+        let error = Diagnostic::error("unknown_name", format!("`{}` means nothing here", name.span.text()));
+        self.report(error.at(&name.span, "").maybe_help(help))
+    }
+
+    pub fn member(&mut self, of: &'a Expr, name: &'a Name, arguments: &'a [Expr], expr: &'a Expr) -> Typed {
+        if let ExprKind::Member { of: owner, name: points, .. } = &of.kind
+            && points.text == "points"
+        {
+            return self.points(owner, name, &expr.span);
+        }
+        let Some((owner, thing)) = self.owner(of) else { return unknown() };
+        if let Some(id) = self.checker.book.find(Space::Reading, Some(thing), &name.text) {
+            return self.access(id, owner, arguments, expr);
+        }
+        let link = LINKS.iter().find(|link| link.0 == thing && link.1 == name.text);
+        match link {
+            _ if !arguments.is_empty() && is_built_in(Some(thing), &name.text) => self.report(
+                Diagnostic::error("wrong_arguments", format!("`{}` takes no brackets", name.text))
+                    .at(&expr.span, ""),
+            ),
+            Some(&(_, _, link, of)) => (Code::Link(link, Box::new(owner)), of),
+            None if thing == Thing::Side && name.text == "score" => {
+                self.traits.absorb(&Traits {
+                    score: Some(expr.span.clone()),
+                    changes: true,
+                    changes_at_start: true,
+                    ..Traits::default()
+                });
+                (Code::Score(Box::new(owner)), Type::NUMBER)
+            }
+            None => self.unknown_member(of, thing, name),
+        }
+    }
+
+    fn owner(&mut self, expr: &'a Expr) -> Option<(Code, Thing)> {
+        let (code, of) = match &expr.kind {
+            ExprKind::Call { name, .. }
+                if self.cast.is_some_and(|cast| !cast.named(&name.text).is_empty())
+                    && !self.own_names().contains(&name.text.as_str()) =>
+            {
+                self.quoted(&name.text, &name.span)
+            }
+            _ => self.expression(expr),
+        };
+        match of {
+            Type::UNKNOWN => None,
+            Type { scalar: Scalar::Thing(thing), list: false } => Some((code, thing)),
+            _ => {
+                let what = self.checker.describe(of);
+                let help = of.list.then(|| format!("ask about its members, as in `any(x in {expr} where ...)` or `sum(... for x in {expr})`"));
+                let error = Diagnostic::error(
+                    "wrong_type",
+                    format!("a dot follows one side, unit or fighter, but this is {what}"),
+                );
+                self.report(error.at(&expr.span, what).maybe_help(help));
+                None
+            }
+        }
+    }
+
+    fn unknown_member(&mut self, of: &Expr, thing: Thing, name: &Name) -> Typed {
+        let (book, text) = (self.checker.book, name.text.as_str());
+        if self.checker.diagnostics.is_full() {
+            return unknown();
+        }
+        if let Some(error) = book.why_absent(name, |it| {
+            it.edit != Edit::Amend && it.owner == Some(thing) && it.name.text == text && it.kind != Kind::Next
+        }) {
+            return self.report(error);
+        }
+        let members = |owner: Thing| {
+            let declared = book
+                .definitions
+                .keys()
+                .filter(move |key| key.space == Space::Reading && key.owner == Some(owner));
+            declared.map(|key| key.name.as_str()).chain(built_in(Some(owner)))
+        };
+        let written = of.span.text();
+        let things = [Thing::Unit, Thing::Fighter, Thing::Side, Thing::Combat];
+        let help = match things.into_iter().find(|&other| members(other).any(|member| member == text)) {
+            _ if text == "points" && matches!(thing, Thing::Side | Thing::Unit) => {
+                format!("name the bonus after it: `{written}.points.BONUS`")
+            }
+            Some(other) if other > thing && thing != Thing::Unit => {
+                format!(
+                    "it belongs to each {other}: ask `any(u in {written}.units where ...)` or `sum(... for u in {written}.units)`"
+                )
+            }
+            Some(other) => {
+                format!("it belongs to a {other}: write `{}.{text}`", route(thing, written, other))
+            }
+            None if book.find(Space::Bonus, None, text).is_some() => {
+                format!("for the points of that bonus, write `{written}.points.{text}`")
+            }
+            None => suggestion(text, members(thing)).unwrap_or_else(|| {
+                match nearest(text, members(Thing::Fighter)).first().filter(|_| thing == Thing::Unit) {
+                    Some(near) => format!("did you mean `{written}.troops.{near}`?"),
+                    None => format!("if it is new, declare it first, as in `fact {thing}.{text}: flag = no`"),
+                }
+            }),
+        };
+        let error = Diagnostic::error("unknown_name", format!("a {thing} has nothing called `{text}`"));
+        self.report(error.at(&name.span, "").help(help))
+    }
+
+    fn points(&mut self, owner: &'a Expr, name: &Name, span: &Span) -> Typed {
+        let book = self.checker.book;
+        let Some((code, of)) = self.owner(owner) else { return unknown() };
+        let Some(bonus) = book.find(Space::Bonus, None, &name.text) else {
+            let bonuses: Vec<&str> = book
+                .definitions
+                .keys()
+                .filter(|key| key.space == Space::Bonus)
+                .map(|key| key.name.as_str())
+                .collect();
+            let absent = book.why_absent(name, |it| {
+                matches!(it.kind, Kind::Bonus | Kind::Tiebreak)
+                    && it.edit != Edit::Amend
+                    && it.name.text == name.text
+            });
+            return self.report(absent.unwrap_or_else(|| {
+                let error =
+                    Diagnostic::error("unknown_name", format!("there is no bonus called `{}`", name.text));
+                error.at(&name.span, "").maybe_help(suggestion_or_list(
+                    &name.text,
+                    &bonuses,
+                    "the bonuses are",
+                ))
+            }));
+        };
+        let definition = &book.definitions[bonus];
+        if of != Thing::Side && (of != Thing::Unit || definition.reach() == Reach::Side) {
+            let error =
+                Diagnostic::error("wrong_type", format!("a {of} does not earn `{}`", name.text)).at(span, "");
+            return self.report(error.help(format!(
+                "write `{}.points.{}`",
+                route(of, owner.span.text(), Thing::Side),
+                name.text
+            )));
+        }
+        self.checker.signature(bonus, span);
+        self.reads.push((bonus, None));
+        // A tiebreak's points depend on the whole score.
+        let score = (definition.kind() == Kind::Tiebreak).then(|| span.clone());
+        self.traits.absorb(&Traits {
+            points: Some(span.clone()),
+            score,
+            changes: true,
+            changes_at_start: true,
+            dice: None,
+        });
+        (Code::Points { bonus, of, owner: Box::new(code) }, Type::NUMBER)
+    }
+
+    fn access(&mut self, id: Id, owner: Code, given: &'a [Expr], expr: &'a Expr) -> Typed {
+        let definition = &self.checker.book.definitions[id];
+        let mut signature = self.checker.signature(id, &expr.span);
+        self.reads.push((id, self.moment));
+        if given.len() != signature.parameters.len() {
+            let parameters = &definition.declaration.parameters;
+            let form = match signature.parameters.len() {
+                0 => String::new(),
+                _ if parameters.is_empty() => "(other)".to_owned(),
+                _ => format!("({})", commas(parameters.iter().map(|parameter| &parameter.name.text))),
+            };
+            let needs = counted(signature.parameters.len(), "thing");
+            let error = Diagnostic::error(
+                "wrong_arguments",
+                format!("`{}` takes {needs} in brackets, not {}", definition.key(), given.len()),
+            );
+            self.report(error.at(&expr.span, "").help(format!("write it as `{}{form}`", definition.key())));
+            return (
+                Code::Constant(0),
+                if definition.kind() == Kind::Outcome { Type::UNKNOWN } else { signature.result },
+            );
+        }
+        let mut arguments = Vec::new();
+        for (argument, wanted) in given.iter().zip(&signature.parameters) {
+            let ((code, _), traits) = self.apart(|scope| scope.expect(argument, *wanted));
+            self.traits.absorb(&traits);
+            arguments.push((code, traits.dice.is_some()));
+        }
+        if signature.traits.dice.take().is_some() {
+            self.roll(&expr.span);
+            self.note_rolled(expr);
+        }
+        self.traits.absorb(&signature.traits.seen_from(&expr.span));
+        if let (Kind::Outcome, None, Some(reader), Some((clause, version))) =
+            (definition.kind(), self.moment, self.id, self.current)
+            && self.version(clause, version).origin != self.checker.book.definitions[reader].origin
+        {
+            self.checker.outcome_reads.push((reader, expr.span.clone()));
+        }
+        (Code::Read(Box::new(Access { id, owner, arguments, span: expr.span.clone() })), signature.result)
+    }
+
+    fn note_rolled(&mut self, expr: &Expr) {
+        let text = expr.to_string();
+        match self.rolled.iter().find(|(earlier, _)| *earlier == text) {
+            Some((_, first)) if !self.again => {
+                let warning = Diagnostic::warning(
+                    "rolled_twice",
+                    format!("`{text}` rolls its dice afresh each time that it is named"),
+                )
+                .at(&expr.span, "a second roll")
+                .at(first, "the first roll")
+                .help(format!(
+                    "to use one roll twice, name it with `let`; if two rolls are meant, write `{text} again`"
+                ));
+                self.report(warning);
+            }
+            Some(_) => {}
+            None => self.rolled.push((text, expr.span.clone())),
+        }
+    }
+
+    /// Checks `FACT next round`.
+    pub fn next_round(&mut self, term: &'a Expr, span: &Span) -> Typed {
+        let book = self.checker.book;
+        match self.expression(term) {
+            (Code::Read(mut access), of)
+                if self.cast.is_some() && book.definitions[access.id].kind() == Kind::Fact =>
+            {
+                let fact = &book.definitions[access.id];
+                access.id = book.find(Space::Next, fact.owner(), fact.name()).unwrap_or(access.id);
+                self.reads.push((access.id, None));
+                (Code::Read(access), of)
+            }
+            (_, Type::UNKNOWN) => unknown(),
+            _ => self.report(
+                Diagnostic::error("misplaced", "`next round` follows a fact, in an `expect`").at(span, ""),
+            ),
+        }
+    }
+}

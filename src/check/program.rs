@@ -1,0 +1,280 @@
+//! The checked rules: every name resolved, every type known, every layer's say worked into plain code.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::types::{Scalar, Type};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::layer::{Rulebook, Version};
+use crate::syntax::ast::{Bounds, Kind, Operator, Thing, Verb};
+
+/// A definition's place in the rulebook and in the program.
+pub type Id = usize;
+
+#[derive(Debug)]
+pub struct Program {
+    pub book: Rulebook,
+    pub vocabulary: Vocabulary,
+    pub rules: Vec<Rule>,
+    pub core: Core,
+    /// The steps before `score`, and those after it.
+    pub before_score: Vec<Id>,
+    pub after_score: Vec<Id>,
+}
+
+impl Program {
+    pub fn of_kind(&self, kinds: &'static [Kind]) -> impl Iterator<Item = Id> {
+        (0..self.rules.len()).filter(move |&id| kinds.contains(&self.book.definitions[id].kind()))
+    }
+
+    /// Marks everything that the given definitions read, directly or not, and themselves.
+    pub fn reach(&self, from: impl IntoIterator<Item = Id>, further: impl Fn(Id) -> Option<Id>) -> Vec<bool> {
+        let mut reached = vec![false; self.rules.len()];
+        let mut pending: Vec<Id> = from.into_iter().collect();
+        while let Some(id) = pending.pop() {
+            if !std::mem::replace(&mut reached[id], true) {
+                pending.extend(self.rules[id].reads.iter().map(|(read, _)| *read).chain(further(id)));
+            }
+        }
+        reached
+    }
+}
+
+/// The options of every choice. An option has one number in all the choices that have it.
+#[derive(Clone, Debug, Default)]
+pub struct Vocabulary {
+    pub options: IndexSet<String>,
+    pub choices: Vec<(Id, Vec<usize>)>,
+}
+
+impl Vocabulary {
+    pub fn options_of(&self, choice: Id) -> &[usize] {
+        self.choices.iter().find(|(id, _)| *id == choice).map_or(&[], |(_, options)| options)
+    }
+}
+
+/// The definitions and options of `core` that the interpreter itself reads.
+#[derive(Clone, Copy, Debug)]
+pub struct Core {
+    pub engages: Id,
+    pub in_combat: Id,
+    pub wins: Id,
+    pub loses: Id,
+    pub margin: Id,
+    pub over: Id,
+    pub none: i64,
+    pub front: i64,
+}
+
+/// One checked definition. Each kind fills only the parts that it has.
+#[derive(Debug, Default)]
+pub struct Rule {
+    pub signature: Signature,
+    pub stored: Option<Stored>,
+    /// Its clauses. A fact or outcome has them only if rules amend how it is seen.
+    pub body: Option<Body>,
+    pub default: Option<Body>,
+    /// Where `add` stops, for an outcome.
+    pub limit: Option<Body>,
+    /// A fact's `next`, and a `next`'s fact.
+    pub partner: Option<Id>,
+    /// The cells of a table. A later one overrides an earlier one.
+    pub cells: Vec<Cell>,
+    /// The definitions that it reads, each with the moment that it asks for.
+    pub reads: Vec<(Id, Option<Moment>)>,
+}
+
+/// What a reader of a definition needs to know.
+#[derive(Clone, Debug, Default)]
+pub struct Signature {
+    pub result: Type,
+    pub parameters: Vec<Type>,
+    pub traits: Traits,
+    /// The length of the longest chain of definitions below it.
+    pub depth: usize,
+}
+
+/// What working something out involves, even indirectly.
+#[derive(Clone, Debug, Default)]
+pub struct Traits {
+    pub dice: Option<Span>,
+    pub score: Option<Span>,
+    pub points: Option<Span>,
+    /// Whether it can change during the round.
+    pub changes: bool,
+    /// Whether it can change even when it is read `at start`.
+    pub changes_at_start: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Moment {
+    Start,
+    Now,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Stored {
+    pub owner: Thing,
+    pub is_outcome: bool,
+    pub is_target: bool,
+    pub bounds: Bounds,
+    pub per: Option<Thing>,
+    pub own: bool,
+    pub mutual: bool,
+}
+
+#[derive(Debug)]
+pub struct Cell {
+    /// For each dimension, the ranges that it covers.
+    pub covers: Vec<Vec<(i64, i64)>>,
+    pub value: i64,
+}
+
+/// The clauses of a definition. Its owner is local 0, and its parameters follow.
+#[derive(Debug, Default)]
+pub struct Body {
+    pub locals: usize,
+    /// Code that runs at most once, and only if it is read.
+    pub lazies: Vec<Lazy>,
+    /// Every clause that may apply, in the order written.
+    pub parts: Vec<Part>,
+    /// The result of the `gives` stage.
+    pub gives: Option<Code>,
+    pub actors: Vec<Binder>,
+    pub keys: Vec<Code>,
+    pub message: Option<Words>,
+}
+
+#[derive(Debug)]
+pub struct Lazy {
+    pub code: Code,
+    pub rolls: bool,
+}
+
+#[derive(Debug)]
+pub struct Part {
+    pub version: Version,
+    pub label: Option<String>,
+    pub applies: Code,
+    pub amount: Code,
+    pub amount_type: Type,
+    pub place: Option<Access>,
+    pub words: Option<Words>,
+}
+
+impl Part {
+    pub fn verb(&self) -> Verb {
+        self.version.clause.verb
+    }
+
+    pub fn span(&self) -> &Span {
+        &self.version.clause.span
+    }
+}
+
+pub type Words = Vec<Word>;
+
+#[derive(Debug)]
+pub enum Word {
+    Text(String),
+    Hole { code: Code, of: Type, forms: Option<(String, String)> },
+}
+
+/// A name that takes each member of a list in turn.
+#[derive(Clone, Debug)]
+pub struct Binder {
+    pub local: usize,
+    pub of: Scalar,
+    pub list: Code,
+    pub filter: Option<Code>,
+}
+
+/// A definition with its owner and arguments. A definition with no owner has the combat.
+#[derive(Clone, Debug)]
+pub struct Access {
+    pub id: Id,
+    pub owner: Code,
+    /// Each with whether it rolls dice.
+    pub arguments: Vec<(Code, bool)>,
+    pub span: Span,
+}
+
+/// Flags are 0 and 1. Options and things are their numbers.
+#[derive(Clone, Debug)]
+pub enum Code {
+    Constant(i64),
+    Local(usize),
+    Lazy(usize),
+    /// The amount of one of the body's parts, noted as the one that counted.
+    Cite(usize),
+    Clash(Arc<Diagnostic>),
+    Read(Box<Access>),
+    /// A fact or outcome before its own clauses apply.
+    Stored(Box<Access>),
+    /// Whether the combat file states a fact or outcome.
+    Given(Box<Access>),
+    Link(Link, Box<Code>),
+    Points {
+        bonus: Id,
+        of: Thing,
+        owner: Box<Code>,
+    },
+    Score(Box<Code>),
+    Not(Box<Code>),
+    All(Vec<Code>),
+    Any(Vec<Code>),
+    Compare(Operator, Box<[Code; 2]>),
+    Arithmetic {
+        first: Box<Code>,
+        rest: Vec<(Operator, Code)>,
+        span: Span,
+    },
+    If {
+        arms: Vec<(Code, Code)>,
+        otherwise: Box<Code>,
+    },
+    At(Moment, Box<Code>),
+    /// Members, or lists whose members are all taken.
+    List(Vec<Code>),
+    Each(Box<(Binder, Code)>),
+    Best(Box<(Binder, Vec<Code>)>),
+    Fold(Fold, Box<Code>, Span),
+    Keep {
+        highest: bool,
+        operands: Box<[Code; 2]>,
+    },
+    Dice {
+        count: i64,
+        faces: i64,
+    },
+    OneOf(Box<Code>, Span),
+    Roll(Box<[Code; 2]>, Span),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    Sum,
+    Min,
+    Max,
+    Any,
+    All,
+}
+
+/// A built-in way from one thing to others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    Sides,
+    Units,
+    Fighters,
+    /// Bystanders too.
+    ListedUnits,
+    ListedFighters,
+    Enemy,
+    SideUnits,
+    Bystanders,
+    Side,
+    UnitFighters,
+    Troops,
+    Unit,
+}

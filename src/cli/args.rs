@@ -1,0 +1,199 @@
+//! The command line.
+
+use clap::{Parser, Subcommand, ValueEnum, ValueHint, value_parser};
+
+use crate::run::{Options, Rounds, Selection};
+
+/// Close combat for rank-and-file wargames, from rule files that you can change.
+#[derive(Parser)]
+#[command(version, max_term_width = 100, after_help = "Example:\n  rankfile resolve examples/figure-2.toml")]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Command,
+    /// How to print results
+    #[arg(long, global = true, value_enum, default_value_t, ignore_case = true)]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Score a round whose wounds are known, and give the chances of what follows
+    #[command(after_help = "Example:\n  rankfile resolve examples/figure-3.toml --rules whfb6_faq")]
+    Resolve(Resolve),
+    /// Play a round step by step with seeded dice
+    #[command(after_help = "Example:\n  rankfile fight examples/blocks.toml --seed 7 --finish")]
+    Fight(Fight),
+    /// Give the chances over every possible roll
+    #[command(after_help = "Example:\n  rankfile odds examples/blocks.toml --finish --ask Orcs.size")]
+    Odds(Odds),
+    /// Report every error and warning in rule files
+    #[command(after_help = "Example:\n  rankfile check club.rules")]
+    Check(Check),
+    /// Run the examples in rule files
+    #[command(after_help = "Example:\n  rankfile test club.rules")]
+    Test(Test),
+    /// Print the rules in force that match some words, each clause with its origin
+    #[command(after_help = "Example:\n  rankfile show whfb6_faq rank_bonus")]
+    Show(Show),
+    /// List the shipped rulesets and their optional rules
+    #[command(after_help = "Example:\n  rankfile list")]
+    List,
+    /// Start a house-rule file
+    #[command(after_help = "Example:\n  rankfile new club --extends whfb6_faq")]
+    New(New),
+}
+
+#[derive(clap::Args)]
+pub struct Switches {
+    /// Switch a ruling, house rule or special rule on
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub with: Vec<String>,
+    /// Switch one off
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub without: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Effort {
+    /// Multiply the limits on work, for rules that you trust
+    #[arg(long, value_name = "TIMES", default_value_t = 1, value_parser = value_parser!(u32).range(1..=1000))]
+    effort: u32,
+}
+
+#[derive(clap::Args)]
+pub struct Under {
+    /// A shipped ruleset or a .rules file, in place of the combat's own. Repeat it to combine packs
+    #[arg(long, short, value_name = "RULES", value_hint = ValueHint::FilePath)]
+    pub rules: Vec<String>,
+    #[command(flatten)]
+    pub switches: Switches,
+    #[command(flatten)]
+    pub effort: Effort,
+}
+
+#[derive(clap::Args)]
+pub struct Compare {
+    /// Put these rulesets side by side, with commas between them
+    #[arg(long, value_name = "RULES", value_delimiter = ',', value_hint = ValueHint::FilePath)]
+    pub compare: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Length {
+    /// Play up to this many rounds
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=1000))]
+    rounds: u32,
+    /// Play until the combat ends
+    #[arg(long, conflicts_with = "rounds")]
+    finish: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Resolve {
+    /// TOML or JSON files, or - for standard input
+    #[arg(required = true, value_name = "COMBAT", value_hint = ValueHint::FilePath)]
+    pub combats: Vec<String>,
+    #[command(flatten)]
+    pub under: Under,
+    #[command(flatten)]
+    pub compare: Compare,
+    /// Open each line down to the facts
+    #[arg(long, conflicts_with = "compare")]
+    pub explain: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Fight {
+    /// A TOML or JSON file, or - for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub combat: String,
+    #[command(flatten)]
+    pub under: Under,
+    #[command(flatten)]
+    pub length: Length,
+    /// The same seed gives the same fight. Without one, the dice are new each time
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Open each line of the score down to the facts
+    #[arg(long)]
+    pub explain: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Odds {
+    /// A TOML or JSON file, or - for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub combat: String,
+    #[command(flatten)]
+    pub under: Under,
+    #[command(flatten)]
+    pub compare: Compare,
+    #[command(flatten)]
+    pub length: Length,
+    /// Give the chances of an expression's values at the end of the last round played
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    pub ask: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// Shipped rulesets or .rules files, each taken by itself
+    #[arg(required = true, value_hint = ValueHint::FilePath)]
+    pub rules: Vec<String>,
+    #[command(flatten)]
+    pub switches: Switches,
+}
+
+#[derive(clap::Args)]
+pub struct Test {
+    #[command(flatten)]
+    pub of: Check,
+    #[command(flatten)]
+    pub effort: Effort,
+}
+
+#[derive(clap::Args)]
+pub struct Show {
+    /// A shipped ruleset or a .rules file
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub rules: String,
+    /// A name, a kind such as `bonus` or `ruling`, or words to look for
+    pub words: Vec<String>,
+    #[command(flatten)]
+    pub switches: Switches,
+}
+
+#[derive(clap::Args)]
+pub struct New {
+    /// The new ruleset, which is written to NAME.rules
+    pub name: String,
+    /// The shipped ruleset or .rules file to build on
+    #[arg(long, value_name = "RULES", default_value = crate::load::shipped::DEFAULT, value_hint = ValueHint::FilePath)]
+    pub extends: Vec<String>,
+}
+
+impl Switches {
+    pub fn select(&self, names: impl IntoIterator<Item = impl Into<String>>) -> Selection {
+        let selection = self.with.iter().fold(Selection::new(names), |selection, name| selection.with(name));
+        self.without.iter().fold(selection, |selection, name| selection.without(name))
+    }
+}
+
+impl Effort {
+    pub fn options(&self) -> Options {
+        Options { effort: self.effort, ..Options::default() }
+    }
+}
+
+impl Length {
+    pub fn rounds(&self) -> Rounds {
+        if self.finish { Rounds::Finish } else { Rounds::AtMost(self.rounds) }
+    }
+}

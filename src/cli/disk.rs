@@ -1,0 +1,94 @@
+//! Reads users' files.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Source};
+use crate::limits;
+use crate::load::{Loader, shipped};
+use crate::run::CombatFile;
+
+/// Names a folder that stands in for the shipped rules, so that working on them needs no rebuild.
+const SHIPPED_FOLDER: &str = "RANKFILE_RULES";
+
+/// Loads rule files from disk.
+pub struct Disk;
+
+pub fn plainly(error: &io::Error) -> String {
+    match error.kind() {
+        ErrorKind::NotFound => "there is no such file or folder".to_owned(),
+        ErrorKind::IsADirectory => "it is a folder, not a file".to_owned(),
+        ErrorKind::PermissionDenied => "permission was refused".to_owned(),
+        _ => error.to_string(),
+    }
+}
+
+/// Reads a little past `limit`, so that the library can refuse a larger file without its being held whole.
+fn bytes(from: impl Read, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    from.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    match bytes.len() > limit {
+        true => Err(io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20))),
+        false => Ok(bytes),
+    }
+}
+
+/// A path from the working folder, with `/` between its parts.
+pub fn shown(real: &Path) -> String {
+    let near = fs::canonicalize(".").ok().and_then(|here| pathdiff::diff_paths(real, here));
+    let path = near
+        .filter(|near| near.components().count() <= real.components().count())
+        .unwrap_or_else(|| real.to_owned());
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+impl Loader for Disk {
+    fn load(&self, path: &str, from: Option<&Source>) -> Result<Source, String> {
+        let folder = from.and_then(|from| Path::new(from.name()).parent()).unwrap_or(Path::new(""));
+        let real = fs::canonicalize(folder.join(path)).map_err(|error| plainly(&error))?;
+        let is_rules = real.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rules"));
+        if from.is_some() && !(is_rules && real.is_file()) {
+            return Err("it leads to something that is not a `.rules` file".to_owned());
+        }
+        let bytes = File::open(&real)
+            .and_then(|file| bytes(file, limits::RULE_BYTES))
+            .map_err(|error| plainly(&error))?;
+        Source::from_bytes(shown(&real), &bytes)
+            .map_err(|_| "it is not plain text; save this file as UTF-8".to_owned())
+    }
+
+    fn shipped(&self, path: &str) -> Option<Source> {
+        let Some(folder) = std::env::var_os(SHIPPED_FOLDER) else { return shipped::file(path) };
+        let text = fs::read_to_string(PathBuf::from(folder).join(path)).ok()?;
+        Some(Source::new(format!("{}{path}", shipped::FOLDER), text))
+    }
+}
+
+/// Reads a combat file, or standard input for `-`.
+pub fn combat(path: &str) -> Result<CombatFile, Diagnostics> {
+    let (name, read) = match path {
+        "-" => ("standard input", bytes(io::stdin(), limits::COMBAT_BYTES)),
+        _ => (path, File::open(path).and_then(|file| bytes(file, limits::COMBAT_BYTES))),
+    };
+    let bytes = read.map_err(|error| {
+        Diagnostic::error("unreadable", format!("cannot read {name}: {}", plainly(&error)))
+    })?;
+    CombatFile::read(&Source::from_bytes(name, &bytes)?)
+}
+
+/// The rulesets that a combat file names, with each path led from the working folder.
+pub fn named_by(file: &CombatFile) -> Result<Vec<String>, Diagnostics> {
+    let name = |name: &crate::syntax::ast::Text| {
+        if !name.text.contains('.') {
+            return crate::load::shipped_name(&name.text, Some(&name.span), &Disk);
+        }
+        let path = crate::load::relative_path(name)?;
+        let source = Disk.load(&path, Some(&name.span.source));
+        let unreadable = |why| {
+            Diagnostic::error("unreadable", format!("cannot read {path}: {why}")).at(&name.span, "named here")
+        };
+        source.map(|source| source.name().to_owned()).map_err(unreadable)
+    };
+    Ok(file.0.rules.iter().map(name).collect::<Result<_, _>>()?)
+}

@@ -1,0 +1,38 @@
+//! The command. Only this module touches files, terminals and processes.
+
+#![allow(clippy::disallowed_methods, reason = "this is where I/O belongs")]
+
+mod args;
+mod disk;
+mod edit;
+mod play;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::diagnostic::Diagnostics;
+use args::{Args, Command};
+use terminal::Terminal;
+
+/// Runs the command on this process's arguments.
+pub fn main() -> ExitCode {
+    let Args { command, format } = Args::parse();
+    let mut terminal = Terminal::new(format);
+    let done = run(command, &mut terminal);
+    terminal.finish(done)
+}
+
+fn run(command: Command, terminal: &mut Terminal) -> Result<(), Diagnostics> {
+    match command {
+        Command::Resolve(args) => play::resolve(&args, terminal),
+        Command::Fight(args) => play::fight(&args, terminal),
+        Command::Odds(args) => play::odds(&args, terminal),
+        Command::Check(args) => edit::check(&args, terminal),
+        Command::Test(args) => edit::test(&args, terminal),
+        Command::Show(args) => edit::show(&args, terminal),
+        Command::List => edit::list(terminal),
+        Command::New(args) => edit::new(&args, terminal),
+    }
+}

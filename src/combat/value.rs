@@ -1,0 +1,124 @@
+//! Reads one value as its fact's type. What has one possible reading is accepted, and nothing is guessed.
+
+use super::bind::Binder;
+use super::draft::members;
+use super::fold_key;
+use crate::check::{Id, Scalar, Stored};
+use crate::diagnostic::Diagnostic;
+use crate::diagnostic::words::suggestion_or_list;
+use crate::limits;
+use crate::syntax::IMPOSSIBLE;
+use crate::syntax::ast::{Data, Datum, Name, Text};
+
+impl Binder<'_> {
+    /// `from` is the unit that states it.
+    pub(super) fn value(&mut self, id: Id, datum: &Datum, from: Option<usize>) -> Option<i64> {
+        if !self.program.rules[id].signature.result.list {
+            return self.scalar(id, datum, from);
+        }
+        let mut list: Vec<i64> =
+            members(datum.clone()).iter().map(|datum| self.scalar(id, datum, from)).collect::<Option<_>>()?;
+        list.sort_unstable();
+        self.combat.lists.push(list);
+        Some(self.combat.lists.len() as i64 - 1)
+    }
+
+    fn scalar(&mut self, id: Id, datum: &Datum, from: Option<usize>) -> Option<i64> {
+        let program = self.program;
+        let rule = &program.rules[id];
+        let text = if let Data::Text(text) = &datum.value { text.trim() } else { "" };
+        let help = match rule.signature.result.scalar {
+            Scalar::Flag => match flag(&datum.value) {
+                Some(flag) => return Some(flag.into()),
+                None => "write `true` or `false`".to_owned(),
+            },
+            Scalar::Choice(choice) => {
+                let folded = fold_key(text);
+                let option = program.vocabulary.options.get_index_of(&folded);
+                if let Some(option) =
+                    option.filter(|option| program.vocabulary.options_of(choice).contains(option))
+                {
+                    return Some(option as i64);
+                }
+                let name = Name { text: folded, span: datum.span.clone() };
+                if let Some(error) = program
+                    .book
+                    .why_absent(&name, |it| it.options.iter().any(|(_, own)| own.text == name.text))
+                {
+                    self.diagnostics.push(error);
+                    return None;
+                }
+                suggestion_or_list(&name.text, &program.book.definitions[choice].options(), "the options are")
+                    .unwrap_or_default()
+            }
+            Scalar::Thing(thing) if !text.is_empty() => {
+                let name = Text { text: text.to_owned(), span: datum.span.clone() };
+                return self.find(thing, &name, from).map(|index| index as i64);
+            }
+            Scalar::Thing(thing) => format!("give the name of a {thing}, in quotes"),
+            _ => match number(&datum.value, rule.stored?) {
+                Ok(number) => return Some(number),
+                Err(help) => help,
+            },
+        };
+        let shown: String = datum.span.text().lines().next().unwrap_or_default().chars().take(40).collect();
+        let message = format!("`{}` cannot be {shown}", program.book.definitions[id].name());
+        self.diagnostics.push(Diagnostic::error("bad_value", message).at(&datum.span, "").help(help));
+        None
+    }
+}
+
+fn flag(data: &Data) -> Option<bool> {
+    match data {
+        Data::Flag(flag) => Some(*flag),
+        Data::Number(number) if *number == 0.0 || *number == 1.0 => Some(*number == 1.0),
+        Data::Text(text) => match fold_key(text).as_str() {
+            "yes" | "true" | "y" | "1" => Some(true),
+            "no" | "false" | "n" | "0" => Some(false),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// Reads `20` or `20.0`. `1.000` is refused, because it is a thousand in much of the world.
+fn whole(text: &str) -> Option<i64> {
+    let (digits, zeros) = text.split_once('.').unwrap_or((text, "0"));
+    (!digits.starts_with('+') && matches!(zeros, "0" | "00")).then(|| digits.parse().ok())?
+}
+
+/// The error is the form that is allowed.
+fn number(data: &Data, stored: Stored) -> Result<i64, String> {
+    let low = stored.bounds.low.unwrap_or(0).max(-limits::STORED);
+    let high = stored
+        .bounds
+        .high
+        .unwrap_or(if stored.is_target { IMPOSSIBLE } else { limits::STORED })
+        .min(limits::STORED);
+    let (number, has_plus) = match data {
+        Data::Number(number) => ((number.fract() == 0.0).then_some(*number as i64), false),
+        Data::Text(text) => match super::fold_name(text).as_str() {
+            "-" | "–" | "—" | "none" if stored.is_target => return Ok(IMPOSSIBLE),
+            text => match text.strip_suffix('+').filter(|_| stored.is_target) {
+                Some(digits) => (whole(digits.trim_end()), true),
+                None => (whole(text), false),
+            },
+        },
+        _ => (None, false),
+    };
+    match number {
+        Some(0) if stored.is_target && !has_plus => {
+            Err("write \"-\" for none, or \"0+\" if the score needed really is 0".to_owned())
+        }
+        Some(number) if (low..=high).contains(&number) && (number >= 0 || has_plus || !stored.is_target) => {
+            Ok(number)
+        }
+        _ if stored.is_target => {
+            Err("give the score needed, such as 5 or \"5+\", or \"-\" for none".to_owned())
+        }
+        _ if high == limits::STORED && number.is_none_or(|number| number < low) => {
+            Err(format!("give a whole number, {low} or more"))
+        }
+        _ => Err(format!("give a whole number from {low} to {high}")),
+    }
+}

@@ -1,0 +1,113 @@
+//! Named texts, and places in them.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use super::{Diagnostic, Diagnostics};
+
+/// The text of a rule file or a combat file, with the name that messages call it by.
+#[derive(Clone)]
+pub struct Source(Arc<Text>);
+
+struct Text {
+    name: String,
+    text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    /// Names a text. A rule file's name is also where its relative paths start from.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        let mut text = text.into();
+        if text.starts_with('\u{feff}') {
+            text.remove(0);
+        }
+        Self(Arc::new(Text { name: name.into(), text, line_starts: OnceLock::new() }))
+    }
+
+    /// Decodes a file as UTF-8, or as its byte-order mark says.
+    ///
+    /// # Errors
+    /// If the bytes are not text.
+    pub fn from_bytes(name: impl Into<String>, bytes: &[u8]) -> Result<Self, Diagnostics> {
+        let name = name.into();
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        if malformed || text.contains('\0') {
+            let error = Diagnostic::error("not_text", format!("{name} is not plain UTF-8 text"));
+            return Err(error
+                .help("save this file as UTF-8, in plain text and not as a word processor's document")
+                .into());
+        }
+        Ok(Self::new(name, text))
+    }
+
+    /// The name that messages use.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The whole text.
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    pub(crate) fn span(&self, range: Range<usize>) -> Span {
+        Span { source: self.clone(), start: range.start, end: range.end }
+    }
+
+    /// The line that holds a byte, counting from 1, and the byte at which that line starts.
+    pub(crate) fn line_at(&self, offset: usize) -> (usize, usize) {
+        let starts = self.0.line_starts.get_or_init(|| {
+            std::iter::once(0).chain(self.text().match_indices('\n').map(|(at, _)| at + 1)).collect()
+        });
+        let line = starts.partition_point(|&start| start <= offset);
+        (line, starts[line - 1])
+    }
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || (self.name() == other.name() && self.text() == other.text())
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// A range of bytes in a source.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Span {
+    pub start: usize,
+    pub end: usize,
+    pub source: Source,
+}
+
+impl Span {
+    pub fn text(&self) -> &str {
+        self.source.text().get(self.start..self.end).unwrap_or_default()
+    }
+
+    /// From the start of this span to the end of a later one.
+    pub fn to(&self, last: &Self) -> Self {
+        self.source.span(self.start..last.end)
+    }
+
+    pub fn line(&self) -> usize {
+        self.source.line_at(self.start).0
+    }
+
+    /// The place in its line, counting letters from 1.
+    pub fn column(&self) -> usize {
+        let start = self.source.line_at(self.start).1;
+        1 + self.source.text().get(start..self.start).map_or(0, |text| text.chars().count())
+    }
+
+    /// The file and line, as in `club.rules:4`.
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.source.name(), self.line())
+    }
+}

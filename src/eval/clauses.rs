@@ -1,0 +1,127 @@
+//! Works a body out in its fixed stages: guards, `gives`, `times`, `plus` and `minus`, then the limits.
+
+use super::trace::{Effect, Subject};
+use super::{Frame, Value, Walker};
+use crate::check::Part;
+use crate::syntax::ast::Verb;
+use crate::tape::op::Op;
+use crate::tape::{NO, Term, YES};
+
+const STAGES: [&[Verb]; 4] = [&[Verb::Times], &[Verb::Plus, Verb::Minus], &[Verb::AtMost], &[Verb::AtLeast]];
+
+impl<'p> Walker<'p> {
+    pub fn work_out(&mut self, frame: Frame<'p>) -> Value {
+        let passes = self.guards(frame);
+        if passes == NO && self.trace.is_some() && self.dice.is_none() {
+            let mut worth = false;
+            self.unnoted(|walker| {
+                worth = walker.amount(frame).term().number().is_some_and(|amount| amount != 0)
+            });
+            self.note_denial(worth);
+        }
+        if passes == NO || passes.fault().is_some() {
+            return Value::One(passes);
+        }
+        let amount = self.amount(frame);
+        self.select(passes, amount, Value::One(NO))
+    }
+
+    /// Whether every guard passes. One that fails outranks another's fault, so their order cannot matter.
+    pub fn guards(&mut self, frame: Frame<'p>) -> Term {
+        let mut passes = YES;
+        self.spent += frame.body.parts.len() as u64 / 4;
+        for part in &frame.body.parts {
+            let verb = part.verb();
+            if verb == Verb::Drop && self.trace.is_some() {
+                self.noted(part, frame, |walker| {
+                    (NO, (walker.term(&part.applies, frame) == YES).then_some(Effect::Dropped))
+                });
+            }
+            if !matches!(verb, Verb::OnlyIf | Verb::Unless) || passes == NO {
+                continue;
+            }
+            let own = self.noted(part, frame, |walker| {
+                let applies = walker.term(&part.applies, frame);
+                if applies == NO {
+                    return (YES, None);
+                }
+                let test = walker.term(&part.amount, frame);
+                let test = if verb == Verb::Unless { walker.graph.not(test) } else { test };
+                let own = walker.graph.select(applies, test, YES);
+                (
+                    own,
+                    Some(if own == NO { Effect::Denied { worth_something: false } } else { Effect::Passed }),
+                )
+            });
+            passes = self.graph.both(passes, own);
+        }
+        passes
+    }
+
+    fn amount(&mut self, frame: Frame<'p>) -> Value {
+        let given = frame.body.gives.as_ref().map_or(Value::One(NO), |gives| self.value(gives, frame));
+        let Value::One(mut amount) = given else { return given };
+        if frame.body.parts.len() == 1 && frame.body.parts[0].verb() < Verb::Times {
+            return given;
+        }
+        for stage in STAGES {
+            for part in frame.body.parts.iter().filter(|part| stage.contains(&part.verb())) {
+                amount = self.noted(part, frame, |walker| walker.adjust(amount, part, frame));
+            }
+        }
+        Value::One(amount)
+    }
+
+    fn adjust(&mut self, so_far: Term, part: &'p Part, frame: Frame<'p>) -> (Term, Option<Effect>) {
+        let applies = self.term(&part.applies, frame);
+        if applies == NO {
+            return (so_far, None);
+        }
+        let amount = self.term(&part.amount, frame);
+        let op = match part.verb() {
+            Verb::Times => Op::Multiply,
+            Verb::Plus => Op::Add,
+            Verb::Minus => Op::Subtract,
+            Verb::AtMost => Op::Min,
+            _ => Op::Max,
+        };
+        let adjusted = self.calculate(op, so_far, amount, part.span());
+        let result = self.graph.select(applies, adjusted, so_far);
+        let shown = self.trace.as_ref().and(result.number()).map(|number| number.to_string());
+        (result, Some(if result == so_far { Effect::Idle } else { Effect::Counted(shown) }))
+    }
+
+    /// The amount of a `gives` or `let` that counts.
+    pub(super) fn cite(&mut self, part: &'p Part, frame: Frame<'p>) -> Value {
+        if self.trace.is_none() && self.story.is_none() {
+            return self.value(&part.amount, frame);
+        }
+        self.noted(part, frame, |walker| {
+            let value = walker.value(&part.amount, frame);
+            let shown = if walker.trace.is_some() { walker.show(&value, part.amount_type) } else { None };
+            (value, Some(Effect::Counted(shown)))
+        })
+    }
+
+    /// Runs one clause, and notes what it did if anyone is listening. One that does not apply has no effect.
+    fn noted<T>(
+        &mut self,
+        part: &'p Part,
+        frame: Frame<'p>,
+        run: impl FnOnce(&mut Self) -> (T, Option<Effect>),
+    ) -> T {
+        self.begin_note();
+        let (result, effect) = run(self);
+        let speaks = matches!(effect, Some(Effect::Counted(_) | Effect::Denied { .. } | Effect::Dropped));
+        let heard = speaks && (self.trace.is_some() || self.is_rolling(frame.id));
+        let words = part.words.as_ref().filter(|_| heard).and_then(|words| self.say(words, frame));
+        if let Some(words) = &words {
+            self.tell_because(frame.id, words);
+        }
+        match effect {
+            Some(effect) => drop(self.end_note(|_| Subject::Clause { id: frame.id, part, effect, words })),
+            None => self.drop_note(),
+        }
+        result
+    }
+}

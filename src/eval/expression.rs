@@ -1,0 +1,272 @@
+//! Walks code.
+
+use super::{Fault, Frame, Item, Local, Value, Walker};
+use crate::check::{Code, Link, Moment};
+use crate::diagnostic::Span;
+use crate::limits;
+use crate::syntax::ast::{Operator, Thing};
+use crate::tape::op::Op;
+use crate::tape::{NO, Term, YES};
+
+impl<'p> Walker<'p> {
+    #[inline]
+    pub fn term(&mut self, code: &'p Code, frame: Frame<'p>) -> Term {
+        self.value(code, frame).term()
+    }
+
+    #[inline]
+    pub fn value(&mut self, code: &'p Code, frame: Frame<'p>) -> Value {
+        match code {
+            Code::Constant(number) => Value::One(Term::Known(*number)),
+            Code::Local(local) => self.local(frame.base + local),
+            _ if !self.spend(1) => Value::One(NO),
+            _ => limits::deeper(|| self.compound(code, frame)),
+        }
+    }
+
+    fn compound(&mut self, code: &'p Code, frame: Frame<'p>) -> Value {
+        Value::One(match code {
+            Code::Constant(_) | Code::Local(_) => return self.value(code, frame),
+            Code::Lazy(lazy) => return self.lazy(*lazy, frame),
+            Code::Cite(part) => return self.cite(&frame.body.parts[*part], frame),
+            Code::Clash(error) => self.fail(Fault::Clash(error)),
+            Code::Read(access) => return self.read(access, frame),
+            Code::Stored(access) => return self.read_stored(access, frame),
+            Code::Given(access) => return self.is_given(access, frame),
+            Code::Link(link, of) => {
+                let of = self.term(of, frame);
+                return self.cases(link.from(), of, &mut |walker, index| walker.follow(*link, index));
+            }
+            Code::Points { bonus, of, owner } => {
+                let owner = self.term(owner, frame);
+                return self
+                    .cases(*of, owner, &mut |walker, index| Value::One(walker.points(*bonus, *of, index)));
+            }
+            Code::Score(side) => {
+                let side = self.term(side, frame);
+                return self.cases(Thing::Side, side, &mut |walker, side| Value::One(walker.score(side)));
+            }
+            Code::Not(flag) => {
+                let flag = self.term(flag, frame);
+                self.graph.not(flag)
+            }
+            Code::All(tests) => self.connect(tests, YES, frame),
+            Code::Any(tests) => self.connect(tests, NO, frame),
+            Code::Compare(operator, pair) => {
+                let (a, b) = (self.term(&pair[0], frame), self.term(&pair[1], frame));
+                match operator {
+                    Operator::Is => self.graph.compare(Op::Equal, a, b),
+                    Operator::IsNot => self.graph.compare(Op::Differ, a, b),
+                    Operator::Less => self.graph.compare(Op::Less, a, b),
+                    Operator::AtMost => self.graph.compare(Op::AtMost, a, b),
+                    Operator::More => self.graph.compare(Op::Less, b, a),
+                    _ => self.graph.compare(Op::AtMost, b, a),
+                }
+            }
+            Code::Arithmetic { first, rest, span } => {
+                let first = self.term(first, frame);
+                rest.iter().fold(first, |so_far, (operator, operand)| {
+                    let operand = self.term(operand, frame);
+                    let op = match operator {
+                        Operator::Plus => Op::Add,
+                        Operator::Minus => Op::Subtract,
+                        Operator::Times => Op::Multiply,
+                        Operator::Divide => Op::Divide,
+                        _ => Op::Remainder,
+                    };
+                    self.calculate(op, so_far, operand, span)
+                })
+            }
+            Code::If { arms, otherwise } => return self.branch(arms, otherwise, frame),
+            Code::At(moment, inner) => return self.value(inner, Frame { moment: *moment, ..frame }),
+            Code::List(parts) => return self.list(parts, frame),
+            Code::Each(each) => return self.each(&each.0, &each.1, frame),
+            Code::Best(best) => return self.best(&best.0, &best.1, frame),
+            Code::Fold(fold, list, span) => self.fold(*fold, list, span, frame),
+            Code::Keep { highest, operands } => {
+                return self.keep(*highest, &operands[0], &operands[1], frame);
+            }
+            Code::Dice { count, faces } => self.throw(*count, *faces),
+            Code::OneOf(list, span) => self.one_of(list, span, frame),
+            Code::Roll(operands, span) => return self.pool(&operands[0], &operands[1], span, frame),
+        })
+    }
+
+    pub fn fail(&mut self, fault: Fault<'p>) -> Term {
+        Term::Known(self.faults.raise(fault))
+    }
+
+    pub fn calculate(&mut self, op: Op, a: Term, b: Term, span: &'p Span) -> Term {
+        self.spent += 1;
+        let fault =
+            if matches!(op, Op::Divide | Op::Remainder) { Fault::DivisionByZero } else { Fault::Overflow };
+        self.graph.calculate(op, a, b, || self.faults.raise(fault(span)))
+    }
+
+    /// `and` if `neutral` is yes, and `or` if it is no. Reads no further than it must.
+    fn connect(&mut self, tests: &'p [Code], neutral: Term, frame: Frame<'p>) -> Term {
+        let mut result = neutral;
+        for test in tests {
+            if matches!(result, Term::Known(_)) && result != neutral {
+                break;
+            }
+            let test = self.term(test, frame);
+            self.spent += 1;
+            result = if neutral == YES { self.graph.and(result, test) } else { self.graph.or(result, test) };
+        }
+        result
+    }
+
+    fn branch(&mut self, arms: &'p [(Code, Code)], mut otherwise: &'p Code, frame: Frame<'p>) -> Value {
+        let mut open = Vec::new();
+        let mut failed = None;
+        for (test, result) in arms {
+            self.spent += 1;
+            match self.term(test, frame) {
+                NO => continue,
+                YES => otherwise = result,
+                test @ Term::Known(_) => failed = Some(Value::One(test)),
+                test => {
+                    open.push((test, self.value(result, frame)));
+                    continue;
+                }
+            }
+            break;
+        }
+        let last = failed.unwrap_or_else(|| self.value(otherwise, frame));
+        open.into_iter().rev().fold(last, |no, (test, yes)| self.select(test, yes, no))
+    }
+
+    pub fn select(&mut self, test: Term, yes: Value, no: Value) -> Value {
+        match (test, yes, no) {
+            (YES, yes, _) => yes,
+            (NO, _, no) => no,
+            (_, Value::One(yes), Value::One(no)) => Value::One(self.graph.select(test, yes, no)),
+            (_, yes, no) => {
+                // The test's own fault must show even if both lists are empty.
+                let mut items = vec![Item { present: self.graph.then(test, NO), value: NO }];
+                for (test, list) in [(test, yes.items()), (self.graph.not(test), no.items())] {
+                    if self.spend(list.len()) {
+                        items.extend(
+                            list.iter()
+                                .map(|item| Item { present: self.graph.and(test, item.present), ..*item }),
+                        );
+                    }
+                }
+                items.retain(|item| item.present != NO);
+                Value::Many(items.into())
+            }
+        }
+    }
+
+    /// The things that a term may be, each with the test that it is that one.
+    pub fn candidates(&mut self, thing: Thing, term: Term) -> Vec<(Term, usize)> {
+        let extent = self.graph.extent(term);
+        let last = extent.high.min(self.combat.count(thing) as i64 - 1);
+        let candidates = if extent.low > last { 0..=0 } else { extent.low.max(0)..=last };
+        candidates
+            .map(|index| (self.graph.compare(Op::Equal, term, Term::Known(index)), index as usize))
+            .collect()
+    }
+
+    /// Works something out for whichever thing a term turns out to be.
+    pub fn cases(
+        &mut self,
+        thing: Thing,
+        term: Term,
+        of: &mut dyn FnMut(&mut Self, usize) -> Value,
+    ) -> Value {
+        match term.number() {
+            Some(index) => return of(self, index as usize),
+            None if term.fault().is_some() => return Value::One(term),
+            None => {}
+        }
+        let mut result = Value::One(NO);
+        for (test, index) in self.candidates(thing, term) {
+            let own = of(self, index);
+            result = self.select(test, own, result);
+        }
+        result
+    }
+
+    fn follow(&mut self, link: Link, from: usize) -> Value {
+        let (combat, lineup) = (self.combat, &self.lineup);
+        let one = |index: usize| Value::One(Term::Known(index as i64));
+        let units = |keep: &dyn Fn(usize) -> bool| -> Vec<usize> {
+            (0..combat.units.len()).filter(|&unit| lineup.present[unit] && keep(unit)).collect()
+        };
+        let fighters = |units: Vec<usize>| {
+            units.into_iter().flat_map(|unit| combat.units[unit].fighters.clone()).collect()
+        };
+        let indices: Vec<usize> = match link {
+            Link::Enemy => return one(1 - from),
+            Link::Side => return one(combat.units[from].side),
+            Link::Troops => return one(combat.units[from].fighters.start),
+            Link::Unit => return one(combat.fighters[from].unit),
+            Link::Sides => vec![0, 1],
+            Link::Units => units(&|unit| lineup.engaged[unit]),
+            Link::ListedUnits => units(&|_| true),
+            Link::Fighters => fighters(units(&|unit| lineup.engaged[unit])),
+            Link::ListedFighters => fighters(units(&|_| true)),
+            Link::SideUnits => units(&|unit| lineup.engaged[unit] && combat.units[unit].side == from),
+            Link::Bystanders => units(&|unit| !lineup.engaged[unit] && combat.units[unit].side == from),
+            Link::UnitFighters => fighters(vec![from]),
+        };
+        self.spent += indices.len() as u64;
+        Value::Many(
+            indices
+                .into_iter()
+                .map(|index| Item { present: YES, value: Term::Known(index as i64) })
+                .collect(),
+        )
+    }
+
+    fn local(&mut self, place: usize) -> Value {
+        match &self.locals[place] {
+            Local::Ready(value, note) => {
+                let (value, note) = (value.clone(), *note);
+                self.recall(note);
+                value
+            }
+            Local::Waiting(code, frame) => self.force(place, code, *frame),
+            Local::Empty => Value::One(NO),
+        }
+    }
+
+    /// Dice roll once for the frame. Anything else is worked out once for each moment that asks.
+    fn lazy(&mut self, number: usize, frame: Frame<'p>) -> Value {
+        let lazy = &frame.body.lazies[number];
+        let place = frame.base
+            + frame.body.locals
+            + 2 * number
+            + usize::from(frame.moment == Moment::Now && !lazy.rolls);
+        if matches!(self.locals[place], Local::Empty) {
+            self.force(place, &lazy.code, frame)
+        } else {
+            self.local(place)
+        }
+    }
+
+    fn force(&mut self, place: usize, code: &'p Code, frame: Frame<'p>) -> Value {
+        let outer = std::mem::replace(&mut self.graph.scope, frame.scope);
+        self.begin_note();
+        let value = self.value(code, frame);
+        let note = self.end_note(|_| super::trace::Subject::Group);
+        self.graph.scope = outer;
+        self.locals[place] = Local::Ready(value.clone(), note);
+        value
+    }
+}
+
+impl Link {
+    fn from(self) -> Thing {
+        match self {
+            Self::Sides | Self::Units | Self::Fighters | Self::ListedUnits | Self::ListedFighters => {
+                Thing::Combat
+            }
+            Self::Enemy | Self::SideUnits | Self::Bystanders => Thing::Side,
+            Self::Side | Self::UnitFighters | Self::Troops => Thing::Unit,
+            Self::Unit => Thing::Fighter,
+        }
+    }
+}

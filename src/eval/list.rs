@@ -1,0 +1,192 @@
+//! Walks lists. A list's members are fixed, and each has a term that says whether it is present.
+
+use std::rc::Rc;
+
+use super::{Frame, Item, Value, Walker};
+use crate::check::{Binder, Code, Fold};
+use crate::diagnostic::Span;
+use crate::tape::op::Op;
+use crate::tape::{NO, Term, YES};
+
+impl<'p> Walker<'p> {
+    pub fn items(&mut self, list: &'p Code, frame: Frame<'p>) -> Rc<[Item]> {
+        let items = self.value(list, frame).items();
+        if self.spend(items.len()) { items } else { Rc::new([]) }
+    }
+
+    /// Adds one thing, or all of a list.
+    pub(super) fn gather(&mut self, into: &mut Vec<Item>, present: Term, value: Value) {
+        match value {
+            Value::One(value) => into.push(Item { present, value }),
+            Value::Many(items) if self.spend(2 * items.len()) => {
+                into.push(Item { present: self.graph.then(present, NO), value: NO });
+                into.pop_if(|item| item.present == NO);
+                into.extend(
+                    items.iter().map(|item| Item { present: self.graph.and(present, item.present), ..*item }),
+                );
+            }
+            Value::Many(_) => {}
+        }
+    }
+
+    pub(super) fn list(&mut self, parts: &'p [Code], frame: Frame<'p>) -> Value {
+        let mut items = Vec::with_capacity(parts.len());
+        self.spent += parts.len() as u64;
+        for part in parts {
+            let value = self.value(part, frame);
+            self.gather(&mut items, YES, value);
+        }
+        Value::Many(items.into())
+    }
+
+    /// Binds a member, and says whether it is present and passes the filter.
+    pub fn admit(&mut self, binder: &'p Binder, item: Item, frame: Frame<'p>) -> Term {
+        self.bind(frame, binder.local, item.value);
+        match &binder.filter {
+            Some(filter) if item.present != NO && item.present.fault().is_none() => {
+                let passes = self.term(filter, frame);
+                self.graph.and(item.present, passes)
+            }
+            _ => item.present,
+        }
+    }
+
+    pub(super) fn each(&mut self, binder: &'p Binder, result: &'p Code, frame: Frame<'p>) -> Value {
+        let mut items = Vec::new();
+        for item in self.items(&binder.list, frame).iter() {
+            match self.admit(binder, *item, frame) {
+                NO => {}
+                present if present.fault().is_some() => items.push(Item { present, value: NO }),
+                present => {
+                    let value = self.value(result, frame);
+                    self.gather(&mut items, present, value);
+                }
+            }
+        }
+        Value::Many(items.into())
+    }
+
+    /// Whether one row of keys comes before another, the highest first.
+    pub fn outranks(&mut self, a: &[Term], b: &[Term]) -> Term {
+        self.spent += 1 + a.len() as u64;
+        a.iter().zip(b).rev().fold(NO, |later, (a, b)| {
+            let (higher, level) =
+                (self.graph.compare(Op::Less, *b, *a), self.graph.compare(Op::Equal, *a, *b));
+            self.graph.select(level, later, higher)
+        })
+    }
+
+    pub(super) fn best(&mut self, binder: &'p Binder, keys: &'p [Code], frame: Frame<'p>) -> Value {
+        let mut leader = Item { present: NO, value: NO };
+        let mut leading = vec![NO; keys.len() + 1];
+        let mut rivals = Vec::new();
+        for item in self.items(&binder.list, frame).iter() {
+            let present = self.admit(binder, *item, frame);
+            if present == NO {
+                continue;
+            }
+            let mut own: Vec<Term> = keys.iter().map(|key| self.term(key, frame)).collect();
+            // Things are numbered in order of name, so the lowest number wins a tie.
+            own.push(self.graph.calculate(Op::Subtract, NO, item.value, || 0));
+            let higher = self.outranks(&own, &leading);
+            let wins = self.graph.select(leader.present, higher, YES);
+            let wins = self.graph.and(present, wins);
+            leading =
+                own.iter().zip(&leading).map(|(own, old)| self.graph.select(wins, *own, *old)).collect();
+            leader = Item {
+                present: self.graph.or(wins, leader.present),
+                value: self.graph.select(wins, item.value, leader.value),
+            };
+            rivals.push(item.value);
+        }
+        // One entry for each rival keeps every member known, even while the winner is not.
+        rivals.sort_unstable();
+        rivals.dedup();
+        if matches!(leader.value, Term::Known(_)) || rivals.iter().any(|rival| rival.number().is_none()) {
+            return Value::Many(Rc::new([leader]));
+        }
+        let entry = |value| {
+            let is_it = self.graph.compare(Op::Equal, leader.value, value);
+            Item { present: self.graph.and(leader.present, is_it), value }
+        };
+        Value::Many(rivals.into_iter().map(entry).collect())
+    }
+
+    pub(super) fn fold(&mut self, fold: Fold, list: &'p Code, span: &'p Span, frame: Frame<'p>) -> Term {
+        if let Some(result) = self.fold_rolls(fold, list, span, frame) {
+            return result;
+        }
+        let items = self.items(list, frame);
+        self.reduce(fold, &items, span)
+    }
+
+    pub(super) fn reduce(&mut self, fold: Fold, items: &[Item], span: &'p Span) -> Term {
+        let extents = items.iter().map(|item| self.graph.extent(item.value));
+        // What an absent member counts as.
+        let neutral = Term::Known(match fold {
+            Fold::Sum | Fold::Any => 0,
+            Fold::All => 1,
+            Fold::Min => extents.map(|extent| extent.high).max().unwrap_or(0).max(0),
+            Fold::Max => extents.map(|extent| extent.low).min().unwrap_or(0).min(0),
+        });
+        let (mut result, mut any) = (neutral, NO);
+        for item in items {
+            let value = self.graph.select(item.present, item.value, neutral);
+            result = match fold {
+                Fold::Sum => self.calculate(Op::Add, result, value, span),
+                Fold::Any => self.graph.or(result, value),
+                Fold::All => self.graph.and(result, value),
+                Fold::Min | Fold::Max => {
+                    any = if neutral == NO { YES } else { self.graph.or(any, item.present) };
+                    self.graph.compare(if fold == Fold::Min { Op::Min } else { Op::Max }, result, value)
+                }
+            };
+        }
+        if matches!(fold, Fold::Min | Fold::Max) { self.graph.select(any, result, NO) } else { result }
+    }
+
+    pub(super) fn keep(&mut self, highest: bool, count: &'p Code, list: &'p Code, frame: Frame<'p>) -> Value {
+        let count = self.term(count, frame);
+        let is_sorted = matches!(list, Code::Roll(..));
+        let mut items = self.items(list, frame).to_vec();
+        let is_known = items.iter().all(|item| item.present == YES && item.value.number().is_some());
+        if is_known {
+            items.sort_by_key(|item| item.value);
+        }
+        if highest {
+            items.reverse();
+        }
+        let in_order = is_sorted || is_known;
+        if !in_order && !self.spend(items.len() * items.len()) {
+            return Value::One(NO);
+        }
+        // A fault in any member, or in the count, spoils the whole list.
+        let sound = items.iter().fold(self.graph.then(count, NO), |sound, item| {
+            let value = self.graph.select(item.present, item.value, NO);
+            let own = self.graph.then(value, NO);
+            self.graph.then(sound, own)
+        });
+        let mut kept = vec![Item { present: sound, value: NO }];
+        let mut ahead = NO;
+        for (index, item) in items.iter().enumerate() {
+            if !in_order {
+                ahead = items.iter().enumerate().filter(|(other, _)| *other != index).fold(
+                    NO,
+                    |ahead, (other, rival)| {
+                        let (a, b) =
+                            if highest { (item.value, rival.value) } else { (rival.value, item.value) };
+                        let before =
+                            self.graph.compare(if other < index { Op::AtMost } else { Op::Less }, a, b);
+                        let before = self.graph.and(rival.present, before);
+                        self.graph.calculate(Op::Add, ahead, before, || 0)
+                    },
+                );
+            }
+            let fits = self.graph.compare(Op::Less, ahead, count);
+            kept.push(Item { present: self.graph.and(item.present, fits), value: item.value });
+            ahead = self.graph.calculate(Op::Add, ahead, item.present, || 0);
+        }
+        kept.retain(|item| item.present != NO);
+        Value::Many(kept.into())
+    }
+}

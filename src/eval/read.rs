@@ -1,0 +1,261 @@
+//! Reads a definition: a value, a table, or a fact or outcome with its default.
+
+use super::trace::Subject;
+use super::{Fault, Frame, Item, Local, Question, Value, Walker};
+use crate::check::{Access, Id, Moment, Type};
+use crate::combat::Slot;
+use crate::diagnostic::Span;
+use crate::syntax::ast::Thing;
+use crate::tape::op::Op;
+use crate::tape::{NO, Term, YES};
+
+/// A middling number, which keeps most branches of the rules open.
+const GUESS: i64 = 4;
+
+impl<'p> Walker<'p> {
+    fn owner_of(&self, id: Id) -> Thing {
+        self.program.book.definitions[id].owner().unwrap_or(Thing::Combat)
+    }
+
+    /// A definition that has no parameters, as things now stand.
+    pub fn get(&mut self, id: Id, owner: usize) -> Term {
+        self.get_towards(id, owner, None)
+    }
+
+    /// The same for a relation, or its `next`.
+    pub fn get_towards(&mut self, id: Id, owner: usize, other: Option<usize>) -> Term {
+        let other = other.map(|other| Local::Ready(Value::One(Term::Known(other as i64)), None));
+        self.answer(id, owner, other.as_slice(), Moment::Now, self.program.book.definitions[id].span()).term()
+    }
+
+    pub(super) fn read(&mut self, access: &'p Access, frame: Frame<'p>) -> Value {
+        let owner = self.term(&access.owner, frame);
+        let is_lazy =
+            self.program.rules[access.id].stored.is_none() && self.program.rules[access.id].cells.is_empty();
+        let argument = |(code, rolls): &'p (_, bool)| match *rolls && is_lazy {
+            true => Local::Waiting(code, Frame { scope: self.graph.scope, ..frame }),
+            false => Local::Ready(self.value(code, frame), None),
+        };
+        let arguments: Vec<Local<'p>> = access.arguments.iter().map(argument).collect();
+        let mut of = |walker: &mut Self, owner| {
+            walker.answer(access.id, owner, &arguments, frame.moment, &access.span)
+        };
+        let value = self.cases(self.owner_of(access.id), owner, &mut of);
+        if self.program.rules[access.id].signature.result.list { Value::Many(value.items()) } else { value }
+    }
+
+    fn answer(
+        &mut self,
+        id: Id,
+        owner: usize,
+        arguments: &[Local<'p>],
+        moment: Moment,
+        span: &'p Span,
+    ) -> Value {
+        let rule = &self.program.rules[id];
+        let traits = &rule.signature.traits;
+        if traits.score.is_some()
+            && let Some(&(term, note)) = self.fixed.get(&(id, Thing::Side, owner))
+        {
+            self.recall(note);
+            return Value::One(term);
+        }
+        let is_plain = rule.body.is_none() && rule.default.is_none() && self.trace.is_none();
+        let question = (traits.dice.is_none() && !is_plain)
+            .then(|| self.question(id, owner, arguments, moment))
+            .flatten();
+        if let Some((value, note)) =
+            question.as_ref().and_then(|question| self.answers.get(question)).cloned()
+        {
+            self.recall(note);
+            return value;
+        }
+        self.begin_note();
+        let told = traits.dice.is_some() && self.begin_roll(id);
+        let terms = || {
+            arguments
+                .iter()
+                .map(|argument| if let Local::Ready(value, _) = argument { value.term() } else { NO })
+        };
+        let value = match (&rule.body, rule.stored) {
+            (Some(body), _) => {
+                let first = std::iter::once(Local::Ready(Value::One(Term::Known(owner as i64)), None))
+                    .chain(arguments.iter().cloned());
+                self.framed(id, body, moment, first, Self::work_out)
+            }
+            (None, Some(_)) => self.stored_towards(id, owner, terms().next(), moment, span),
+            (None, None) => Value::One(self.look_up(id, &terms().collect::<Vec<_>>(), span)),
+        };
+        if told {
+            self.end_roll(&value);
+        }
+        let note = self.end_note(|walker| {
+            let shown = |(argument, of): (&Local<'p>, _)| {
+                if let Local::Ready(value, _) = argument { walker.show(value, of) } else { None }
+            };
+            let arguments = arguments
+                .iter()
+                .zip(rule.signature.parameters.iter().copied())
+                .map(shown)
+                .map(Option::unwrap_or_default)
+                .collect();
+            let at_start = moment == Moment::Start && traits.changes;
+            Subject::Reading {
+                id,
+                owner: (walker.owner_of(id), owner),
+                arguments,
+                at_start,
+                result: walker.show(&value, rule.signature.result),
+            }
+        });
+        if let Some(question) = question {
+            self.answers.insert(question, (value.clone(), note));
+        }
+        value
+    }
+
+    /// What to remember an answer by. Nothing is remembered while an argument's dice are unrolled.
+    fn question(&mut self, id: Id, owner: usize, given: &[Local<'p>], moment: Moment) -> Option<Question> {
+        let traits = &self.program.rules[id].signature.traits;
+        let time = match moment {
+            Moment::Now if traits.changes => 2 * self.epoch,
+            Moment::Start if traits.changes_at_start => 2 * self.epoch + 1,
+            _ => 0,
+        };
+        let mut arguments = Vec::new();
+        for argument in given {
+            match argument {
+                Local::Ready(Value::One(term), _) => arguments.push(*term),
+                Local::Ready(Value::Many(items), _) => {
+                    self.spent += 2 * items.len() as u64;
+                    arguments.push(Term::Known(items.len() as i64));
+                    arguments.extend(items.iter().flat_map(|item| [item.present, item.value]));
+                }
+                _ => return None,
+            }
+        }
+        Some(Question { id: id as u32, owner: owner as u32, time, arguments })
+    }
+
+    pub(super) fn read_stored(&mut self, access: &'p Access, frame: Frame<'p>) -> Value {
+        let owner = self.term(&access.owner, frame).number().unwrap_or(0) as usize;
+        let other = access.arguments.first().map(|(other, _)| self.term(other, frame));
+        self.stored_towards(access.id, owner, other, frame.moment, &access.span)
+    }
+
+    pub(super) fn is_given(&mut self, access: &'p Access, frame: Frame<'p>) -> Value {
+        let Some(stored) = self.program.rules[access.id].stored else { return Value::One(NO) };
+        let owner = self.term(&access.owner, frame);
+        let other = access.arguments.first().map_or(NO, |(other, _)| self.term(other, frame));
+        self.cases(stored.owner, owner, &mut |walker, owner| {
+            walker.cases(stored.per.unwrap_or(Thing::Combat), other, &mut |walker, other| {
+                let is_given =
+                    walker.combat.given.contains_key(&Slot::new(walker.program, access.id, owner, other));
+                Value::One(Term::Known((is_given && (walker.takes_outcomes || !stored.is_outcome)).into()))
+            })
+        })
+    }
+
+    fn stored_towards(
+        &mut self,
+        id: Id,
+        owner: usize,
+        other: Option<Term>,
+        moment: Moment,
+        span: &'p Span,
+    ) -> Value {
+        match other.zip(self.program.rules[id].stored.and_then(|stored| stored.per)) {
+            Some((other, per)) => {
+                self.cases(per, other, &mut |walker, other| walker.stored(id, owner, other, moment, span))
+            }
+            None => self.stored(id, owner, 0, moment, span),
+        }
+    }
+
+    /// A fact or outcome before its own clauses apply: as written, given, inherited or by default.
+    pub fn stored(&mut self, id: Id, owner: usize, other: usize, moment: Moment, span: &'p Span) -> Value {
+        let rule = &self.program.rules[id];
+        let Some(stored) = rule.stored else { return Value::One(NO) };
+        let slot = Slot::new(self.program, id, owner, other);
+        if !stored.is_outcome || moment == Moment::Now {
+            if let Some(term) = self.state.get(&slot) {
+                return Value::One(*term);
+            }
+            if let Some((given, _)) =
+                self.combat.given.get(&slot).filter(|_| self.takes_outcomes || !stored.is_outcome)
+            {
+                let list = |list: &Vec<i64>| {
+                    Value::Many(
+                        list.iter().map(|value| Item { present: YES, value: Term::Known(*value) }).collect(),
+                    )
+                };
+                return if rule.signature.result.list {
+                    list(&self.combat.lists[*given as usize])
+                } else {
+                    Value::One(Term::Known(*given))
+                };
+            }
+        }
+        if stored.owner == Thing::Fighter && !stored.own && !stored.is_outcome {
+            let troops = self.combat.units[self.combat.fighters[owner].unit].fighters.start;
+            if troops != owner {
+                return self.stored(id, troops, other, moment, span);
+            }
+        }
+        let Some(default) = &rule.default else {
+            let fault = self.faults.raise(Fault::Missing(slot, span));
+            let guesses = rule.signature.result == Type::NUMBER && !stored.is_outcome;
+            let Some(guessed) = self.guessed.as_mut().filter(|_| guesses) else {
+                return Value::One(Term::Known(fault));
+            };
+            guessed.push(fault);
+            let (low, high) = (stored.bounds.low.unwrap_or(i64::MIN), stored.bounds.high.unwrap_or(i64::MAX));
+            return Value::One(Term::Known(GUESS.max(low).min(high)));
+        };
+        let first = [owner, other].map(|index| Local::Ready(Value::One(Term::Known(index as i64)), None));
+        self.framed(
+            id,
+            default,
+            Moment::Start,
+            first.into_iter().take(1 + usize::from(stored.per.is_some())),
+            Self::work_out,
+        )
+    }
+
+    fn look_up(&mut self, id: Id, arguments: &[Term], span: &'p Span) -> Term {
+        let rule = &self.program.rules[id];
+        self.spent += rule.cells.len() as u64 / 4;
+        if let Some(known) = arguments.iter().map(|argument| argument.number()).collect::<Option<Vec<i64>>>()
+        {
+            let covers = |(ranges, at): (&Vec<(i64, i64)>, &i64)| {
+                ranges.iter().any(|(low, high)| (low..=high).contains(&at))
+            };
+            let cell = rule.cells.iter().rev().find(|cell| cell.covers.iter().zip(&known).all(covers));
+            return cell.map(|cell| Term::Known(cell.value)).unwrap_or_else(|| {
+                let shown = arguments
+                    .iter()
+                    .zip(&rule.signature.parameters)
+                    .filter_map(|(term, of)| self.show(&Value::One(*term), *of));
+                let case = crate::diagnostic::words::joined(shown.collect::<Vec<_>>(), "and");
+                self.spent += 10;
+                self.fail(Fault::OutsideTable(id, Some(case), span))
+            });
+        }
+        let mut result = self.fail(Fault::OutsideTable(id, None, span));
+        for cell in &rule.cells {
+            let mut matches = YES;
+            for (ranges, at) in cell.covers.iter().zip(arguments) {
+                let within = ranges.iter().fold(NO, |within, &(low, high)| {
+                    let above = self.graph.compare(Op::AtMost, Term::Known(low), *at);
+                    let below = self.graph.compare(Op::AtMost, *at, Term::Known(high));
+                    let inside = self.graph.and(above, below);
+                    self.graph.or(within, inside)
+                });
+                matches = self.graph.and(matches, within);
+            }
+            result = self.graph.select(matches, Term::Known(cell.value), result);
+        }
+        self.spent += 4 * rule.cells.len() as u64;
+        arguments.iter().rev().fold(result, |result, argument| self.graph.then(*argument, result))
+    }
+}

@@ -1,0 +1,72 @@
+//! Puts results into words.
+
+use super::{Frame, Value, Walker};
+use crate::check::{Program, Scalar, Type, Word};
+use crate::combat::Combat;
+use crate::diagnostic::words::joined;
+use crate::tape::NO;
+
+/// One number as what it stands for.
+pub fn show(program: &Program, combat: &Combat, value: i64, of: Scalar) -> String {
+    match of {
+        Scalar::Flag => if value == 0 { "no" } else { "yes" }.to_owned(),
+        Scalar::Thing(thing) => combat.name(thing, value as usize).to_owned(),
+        Scalar::Choice(_) | Scalar::Option(_) => program
+            .vocabulary
+            .options
+            .get_index(value as usize)
+            .map_or_else(String::new, |option| option.replace('_', " ")),
+        Scalar::Number | Scalar::Unknown => value.to_string(),
+    }
+}
+
+fn known(value: &Value, of: Type) -> Option<Vec<i64>> {
+    if !of.list {
+        return Some(vec![value.term().number()?]);
+    }
+    let items = value.clone().items();
+    items
+        .iter()
+        .filter(|item| item.present != NO)
+        .map(|item| item.present.number().and(item.value.number()))
+        .collect()
+}
+
+impl<'p> Walker<'p> {
+    /// Gives nothing unless the value is known.
+    pub fn show(&mut self, value: &Value, of: Type) -> Option<String> {
+        let shown: Vec<String> = known(value, of)?
+            .into_iter()
+            .map(|value| show(self.program, self.combat, value, of.scalar))
+            .collect();
+        self.spent += shown.iter().map(|text| 1 + text.len() as u64 / 8).sum::<u64>();
+        Some(if shown.is_empty() { "none".to_owned() } else { joined(shown, "and") })
+    }
+
+    /// Fills the holes in some words. Gives nothing unless all are known.
+    pub fn say(&mut self, words: &'p [Word], frame: Frame<'p>) -> Option<String> {
+        let mut said = Some(String::new());
+        self.unnoted(|walker| {
+            for word in words {
+                let text = match word {
+                    Word::Text(text) => Some(text.clone()),
+                    Word::Hole { code, of, forms } => {
+                        let value = walker.value(code, frame);
+                        walker.fill(&value, *of, forms.as_ref())
+                    }
+                };
+                let room = walker.spend(text.as_ref().map_or(0, |text| text.len() / 8));
+                said = said.take().zip(text).filter(|_| room).map(|(said, text)| said + &text);
+            }
+        });
+        said
+    }
+
+    fn fill(&mut self, value: &Value, of: Type, forms: Option<&(String, String)>) -> Option<String> {
+        let Some((one, many)) = forms else { return self.show(value, of) };
+        let numbers = known(value, of)?;
+        let count = if of.list { numbers.len() as i64 } else { numbers[0] };
+        let form = if count == 1 { one } else { many };
+        Some(if of == Type::FLAG { form.clone() } else { format!("{} {form}", self.show(value, of)?) })
+    }
+}

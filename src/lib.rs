@@ -1,0 +1,58 @@
+//! A rule language and interpreter for close combat in rank-and-file wargames.
+//!
+//! Load some [`Rules`], read a [`CombatFile`] under them, and then resolve the [`Combat`], fight it, or ask
+//! for its odds. The library opens no file: the shipped rulesets are built in, and a [`Loader`] supplies others.
+//!
+//! ```
+//! use rankfile::{CombatFile, Options, Rules, Source};
+//!
+//! let text = r#"
+//!     unit = [
+//!       { name = "Knights", side = "Empire", type = "cavalry", models = 5, wounds_taken = 1 },
+//!       { name = "Orcs", side = "Greenskins", models = 20, width = 5, wounds_taken = 2 },
+//!     ]
+//! "#;
+//! let file = CombatFile::read(&Source::new("combat.toml", text))?;
+//! let result = Rules::shipped("whfb6")?.combat(&file)?.resolve(&Options::default())?;
+//! assert_eq!(result.sheet.winner.as_deref(), Some("Greenskins"));
+//! println!("{result}");
+//! # Ok::<(), rankfile::Diagnostics>(())
+//! ```
+
+// Each module imports only those above it.
+mod limits;
+
+mod diagnostic;
+
+mod syntax;
+
+mod load;
+
+mod layer;
+
+mod check;
+
+mod combat;
+
+mod tape;
+
+mod eval;
+
+mod round;
+
+pub mod results;
+
+mod run;
+
+mod report;
+
+#[cfg(feature = "cli")]
+mod tools;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use diagnostic::{Diagnostic, Diagnostics, Severity, Source};
+pub use load::Loader;
+pub use run::{Combat, CombatFile, Options, Rounds, Rules, Scorer, Selection};

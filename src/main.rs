@@ -1,0 +1,5 @@
+//! The `rankfile` command.
+
+fn main() -> std::process::ExitCode {
+    rankfile::cli::main()
+}

@@ -1,0 +1,32 @@
+//! A fight, told step by step.
+
+use super::page::{BOLD, DIM, Page, Text};
+use super::sheet::Footnotes;
+use crate::layer::SCORE;
+use crate::results::Fight;
+
+impl Text for Fight {
+    fn write(&self, page: &mut Page) {
+        let mut footnotes = Footnotes::default();
+        self.heading.write(page);
+        for (index, round) in self.rounds.iter().enumerate() {
+            if self.rounds.len() > 1 {
+                page.say(0, format!("── Round {} ──", index + 1), BOLD);
+                page.gap();
+            }
+            for step in &round.steps {
+                if step.step == SCORE {
+                    page.say(0, &step.title, BOLD);
+                    round.sheet.write(page, 2, &mut footnotes);
+                    round.sheet.write_explanations(page);
+                    page.gap();
+                } else {
+                    step.write(page);
+                }
+            }
+        }
+        page.say(0, if self.over { "The combat is over." } else { "The combat goes on." }, BOLD);
+        page.say(0, format!("Seed {0}: `--seed {0}` plays this fight again.", self.seed), DIM);
+        footnotes.write(page);
+    }
+}

@@ -1,0 +1,258 @@
+//! The score sheet, and the parts of it that other reports share.
+
+use indexmap::IndexSet;
+
+use super::page::{ACCENT, BOLD, Cell, DIM, NOTE, PLAIN, Page, Text, cell, figure};
+use super::{average, percent};
+use crate::diagnostic::words::joined;
+use crate::layer::SCORE;
+use crate::results::{Event, Fates, Heading, Identity, Line, Method, Resolution, Sheet, Step};
+
+/// How much of a fingerprint is printed.
+const FINGERPRINT: usize = 8;
+
+/// The sources of the lines printed so far, each with its place. A line points to its own by number.
+#[derive(Default)]
+pub struct Footnotes(IndexSet<(String, String)>);
+
+impl Footnotes {
+    fn mark(&mut self, source: Option<&String>, title: &str, place: &str) -> Cell {
+        let number =
+            self.0.insert_full((source.map_or(title, String::as_str).to_owned(), place.to_owned())).0;
+        cell(format!("[{}]", number + 1), DIM)
+    }
+}
+
+impl Text for Footnotes {
+    fn write(&self, page: &mut Page) {
+        let row = |(index, (source, place)): (usize, &(String, String))| {
+            vec![cell(format!("[{}]", index + 1), DIM), cell(place, DIM), cell(source, DIM)]
+        };
+        page.gap();
+        page.table(0, &self.0.iter().enumerate().map(row).collect::<Vec<_>>());
+    }
+}
+
+impl Identity {
+    /// The name, with its switches.
+    pub(crate) fn label(&self) -> String {
+        let switches = [("with", &self.with), ("without", &self.without)]
+            .into_iter()
+            .filter(|(_, names)| !names.is_empty());
+        switches.fold(self.name.clone(), |label, (word, names)| {
+            format!("{label} {word} {}", joined(names, "and"))
+        })
+    }
+
+    pub(crate) fn short_fingerprint(&self) -> &str {
+        &self.fingerprint[..FINGERPRINT]
+    }
+
+    /// As in "whfb6 1.0.0 (3fa9c1d2)".
+    pub(crate) fn described(&self) -> String {
+        let name = self
+            .version
+            .as_ref()
+            .map_or_else(|| self.name.clone(), |version| format!("{} {version}", self.name));
+        let default = if self.default { ", the default" } else { "" };
+        format!("{} ({}){default}", Self { name, ..self.clone() }.label(), self.short_fingerprint())
+    }
+}
+
+impl Heading {
+    pub(super) fn write_units(&self, page: &mut Page) {
+        let fights = self.engagements.iter().map(|it| match it.arc.as_str() {
+            "front" => format!("{} and {} fight front to front.", it.unit, it.attacks),
+            arc => format!("{} attack the {} of {}.", it.unit, arc.replace('_', " "), it.attacks),
+        });
+        let idle = (!self.bystanders.is_empty())
+            .then(|| format!("Not fighting: {}.", joined(&self.bystanders, "and")));
+        page.gap();
+        page.say(0, fights.chain(idle).collect::<Vec<_>>().join(" "), PLAIN);
+        page.gap();
+    }
+}
+
+impl Text for Heading {
+    fn write(&self, page: &mut Page) {
+        self.title.iter().for_each(|title| page.say(0, title, BOLD));
+        page.say(0, format!("Rules: {}", self.rules.described()), DIM);
+        self.write_units(page);
+    }
+}
+
+pub fn signed(points: i64) -> String {
+    if points == 0 { "0".to_owned() } else { format!("{points:+}") }
+}
+
+/// One remark for each unit that earned the line or was denied it.
+fn remarks(line: &Line) -> Vec<Cell> {
+    let owners: IndexSet<Option<&String>> =
+        line.units.iter().map(Some).chain(line.reasons.iter().map(|it| it.unit.as_ref())).collect();
+    let remark = |owner: Option<&String>| {
+        let reasons = || line.reasons.iter().filter(move |reason| reason.unit.as_ref() == owner);
+        let words = reasons().map(|reason| reason.text.as_str()).collect::<Vec<_>>().join("; ");
+        let is_denied = reasons().any(|reason| reason.denied)
+            && owner.map_or(line.points == 0, |unit| !line.units.contains(unit));
+        match (owner, is_denied) {
+            (Some(unit), true) => cell(format!("none for {unit}: {words}"), NOTE),
+            (Some(unit), false) if words.is_empty() => cell(unit, PLAIN),
+            (Some(unit), false) => cell(format!("{unit}: {words}"), PLAIN),
+            (None, _) => cell(words, if is_denied { NOTE } else { PLAIN }),
+        }
+    };
+    owners.into_iter().map(remark).collect()
+}
+
+fn rows(line: &Line, footnotes: &mut Footnotes) -> Vec<Vec<Cell>> {
+    let mark = footnotes.mark(line.source.as_ref(), &line.title, &line.place);
+    let mut rows =
+        vec![vec![cell(format!("  {}", line.title), PLAIN), figure(signed(line.points), PLAIN), mark]];
+    let mut remarks = remarks(line).into_iter();
+    rows[0].push(remarks.next().unwrap_or_default());
+    let under = |mark: Cell, remark: Cell| vec![Cell::default(), Cell::default(), mark, remark];
+    rows.extend(remarks.map(|remark| under(Cell::default(), remark)));
+    for change in &line.changed_by {
+        let words = format!(
+            "changed from {} by the {} \"{}\"",
+            signed(change.points_without),
+            change.kind,
+            change.title
+        );
+        rows.push(under(
+            footnotes.mark(change.source.as_ref(), &change.title, &change.place),
+            cell(words, ACCENT),
+        ));
+    }
+    rows
+}
+
+impl Sheet {
+    pub(crate) fn verdict(&self) -> String {
+        match &self.winner {
+            Some(winner) if self.margin > 0 => format!("{winner} win by {}.", self.margin),
+            Some(winner) => format!("{winner} win."),
+            None => "The round is a draw.".to_owned(),
+        }
+    }
+
+    pub(super) fn write(&self, page: &mut Page, indent: usize, footnotes: &mut Footnotes) {
+        let mut table = Vec::new();
+        for side in &self.sides {
+            table.push(vec![cell(&side.name, BOLD), figure(side.score, BOLD)]);
+            let is_news =
+                |line: &&Line| line.points != 0 || !line.reasons.is_empty() || !line.changed_by.is_empty();
+            table.extend(side.lines.iter().filter(is_news).flat_map(|line| rows(line, footnotes)));
+            table.push(Vec::new());
+        }
+        page.table(indent, &table);
+        page.say(indent, self.verdict(), BOLD);
+        page.gap();
+    }
+
+    pub(super) fn write_explanations(&self, page: &mut Page) {
+        for (side, line) in self.sides.iter().flat_map(|side| side.lines.iter().map(move |line| (side, line)))
+        {
+            if !line.explanation.is_empty() {
+                page.gap();
+                page.say(0, format!("{}, {}: {}", side.name, line.title, signed(line.points)), BOLD);
+            }
+            for working in &line.explanation {
+                let place = working.place.as_ref().map(|place| format!("  ({place})")).unwrap_or_default();
+                let cells = [
+                    cell(&working.text, PLAIN),
+                    cell(format!(" → {}", working.result), ACCENT),
+                    cell(place, DIM),
+                ];
+                page.line(2 + 2 * working.depth.min(40), &cells);
+            }
+        }
+    }
+}
+
+impl Text for Step {
+    fn write(&self, page: &mut Page) {
+        page.say(0, &self.title, BOLD);
+        for Event { text, dice, successes } in &self.events {
+            let result = match (successes, dice.len()) {
+                (Some(successes), 1) => if *successes == 1 { ", passed" } else { ", failed" }.to_owned(),
+                (Some(successes), count) => format!(", {successes} of {count}"),
+                (None, _) => String::new(),
+            };
+            match dice.is_empty() {
+                true => page.say(2, text, PLAIN),
+                false => page.say(4, format!("{text}: {}{result}", dice.join(" ")), ACCENT),
+            }
+        }
+        page.gap();
+    }
+}
+
+impl Fates {
+    /// Whose figure it is, the outcome's title, and the figure, owner by owner.
+    pub(crate) fn figures(&self, with_averages: bool) -> Vec<(&str, String, String)> {
+        let owners: IndexSet<&String> = self.averages.keys().chain(self.chances.keys()).collect();
+        let mut figures = Vec::new();
+        for owner in owners {
+            let averages = self.averages.get(owner).filter(|_| with_averages).into_iter().flatten();
+            figures.extend(averages.map(|(key, figure)| {
+                (owner.as_str(), format!("{}, on average", self.titles[key]), average(*figure))
+            }));
+            let chances = self.chances.get(owner).into_iter().flatten();
+            figures.extend(
+                chances.map(|(key, chance)| (owner.as_str(), self.titles[key].clone(), percent(*chance))),
+            );
+        }
+        figures
+    }
+
+    pub(super) fn write(&self, page: &mut Page, title: &str, with_averages: bool) {
+        let mut last = None;
+        let row = |(owner, title, shown)| {
+            let owner = if last.replace(owner) == Some(owner) { "" } else { owner };
+            vec![cell(owner, PLAIN), cell(title, PLAIN), figure(shown, PLAIN)]
+        };
+        let rows: Vec<_> = self.figures(with_averages).into_iter().map(row).collect();
+        if !rows.is_empty() {
+            page.say(0, title, BOLD);
+            page.table(2, &rows);
+            page.gap();
+        }
+    }
+}
+
+impl Method {
+    pub(crate) fn caveat(self) -> Option<String> {
+        let Self::Sampled { trials, error } = self else { return None };
+        let points = error * 100.0;
+        Some(format!(
+            "Too large for exact odds, so sampled from {trials} trials: each chance is within {points:.1} points of the truth, 95 times in 100."
+        ))
+    }
+}
+
+impl Resolution {
+    /// Says what stopped the steps.
+    pub(crate) fn lack(&self) -> Option<String> {
+        let need = |need: &crate::results::Need| {
+            let owner = need.owner.as_ref().or(need.unit.as_ref()).map_or("the combat", String::as_str);
+            format!("`{}` ({}) for {owner}", need.key, need.title)
+        };
+        let step = self.needs.first()?.step.replace('_', " ");
+        Some(format!("To go on from {step}, give {}.", joined(self.needs.iter().map(need), "and")))
+    }
+}
+
+impl Text for Resolution {
+    fn write(&self, page: &mut Page) {
+        let mut footnotes = Footnotes::default();
+        self.heading.write(page);
+        for step in &self.steps {
+            if step.step == SCORE { self.sheet.write(page, 0, &mut footnotes) } else { step.write(page) }
+        }
+        self.fates.write(page, "Chances", false);
+        self.method.caveat().into_iter().chain(self.lack()).for_each(|remark| page.say(0, remark, NOTE));
+        footnotes.write(page);
+        self.sheet.write_explanations(page);
+    }
+}

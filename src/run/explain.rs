@@ -1,0 +1,100 @@
+//! Opens a line of the score sheet down to the facts.
+
+use rustc_hash::FxHashSet;
+
+use crate::combat::Slot;
+use crate::eval::trace::{Effect, Subject, Trace};
+use crate::limits;
+use crate::results::Working;
+use crate::round::Setting;
+use crate::syntax::ast::{Thing, Verb};
+use crate::syntax::commas;
+
+/// Explains the lines of one sheet. What an earlier line opened is not opened again.
+pub struct Explainer<'a, 'p> {
+    setting: Setting<'a>,
+    trace: &'a Trace<'p>,
+    opened: FxHashSet<usize>,
+    lines: usize,
+}
+
+impl<'a, 'p> Explainer<'a, 'p> {
+    pub fn new(setting: Setting<'a>, trace: &'a Trace<'p>) -> Self {
+        Self { setting, trace, opened: FxHashSet::default(), lines: 0 }
+    }
+
+    pub fn explain(&mut self, note: usize) -> Vec<Working> {
+        let mut workings = Vec::new();
+        let mut pending: Vec<(usize, usize)> =
+            self.trace.reads(note).into_iter().rev().map(|read| (read, 0)).collect();
+        while let Some((note, depth)) = pending.pop() {
+            if self.lines >= limits::EXPLANATION {
+                let result = format!("cut here, at the limit of {} lines", limits::EXPLANATION);
+                workings.push(Working { depth, text: "…".to_owned(), result, place: None });
+                break;
+            }
+            let Some(mut working) = self.working(note, depth) else { continue };
+            let reads = self.reads(note);
+            if self.opened.insert(note) {
+                pending.extend(reads.into_iter().rev().map(|read| (read, depth + 1)));
+            } else if !reads.is_empty() {
+                working.result += ", as above";
+            }
+            self.lines += 1;
+            workings.push(working);
+        }
+        workings
+    }
+
+    /// What a note read. A default that reads nothing is told on its fact's own line.
+    fn reads(&self, note: usize) -> Vec<usize> {
+        let is_plain_default = |read: usize| {
+            matches!(self.trace.notes[read].subject, Subject::Clause { part, .. } if part.verb() == Verb::Default)
+                && self.trace.notes[read].reads.is_empty()
+        };
+        self.trace.reads(note).into_iter().filter(|read| !is_plain_default(*read)).collect()
+    }
+
+    fn working(&self, note: usize, depth: usize) -> Option<Working> {
+        let Setting { program, combat, .. } = self.setting;
+        Some(match &self.trace.notes[note].subject {
+            Subject::Group => return None,
+            Subject::Reading { id, owner: (thing, owner), arguments, at_start, result } => {
+                let mut text = program.book.definitions[*id].name().to_owned();
+                if *thing != Thing::Combat {
+                    text = format!("{}.{text}", combat.name(*thing, *owner));
+                }
+                text +=
+                    &if arguments.is_empty() { String::new() } else { format!("({})", commas(arguments)) };
+                text += if *at_start { " at start" } else { "" };
+                let mut result = result.clone().unwrap_or_else(|| "not known".to_owned());
+                let is_default = |read: &usize| matches!(self.trace.notes[*read].subject, Subject::Clause { part, .. } if part.verb() == Verb::Default);
+                let by_default = self.trace.reads(note).iter().any(is_default);
+                result += if by_default { ", by default" } else { "" };
+                let given = combat
+                    .given
+                    .get(&Slot::new(program, *id, *owner, 0))
+                    .filter(|_| arguments.is_empty() && !by_default);
+                Working { depth, text, result, place: given.map(|(_, span)| span.place()) }
+            }
+            Subject::Clause { part, effect, .. } => {
+                let clause = &part.version.clause;
+                let label = part.label.as_ref().filter(|label| {
+                    *label != "base" && clause.verb != Verb::Let && clause.verb != Verb::Default
+                });
+                let result = match effect {
+                    Effect::Passed => "passes".to_owned(),
+                    Effect::Denied { .. } => "fails".to_owned(),
+                    Effect::Counted(amount) => amount.clone().unwrap_or_else(|| "not known".to_owned()),
+                    Effect::Idle => "changes nothing".to_owned(),
+                    Effect::Dropped => "dropped".to_owned(),
+                };
+                let text = label.map_or_else(|| clause.to_string(), |label| format!("{label}: {clause}"));
+                let group = part.version.origin.group.map(|group| &program.book.groups[group].syntax);
+                let group =
+                    group.map(|group| format!(", {} {}", group.kind, group.name.text)).unwrap_or_default();
+                Working { depth, text, result, place: Some(part.span().place() + &group) }
+            }
+        })
+    }
+}

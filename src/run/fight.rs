@@ -1,0 +1,84 @@
+//! Plays a combat with seeded dice, and tells it.
+
+use super::{Combat, Options, sheet};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::eval::{Walker, story::Story};
+use crate::results::{Fight, Round};
+use crate::round::{self, Carry, Measure, Setting};
+use crate::tape::{Dice, Term, YES};
+
+impl Combat {
+    /// Plays the combat step by step with seeded dice. The file's outcomes are ignored.
+    ///
+    /// # Errors
+    /// If the rules forbid the combat, go wrong on it, or need a fact that it lacks.
+    pub fn fight(&self, options: &Options) -> Result<Fight, Diagnostics> {
+        let setting = self.setting(false, options);
+        let mut fight =
+            Fight { heading: self.heading(setting)?, seed: options.seed, rounds: Vec::new(), over: false };
+        let (measures, carry) = (round::measures(setting), Carry::new(setting, []));
+        let (mut state, mut dice) = (carry.first(), Some(Dice::new(options.seed, 0)));
+        let mut work = 0;
+        loop {
+            let mut walker = carry.begin(&state, |_, column| Term::Known(state[column]));
+            (walker.dice, walker.story) = (dice, Some(Story::default()));
+            fight.rounds.push(self.round(setting, &mut walker, &measures, options.explain)?);
+            let goes_on = Carry::goes_on(&mut walker);
+            sound(setting, &walker, goes_on.fault())?;
+            fight.over = goes_on != YES;
+            if fight.over || fight.rounds.len() as u64 >= options.most_rounds().into() {
+                return Ok(fight);
+            }
+            state = carry
+                .leave(&mut walker)
+                .iter()
+                .map(|term| if let Term::Known(value) = term { *value } else { 0 })
+                .collect();
+            sound(setting, &walker, carry.tidy(&mut state, &walker.faults).err())?;
+            // The story is kept, so a fight gets far less work than a command that keeps only figures.
+            work += walker.work();
+            if work > 5 * setting.round_work() {
+                let message = format!(
+                    "telling this fight takes more than the limit of {} steps of work",
+                    5 * setting.round_work()
+                );
+                return Err(Diagnostic::error("limit", message)
+                    .help("ask for fewer rounds, or raise the limit with `--effort`")
+                    .into());
+            }
+            dice = walker.dice;
+        }
+    }
+
+    fn round<'p>(
+        &self,
+        setting: Setting<'p>,
+        walker: &mut Walker<'p>,
+        measures: &[Measure],
+        explain: bool,
+    ) -> Result<Round, Diagnostics> {
+        let mut stages = round::to_score(walker);
+        sound(setting, walker, round::known_faults(&stages))?;
+        let sheet = sheet::draw(setting, walker, explain)?;
+        stages.extend(round::steps(walker, &setting.program.after_score));
+        let figures: Vec<Term> = measures.iter().map(|measure| measure.read(walker)).collect();
+        sound(
+            setting,
+            walker,
+            round::known_faults(&stages).into_iter().chain(figures.iter().filter_map(|term| term.fault())),
+        )?;
+        let fates =
+            self.fates(measures.iter().zip(figures.iter().map(|term| term.number().unwrap_or(0) as f64)));
+        Ok(Round { steps: self.told(stages), sheet, fates })
+    }
+}
+
+fn sound<'p>(
+    setting: Setting<'p>,
+    walker: &Walker<'p>,
+    faults: impl IntoIterator<Item = i64>,
+) -> Result<(), Diagnostics> {
+    walker.within_limits()?;
+    let faults: Vec<i64> = faults.into_iter().collect();
+    if faults.is_empty() { Ok(()) } else { Err(setting.explain(&walker.faults, &faults)) }
+}

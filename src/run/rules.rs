@@ -1,0 +1,151 @@
+//! Rules that have been loaded, laid and checked.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::check::{self, Program};
+use crate::combat::fold_key;
+use crate::diagnostic::{Diagnostics, Source};
+use crate::layer::{self, Switch};
+use crate::load::{self, Loader, Stack, shipped};
+use crate::results::Identity;
+use crate::syntax;
+
+/// Which rulesets to combine, and which of their groups to switch on or off.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Selection {
+    pub(crate) names: Vec<String>,
+    pub(crate) switches: Vec<Switch>,
+}
+
+impl Selection {
+    /// Each is a shipped name or a path. With none, the default ruleset is used.
+    pub fn new(rulesets: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { names: rulesets.into_iter().map(Into::into).collect(), switches: Vec::new() }
+    }
+
+    /// Switches a ruling, house rule or special rule on.
+    #[must_use]
+    pub fn with(self, group: &str) -> Self {
+        self.switched(group, true)
+    }
+
+    /// Switches one off.
+    #[must_use]
+    pub fn without(self, group: &str) -> Self {
+        self.switched(group, false)
+    }
+
+    fn switched(mut self, group: &str, on: bool) -> Self {
+        let name = fold_key(group);
+        self.switches.retain(|switch| switch.name != name);
+        self.switches.push(Switch { name, on });
+        self
+    }
+}
+
+/// Rules that are ready to use. A clone is cheap, and threads may share them.
+#[derive(Clone, Debug)]
+pub struct Rules(Arc<Loaded>);
+
+#[derive(Debug)]
+struct Loaded {
+    program: Program,
+    selection: Selection,
+    warnings: Diagnostics,
+    fingerprint: OnceLock<String>,
+}
+
+impl Rules {
+    /// Loads a shipped ruleset.
+    ///
+    /// # Errors
+    /// If none has that name.
+    pub fn shipped(name: &str) -> Result<Self, Diagnostics> {
+        Self::load(&Selection::new([name]), &Vec::<Source>::new())
+    }
+
+    /// Loads rulesets, with all that they extend and include.
+    ///
+    /// # Errors
+    /// Every mistake in the files.
+    pub fn load(selection: &Selection, loader: &dyn Loader) -> Result<Self, Diagnostics> {
+        let mut diagnostics = Diagnostics::default();
+        let default = [shipped::DEFAULT.to_owned()];
+        let names = if selection.names.is_empty() { &default[..] } else { &selection.names };
+        match load::load(names, loader, &mut diagnostics) {
+            Some(stack) => Self::lay(Arc::new(stack), selection.clone(), diagnostics),
+            None => Err(diagnostics),
+        }
+    }
+
+    pub(crate) fn lay(
+        stack: Arc<Stack>,
+        selection: Selection,
+        mut diagnostics: Diagnostics,
+    ) -> Result<Self, Diagnostics> {
+        let broken = diagnostics.has_errors().then(|| Arc::clone(&stack));
+        let book = layer::lay(stack, &selection.switches, &mut diagnostics);
+        let mut found = Diagnostics::default();
+        let program = check::check(book, &mut found);
+        diagnostics.append(found);
+        if let Some(stack) = broken {
+            drop_echoes(&stack, &mut diagnostics);
+        }
+        diagnostics.sort();
+        match program.filter(|_| !diagnostics.has_errors()) {
+            Some(program) => Ok(Self::of(program, selection, diagnostics)),
+            None => Err(diagnostics),
+        }
+    }
+
+    pub(crate) fn of(program: Program, selection: Selection, warnings: Diagnostics) -> Self {
+        Self(Arc::new(Loaded { program, selection, warnings, fingerprint: OnceLock::new() }))
+    }
+
+    /// What may not be as the rules' authors meant.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.0.warnings
+    }
+
+    /// Their name, version and fingerprint.
+    pub fn identity(&self) -> Identity {
+        let Loaded { program, selection, fingerprint, .. } = &*self.0;
+        let stack = &program.book.stack;
+        let roots: Vec<_> = stack.roots.iter().map(|root| &stack.layers[*root]).collect();
+        let switched =
+            |on: bool| selection.switches.iter().filter(|it| it.on == on).map(|it| it.name.clone()).collect();
+        Identity {
+            name: roots.iter().map(|layer| layer.name.text.as_str()).collect::<Vec<_>>().join(" + "),
+            version: if let [root] = roots[..] { root.version.clone() } else { None },
+            fingerprint: fingerprint.get_or_init(|| program.book.fingerprint()).clone(),
+            default: selection.names.is_empty(),
+            with: switched(true),
+            without: switched(false),
+        }
+    }
+
+    pub(crate) fn program(&self) -> &Program {
+        &self.0.program
+    }
+
+    /// The same rules with one more group on.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the tools need it"))]
+    pub(crate) fn with(&self, group: &str) -> Result<Self, Diagnostics> {
+        Self::lay(
+            Arc::clone(&self.program().book.stack),
+            self.0.selection.clone().with(group),
+            Diagnostics::default(),
+        )
+    }
+}
+
+/// A declaration that did not parse is left out, but those who use its name have made no mistake.
+fn drop_echoes(stack: &Stack, diagnostics: &mut Diagnostics) {
+    let files = stack.layers.iter().filter(|layer| !layer.shipped).flat_map(|layer| &layer.files);
+    let declared: Vec<String> = files.flat_map(syntax::declared_names).collect();
+    diagnostics.retain(|diagnostic| {
+        let name = diagnostic.labels().first().and_then(|(span, _)| span.text().rsplit('.').next());
+        !(diagnostic.code().starts_with("unknown_")
+            && name.is_some_and(|name| declared.contains(&name.to_lowercase())))
+    });
+}

@@ -1,0 +1,110 @@
+//! Scores one shape of combat again and again, as some of its numbers change.
+
+use std::ops::RangeInclusive;
+
+use super::{Combat, Options};
+use crate::check::Type;
+use crate::combat::{Slot, fold_key};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::eval::Faults;
+use crate::layer::Space;
+use crate::limits;
+use crate::round;
+use crate::syntax::ast::Thing;
+use crate::tape::Circuit;
+use crate::tape::op::is_fault;
+
+/// The rules compiled for one combat, with some numbers left open. This is how `odds` scores each roll.
+///
+/// It does not run `forbid` or `warn`.
+pub struct Scorer<'a> {
+    combat: &'a Combat,
+    circuit: Circuit,
+    registers: Vec<i64>,
+    /// For each open number: what it may be, and the register that takes it if anything reads it.
+    inputs: Vec<(RangeInclusive<i64>, Option<usize>)>,
+    faults: Faults<'a>,
+}
+
+impl Combat {
+    /// Prepares to score this combat with other values for some numbers or flags.
+    /// Each is given as the name of a unit, fighter or side, and then its key: `("Orcs", "models")`.
+    ///
+    /// # Errors
+    /// If there is no such number or flag, or the rules need too much work.
+    pub fn scorer(&self, open: &[(&str, &str)]) -> Result<Scorer<'_>, Diagnostics> {
+        let mut walker = self.setting(true, &Options::default()).first();
+        let mut inputs = Vec::new();
+        for (name, key) in open {
+            let unknown = || {
+                Diagnostic::error(
+                    "unknown_key",
+                    format!("this combat has no number or flag `{key}` for `{name}`"),
+                )
+            };
+            let (slot, range) = self.opening(name, key).ok_or_else(unknown)?;
+            let term = walker.graph.input(*range.start(), *range.end());
+            walker.write(slot, term);
+            inputs.push((range, term));
+        }
+        let checks: Vec<_> =
+            round::to_score(&mut walker).into_iter().flat_map(|stage| stage.checks).collect();
+        let scores = self.roster.as_listed(Thing::Side).into_iter().map(|side| walker.score(side));
+        let probes: Vec<_> = scores.chain(checks).collect();
+        walker.within_limits()?;
+        let (circuit, read) = Circuit::new(walker.graph, &[], &probes);
+        let inputs = inputs
+            .into_iter()
+            .map(|(range, term)| (range, read.iter().position(|input| *input == term)))
+            .collect();
+        Ok(Scorer { combat: self, registers: circuit.registers(), circuit, inputs, faults: walker.faults })
+    }
+
+    fn opening(&self, name: &str, key: &str) -> Option<(Slot, RangeInclusive<i64>)> {
+        let program = self.rules.program();
+        [Thing::Unit, Thing::Fighter, Thing::Side].into_iter().find_map(|thing| {
+            let id = program.book.find(Space::Reading, Some(thing), &fold_key(key))?;
+            let bounds = program.rules[id].stored.filter(|stored| stored.per.is_none())?.bounds;
+            let range = match program.rules[id].signature.result {
+                Type::FLAG => 0..=1,
+                Type::NUMBER => bounds.low.unwrap_or(-limits::STORED)..=bounds.high.unwrap_or(limits::STORED),
+                _ => return None,
+            };
+            Some((Slot::new(program, id, *self.roster.find(thing, name).first()?, 0), range))
+        })
+    }
+}
+
+impl Scorer<'_> {
+    /// Both sides' scores, in the order of the combat file. `values` holds the open numbers, with flags as 0 or 1.
+    ///
+    /// # Errors
+    /// If a value is missing or out of its bounds, or the rules go wrong on these values.
+    #[inline]
+    pub fn score(&mut self, values: &[i64]) -> Result<[i64; 2], Diagnostics> {
+        if values.len() != self.inputs.len() {
+            return Err(self.refusal());
+        }
+        for ((range, register), value) in self.inputs.iter().zip(values) {
+            if !range.contains(value) {
+                return Err(self.refusal());
+            }
+            if let Some(register) = register {
+                self.registers[*register] = *value;
+            }
+        }
+        let mut probes = self.circuit.work_out(&mut self.registers);
+        let scores = [probes.next().unwrap_or(0), probes.next().unwrap_or(0)];
+        match probes.find(|check| is_fault(*check)) {
+            Some(fault) => Err(self.faults.report([fault], self.combat.rules.program(), &self.combat.roster)),
+            None => Ok(scores),
+        }
+    }
+
+    #[cold]
+    fn refusal(&self) -> Diagnostics {
+        let ranges = self.inputs.iter().map(|(range, _)| format!("{} to {}", range.start(), range.end()));
+        let message = format!("this scorer takes {} values, each within its bounds", self.inputs.len());
+        Diagnostic::error("bad_value", message).help(crate::syntax::commas(ranges)).into()
+    }
+}

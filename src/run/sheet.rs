@@ -1,0 +1,236 @@
+//! Draws up a score sheet: each line with its reasons, and with the rulings that changed it.
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
+
+use super::explain::Explainer;
+use crate::check::{Id, Program, Type};
+use crate::diagnostic::Diagnostics;
+use crate::eval::Walker;
+use crate::eval::trace::{Effect, Subject, Trace};
+use crate::layer::Origin;
+use crate::results::{Change, Line, Reason, Sheet, Side};
+use crate::round::Setting;
+use crate::syntax::ast::{Kind, Note, Reach, Thing};
+
+const BONUSES: &[Kind] = &[Kind::Bonus, Kind::Tiebreak];
+/// Each suspect means checking the rules again, so there is a limit to how many are tried.
+const SUSPECTS: usize = 40;
+
+/// A walker for the combat as `played` has it, under rules that may differ.
+fn replay<'p>(setting: Setting<'p>, played: &Walker<'_>) -> Walker<'p> {
+    let mut walker = setting.walker(played.lineup.clone());
+    played.written().for_each(|(slot, term)| walker.write(slot, term));
+    walker
+}
+
+fn points(walker: &mut Walker<'_>, bonus: Id, of: Thing, owner: usize) -> Option<i64> {
+    walker.points(bonus, of, owner).number()
+}
+
+/// The sheet for a walker that has just scored.
+pub fn draw(setting: Setting<'_>, played: &Walker<'_>, explain: bool) -> Result<Sheet, Diagnostics> {
+    let Setting { program, combat, .. } = setting;
+    let mut walker = replay(setting, played);
+    walker.trace = Some(Trace::default());
+    walker.fix_result();
+    let (winner, margin) = walker.verdict();
+    walker.within_limits()?;
+    let trace = walker.trace.take().unwrap_or_default();
+    let others: Vec<_> = suspects(program, &trace)
+        .into_iter()
+        .filter_map(|origin| Some((origin, without(setting, played, origin)?)))
+        .collect();
+    let mut explainer = Explainer::new(setting, &trace);
+    let mut sides = Vec::new();
+    for side in combat.as_listed(Thing::Side) {
+        let mut lines = Vec::new();
+        for (index, bonus) in program.of_kind(BONUSES).enumerate() {
+            let mut line = line(&mut walker, &trace, bonus, side);
+            let own =
+                Some(program.book.definitions[bonus].origin).filter(|origin| is_patch(program, *origin));
+            let changes = others.iter().map(|(origin, points)| (*origin, points[side][index]));
+            let changes = own
+                .map(|origin| (origin, 0))
+                .into_iter()
+                .chain(changes.filter(|(origin, _)| Some(*origin) != own));
+            line.changed_by = changes
+                .filter(|(_, points)| *points != line.points)
+                .map(|(origin, points)| change(program, origin, points))
+                .collect();
+            if let Some(note) = walker.note_of_points(bonus, Thing::Side, side).filter(|_| explain) {
+                line.explanation = explainer.explain(note);
+            }
+            lines.push(line);
+        }
+        let score = walker.score(side).number().unwrap_or(0);
+        sides.push(Side { name: combat.name(Thing::Side, side).to_owned(), score, lines });
+    }
+    let winner = winner.number().and_then(|side| combat.sides.get(usize::try_from(side).ok()?));
+    Ok(Sheet { sides, winner: winner.map(|side| side.name.clone()), margin: margin.number().unwrap_or(0) })
+}
+
+fn line(walker: &mut Walker<'_>, trace: &Trace<'_>, bonus: Id, side: usize) -> Line {
+    let (program, combat) = (walker.program, walker.combat);
+    let definition = &program.book.definitions[bonus];
+    let mut line = Line {
+        bonus: definition.name().to_owned(),
+        title: definition.title(),
+        points: points(walker, bonus, Thing::Side, side).unwrap_or(0),
+        source: definition.note("source").map(str::to_owned),
+        place: definition.span().place(),
+        units: Vec::new(),
+        reasons: Vec::new(),
+        changed_by: Vec::new(),
+        explanation: Vec::new(),
+    };
+    let units = combat.as_listed(Thing::Unit).into_iter().filter(|unit| combat.units[*unit].side == side);
+    let earners: Vec<(Thing, usize)> = match definition.reach() {
+        Reach::Side => vec![(Thing::Side, side)],
+        _ => units.map(|unit| (Thing::Unit, unit)).collect(),
+    };
+    for (thing, owner) in earners {
+        let own = points(walker, bonus, thing, owner).unwrap_or(0);
+        let counts = own != 0
+            && (definition.reach() != Reach::BestUnit || (own == line.points && line.units.is_empty()));
+        let unit = (thing == Thing::Unit).then(|| combat.name(thing, owner).to_owned());
+        line.units.extend(unit.clone().filter(|_| counts));
+        let reasons = walker
+            .note_of_points(bonus, thing, owner)
+            .map(|note| reasons(program, trace, note))
+            .unwrap_or_default();
+        let telling = reasons.into_iter().filter(|reason| counts || (own == 0 && reason.denied));
+        line.reasons.extend(telling.map(|reason| Reason { unit: unit.clone(), ..reason }));
+    }
+    line
+}
+
+/// The words of a bonus's clauses, and of the numbers that its amounts read.
+fn reasons(program: &Program, trace: &Trace<'_>, bonus: usize) -> Vec<Reason> {
+    let mut reasons: Vec<Reason> = Vec::new();
+    let mut seen = FxHashSet::default();
+    let mut pending = vec![bonus];
+    while let Some(note) = pending.pop() {
+        let mut reads = if seen.insert(note) { trace.reads(note) } else { continue };
+        match &trace.notes[note].subject {
+            Subject::Reading { id, .. }
+                if note != bonus && program.rules[*id].signature.result != Type::NUMBER =>
+            {
+                continue;
+            }
+            Subject::Reading { id, .. }
+                if note != bonus && BONUSES.contains(&program.book.definitions[*id].kind()) =>
+            {
+                continue;
+            }
+            // What a value reads only to choose between its clauses explains nothing.
+            Subject::Reading { .. } => {
+                reads.retain(|read| matches!(trace.notes[*read].subject, Subject::Clause { .. }))
+            }
+            Subject::Clause { part, effect, words, .. } => {
+                let denied = matches!(effect, Effect::Denied { worth_something: true });
+                let speaks = denied || matches!(effect, Effect::Counted(_) | Effect::Dropped);
+                if let Some(text) =
+                    words.clone().filter(|text| speaks && reasons.iter().all(|old| old.text != *text))
+                {
+                    reasons.push(Reason { text, unit: None, denied, place: part.span().place() });
+                }
+                if !matches!(effect, Effect::Counted(_)) {
+                    continue;
+                }
+            }
+            Subject::Group => {}
+        }
+        pending.extend(reads.into_iter().rev());
+    }
+    reasons
+}
+
+/// Whether an origin is a patch, which a sheet names, and not a shipped rulebook's own text.
+fn is_patch(program: &Program, origin: Origin) -> bool {
+    let layers = &program.book.stack.layers;
+    let is_pack = !layers[origin.layer].shipped
+        && layers[origin.layer].ancestors.iter().any(|base| {
+            program.of_kind(BONUSES).any(|bonus| program.book.definitions[bonus].origin.layer == *base)
+        });
+    origin.group.is_some() || is_pack
+}
+
+/// The patches that had a hand in the score.
+fn suspects(program: &Program, trace: &Trace<'_>) -> Vec<Origin> {
+    let mut origins = IndexSet::new();
+    let mut read = FxHashSet::default();
+    for note in &trace.notes {
+        match &note.subject {
+            Subject::Clause { id, part, .. }
+                if part.version.origin != program.book.definitions[*id].origin =>
+            {
+                origins.insert(part.version.origin);
+            }
+            Subject::Reading { id, .. } if read.insert(*id) => {
+                // These leave no clause of their own in the trace.
+                let definition = &program.book.definitions[*id];
+                let headers = definition
+                    .amendments
+                    .iter()
+                    .filter(|(_, edit)| edit.reach.is_some() || !edit.cells.is_empty());
+                origins.extend(headers.map(|(origin, _)| *origin));
+                origins.extend(
+                    definition
+                        .clauses
+                        .iter()
+                        .flat_map(|labelled| &labelled.versions[1..])
+                        .map(|version| version.origin),
+                );
+            }
+            _ => {}
+        }
+    }
+    origins.sort_unstable();
+    origins
+        .into_iter()
+        .filter(|origin| is_patch(program, *origin))
+        .rev()
+        .take(SUSPECTS)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .rev()
+        .collect()
+}
+
+/// Each side's points for each bonus, if one patch amended nothing.
+fn without(setting: Setting<'_>, played: &Walker<'_>, patch: Origin) -> Option<[Vec<i64>; 2]> {
+    let book =
+        setting.program.book.without(|definition, origin, _| origin == patch && definition.origin != patch);
+    let program = setting.program.scoring(book)?;
+    let mut walker = replay(Setting { program: &program, ..setting }, played);
+    let mut of = |side| {
+        program
+            .of_kind(BONUSES)
+            .map(|bonus| points(&mut walker, bonus, Thing::Side, side))
+            .collect::<Option<_>>()
+    };
+    Some([of(0)?, of(1)?]).filter(|_| walker.within_limits().is_ok())
+}
+
+fn change(program: &Program, origin: Origin, points_without: i64) -> Change {
+    let layer = &program.book.stack.layers[origin.layer];
+    let (kind, name, title, notes) = match origin.group.map(|group| &program.book.groups[group]) {
+        Some(group) => (group.syntax.kind.as_str(), &group.syntax.name, group.title(), &group.syntax.notes),
+        None => (
+            "ruleset",
+            &layer.name,
+            layer.title.clone().unwrap_or_else(|| layer.name.text.clone()),
+            &layer.notes,
+        ),
+    };
+    let source = Note::find(notes, "source").map(str::to_owned);
+    Change {
+        kind: kind.to_owned(),
+        name: name.text.clone(),
+        title,
+        source,
+        place: name.span.place(),
+        points_without,
+    }
+}

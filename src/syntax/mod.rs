@@ -1,0 +1,97 @@
+//! Text to syntax tree, reporting every broken declaration.
+
+pub mod ast;
+mod build;
+mod declaration;
+mod example;
+mod expression;
+mod mistake;
+mod outline;
+mod print;
+mod table;
+pub mod token;
+
+use std::ops::Range;
+
+use pest::Parser as _;
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Source};
+use crate::limits;
+use build::Builder;
+use grammar::{Grammar, Rule};
+pub use outline::declared_names;
+pub use print::commas;
+pub use table::IMPOSSIBLE;
+
+mod grammar {
+    #[derive(pest_derive::Parser)]
+    #[grammar = "../grammar/rules.pest"]
+    pub struct Grammar;
+}
+
+/// Parses a rule file. What is broken is reported and left out.
+pub fn parse(source: &Source, diagnostics: &mut Diagnostics) -> Vec<ast::Item> {
+    if source.text().len() > limits::RULE_BYTES {
+        let message =
+            format!("{} is larger than the limit of {} MiB", source.name(), limits::RULE_BYTES >> 20);
+        diagnostics
+            .push(Diagnostic::error("limit", message).help("split it into several files with `include`"));
+        return Vec::new();
+    }
+    let mut items = Vec::new();
+    for chunk in outline::chunks(source, diagnostics) {
+        if diagnostics.is_full() {
+            break;
+        }
+        items.extend(parse_chunk(source, &chunk, diagnostics));
+    }
+    items
+}
+
+/// Parses one top-level declaration. In a group, each broken member is blanked so that the rest are read.
+fn parse_chunk(source: &Source, chunk: &outline::Chunk, diagnostics: &mut Diagnostics) -> Vec<ast::Item> {
+    let offset = chunk.range.start;
+    let mut text = std::borrow::Cow::from(&source.text()[chunk.range.clone()]);
+    let mut members = chunk.members.clone();
+    // Each retry reads the group again, so a huge one gets fewer.
+    for _ in 0..=limits::RULE_BYTES * 2 / text.len().max(1) {
+        let error = match Grammar::parse(Rule::items, &text) {
+            Ok(mut pairs) => {
+                let mut builder = Builder { source, offset, diagnostics };
+                return pairs.next().map(|items| builder.items(items)).unwrap_or_default();
+            }
+            Err(error) => error,
+        };
+        let (at, diagnostic) = mistake::explain(source, chunk.range.clone(), &error);
+        diagnostics.push(diagnostic);
+        // An error at a member's first word belongs to the unfinished member before it.
+        let broken = members.iter().position(|member| member.start < at && at <= member.end);
+        let Some(broken) = broken.filter(|_| !diagnostics.is_full()) else { break };
+        let broken = members.remove(broken);
+        text.to_mut().replace_range(broken.start - offset..broken.end - offset, &" ".repeat(broken.len()));
+    }
+    Vec::new()
+}
+
+/// Parses a lone expression, such as a hole in a `because` or the argument of `--ask`.
+pub fn parse_expression(
+    source: &Source,
+    range: Range<usize>,
+    diagnostics: &mut Diagnostics,
+) -> Option<ast::Expr> {
+    let tokens: Vec<_> = token::tokens(source.text(), range.clone()).collect();
+    if let Some(error) = outline::too_deep(source, &tokens) {
+        diagnostics.push(error);
+        return None;
+    }
+    match Grammar::parse(Rule::hole, &source.text()[range.clone()]) {
+        Ok(mut pairs) => {
+            let expression = pairs.next()?.into_inner().next()?;
+            Builder { source, offset: range.start, diagnostics }.expression(expression)
+        }
+        Err(error) => {
+            diagnostics.push(mistake::explain(source, range, &error).1);
+            None
+        }
+    }
+}

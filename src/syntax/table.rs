@@ -1,0 +1,113 @@
+//! Builds the cells of a table from its rows.
+
+use super::Rule;
+use super::ast::{Bounds, Cell, Covers, Heading, Literal};
+use super::build::{Builder, Pair, children};
+use super::token::is_blank;
+use crate::diagnostic::words::counted;
+use crate::diagnostic::{Diagnostic, Span};
+
+/// What `-` stands for: a roll that one die cannot make.
+pub const IMPOSSIBLE: i64 = 7;
+
+impl Builder<'_> {
+    pub fn cells(&mut self, rows: Vec<Pair<'_>>) -> Option<Vec<Cell>> {
+        let rows: Vec<Vec<Span>> =
+            rows.into_iter().map(|row| self.entries(row)).filter(|row| !is_rule(row)).collect();
+        // A first row that is one short of the second holds the headings of the columns.
+        let (columns, rows) = match rows.as_slice() {
+            [first, second, ..] if first.len() != 2 || second.len() > 2 => {
+                (Some(self.headings(first)?), &rows[1..])
+            }
+            _ => (None, &rows[..]),
+        };
+        let width = columns.as_ref().map_or(1, Vec::len);
+        let mut cells = Vec::new();
+        for row in rows {
+            let (heading, results) = row.split_first()?;
+            if results.len() != width {
+                let message = format!("this row has {}, but needs {width}", counted(results.len(), "result"));
+                let error = Diagnostic::error("bad_table", message).at(&heading.to(row.last()?), "");
+                return self.fail(
+                    error.help("a row is one line: its heading, then each result, with `|` between them"),
+                );
+            }
+            let heading = self.heading(heading)?;
+            for (index, span) in results.iter().enumerate() {
+                let column = columns.iter().map(|columns| columns[index].clone());
+                let headings = std::iter::once(heading.clone()).chain(column).collect();
+                cells.push(Cell { headings, value: self.literal(span, span.text())?, span: span.clone() });
+            }
+        }
+        Some(cells)
+    }
+
+    fn entries(&self, row: Pair<'_>) -> Vec<Span> {
+        let trimmed = |cell: Pair<'_>| {
+            let (span, text) = (self.span(&cell), cell.as_str());
+            let start = span.end - text.trim_start_matches(is_blank).len();
+            self.source.span(start..start + text.trim_matches(is_blank).len())
+        };
+        children(row, Rule::cell).map(trimmed).filter(|span| span.start < span.end).collect()
+    }
+
+    fn headings(&mut self, row: &[Span]) -> Option<Vec<Heading>> {
+        row.iter().map(|span| self.heading(span)).collect()
+    }
+
+    fn heading(&mut self, span: &Span) -> Option<Heading> {
+        let text = span.text();
+        let covers = if text.eq_ignore_ascii_case("otherwise") {
+            Covers::Otherwise
+        } else if text.contains("..") {
+            Covers::Range(self.bounds(span)?)
+        } else {
+            Covers::Any(text.split(',').map(|part| self.literal(span, part)).collect::<Option<_>>()?)
+        };
+        Some(Heading { covers, span: span.clone() })
+    }
+
+    pub fn bounds(&mut self, span: &Span) -> Option<Bounds> {
+        let end = |text: &str| match text.trim_matches(is_blank) {
+            "" => Some(None),
+            text => text.parse::<i32>().ok().map(|end| Some(i64::from(end))),
+        };
+        let (low, high) = span.text().split_once("..")?;
+        match end(low).zip(end(high)) {
+            Some((low, high)) if low.zip(high).is_none_or(|(low, high)| low <= high) => {
+                Some(Bounds { low, high })
+            }
+            _ => {
+                let error =
+                    Diagnostic::error("bad_range", format!("`{}` is not a range", span.text())).at(span, "");
+                self.fail(
+                    error.help(
+                        "write the lower number first, as in `1..3`, or leave one end open, as in `5..`",
+                    ),
+                )
+            }
+        }
+    }
+
+    fn literal(&mut self, span: &Span, text: &str) -> Option<Literal> {
+        let text = text.trim_matches(is_blank).to_lowercase();
+        let is_word = text.starts_with(char::is_alphabetic)
+            && text.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c));
+        Some(match (text.as_str(), text.strip_suffix('+').unwrap_or(&text).parse::<i32>()) {
+            ("-" | "–" | "—", _) => Literal::Number(IMPOSSIBLE),
+            ("yes" | "no", _) => Literal::Flag(text == "yes"),
+            (_, Ok(number)) => Literal::Number(number.into()),
+            _ if is_word => Literal::Option(text.replace([' ', '-'], "_")),
+            _ => {
+                let error =
+                    Diagnostic::error("bad_table", format!("a table cannot hold `{text}`")).at(span, "");
+                return self.fail(error.help("write a number, `5+`, `-`, `yes`, `no` or an option; a heading may be a range such as `1..3`"));
+            }
+        })
+    }
+}
+
+/// Whether a row is empty, or only a ruled line as Markdown has.
+fn is_rule(row: &[Span]) -> bool {
+    row.iter().all(|span| span.text().len() > 1 && span.text().chars().all(|c| "-:=+".contains(c)))
+}

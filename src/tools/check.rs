@@ -1,0 +1,31 @@
+//! Looks for the mistakes that loading does not meet: those in groups that are off, and in examples.
+
+use super::example::{self, Variants};
+use super::expectation;
+use crate::diagnostic::Diagnostics;
+use crate::run::Rules;
+
+/// Every error and warning in rules that have loaded.
+pub fn check(rules: &Rules) -> Diagnostics {
+    let book = &rules.program().book;
+    let mut found = rules.warnings().clone();
+    let mut variants = Variants::new(rules);
+    for (index, _) in
+        book.groups.iter().enumerate().filter(|(_, group)| book.stack.roots.contains(&group.layer))
+    {
+        if !found.is_full() {
+            found.append(
+                variants.with(Some(index)).map_or_else(|errors| errors, |rules| rules.warnings().clone()),
+            );
+        }
+    }
+    for (origin, example) in example::own(book) {
+        if !found.is_full() {
+            let checked =
+                variants.combat(*origin, example).and_then(|combat| expectation::queries(&combat, example));
+            found.append(checked.err().unwrap_or_default());
+        }
+    }
+    found.sort();
+    found
+}

@@ -1,0 +1,9 @@
+//! What editors do with rules, other than run a combat. Each tool gives data that is also its JSON.
+
+pub mod catalogue;
+pub mod check;
+pub mod example;
+pub mod expectation;
+pub mod show;
+pub mod starter;
+pub mod test;
