@@ -1,0 +1,9 @@
+//! Every integration test, in one binary, with a module for each feature.
+
+#![allow(clippy::disallowed_methods, reason = "tests work on files and processes")]
+#![allow(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
+
+mod support;
+
+mod docs;
+mod shipped;
