@@ -155,6 +155,9 @@ pub struct Check {
 pub struct Test {
     #[command(flatten)]
     pub of: Check,
+    /// Also list the clauses that no example needs, and the rulings that have no example
+    #[arg(long)]
+    pub coverage: bool,
     #[command(flatten)]
     pub effort: Effort,
 }

@@ -15,7 +15,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Source};
 use crate::load::Loader;
 use crate::report::page::{BAD, DIM, GOOD, Page, Text};
 use crate::results::FORMAT;
-use crate::run::{Rules, Selection};
+use crate::run::{Options, Rules, Selection};
 use crate::tools;
 
 #[derive(Serialize)]
@@ -62,7 +62,11 @@ pub fn test(args: &args::Test, terminal: &mut Terminal) -> Result<(), Diagnostic
             continue;
         };
         terminal.report(rules.warnings());
-        let tested = tools::test::test(&rules, &args.effort.options());
+        let mut tested = tools::test::test(&rules, &args.effort.options());
+        if args.coverage {
+            tested
+                .cover(&rules, &Options { progress: terminal.progress("Covering"), ..args.effort.options() });
+        }
         tested.examples.iter().for_each(|verdict| terminal.report(&verdict.errors));
         terminal.print(&tested);
     }

@@ -102,6 +102,12 @@ impl Labelled {
         self.label.as_deref() == Some(label) || (self.is_base && label == "base")
     }
 
+    /// The last version that always takes the place of those before it.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the tools need it"))]
+    pub fn first_in_force(&self) -> usize {
+        self.versions.iter().rposition(|version| version.clause.when.is_none()).unwrap_or(0)
+    }
+
     /// The label to show: its own, or else `base`.
     pub fn shown_label(&self) -> Option<&str> {
         self.label.as_deref().or(self.is_base.then_some("base"))

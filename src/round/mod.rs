@@ -14,6 +14,8 @@ pub use carry::Carry;
 pub use checks::raised;
 pub use measure::{Measure, measures};
 pub use survey::{Blame, Findings, Spread, Survey};
+#[cfg_attr(not(feature = "cli"), allow(unused_imports, reason = "only the tools need it"))]
+pub use trials::in_parallel;
 
 use crate::check::{Id, Program};
 use crate::combat::Combat;

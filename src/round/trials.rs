@@ -157,7 +157,7 @@ impl<'p> Trials<'_, 'p> {
 }
 
 /// The results of numbered jobs, in order. Where no thread can be started, this one does them all.
-fn in_parallel<T: Send>(jobs: usize, job: impl Fn(usize) -> T + Sync) -> Vec<T> {
+pub fn in_parallel<T: Send>(jobs: usize, job: impl Fn(usize) -> T + Sync) -> Vec<T> {
     let next = AtomicUsize::new(0);
     let work = || {
         let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))

@@ -2,6 +2,7 @@
 
 pub mod catalogue;
 pub mod check;
+pub mod coverage;
 pub mod example;
 pub mod expectation;
 pub mod show;

@@ -161,7 +161,7 @@ fn heading(definition: &Definition) -> String {
 
 /// A clause's versions, from the last one that always takes the place of those before it.
 fn in_force(book: &Rulebook, labelled: &Labelled) -> Vec<ShownClause> {
-    let first = labelled.versions.iter().rposition(|version| version.clause.when.is_none()).unwrap_or(0);
+    let first = labelled.first_in_force();
     let shown = |(index, version): (usize, &Version)| {
         let label =
             labelled.label.clone().filter(|_| !matches!(version.clause.verb, Verb::Let | Verb::Default));

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::coverage::{Coverage, coverage};
 use super::example::{self, Variants};
 use super::expectation;
 use crate::diagnostic::Diagnostics;
@@ -17,6 +18,8 @@ pub struct Tested {
     pub passed: usize,
     pub failed: usize,
     pub examples: Vec<Verdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Coverage>,
 }
 
 #[derive(Serialize)]
@@ -45,7 +48,21 @@ pub fn test(rules: &Rules, options: &Options) -> Tested {
         });
     }
     let passed = examples.iter().filter(|verdict| verdict.passed).count();
-    Tested { format: FORMAT, rules: rules.identity(), passed, failed: examples.len() - passed, examples }
+    Tested {
+        format: FORMAT,
+        rules: rules.identity(),
+        passed,
+        failed: examples.len() - passed,
+        examples,
+        coverage: None,
+    }
+}
+
+impl Tested {
+    /// Adds what the examples that passed leave uncovered.
+    pub fn cover(&mut self, rules: &Rules, options: &Options) {
+        self.coverage = Some(coverage(rules, self.examples.iter().map(|verdict| verdict.passed), options));
+    }
 }
 
 impl Text for Tested {
@@ -63,5 +80,6 @@ impl Text for Tested {
                 page.say(0, format!("{} failed, and {passed} passed.", counted(failed, "example")), BAD)
             }
         }
+        self.coverage.iter().for_each(|coverage| coverage.write(page));
     }
 }
