@@ -3,6 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use super::{Definition, Rulebook};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::syntax::ast::{Mark, Verb};
 use crate::syntax::commas;
 
@@ -17,6 +18,19 @@ impl Rulebook {
         }
         digest.update(commas(self.sequence.iter().map(|step| &step.text)));
         digest.finalize().iter().take(16).map(|byte| format!("{byte:02x}")).collect()
+    }
+
+    /// Warns if these rules are a bundle, and are not the rules that went into it.
+    pub fn check_promise(&self, diagnostics: &mut Diagnostics) {
+        if let [root] = self.stack.roots[..]
+            && let Some(promised) = &self.stack.layers[root].promised
+            && promised.text != self.fingerprint()
+        {
+            let warning = Diagnostic::warning("bundle_differs", "these are not the rules that were bundled")
+                .at(&promised.span, format!("their fingerprint is now {}", self.fingerprint()))
+                .help("the file has been edited, or the shipped rules under it have changed; ask for a new bundle");
+            diagnostics.push(warning);
+        }
     }
 }
 

@@ -93,7 +93,12 @@ impl Rules {
         }
         diagnostics.sort();
         match program.filter(|_| !diagnostics.has_errors()) {
-            Some(program) => Ok(Self::of(program, selection, diagnostics)),
+            Some(program) => {
+                if selection.switches.is_empty() {
+                    program.book.check_promise(&mut diagnostics);
+                }
+                Ok(Self::of(program, selection, diagnostics))
+            }
             None => Err(diagnostics),
         }
     }

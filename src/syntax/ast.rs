@@ -15,6 +15,8 @@ pub enum Item {
     Group(Arc<Group>),
     Declaration(Arc<Declaration>),
     Example(Arc<Example>),
+    Bundle(Bundle),
+    Bundled(Bundled),
 }
 
 /// A name, in lower case. Its span has it as typed.
@@ -35,6 +37,33 @@ pub struct Text {
 pub enum Base {
     Named(Name),
     Path(Text),
+    Remote(Remote),
+}
+
+/// A file in a git repository.
+#[derive(Debug)]
+pub struct Remote {
+    pub path: Text,
+    pub repository: Text,
+    /// A tag or a commit.
+    pub revision: Text,
+}
+
+/// The first lines of a bundle.
+#[derive(Debug)]
+pub struct Bundle {
+    pub fingerprint: Text,
+    /// The shipped rulesets that it rests on, with their versions.
+    pub footings: Vec<(Name, Option<String>)>,
+}
+
+/// The line above one file of a bundle.
+#[derive(Debug)]
+pub struct Bundled {
+    pub name: String,
+    /// Paths that the file names, each with the bundled file that it leads to.
+    pub links: Vec<(String, String)>,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]

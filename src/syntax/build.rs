@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Rule;
-use super::ast::{Base, Group, Item, Name, Note, Piece, Template, Text};
+use super::ast::{Base, Bundle, Bundled, Group, Item, Name, Note, Piece, Remote, Template, Text};
 use super::token::{TokenKind, is_blank, tokens};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
 
@@ -55,6 +55,15 @@ impl Builder<'_> {
             Rule::group => Item::Group(Arc::new(self.group(pair)?)),
             Rule::declaration => Item::Declaration(Arc::new(self.declaration(pair)?)),
             Rule::example => Item::Example(Arc::new(self.example(pair)?)),
+            Rule::bundle => Item::Bundle(Bundle {
+                fingerprint: self.text(&parts.next()?),
+                footings: parts.filter_map(|footing| self.footing(footing)).collect(),
+            }),
+            Rule::bundled => Item::Bundled(Bundled {
+                name: self.text(&parts.next()?).text,
+                links: parts.filter_map(|link| self.strings(link)).map(|[a, b]| (a.text, b.text)).collect(),
+                span: self.tight_span(&pair),
+            }),
             _ => return None,
         })
     }
@@ -63,8 +72,21 @@ impl Builder<'_> {
         match pair.as_rule() {
             Rule::shipped => Some(Base::Named(self.name(pair))),
             Rule::string => Some(Base::Path(self.text(pair))),
+            Rule::remote => {
+                let [path, repository, revision] = self.strings(pair.clone())?;
+                Some(Base::Remote(Remote { path, repository, revision }))
+            }
             _ => None,
         }
+    }
+
+    fn footing(&self, pair: Pair<'_>) -> Option<(Name, Option<String>)> {
+        let mut parts = pair.into_inner().skip(1);
+        Some((self.name(&parts.next()?), parts.next().map(|version| self.text(&version).text)))
+    }
+
+    fn strings<const N: usize>(&self, pair: Pair<'_>) -> Option<[Text; N]> {
+        children(pair, Rule::string).map(|string| self.text(&string)).collect::<Vec<_>>().try_into().ok()
     }
 
     fn group(&mut self, pair: Pair<'_>) -> Option<Group> {

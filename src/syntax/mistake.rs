@@ -138,6 +138,7 @@ fn phrase(rule: Rule) -> Option<(u8, &'static str)> {
         kw_then => (0, "`then`"),
         kw_else => (0, "`else`"),
         kw_to => (0, "`to`"),
+        kw_at => (0, "`at`"),
         kw_beside => (0, "`after` or `before`"),
         close_round => (0, "`)`"),
         close_square => (1, "`]`"),
@@ -167,6 +168,7 @@ fn phrase(rule: Rule) -> Option<(u8, &'static str)> {
 fn advice(expected: &[Rule]) -> Option<String> {
     let advice = expected.iter().find_map(|rule| match rule {
         Rule::kw_else | Rule::kw_then => Some("a choice between two things is written `if A then B else C`"),
+        Rule::kw_at => Some("name a tag or a commit after the repository, as in `at \"v1.0\"`"),
         Rule::kw_to => Some("write `set OUTCOME to AMOUNT` or `add AMOUNT to OUTCOME`"),
         Rule::close_round | Rule::close_square => Some("every bracket that opens must close"),
         Rule::clause | Rule::kw_verb => Some(

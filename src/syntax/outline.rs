@@ -8,9 +8,9 @@ use crate::limits;
 
 const GROUPS: &[&str] = &["ruling", "erratum", "house", "special", "optional"];
 pub const DECLARATIONS: &[&str] = &[
-    "amend", "bonus", "choice", "erratum", "example", "extends", "fact", "forbid", "house", "include",
-    "next", "odds", "optional", "outcome", "remove", "ruleset", "ruling", "sequence", "special", "step",
-    "table", "tiebreak", "use", "value", "version", "warn", "withdraw",
+    "amend", "bonus", "bundled", "choice", "erratum", "example", "extends", "fact", "forbid", "house",
+    "include", "next", "odds", "optional", "outcome", "remove", "ruleset", "ruling", "sequence", "special",
+    "step", "table", "tiebreak", "use", "value", "version", "warn", "withdraw",
 ];
 /// Words that no expression runs past.
 const BOUNDARIES: &[&str] = &[
