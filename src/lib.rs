@@ -22,6 +22,8 @@
 // Each module imports only those above it.
 mod limits;
 
+mod parallel;
+
 mod diagnostic;
 
 mod syntax;

@@ -96,10 +96,24 @@ pub struct Length {
 }
 
 #[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+pub struct OneCombat {
+    /// A TOML or JSON file, or - for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub combat: Option<String>,
+    /// Take the combat from one of the rules' own examples
+    #[arg(long, value_name = "TITLE")]
+    pub example: Option<String>,
+}
+
+#[derive(clap::Args)]
 pub struct Resolve {
     /// TOML or JSON files, or - for standard input
-    #[arg(required = true, value_name = "COMBAT", value_hint = ValueHint::FilePath)]
+    #[arg(required_unless_present = "example", value_name = "COMBAT", value_hint = ValueHint::FilePath)]
     pub combats: Vec<String>,
+    /// Take the combat from one of the rules' own examples
+    #[arg(long, value_name = "TITLE")]
+    pub example: Vec<String>,
     #[command(flatten)]
     pub under: Under,
     #[command(flatten)]
@@ -111,9 +125,8 @@ pub struct Resolve {
 
 #[derive(clap::Args)]
 pub struct Fight {
-    /// A TOML or JSON file, or - for standard input
-    #[arg(value_hint = ValueHint::FilePath)]
-    pub combat: String,
+    #[command(flatten)]
+    pub one: OneCombat,
     #[command(flatten)]
     pub under: Under,
     #[command(flatten)]
@@ -128,9 +141,8 @@ pub struct Fight {
 
 #[derive(clap::Args)]
 pub struct Odds {
-    /// A TOML or JSON file, or - for standard input
-    #[arg(value_hint = ValueHint::FilePath)]
-    pub combat: String,
+    #[command(flatten)]
+    pub one: OneCombat,
     #[command(flatten)]
     pub under: Under,
     #[command(flatten)]

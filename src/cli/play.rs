@@ -12,27 +12,46 @@ use crate::report::comparison::Comparison;
 use crate::report::page::Text;
 use crate::results::Heading;
 use crate::run::{Combat, Options, Rules, Selection};
+use crate::tools::example;
 
 /// Seeds that are made up stay short enough to type.
 const SEEDS: u64 = 1_000_000;
+
+/// Where a combat comes from.
+#[derive(Clone, Copy)]
+enum Wanted<'a> {
+    File(&'a str),
+    Example(&'a str),
+}
+
+impl<'a> From<&'a args::OneCombat> for Wanted<'a> {
+    fn from(one: &'a args::OneCombat) -> Self {
+        one.combat
+            .as_deref()
+            .map_or_else(|| Self::Example(one.example.as_deref().unwrap_or_default()), Self::File)
+    }
+}
 
 /// Runs combats, loading each ruleset once.
 struct Table<'a> {
     under: &'a Under,
     compare: &'a [String],
+    examples: bool,
     loaded: Vec<(Selection, Result<Rules, Diagnostics>)>,
 }
 
 impl<'a> Table<'a> {
-    fn new(under: &'a Under, compare: &'a [String]) -> Self {
-        Self { under, compare, loaded: Vec::new() }
+    fn new(under: &'a Under, compare: &'a [String], examples: bool) -> Self {
+        Self { under, compare, examples, loaded: Vec::new() }
     }
 
     fn load(&mut self, selection: Selection) -> Result<Rules, Diagnostics> {
         if let Some((_, rules)) = self.loaded.iter().find(|(known, _)| *known == selection) {
             return rules.clone();
         }
-        let rules = Rules::load(&selection, &Disk);
+        let rules = Rules::load_some(&selection, self.examples, &Disk);
+        // The process ends soon, and frees the rules far more quickly than dropping them would.
+        std::mem::forget(rules.clone());
         self.loaded.push((selection, rules.clone()));
         rules
     }
@@ -71,14 +90,26 @@ impl<'a> Table<'a> {
 
     fn play<T: Text + Serialize>(
         &mut self,
-        path: &str,
+        wanted: Wanted<'_>,
         terminal: &mut Terminal,
         run: impl Fn(&Combat, &Terminal) -> Result<T, Diagnostics>,
         heading: fn(&T) -> &Heading,
     ) -> Result<Vec<T>, Diagnostics> {
-        let file = disk::combat(path)?;
+        let (file, columns) = match wanted {
+            Wanted::File(path) => {
+                let file = disk::combat(path)?;
+                let columns = self.columns(|| disk::named_by(&file))?;
+                (file, columns)
+            }
+            Wanted::Example(title) => {
+                let mut columns = self.columns(|| Ok(Vec::new()))?;
+                let (file, rules) = example::titled(&columns[0], title)?;
+                columns[0] = rules;
+                (file, columns)
+            }
+        };
         let mut results = Vec::new();
-        for rules in self.columns(|| disk::named_by(&file))? {
+        for rules in columns {
             terminal.report(rules.warnings());
             let result = run(&rules.combat(&file)?, terminal)?;
             terminal.report(&heading(&result).warnings);
@@ -99,7 +130,7 @@ where
 }
 
 pub fn resolve(args: &args::Resolve, terminal: &mut Terminal) -> Result<(), Diagnostics> {
-    let mut table = Table::new(&args.under, &args.compare.compare);
+    let mut table = Table::new(&args.under, &args.compare.compare, !args.example.is_empty());
     let run = |combat: &Combat, terminal: &Terminal| {
         combat.resolve(&Options {
             explain: args.explain,
@@ -107,8 +138,9 @@ pub fn resolve(args: &args::Resolve, terminal: &mut Terminal) -> Result<(), Diag
             ..args.under.effort.options()
         })
     };
-    for path in &args.combats {
-        let results = table.play(path, terminal, run, |result| &result.heading);
+    let files = args.combats.iter().map(|path| Wanted::File(path));
+    for wanted in files.chain(args.example.iter().map(|title| Wanted::Example(title))) {
+        let results = table.play(wanted, terminal, run, |result| &result.heading);
         terminal.attempt(results).into_iter().for_each(|results| print(&results, terminal));
     }
     Ok(())
@@ -118,8 +150,8 @@ pub fn fight(args: &args::Fight, terminal: &mut Terminal) -> Result<(), Diagnost
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % SEEDS);
     let options =
         Options { seed, rounds: args.length.rounds(), explain: args.explain, ..args.under.effort.options() };
-    let fights = Table::new(&args.under, &[]).play(
-        &args.combat,
+    let fights = Table::new(&args.under, &[], args.one.example.is_some()).play(
+        (&args.one).into(),
         terminal,
         |combat, _| combat.fight(&options),
         |fight| &fight.heading,
@@ -133,9 +165,12 @@ pub fn odds(args: &args::Odds, terminal: &mut Terminal) -> Result<(), Diagnostic
         let (rounds, ask, progress) = (args.length.rounds(), args.ask.clone(), terminal.progress("Sampling"));
         combat.odds(&Options { rounds, ask, progress, ..args.under.effort.options() })
     };
-    let results =
-        Table::new(&args.under, &args.compare.compare)
-            .play(&args.combat, terminal, run, |odds| &odds.heading)?;
+    let results = Table::new(&args.under, &args.compare.compare, args.one.example.is_some()).play(
+        (&args.one).into(),
+        terminal,
+        run,
+        |odds| &odds.heading,
+    )?;
     print(&results, terminal);
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Follows `extends` and `include` to a stack of layers, each after all that it extends.
 
+mod ahead;
 mod bundle;
 mod file;
 mod loader;
@@ -66,7 +67,17 @@ impl Stack {
 
 /// Loads rulesets, each a shipped name or a path. Gives nothing if one cannot be found.
 pub fn load(names: &[String], loader: &dyn Loader, diagnostics: &mut Diagnostics) -> Option<Stack> {
-    let mut walk = Walk::new(loader, diagnostics);
+    load_some(names, true, loader, diagnostics)
+}
+
+/// The same, with or without the examples of the shipped files.
+pub fn load_some(
+    names: &[String],
+    examples: bool,
+    loader: &dyn Loader,
+    diagnostics: &mut Diagnostics,
+) -> Option<Stack> {
+    let mut walk = Walk::new(loader, examples, diagnostics);
     let roots: Vec<Option<usize>> = names.iter().map(|name| walk.root(name)).collect();
     let roots: Vec<usize> = roots.into_iter().collect::<Option<_>>()?;
     Some(arrange(walk.finish(), &roots))

@@ -1,5 +1,6 @@
 //! Reads each ruleset once, after all that it extends.
 
+use super::ahead::Ahead;
 use super::file::{File, Home};
 use super::{CORE, Layer, Link, Loader, bundle, evened, remote};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
@@ -10,6 +11,7 @@ use crate::syntax::ast::{Base, Bundle, Bundled, Item, Name, Text};
 pub struct Walk<'a> {
     loader: &'a dyn Loader,
     diagnostics: &'a mut Diagnostics,
+    ahead: Ahead,
     layers: Vec<Layer>,
     /// The layer that each main file gave.
     known: Vec<(File, usize)>,
@@ -21,9 +23,9 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(loader: &'a dyn Loader, diagnostics: &'a mut Diagnostics) -> Self {
+    pub fn new(loader: &'a dyn Loader, examples: bool, diagnostics: &'a mut Diagnostics) -> Self {
         let (layers, known, trail, files, trusted) = Default::default();
-        Self { loader, diagnostics, layers, known, trail, files, trusted }
+        Self { loader, diagnostics, ahead: Ahead::new(examples), layers, known, trail, files, trusted }
     }
 
     pub fn root(&mut self, name: &str) -> Option<usize> {
@@ -72,7 +74,10 @@ impl<'a> Walk<'a> {
                 Diagnostic::error("limit", format!("the limit for a ruleset is {files} files, {depth} deep"));
             return self.fail(error.maybe_at(span.filter(|_| self.files <= files + 1), "this goes past it"));
         }
-        let items = syntax::parse(&file.source, self.diagnostics);
+        let items = match file.home {
+            Home::Shipped => self.ahead.parse(&file.source, self.loader, self.diagnostics),
+            _ => syntax::parse(&file.source, self.diagnostics),
+        };
         self.trail.push(file.clone());
         let result = read(self, items);
         self.trail.pop();

@@ -12,7 +12,10 @@ pub struct Comparison<'a, T>(pub &'a [T]);
 
 /// Rows in sections, each found by a key. A ruleset that lacks a row leaves a dash in it.
 #[derive(Default)]
-struct Grid(IndexMap<String, IndexMap<String, (String, IndexMap<usize, String>)>>);
+struct Grid(IndexMap<String, IndexMap<String, Row>>);
+
+/// A title, and what each column shows.
+type Row = (String, IndexMap<usize, String>);
 
 impl Grid {
     /// An empty `key` is the section's own row.

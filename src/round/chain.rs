@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::plan::{Plans, Tally};
+use super::plan::{Cover, Plans, Tally};
 use super::{Blame, Carry, Findings, Survey};
 use crate::diagnostic::Diagnostics;
 use crate::limits;
@@ -77,11 +77,11 @@ impl Chain<'_, '_> {
         for round in 1..=self.survey.rounds {
             let (first_state, first_edge) = (self.known.len(), self.edges.len());
             let fresh = (first_state..self.states.len()).map(|state| self.states.row(state));
-            let Some((plans, remade)) = self.plans.cover(fresh, &mut self.fuel)? else {
+            let Some(Cover { plans, fresh }) = self.plans.cover(fresh, &mut self.fuel)? else {
                 return Ok(Err(TooLarge));
             };
             self.work.resize_with(self.plans.all.len(), Work::default);
-            remade.into_iter().for_each(|plan| self.work[plan] = Work::default());
+            fresh.into_iter().for_each(|plan| self.work[plan] = Work::default());
             if let Err(error) = self.explore(&plans) {
                 return Ok(Err(error));
             }
@@ -135,11 +135,7 @@ impl Chain<'_, '_> {
         let done = exact.run(
             &plan.circuit,
             &inputs,
-            |probe, value, weight| {
-                if tally.size() < limits::STATES {
-                    plan.note(&mut tally, probe, value, weight);
-                }
-            },
+            |probe, value, weight| plan.note(&mut tally, probe, value, weight),
             |joint, weight| {
                 fits &= results.0.bytes() < room;
                 if fits && !plan.ends(joint) {

@@ -10,13 +10,7 @@ mod step;
 mod survey;
 mod trials;
 
-pub use carry::Carry;
-pub use checks::raised;
-pub use measure::{Measure, measures};
-pub use survey::{Blame, Findings, Spread, Survey};
 #[cfg_attr(not(feature = "cli"), allow(unused_imports, reason = "only the tools need it"))]
-pub use trials::in_parallel;
-
 use crate::check::{Id, Program};
 use crate::combat::Combat;
 use crate::diagnostic::Diagnostics;
@@ -25,6 +19,10 @@ use crate::eval::{Lineup, Walker};
 use crate::limits;
 use crate::syntax::ast::Mark;
 use crate::tape::Term;
+pub use carry::Carry;
+pub use checks::raised;
+pub use measure::{Measure, measures};
+pub use survey::{Blame, Findings, Spread, Survey};
 
 /// A combat under some rules.
 #[derive(Clone, Copy)]

@@ -52,6 +52,13 @@ pub struct Tally {
     others: IndexMap<(Probe, i64), f64, FxBuildHasher>,
 }
 
+pub struct Cover {
+    /// The number of each state's plan.
+    pub plans: Vec<usize>,
+    /// The plans that have just been made, or made again.
+    pub fresh: Vec<usize>,
+}
+
 /// The plans made so far, by the part of a state that they hold fixed.
 pub struct Plans<'a, 'p> {
     survey: Survey<'p>,
@@ -67,13 +74,12 @@ impl<'a, 'p> Plans<'a, 'p> {
         Self { survey, carry, seals, all: IndexMap::default(), faults: Faults::default() }
     }
 
-    /// Sees that each state has a plan. Gives the number of each state's plan, and of the plans that are new.
-    /// Gives nothing if making them would use more than `fuel`.
+    /// Sees that each state has a plan. Gives nothing if making them would use more than `fuel`.
     pub fn cover<'s>(
         &mut self,
         states: impl Iterator<Item = &'s [i64]>,
         fuel: &mut u64,
-    ) -> Result<Option<(Vec<usize>, Vec<usize>)>, Diagnostics> {
+    ) -> Result<Option<Cover>, Diagnostics> {
         let mut needs: IndexMap<Vec<i64>, Vec<(i64, i64)>, FxBuildHasher> = IndexMap::default();
         let mut kinds = Vec::new();
         for state in states {
@@ -110,7 +116,7 @@ impl<'a, 'p> Plans<'a, 'p> {
             numbers.push(number);
             fresh.push(number);
         }
-        Ok(Some((kinds.into_iter().map(|kind| numbers[kind]).collect(), fresh)))
+        Ok(Some(Cover { plans: kinds.into_iter().map(|kind| numbers[kind]).collect(), fresh }))
     }
 
     fn make(&mut self, ranges: Vec<(i64, i64)>) -> Result<Plan, Diagnostics> {
@@ -237,13 +243,12 @@ impl Plan {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn note(&self, tally: &mut Tally, probe: usize, value: i64, weight: f64) {
         match self.probes[probe] {
             Probe::Sum(sum) if !is_fault(value) => tally.sums[sum] += value as f64 * weight,
             Probe::Check(_) if !is_fault(value) => {}
-            _ if value == UNSET => {}
-            probe => *tally.others.entry((probe, value)).or_default() += weight,
+            probe => tally.note(probe, value, weight),
         }
     }
 }
@@ -251,6 +256,14 @@ impl Plan {
 impl Tally {
     pub fn new(survey: &Survey<'_>) -> Self {
         Self { sums: vec![0.0; MEASURES + survey.measures.len()], others: IndexMap::default() }
+    }
+
+    /// Once it is too large it takes no more, and the caller gives up.
+    #[inline(never)]
+    fn note(&mut self, probe: Probe, value: i64, weight: f64) {
+        if value != UNSET && self.size() < crate::limits::STATES {
+            *self.others.entry((probe, value)).or_default() += weight;
+        }
     }
 
     pub fn size(&self) -> usize {

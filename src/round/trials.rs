@@ -1,6 +1,6 @@
 //! Odds by seeded trials. They are cut into fixed batches, so any number of cores gives the same answer.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxHashMap;
 
@@ -8,6 +8,7 @@ use super::plan::{Plans, Tally};
 use super::{Blame, Carry, Findings, Survey};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits;
+use crate::parallel::in_parallel;
 use crate::tape::{Dice, Rows, Sampler};
 
 const BATCHES: u64 = 16;
@@ -75,7 +76,7 @@ impl<'p> Trials<'_, 'p> {
         self.played = AtomicU64::new(0);
         for round in 1..=survey.rounds {
             let states = alive.iter().map(|(row, _)| &row[..self.carry.width()]);
-            let (plans, _) = self.plans.cover(states, &mut self.fuel)?.ok_or_else(|| self.exhausted())?;
+            let plans = self.plans.cover(states, &mut self.fuel)?.ok_or_else(|| self.exhausted())?.plans;
             let each: Vec<usize> = alive
                 .iter()
                 .enumerate()
@@ -154,30 +155,4 @@ impl<'p> Trials<'_, 'p> {
         }
         Batch { spent: Some(spent), ..batch }
     }
-}
-
-/// The results of numbered jobs, in order. Where no thread can be started, this one does them all.
-pub fn in_parallel<T: Send>(jobs: usize, job: impl Fn(usize) -> T + Sync) -> Vec<T> {
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-            .take_while(|number| *number < jobs);
-        numbers.map(|number| (number, job(number))).collect::<Vec<_>>()
-    };
-    let cores = std::thread::available_parallelism().map_or(1, usize::from).min(jobs);
-    let mut done = match cores {
-        0 | 1 => work(),
-        _ => std::thread::scope(|scope| {
-            let helpers: Vec<_> = (1..cores)
-                .filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, work).ok())
-                .collect();
-            let mut done = work();
-            for helper in helpers {
-                done.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            }
-            done
-        }),
-    };
-    done.sort_by_key(|(number, _)| *number);
-    done.into_iter().map(|(_, result)| result).collect()
 }

@@ -59,7 +59,7 @@ impl Combat {
     ) -> Result<Round, Diagnostics> {
         let mut stages = round::to_score(walker);
         sound(setting, walker, round::known_faults(&stages))?;
-        let sheet = sheet::draw(setting, walker, explain)?;
+        let sheet = sheet::draw(&self.rules, setting, walker, explain)?;
         stages.extend(round::steps(walker, &setting.program.after_score));
         let figures: Vec<Term> = measures.iter().map(|measure| measure.read(walker)).collect();
         sound(

@@ -25,7 +25,7 @@ impl Combat {
         if !faults.is_empty() {
             return Err(setting.explain(&walker.faults, &faults));
         }
-        let sheet = sheet::draw(setting, &walker, options.explain)?;
+        let sheet = sheet::draw(&self.rules, setting, &walker, options.explain)?;
 
         let measures = round::measures(setting);
         let mut survey = Survey {

@@ -1,11 +1,13 @@
 //! Rules that have been loaded, laid and checked.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 use crate::check::{self, Program};
 use crate::combat::fold_key;
 use crate::diagnostic::{Diagnostics, Source};
-use crate::layer::{self, Switch};
+use crate::layer::{self, Origin, Switch};
 use crate::load::{self, Loader, Stack, shipped};
 use crate::results::Identity;
 use crate::syntax;
@@ -53,6 +55,7 @@ struct Loaded {
     selection: Selection,
     warnings: Diagnostics,
     fingerprint: OnceLock<String>,
+    unpatched: Mutex<FxHashMap<Origin, Option<Arc<Program>>>>,
 }
 
 impl Rules {
@@ -69,10 +72,19 @@ impl Rules {
     /// # Errors
     /// Every mistake in the files.
     pub fn load(selection: &Selection, loader: &dyn Loader) -> Result<Self, Diagnostics> {
+        Self::load_some(selection, true, loader)
+    }
+
+    /// The same, with or without the shipped examples, which only the tools read.
+    pub(crate) fn load_some(
+        selection: &Selection,
+        examples: bool,
+        loader: &dyn Loader,
+    ) -> Result<Self, Diagnostics> {
         let mut diagnostics = Diagnostics::default();
         let default = [shipped::DEFAULT.to_owned()];
         let names = if selection.names.is_empty() { &default[..] } else { &selection.names };
-        match load::load(names, loader, &mut diagnostics) {
+        match load::load_some(names, examples, loader, &mut diagnostics) {
             Some(stack) => Self::lay(Arc::new(stack), selection.clone(), diagnostics),
             None => Err(diagnostics),
         }
@@ -104,7 +116,13 @@ impl Rules {
     }
 
     pub(crate) fn of(program: Program, selection: Selection, warnings: Diagnostics) -> Self {
-        Self(Arc::new(Loaded { program, selection, warnings, fingerprint: OnceLock::new() }))
+        Self(Arc::new(Loaded {
+            program,
+            selection,
+            warnings,
+            fingerprint: OnceLock::new(),
+            unpatched: Mutex::default(),
+        }))
     }
 
     /// What may not be as the rules' authors meant.
@@ -131,6 +149,17 @@ impl Rules {
 
     pub(crate) fn program(&self) -> &Program {
         &self.0.program
+    }
+
+    /// A program that scores as these rules would if one group or pack amended nothing.
+    pub(super) fn unpatched(&self, patch: Origin) -> Option<Arc<Program>> {
+        let program = self.program();
+        let make = || {
+            let book =
+                program.book.without(|definition, origin, _| origin == patch && definition.origin != patch);
+            program.scoring(book).map(Arc::new)
+        };
+        self.0.unpatched.lock().ok()?.entry(patch).or_insert_with(make).clone()
     }
 
     /// The same rules with one more group on.

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
+use super::Rules;
 use super::explain::Explainer;
 use crate::check::{Id, Program, Type};
 use crate::diagnostic::Diagnostics;
@@ -29,7 +30,12 @@ fn points(walker: &mut Walker<'_>, bonus: Id, of: Thing, owner: usize) -> Option
 }
 
 /// The sheet for a walker that has just scored.
-pub fn draw(setting: Setting<'_>, played: &Walker<'_>, explain: bool) -> Result<Sheet, Diagnostics> {
+pub fn draw(
+    rules: &Rules,
+    setting: Setting<'_>,
+    played: &Walker<'_>,
+    explain: bool,
+) -> Result<Sheet, Diagnostics> {
     let Setting { program, combat, .. } = setting;
     let mut walker = replay(setting, played);
     walker.trace = Some(Trace::default());
@@ -39,7 +45,7 @@ pub fn draw(setting: Setting<'_>, played: &Walker<'_>, explain: bool) -> Result<
     let trace = walker.trace.take().unwrap_or_default();
     let others: Vec<_> = suspects(program, &trace)
         .into_iter()
-        .filter_map(|origin| Some((origin, without(setting, played, origin)?)))
+        .filter_map(|origin| Some((origin, without(rules, setting, played, origin)?)))
         .collect();
     let mut explainer = Explainer::new(setting, &trace);
     let mut sides = Vec::new();
@@ -186,23 +192,14 @@ fn suspects(program: &Program, trace: &Trace<'_>) -> Vec<Origin> {
             _ => {}
         }
     }
+    origins.retain(|origin| is_patch(program, *origin));
     origins.sort_unstable();
-    origins
-        .into_iter()
-        .filter(|origin| is_patch(program, *origin))
-        .rev()
-        .take(SUSPECTS)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .rev()
-        .collect()
+    origins.drain(origins.len().saturating_sub(SUSPECTS)..).collect()
 }
 
 /// Each side's points for each bonus, if one patch amended nothing.
-fn without(setting: Setting<'_>, played: &Walker<'_>, patch: Origin) -> Option<[Vec<i64>; 2]> {
-    let book =
-        setting.program.book.without(|definition, origin, _| origin == patch && definition.origin != patch);
-    let program = setting.program.scoring(book)?;
+fn without(rules: &Rules, setting: Setting<'_>, played: &Walker<'_>, patch: Origin) -> Option<[Vec<i64>; 2]> {
+    let program = rules.unpatched(patch)?;
     let mut walker = replay(Setting { program: &program, ..setting }, played);
     let mut of = |side| {
         program

@@ -11,6 +11,7 @@ mod print;
 mod table;
 pub mod token;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use pest::Parser as _;
@@ -31,6 +32,11 @@ mod grammar {
 
 /// Parses a rule file. What is broken is reported and left out.
 pub fn parse(source: &Source, diagnostics: &mut Diagnostics) -> Vec<ast::Item> {
+    parse_some(source, true, diagnostics)
+}
+
+/// The same, but examples may be left unread. They are a third of a shipped file, and no combat needs them.
+pub fn parse_some(source: &Source, examples: bool, diagnostics: &mut Diagnostics) -> Vec<ast::Item> {
     if source.text().len() > limits::RULE_BYTES {
         let message =
             format!("{} is larger than the limit of {} MiB", source.name(), limits::RULE_BYTES >> 20);
@@ -39,19 +45,37 @@ pub fn parse(source: &Source, diagnostics: &mut Diagnostics) -> Vec<ast::Item> {
         return Vec::new();
     }
     let mut items = Vec::new();
-    for chunk in outline::chunks(source, diagnostics) {
+    let is_skipped = |range: &Range<usize>| {
+        let text = &source.text()[range.clone()];
+        !examples
+            && (text.starts_with("example ") || text.starts_with("odds "))
+            && text.trim_end().ends_with('}')
+    };
+    for mut chunk in
+        outline::chunks(source, diagnostics).into_iter().filter(|chunk| !is_skipped(&chunk.range))
+    {
         if diagnostics.is_full() {
             break;
         }
-        items.extend(parse_chunk(source, &chunk, diagnostics));
+        let mut text = Cow::from(&source.text()[chunk.range.clone()]);
+        // A group's examples come last, so the group can close where they begin.
+        if let Some(example) = chunk.members.iter().rev().take_while(|member| is_skipped(member)).last() {
+            chunk.range.end = example.start + 1;
+            text = Cow::from(source.text()[chunk.range.start..example.start].to_owned() + "}");
+        }
+        items.extend(parse_chunk(source, &chunk, text, diagnostics));
     }
     items
 }
 
 /// Parses one top-level declaration. In a group, each broken member is blanked so that the rest are read.
-fn parse_chunk(source: &Source, chunk: &outline::Chunk, diagnostics: &mut Diagnostics) -> Vec<ast::Item> {
+fn parse_chunk(
+    source: &Source,
+    chunk: &outline::Chunk,
+    mut text: Cow<'_, str>,
+    diagnostics: &mut Diagnostics,
+) -> Vec<ast::Item> {
     let offset = chunk.range.start;
-    let mut text = std::borrow::Cow::from(&source.text()[chunk.range.clone()]);
     let mut members = chunk.members.clone();
     // Each retry reads the group again, so a huge one gets fewer.
     for _ in 0..=limits::RULE_BYTES * 2 / text.len().max(1) {

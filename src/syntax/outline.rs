@@ -145,6 +145,9 @@ pub fn too_deep(source: &Source, run: &[Token<'_>]) -> Option<Diagnostic> {
         ifs: usize,
         affixes: usize,
     }
+    if run.len() <= limits::NESTING {
+        return None;
+    }
     let mut levels = Vec::new();
     let mut level = Level::default();
     for (index, token) in run.iter().enumerate() {

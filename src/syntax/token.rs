@@ -27,8 +27,11 @@ impl Token<'_> {
         self.start..self.start + self.text.len()
     }
 
+    /// `words` are in lower case.
+    #[inline]
     pub fn is_any(&self, words: &[&str]) -> bool {
-        words.iter().any(|word| self.text.eq_ignore_ascii_case(word))
+        let first = self.text.bytes().next().map(|byte| byte.to_ascii_lowercase());
+        words.iter().any(|word| word.bytes().next() == first && self.text.eq_ignore_ascii_case(word))
     }
 }
 

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use crate::combat::{Draft, fold_name};
 use crate::diagnostic::words::suggestion;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::layer::{Origin, Rulebook};
 use crate::run::{Combat, CombatFile, Rules};
 use crate::syntax::ast::Example;
@@ -19,26 +19,36 @@ pub fn own(book: &Rulebook) -> impl Iterator<Item = &(Origin, Arc<Example>)> {
     book.examples.iter().filter(|(origin, _)| book.stack.roots.contains(&origin.layer))
 }
 
+/// The last of some examples that has a title, which messages point to at `span`.
+fn find<'a>(
+    examples: impl DoubleEndedIterator<Item = &'a (Origin, Arc<Example>)> + Clone,
+    title: &str,
+    span: Option<&Span>,
+) -> Result<&'a (Origin, Arc<Example>), Diagnostic> {
+    let folded = fold_name(title);
+    let exact = examples.clone().rfind(|(_, it)| it.title.text == title);
+    exact.or_else(|| examples.clone().rfind(|(_, it)| fold_name(&it.title.text) == folded)).ok_or_else(|| {
+        let error = Diagnostic::error("unknown_example", format!("there is no example called \"{title}\""));
+        error.maybe_at(span, "").maybe_help(suggestion(title, examples.map(|(_, it)| &it.title.text)))
+    })
+}
+
+/// The combat of the example with a title, and the rules with that example's group on.
+pub fn titled(rules: &Rules, title: &str) -> Result<(CombatFile, Rules), Diagnostics> {
+    let book = &rules.program().book;
+    let (origin, example) = find(book.examples.iter(), title, None)?;
+    Ok((CombatFile(draft(book, *origin, example)?), Variants::new(rules).with(origin.group)?))
+}
+
 /// An example's combat, with all that it is `like`.
 pub fn draft(book: &Rulebook, mut origin: Origin, example: &Example) -> Result<Draft, Diagnostics> {
     let mut chain = vec![example];
     while let Some((last, like)) = chain.last().and_then(|last| Some((*last, last.like.as_ref()?))) {
-        let from = origin;
-        let in_reach = || {
-            book.examples.iter().filter(|(own, it)| book.overrides(from, *own) && !std::ptr::eq(&**it, last))
-        };
-        let wanted = fold_name(&like.text);
-        let Some((own, found)) = in_reach()
-            .rfind(|(_, it)| it.title.text == like.text)
-            .or_else(|| in_reach().rfind(|(_, it)| fold_name(&it.title.text) == wanted))
-        else {
-            let error =
-                Diagnostic::error("unknown_example", format!("there is no example called \"{}\"", like.text));
-            return Err(error
-                .at(&like.span, "")
-                .maybe_help(suggestion(&like.text, in_reach().map(|(_, it)| &it.title.text)))
-                .into());
-        };
+        let in_reach = book
+            .examples
+            .iter()
+            .filter(|(own, it)| book.overrides(origin, *own) && !std::ptr::eq(&**it, last));
+        let (own, found) = find(in_reach, &like.text, Some(&like.span))?;
         if chain.len() > LIKES || chain.iter().any(|seen| std::ptr::eq(*seen, &**found)) {
             let message =
                 format!("these examples are `like` each other in a circle, or more than {LIKES} deep");

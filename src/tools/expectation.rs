@@ -99,7 +99,7 @@ fn shortfall(
     spread: &Spread,
 ) -> Option<Diagnostic> {
     let mean = spread.iter().fold(0.0, |sum, (value, chance)| sum + *value as f64 * chance);
-    let help = "if the rules are right, correct the example; `rankfile show` says where each rule comes from";
+    let help = "mend the rule or the example; to see the working, run `rankfile resolve --explain` with `--rules` and `--example`";
     match &expectation.claim {
         Claim::Holds(expr) if spread.contains_key(&0) => {
             let mut error = failure(example);
