@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::check::Part;
 use crate::combat::Slot;
 use crate::eval::trace::{Effect, Subject, Trace};
 use crate::limits;
 use crate::results::Working;
 use crate::round::Setting;
-use crate::syntax::ast::{Thing, Verb};
+use crate::syntax::ast::{ExprKind, Thing, Verb};
 use crate::syntax::commas;
 
 /// Explains the lines of one sheet. What an earlier line opened is not opened again.
@@ -34,8 +35,17 @@ impl<'a, 'p> Explainer<'a, 'p> {
                 break;
             }
             let Some(mut working) = self.working(note, depth) else { continue };
-            let reads = self.reads(note);
+            let mut reads = self.reads(note);
             if self.opened.insert(note) {
+                // A value that is one plain `gives` reads best on one line.
+                if let [only] = reads[..]
+                    && let Subject::Clause { part, .. } = self.trace.notes[only].subject
+                    && let Some(amount) = part.version.clause.amount.as_ref().filter(|_| is_plain(part))
+                {
+                    let is_literal = matches!(amount.kind, ExprKind::Number(_) | ExprKind::Flag(_));
+                    working.text += &if is_literal { String::new() } else { format!(" = {amount}") };
+                    (working.place, reads) = (Some(self.place(part)), self.reads(only));
+                }
                 pending.extend(reads.into_iter().rev().map(|read| (read, depth + 1)));
             } else if !reads.is_empty() {
                 working.result += ", as above";
@@ -53,6 +63,14 @@ impl<'a, 'p> Explainer<'a, 'p> {
                 && self.trace.notes[read].reads.is_empty()
         };
         self.trace.reads(note).into_iter().filter(|read| !is_plain_default(*read)).collect()
+    }
+
+    /// The file and line of a clause, and the group that it came from.
+    fn place(&self, part: &Part) -> String {
+        match part.version.origin.group.map(|group| &self.setting.program.book.groups[group].syntax) {
+            Some(group) => format!("{}, {} {}", part.span().place(), group.kind, group.name.text),
+            None => part.span().place(),
+        }
     }
 
     fn working(&self, note: usize, depth: usize) -> Option<Working> {
@@ -90,11 +108,12 @@ impl<'a, 'p> Explainer<'a, 'p> {
                     Effect::Dropped => "dropped".to_owned(),
                 };
                 let text = label.map_or_else(|| clause.to_string(), |label| format!("{label}: {clause}"));
-                let group = part.version.origin.group.map(|group| &program.book.groups[group].syntax);
-                let group =
-                    group.map(|group| format!(", {} {}", group.kind, group.name.text)).unwrap_or_default();
-                Working { depth, text, result, place: Some(part.span().place() + &group) }
+                Working { depth, text, result, place: Some(self.place(part)) }
             }
         })
     }
+}
+
+fn is_plain(part: &Part) -> bool {
+    matches!(part.verb(), Verb::Gives | Verb::Default) && part.version.clause.when.is_none()
 }
