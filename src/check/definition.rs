@@ -10,7 +10,7 @@ use crate::layer::{Definition, Labelled, Space};
 use crate::syntax::ast::{Actor, Kind, Mark, Reach, Thing, TypeName, Verb};
 
 /// What the clauses of a relation call its far end.
-const OTHER: &str = "other";
+pub const OTHER: &str = "other";
 
 fn first_verb(labelled: &Labelled) -> Verb {
     labelled.versions[0].clause.verb

@@ -15,7 +15,7 @@ const fn many(thing: Thing) -> Type {
 }
 
 /// The built-in members, besides `score` and `points`.
-const LINKS: &[(Thing, &str, Link, Type)] = &[
+pub(super) const LINKS: &[(Thing, &str, Link, Type)] = &[
     (Thing::Combat, "sides", Link::Sides, many(Thing::Side)),
     (Thing::Combat, "units", Link::Units, many(Thing::Unit)),
     (Thing::Combat, "fighters", Link::Fighters, many(Thing::Fighter)),

@@ -52,7 +52,11 @@ impl indexmap::Equivalent<Key> for Lookup<'_> {
 
 impl Key {
     pub fn of(declaration: &Declaration) -> Self {
-        let space = match declaration.kind {
+        Self::new(declaration.kind, declaration.owner, declaration.name.text.clone())
+    }
+
+    pub fn new(kind: Kind, owner: Option<Thing>, name: String) -> Self {
+        let space = match kind {
             Kind::Choice => Space::Choice,
             Kind::Fact | Kind::Outcome | Kind::Value | Kind::Table => Space::Reading,
             Kind::Bonus | Kind::Tiebreak => Space::Bonus,
@@ -61,7 +65,7 @@ impl Key {
             Kind::Next => Space::Next,
             Kind::Forbid | Kind::Warn => Space::Check,
         };
-        Self { space, owner: declaration.owner, name: declaration.name.text.clone() }
+        Self { space, owner, name }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 
 /// The functions in which `NAME in` introduces a name.
-const OVER_LISTS: &[&str] = &["any", "all", "count", "sum", "min", "max", "best", "one_of"];
+pub const OVER_LISTS: &[&str] = &["any", "all", "count", "sum", "min", "max", "best", "one_of"];
 
 const NOT: u8 = 2;
 const COMPARISON: u8 = 3;

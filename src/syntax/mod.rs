@@ -23,6 +23,8 @@ use grammar::{Grammar, Rule};
 pub use outline::declared_names;
 pub use print::commas;
 pub use table::IMPOSSIBLE;
+#[cfg_attr(not(feature = "cli"), allow(unused_imports, reason = "only the tools need them"))]
+pub use {expression::OVER_LISTS, outline::DECLARATIONS};
 
 mod grammar {
     #[derive(pest_derive::Parser)]

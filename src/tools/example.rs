@@ -12,7 +12,7 @@ use crate::run::{Combat, CombatFile, Rules};
 use crate::syntax::ast::Example;
 
 /// How long a chain of `like` may be.
-const LIKES: usize = 64;
+pub const LIKES: usize = 64;
 
 /// The examples that the rulesets which were asked for declare themselves.
 pub fn own(book: &Rulebook) -> impl Iterator<Item = &(Origin, Arc<Example>)> {

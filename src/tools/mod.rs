@@ -3,6 +3,8 @@
 pub mod catalogue;
 pub mod check;
 pub mod coverage;
+#[allow(dead_code, unused_imports)]
+pub mod editor;
 pub mod example;
 pub mod expectation;
 pub mod show;

@@ -1,0 +1,101 @@
+//! What an editor asks about a rule file that is being typed. Every offset counts bytes of UTF-8.
+//!
+//! The declaration under the cursor seldom parses, so its words are read from a [`sketch`] of the tokens.
+//! What those words mean comes from the rulebook of whatever does parse.
+
+mod completion;
+mod hover;
+mod keywords;
+mod outline;
+mod reach;
+mod root;
+mod sketch;
+mod slot;
+mod symbol;
+mod view;
+
+use std::sync::Arc;
+
+pub use completion::{Completions, Sort};
+pub use hover::Hover;
+pub use outline::{Heading, outline};
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
+use crate::load::Loader;
+use crate::run::{Rules, Selection};
+use view::{Site, View};
+
+/// A rule file, with the ruleset that it is part of.
+pub struct Document<'a> {
+    loader: &'a dyn Loader,
+    others: &'a [String],
+    source: Source,
+    /// The ruleset's main file, or its name if it is shipped.
+    root: String,
+}
+
+impl<'a> Document<'a> {
+    /// `file` is a path for the loader, or the name of a shipped source. `others` are the paths of the rule
+    /// files around it, which may include it or refer to what it declares.
+    pub fn open(loader: &'a dyn Loader, file: &str, others: &'a [String]) -> Result<Self, Diagnostics> {
+        let (source, root) = root::find(loader, file, others)
+            .map_err(|why| Diagnostic::error("unreadable", format!("cannot read {file}: {why}")))?;
+        Ok(Self { loader, others, source, root })
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// What `check` says of the whole ruleset, in whichever file.
+    pub fn diagnostics(&self) -> Diagnostics {
+        Rules::load(&Selection::new([&self.root]), self.loader)
+            .map_or_else(|errors| errors, |rules| super::check::check(&rules))
+    }
+
+    /// What may be written at a place. The editor narrows it by the letters typed so far.
+    pub fn completions(&self, offset: usize) -> Completions {
+        self.ask(offset, true, completion::at).unwrap_or_default()
+    }
+
+    /// What the name at a place means under these rules.
+    pub fn hover(&self, offset: usize) -> Option<Hover> {
+        self.ask(offset, false, hover::at)
+    }
+
+    /// Where the name at a place is declared.
+    pub fn definition(&self, offset: usize) -> Vec<Span> {
+        self.ask(offset, false, |site| Some(site.view.declarations(&site.symbol()?))).unwrap_or_default()
+    }
+
+    /// Every mention of the name at a place, here and in the other rulesets that share its declaration.
+    pub fn references(&self, offset: usize) -> Vec<Span> {
+        let find = |site: Site<'_>| {
+            let (view, symbol) = (site.view, site.symbol()?);
+            let (declared, mut found) = (view.declarations(&symbol), view.mentions(&symbol));
+            for other in self.others.iter().filter(|other| view.sketch(other).is_none()) {
+                let Some(stack) = root::stack(self.loader, other) else { continue };
+                let stack = Arc::new(stack);
+                let theirs = View::new(&stack, None, None);
+                if theirs.declarations(&symbol).iter().any(|it| declared.contains(it)) {
+                    found.extend(theirs.mentions(&symbol));
+                }
+            }
+            found.sort_by_cached_key(|span| (span.source.name().to_owned(), span.start));
+            found.dedup();
+            Some(found)
+        };
+        self.ask(offset, false, find).unwrap_or_default()
+    }
+
+    fn ask<T>(&self, offset: usize, typing: bool, question: impl FnOnce(Site<'_>) -> Option<T>) -> Option<T> {
+        let sketch = sketch::Sketch::of(&self.source, Some(offset).filter(|_| typing));
+        let index = sketch.token_at(offset)?;
+        let stack = Arc::new(
+            root::stack(self.loader, &self.root).or_else(|| root::stand_in(self.loader, &self.source))?,
+        );
+        let group = sketch.group_at(index);
+        let view = View::new(&stack, Some(sketch), group);
+        question(view.site(view.sketch(self.source.name())?, index))
+    }
+}

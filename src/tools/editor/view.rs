@@ -1,0 +1,118 @@
+//! All that one question may draw on: the rulebook, its types, and a sketch of each file.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::sketch::{Node, Sketch};
+use crate::check::{Type, partial};
+use crate::diagnostic::Diagnostics;
+use crate::layer::{self, Definition, Key, Rulebook, Switch};
+use crate::load::Stack;
+use crate::syntax::ast::Edit;
+use crate::syntax::token::Token;
+
+pub struct View<'a> {
+    pub book: Rulebook,
+    pub sketches: Vec<Sketch<'a>>,
+    /// What any file declares, even where it does not parse or its group is off.
+    pub declared: IndexSet<Key>,
+    types: Vec<Type>,
+}
+
+/// One token of one file.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub view: &'a View<'a>,
+    pub sketch: &'a Sketch<'a>,
+    pub index: usize,
+}
+
+impl<'a> View<'a> {
+    /// `own` stands for the file of its name, and `group` is switched on.
+    pub fn new(stack: &'a Arc<Stack>, own: Option<Sketch<'a>>, group: Option<String>) -> Self {
+        let switches: Vec<Switch> = group.into_iter().map(|name| Switch { name, on: true }).collect();
+        let book = layer::lay(Arc::clone(stack), &switches, &mut Diagnostics::default());
+        let mut sketches: Vec<Sketch<'a>> = own.into_iter().collect();
+        for file in stack.layers.iter().flat_map(|layer| &layer.files) {
+            if sketches.iter().all(|known| known.source.name() != file.name()) {
+                sketches.push(Sketch::of(file, None));
+            }
+        }
+        let keys = |sketch: &Sketch<'_>| -> Vec<Key> {
+            let nodes = sketch.nodes.iter().filter(|node| node.edit == Edit::Declare);
+            nodes.filter_map(|node| sketch.key(node)).collect()
+        };
+        let declared = sketches.iter().flat_map(keys).collect();
+        Self { types: partial::results(&book), book, sketches, declared }
+    }
+
+    pub fn sketch(&self, file: &str) -> Option<&Sketch<'a>> {
+        self.sketches.iter().find(|sketch| sketch.source.name() == file)
+    }
+
+    pub fn site(&'a self, sketch: &'a Sketch<'a>, index: usize) -> Site<'a> {
+        Site { view: self, sketch, index }
+    }
+
+    pub fn type_of(&self, key: &Key) -> Type {
+        let id = self.book.definitions.get_index_of(key);
+        id.and_then(|id| self.types.get(id).copied()).unwrap_or_default()
+    }
+
+    /// The name of every node in every file.
+    pub fn nodes(&'a self) -> impl Iterator<Item = (Site<'a>, &'a Node)> {
+        let named = move |sketch: &'a Sketch<'a>| {
+            sketch.nodes.iter().map(move |node| (self.site(sketch, node.name), node))
+        };
+        self.sketches.iter().flat_map(named)
+    }
+}
+
+impl<'a> Site<'a> {
+    pub fn at(self, index: usize) -> Self {
+        Self { index, ..self }
+    }
+
+    pub fn back(self, count: usize) -> Self {
+        self.at(self.index.wrapping_sub(count))
+    }
+
+    pub fn next(self) -> Self {
+        self.at(self.index.wrapping_add(1))
+    }
+
+    pub fn token(self) -> &'a Token<'a> {
+        self.sketch.get(self.index)
+    }
+
+    pub fn is(self, words: &[&str]) -> bool {
+        self.token().is_any(words)
+    }
+
+    /// As `is`, but not for a name that only looks like one of them.
+    pub fn is_keyword(self, words: &[&str]) -> bool {
+        self.is(words) && !self.back(1).is(&["."]) && !self.next().is(&[":"])
+    }
+
+    pub fn word(self) -> String {
+        self.sketch.word(self.index)
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        self.sketch.parent(self.index).map(|open| self.at(open))
+    }
+
+    pub fn node(self) -> Option<&'a Node> {
+        self.sketch.node_at(self.index)
+    }
+
+    /// What the declaration around this token declares or amends.
+    pub fn key(self) -> Option<Key> {
+        self.sketch.key(self.node()?)
+    }
+
+    pub fn definition(self) -> Option<&'a Definition> {
+        self.view.book.definitions.get(&self.key()?)
+    }
+}
