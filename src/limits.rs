@@ -10,6 +10,12 @@ pub const FIGHTERS: usize = 256;
 pub const RULE_BYTES: usize = 2 << 20;
 /// Rule files in one ruleset, with all that it extends and includes.
 pub const RULE_FILES: usize = 512;
+/// Bytes of rule files and lock files in one fetched repository.
+#[cfg(feature = "cli")]
+pub const FETCHED_BYTES: usize = 32 << 20;
+/// Rule files and lock files in one fetched repository.
+#[cfg(feature = "cli")]
+pub const FETCHED_FILES: usize = 4096;
 /// Length of a chain of `extends` and `include`.
 pub const FILE_DEPTH: usize = 32;
 /// Depth of brackets, `if`s and dots.

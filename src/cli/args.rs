@@ -48,6 +48,12 @@ pub enum Command {
     /// Start a house-rule file
     #[command(after_help = "Example:\n  rankfile new club --extends whfb6_faq")]
     New(New),
+    /// Get the git repositories that a pack extends, and pin them in its lock file
+    #[command(after_help = "Example:\n  rankfile fetch club.rules --update")]
+    Fetch(Fetch),
+    /// Write a pack and all that it extends as one file, to attach to a post
+    #[command(after_help = "Example:\n  rankfile bundle club.rules -o club-bundle.rules")]
+    Bundle(Bundle),
 }
 
 #[derive(clap::Args)]
@@ -192,6 +198,26 @@ pub struct New {
     /// The shipped ruleset or .rules file to build on
     #[arg(long, value_name = "RULES", default_value = crate::load::shipped::DEFAULT, value_hint = ValueHint::FilePath)]
     pub extends: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Fetch {
+    /// A .rules file
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub pack: String,
+    /// Pin each tag afresh, where it points now
+    #[arg(long)]
+    pub update: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Bundle {
+    /// A .rules file
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub pack: String,
+    /// The .rules file to write
+    #[arg(long, short, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub output: String,
 }
 
 impl Switches {

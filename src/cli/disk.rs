@@ -1,9 +1,10 @@
 //! Reads users' files.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
+use super::store::Store;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::limits;
 use crate::load::{Loader, shipped};
@@ -34,6 +35,13 @@ fn bytes(from: impl Read, limit: usize) -> io::Result<Vec<u8>> {
     }
 }
 
+/// Reads a text file of no more than `limit` bytes.
+pub fn text(path: &Path, limit: usize) -> Result<Source, String> {
+    let bytes = File::open(path).and_then(|file| bytes(file, limit)).map_err(|error| plainly(&error))?;
+    Source::from_bytes(shown(path), &bytes)
+        .map_err(|_| "it is not plain text; save this file as UTF-8".to_owned())
+}
+
 /// A path from the working folder, with `/` between its parts.
 pub fn shown(real: &Path) -> String {
     let near = fs::canonicalize(".").ok().and_then(|here| pathdiff::diff_paths(real, here));
@@ -41,6 +49,11 @@ pub fn shown(real: &Path) -> String {
         .filter(|near| near.components().count() <= real.components().count())
         .unwrap_or_else(|| real.to_owned());
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// The file that stands in for a shipped one, if any does.
+pub fn stand_in(path: &str) -> Option<PathBuf> {
+    Some(PathBuf::from(std::env::var_os(SHIPPED_FOLDER)?).join(path))
 }
 
 impl Loader for Disk {
@@ -51,18 +64,70 @@ impl Loader for Disk {
         if from.is_some() && !(is_rules && real.is_file()) {
             return Err("it leads to something that is not a `.rules` file".to_owned());
         }
-        let bytes = File::open(&real)
-            .and_then(|file| bytes(file, limits::RULE_BYTES))
-            .map_err(|error| plainly(&error))?;
-        Source::from_bytes(shown(&real), &bytes)
-            .map_err(|_| "it is not plain text; save this file as UTF-8".to_owned())
+        text(&real, limits::RULE_BYTES)
     }
 
     fn shipped(&self, path: &str) -> Option<Source> {
-        let Some(folder) = std::env::var_os(SHIPPED_FOLDER) else { return shipped::file(path) };
-        let text = fs::read_to_string(PathBuf::from(folder).join(path)).ok()?;
+        let Some(file) = stand_in(path) else { return shipped::file(path) };
+        let text = fs::read_to_string(file).ok()?;
         Some(Source::new(format!("{}{path}", shipped::FOLDER), text))
     }
+
+    fn fetched(
+        &self,
+        repository: &str,
+        revision: &str,
+        _: &Source,
+        own: &Source,
+    ) -> Result<Vec<Source>, String> {
+        Store::of(own).pinned(repository, revision)
+    }
+}
+
+/// The disk as it would be with one more file.
+pub struct WithDraft(pub Source);
+
+impl Loader for WithDraft {
+    fn load(&self, path: &str, from: Option<&Source>) -> Result<Source, String> {
+        if from.is_none() { Ok(self.0.clone()) } else { Disk.load(path, from) }
+    }
+
+    fn shipped(&self, path: &str) -> Option<Source> {
+        Disk.shipped(path)
+    }
+
+    fn fetched(
+        &self,
+        repository: &str,
+        revision: &str,
+        from: &Source,
+        own: &Source,
+    ) -> Result<Vec<Source>, String> {
+        Disk.fetched(repository, revision, from, own)
+    }
+}
+
+pub fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error("unwritable", format!("cannot write {}: {}", path.display(), plainly(error)))
+}
+
+/// Writes a file whole or not at all. A symbolic link is followed, and an old file's permissions are kept.
+pub fn write(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    let real = fs::canonicalize(path).unwrap_or_else(|_| Path::new(".").join(path));
+    let old = fs::metadata(&real).ok();
+    let attempt = || {
+        // A device or a pipe must not be replaced.
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return fs::write(&real, text);
+        }
+        let mut draft = tempfile::Builder::new()
+            .make_in(real.parent().unwrap_or(&real), |path| File::create_new(path))?;
+        draft.write_all(text.as_bytes())?;
+        old.iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
+        draft.as_file().sync_all()?;
+        draft.persist(&real).map(drop).map_err(|failure| failure.error)
+    };
+    attempt().map_err(|error| unwritable(path, &error))
 }
 
 /// Reads a combat file, or standard input for `-`.

@@ -7,12 +7,11 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::args;
-use super::disk::{self, Disk};
+use super::disk::{self, Disk, WithDraft};
 use super::terminal::Terminal;
 use crate::combat::fold_key;
 use crate::diagnostic::words::counted;
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Source};
-use crate::load::Loader;
 use crate::report::page::{BAD, DIM, GOOD, Page, Text};
 use crate::results::FORMAT;
 use crate::run::{Options, Rules, Selection};
@@ -98,19 +97,6 @@ impl Text for Written {
     }
 }
 
-/// The disk as it would be with one more file.
-struct WithDraft(Source);
-
-impl Loader for WithDraft {
-    fn load(&self, path: &str, from: Option<&Source>) -> Result<Source, String> {
-        if from.is_none() { Ok(self.0.clone()) } else { Disk.load(path, from) }
-    }
-
-    fn shipped(&self, path: &str) -> Option<Source> {
-        Disk.shipped(path)
-    }
-}
-
 pub fn new(args: &args::New, terminal: &mut Terminal) -> Result<(), Diagnostics> {
     let path = PathBuf::from(format!("{}.rules", args.name.strip_suffix(".rules").unwrap_or(&args.name)));
     let written = path.to_string_lossy().into_owned();
@@ -125,7 +111,7 @@ pub fn new(args: &args::New, terminal: &mut Terminal) -> Result<(), Diagnostics>
         ErrorKind::AlreadyExists => {
             Diagnostic::error("exists", format!("{written} is already there")).help("choose another name")
         }
-        _ => Diagnostic::error("unwritable", format!("cannot write {written}: {}", disk::plainly(&error))),
+        _ => disk::unwritable(&path, &error),
     };
     Rules::load(&Selection::new(&args.extends), &Disk)?;
     let folder = fs::canonicalize(Path::new(".").join(path.parent().unwrap_or(&path))).map_err(unwritable)?;

@@ -5,7 +5,11 @@
 mod args;
 mod disk;
 mod edit;
+mod fetch;
+mod git;
 mod play;
+mod publish;
+mod store;
 mod terminal;
 
 use std::process::ExitCode;
@@ -34,5 +38,7 @@ fn run(command: Command, terminal: &mut Terminal) -> Result<(), Diagnostics> {
         Command::Show(args) => edit::show(&args, terminal),
         Command::List => edit::list(terminal),
         Command::New(args) => edit::new(&args, terminal),
+        Command::Fetch(args) => fetch::fetch(&args, terminal),
+        Command::Bundle(args) => publish::bundle(&args, terminal),
     }
 }

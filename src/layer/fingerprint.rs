@@ -2,9 +2,9 @@
 
 use sha2::{Digest, Sha256};
 
-use super::{Definition, Rulebook};
+use super::{Definition, Labelled, Rulebook, Version};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::syntax::ast::{Mark, Verb};
+use crate::syntax::ast::{Cell, Mark, Verb};
 use crate::syntax::commas;
 
 impl Rulebook {
@@ -12,12 +12,8 @@ impl Rulebook {
     pub fn fingerprint(&self) -> String {
         let mut definitions: Vec<_> = self.definitions.iter().collect();
         definitions.sort_by_key(|(key, _)| *key);
-        let mut digest = Sha256::new();
-        for line in definitions.into_iter().flat_map(|(_, definition)| lines(definition)) {
-            digest.update(line + "\n");
-        }
-        digest.update(commas(self.sequence.iter().map(|step| &step.text)));
-        digest.finalize().iter().take(16).map(|byte| format!("{byte:02x}")).collect()
+        let lines = definitions.into_iter().flat_map(|(_, definition)| lines(definition));
+        digest(lines.chain([commas(self.sequence.iter().map(|step| &step.text))]))[..32].to_owned()
     }
 
     /// Warns if these rules are a bundle, and are not the rules that went into it.
@@ -49,14 +45,35 @@ fn lines(definition: &Definition) -> Vec<String> {
         commas(options),
         definition.has(Mark::AtTheTable),
     )];
-    for labelled in &definition.clauses {
-        let versions =
-            labelled.versions.iter().map(|version| &version.clause).filter(|clause| clause.verb != Verb::Say);
-        lines.extend(versions.enumerate().map(|(index, clause)| format!("{index} {clause}")));
+    let is_only_words = |labelled: &&Labelled| {
+        labelled.versions.iter().all(|version| matches!(version.clause.verb, Verb::Say | Verb::Drop))
+    };
+    for labelled in definition.clauses.iter().filter(|labelled| !is_only_words(labelled)) {
+        for (index, Version { clause, .. }) in labelled.versions.iter().enumerate() {
+            lines.push(match clause.verb {
+                Verb::Say => format!("{index} say when {}", commas(&clause.when)),
+                _ => format!("{index} {clause}"),
+            });
+        }
     }
-    for cell in definition.edits().flat_map(|(_, edit)| &edit.cells) {
-        let headings: Vec<String> = cell.headings.iter().map(|heading| heading.covers.to_string()).collect();
-        lines.push(format!("{} | {}", headings.join(" | "), cell.value));
+    // `otherwise` means the rest of its own block, and the order of a block's rows means nothing.
+    let blocks = definition.edits().map(|(_, edit)| &edit.cells).filter(|cells| !cells.is_empty());
+    for (index, cells) in blocks.enumerate() {
+        let line = |cell: &Cell| {
+            let headings: Vec<String> =
+                cell.headings.iter().map(|heading| heading.covers.to_string()).collect();
+            format!("{index} | {} | {}", headings.join(" | "), cell.value)
+        };
+        let mut block: Vec<String> = cells.iter().map(line).collect();
+        block.sort_unstable();
+        lines.append(&mut block);
     }
     lines
+}
+
+/// The digest of some lines, in hexadecimal.
+pub fn digest(lines: impl IntoIterator<Item = String>) -> String {
+    let mut digest = Sha256::new();
+    lines.into_iter().for_each(|line| digest.update(line + "\n"));
+    digest.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -12,6 +12,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 pub use definition::{Definition, Key, Labelled, Origin, Space, Version};
+#[cfg(feature = "cli")]
+pub use fingerprint::digest;
 pub use groups::{Group, Switch};
 pub use sequence::SCORE;
 

@@ -10,6 +10,8 @@ pub mod shipped;
 mod walk;
 
 pub use loader::Loader;
+#[cfg(feature = "cli")]
+pub use loader::beside;
 pub use name::{relative_path, shipped_name};
 
 use crate::diagnostic::{Diagnostics, Source};

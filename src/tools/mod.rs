@@ -1,5 +1,6 @@
 //! What editors do with rules, other than run a combat. Each tool gives data that is also its JSON.
 
+pub mod bundle;
 pub mod catalogue;
 pub mod check;
 pub mod coverage;
@@ -7,6 +8,7 @@ pub mod coverage;
 pub mod editor;
 pub mod example;
 pub mod expectation;
+pub mod lock;
 pub mod show;
 pub mod starter;
 pub mod test;

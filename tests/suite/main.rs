@@ -5,5 +5,8 @@
 
 mod support;
 
+mod bundle;
 mod docs;
+mod fetch;
+mod fingerprint;
 mod shipped;

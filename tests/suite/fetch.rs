@@ -1,0 +1,261 @@
+//! Git sources, against real repositories in the desk's own folder.
+
+use std::fs;
+
+use crate::support::{Desk, Ran};
+
+const LEAGUE: &str = "ruleset league\ninclude \"parts/prize.rules\"\n";
+const CLUB: &str = "ruleset club\nextends \"league.rules\" from \"file:///hub/league\" at \"v1\"\n";
+const SCORE: &str = "rankfile show club.rules prize | grep -o 'gives.*'";
+
+/// A desk on which `file:///hub/league` is a repository tagged `v1`, and `club.rules` extends it.
+pub fn league() -> Desk {
+    let mut desk = Desk::new();
+    // The alias keeps the temporary folder's name out of messages.
+    let hub = desk.path().join("hub").display().to_string();
+    let user = "[user]\nname = Organiser\nemail = organiser@example.org\n";
+    desk.unshown(".gitconfig", format!("{user}[url \"file://{hub}/\"]\ninsteadOf = file:///hub/\n"));
+    desk.file("hub/league/league.rules", LEAGUE).file("hub/league/parts/prize.rules", "bonus prize = 1");
+    publish(&mut desk, "league", "v1");
+    desk.file("club.rules", CLUB);
+    desk
+}
+
+fn publish(desk: &mut Desk, repository: &str, tag: &str) {
+    let line =
+        format!("cd hub/{repository} && git init -q && git add -A && git commit -qm . && git tag -f {tag}");
+    assert_eq!(desk.run(&format!("{line} >/dev/null")).status, 0);
+}
+
+fn move_the_tag(desk: &mut Desk) {
+    publish(desk.file("hub/league/parts/prize.rules", "bonus prize = 2"), "league", "v1");
+}
+
+fn prize(desk: &mut Desk) -> String {
+    desk.run(SCORE).out.trim().to_owned()
+}
+
+fn lock(desk: &Desk) -> String {
+    fs::read_to_string(desk.path().join("club.lock")).unwrap()
+}
+
+#[track_caller]
+fn refused(ran: Ran, words: &str) {
+    let said = ran.err.replace('│', " ").split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(ran.status == 1 && said.contains(words), "{}", ran.err);
+}
+
+#[test]
+fn a_pin_holds_until_it_is_updated() {
+    let mut desk = league();
+    desk.run("rankfile check club.rules");
+    desk.run("rankfile fetch club.rules && cat club.lock");
+    desk.run("rankfile show club.rules prize");
+    move_the_tag(&mut desk);
+    desk.run("rankfile fetch club.rules");
+    assert_eq!(prize(&mut desk), "gives 1");
+    desk.run("rm -r .rankfile && rankfile check club.rules");
+    desk.run("rankfile fetch club.rules");
+    assert_eq!(prize(&mut desk), "gives 1");
+    desk.run("rankfile fetch club.rules --update --format json");
+    assert_eq!(prize(&mut desk), "gives 2");
+    insta::assert_snapshot!(desk.transcript());
+}
+
+#[test]
+fn nothing_needs_git_once_it_is_fetched() {
+    let mut desk = league();
+    desk.file("night/tuesday.rules", "ruleset tuesday extends \"../club.rules\"");
+    desk.run("rankfile fetch night/tuesday.rules && rm -rf hub");
+    let offline = "r=$(command -v rankfile); PATH=/nowhere;";
+    for command in ["check night/tuesday.rules", "fetch club.rules", "new other --extends club.rules"] {
+        assert_eq!(desk.run(&format!("{offline} $r {command}")).status, 0, "{command}");
+    }
+    refused(desk.run(&format!("{offline} $r fetch club.rules --update")), "git is not installed");
+}
+
+#[test]
+fn a_commit_may_be_named_whole_or_in_part() {
+    let mut desk = league();
+    let commit = desk.run("git -C hub/league rev-parse HEAD").out;
+    move_the_tag(&mut desk);
+    for name in [commit.trim(), &commit[..9]] {
+        assert_eq!(
+            desk.file("club.rules", &CLUB.replace("v1", name)).run("rankfile fetch club.rules").status,
+            0
+        );
+        assert_eq!(prize(&mut desk), "gives 1");
+        assert_eq!(lock(&desk).matches("[[source]]").count(), 1, "the old pin is dropped");
+    }
+}
+
+#[test]
+fn untidy_files_have_the_same_pin() {
+    let mut desk = league();
+    let content =
+        |desk: &mut Desk| desk.json("rankfile fetch club.rules --update")["locks"][0]["sources"][0].clone();
+    let clean = content(&mut desk);
+    desk.unshown("hub/league/league.rules", "\u{feff}ruleset\tleague  \r\n\tinclude \"parts/prize.rules\"");
+    publish(&mut desk, "league", "v1");
+    let untidy = content(&mut desk);
+    assert!(clean["content"] == untidy["content"] && clean["commit"] != untidy["commit"]);
+    desk.unshown("club.lock", format!("\u{feff}{}", lock(&desk).replace('\n', " \r\n")));
+    assert_eq!(prize(&mut desk), "gives 1");
+}
+
+#[test]
+fn a_wrong_pin_is_refused() {
+    let mut desk = league();
+    desk.run("rankfile fetch club.rules && cp club.lock good");
+    desk.run("for f in .rankfile/*; do sed 's/= 1/= 9/' $f > x && mv x $f; done; rankfile check club.rules");
+    desk.run("rankfile fetch club.rules");
+    assert_eq!(prize(&mut desk), "gives 1");
+    let edits = [
+        "s/sha256:/sha256:0/".to_owned(),
+        format!("s/^commit.*/commit = \"{}\"/", "1".repeat(40)),
+        "s|^commit.*|commit = \"../../good\"|".to_owned(),
+        "s/^content.*//".to_owned(),
+        "s/format = 1/format = 2/".to_owned(),
+    ];
+    for edit in edits {
+        assert_eq!(
+            desk.run(&format!("sed '{edit}' good > club.lock; rankfile show club.rules 2>/dev/null")).status,
+            1
+        );
+        let before = lock(&desk);
+        assert_eq!(desk.run("rankfile fetch club.rules").status, 1);
+        assert_eq!(lock(&desk), before);
+    }
+    desk.run("rankfile fetch club.rules --update && cmp club.lock good");
+    insta::assert_snapshot!(desk.transcript());
+}
+
+#[test]
+fn a_failed_fetch_leaves_the_lock_whole() {
+    let mut desk = league();
+    desk.run("rankfile fetch club.rules");
+    let before = lock(&desk);
+    move_the_tag(&mut desk);
+    let more = |source: &str| format!("{CLUB}extends {source}");
+    for (source, words) in [
+        (r#""a.rules" from "file:///hub/nothing" at "v1""#, "git cannot reach the repository"),
+        (r#""league.rules" from "file:///hub/league" at "v2""#, "did you mean `v1`?"),
+        (r#""league.rules" from "file:///hub/league" at "abcdef1""#, "no tag or commit `abcdef1`"),
+        (r#""leage.rules" from "file:///hub/league" at "v1""#, "did you mean `league.rules`?"),
+        (r#""league.rules" from "file:///hub/league""#, "name a tag or a commit"),
+    ] {
+        refused(desk.file("club.rules", &more(source)).run("rankfile fetch club.rules --update"), words);
+        assert_eq!(lock(&desk), before);
+    }
+    // A git that dies as it fetches, and then one that takes the command with it.
+    let git = desk.file("club.rules", CLUB).run("command -v git").out;
+    for (victims, status) in [("$$", 1), ("$PPID $$", 137)] {
+        let script = format!(
+            "#!/bin/sh\ncase \"$*\" in *' fetch '*) kill -9 {victims};; esac\nexec {} \"$@\"",
+            git.trim()
+        );
+        let line =
+            "chmod +x bin/git; TMPDIR=$PWD PATH=$PWD/bin:$PATH rankfile fetch club.rules --update; exit $?";
+        let ran = desk.file("bin/git", &script).run(line);
+        assert!(ran.status == status && (status != 1 || ran.err.contains("git stopped")), "{}", ran.err);
+        assert_eq!((lock(&desk), prize(&mut desk)), (before.clone(), "gives 1".to_owned()));
+    }
+}
+
+#[test]
+fn only_safe_addresses_reach_git() {
+    let mut desk = Desk::new();
+    // The real git is out of reach, so nothing here can be contacted.
+    desk.file("bin/git", "#!/bin/sh\necho \"$GIT_ALLOW_PROTOCOL\" > \"$HOME/ran\"; exit 1")
+        .run("chmod +x bin/git");
+    let mut protocols = |address: &str, revision: &str| {
+        desk.file(
+            "club.rules",
+            &format!("ruleset club extends \"a.rules\" from \"{address}\" at \"{revision}\""),
+        );
+        let ran = desk.run("rm -f ran; r=$(command -v rankfile); PATH=$PWD/bin $r fetch club.rules");
+        assert_eq!(ran.status, 1);
+        fs::read_to_string(desk.path().join("ran")).map_err(|_| ran.err)
+    };
+    for address in [
+        "http://example.invalid/a.git",
+        "git://example.invalid/a.git",
+        "ext::sh -c true",
+        "--upload-pack=true",
+        "ssh://-oProxyCommand=true/a",
+        "ssh://me@-host/a",
+        "me@example.invalid:-a",
+        "helper::me@example.invalid:a",
+        "file://example.invalid/a",
+        "../league",
+        "/league",
+        "",
+    ] {
+        assert!(
+            protocols(address, "v1").unwrap_err().contains("must be an https, ssh or file one"),
+            "{address}"
+        );
+    }
+    for revision in ["--all", "a..b", "v1:refs/x", "HEAD^{tree}", "*", ""] {
+        assert!(
+            protocols("file:///hub/a", revision).unwrap_err().contains("a tag or a commit"),
+            "{revision}"
+        );
+    }
+    for address in
+        ["https://example.invalid/~me/a.git", "ssh://me@example.invalid:22/a", "me@example.invalid:a.git"]
+    {
+        assert_eq!(protocols(address, "v1.2").as_deref(), Ok("https:ssh\n"));
+    }
+}
+
+#[test]
+fn a_fetched_pack_stays_in_its_tree() {
+    let mut desk = league();
+    desk.file("hub/secret.rules", "bonus secret = 1")
+        .run("ln -s ../secret.rules hub/league/link.rules; ln -s .. hub/league/up");
+    for line in [
+        r#"include "../secret.rules""#,
+        r#"include "link.rules""#,
+        r#"include "up/secret.rules""#,
+        r#"extends "a.rules" from "file:///hub/private" at "v1""#,
+    ] {
+        publish(desk.file("hub/league/league.rules", &format!("ruleset league\n{line}")), "league", "v1");
+        assert_eq!(desk.run("rankfile fetch club.rules").status, 1);
+    }
+    assert!(!desk.path().join("club.lock").exists());
+    insta::assert_snapshot!(desk.transcript());
+}
+
+#[test]
+fn no_hook_runs() {
+    let mut desk = league();
+    desk.file("hooks/reference-transaction", "#!/bin/sh\ntouch \"$HOME/hooked\"");
+    let commit = desk.run("chmod +x hooks/*; git config --global core.hooksPath $PWD/hooks; git -C hub/league rev-parse --short HEAD");
+    assert_eq!(
+        desk.file("club.rules", &CLUB.replace("v1", commit.out.trim()))
+            .run("rankfile fetch club.rules")
+            .status,
+        0
+    );
+    assert!(!desk.path().join("hooked").exists());
+}
+
+#[test]
+fn the_sources_of_a_fetched_pack_keep_its_own_pins() {
+    let mut desk = league();
+    desk.file("hub/league/cup.rules", &CLUB.replace("club", "cup"))
+        .run("rankfile fetch hub/league/cup.rules");
+    publish(&mut desk, "league", "cup");
+    move_the_tag(&mut desk);
+    let cup = "ruleset club\nextends \"cup.rules\" from \"file:///hub/league\" at \"cup\"\n";
+    desk.file("club.rules", cup).run("rankfile fetch club.rules --update");
+    assert_eq!(prize(&mut desk), "gives 1");
+    desk.file(
+        "club.rules",
+        &cup.replace("club\n", "club\nextends \"league.rules\" from \"file:///hub/league\" at \"v1\"\n"),
+    );
+    desk.run("rankfile fetch club.rules --update");
+    assert_eq!(prize(&mut desk), "gives 2");
+    insta::assert_snapshot!(desk.transcript());
+}
