@@ -20,6 +20,8 @@ pub enum Format {
     #[default]
     Text,
     Json,
+    /// For a forum post. Only `diff` has it
+    Markdown,
 }
 
 #[derive(Subcommand)]
@@ -54,6 +56,9 @@ pub enum Command {
     /// Write a pack and all that it extends as one file, to attach to a post
     #[command(after_help = "Example:\n  rankfile bundle club.rules -o club-bundle.rules")]
     Bundle(Bundle),
+    /// Show what one ruleset changes from another, and find a combat in which it matters
+    #[command(after_help = "Example:\n  rankfile diff whfb6_faq club.rules examples/matchups/*.toml")]
+    Diff(super::diff::Args),
 }
 
 #[derive(clap::Args)]

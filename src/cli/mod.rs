@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "this is where I/O belongs")]
 
 mod args;
+mod diff;
 mod disk;
 mod edit;
 mod fetch;
@@ -14,15 +15,19 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
 
 use crate::diagnostic::Diagnostics;
-use args::{Args, Command};
+use args::{Args, Command, Format};
 use terminal::Terminal;
 
 /// Runs the command on this process's arguments.
 pub fn main() -> ExitCode {
     let Args { command, format } = Args::parse();
+    if format == Format::Markdown && !matches!(command, Command::Diff(_)) {
+        Args::command().error(ErrorKind::InvalidValue, "only `diff` takes `--format markdown`").exit();
+    }
     let mut terminal = Terminal::new(format);
     let done = run(command, &mut terminal);
     terminal.finish(done)
@@ -36,6 +41,7 @@ fn run(command: Command, terminal: &mut Terminal) -> Result<(), Diagnostics> {
         Command::Check(args) => edit::check(&args, terminal),
         Command::Test(args) => edit::test(&args, terminal),
         Command::Show(args) => edit::show(&args, terminal),
+        Command::Diff(args) => diff::diff(&args, terminal),
         Command::List => edit::list(terminal),
         Command::New(args) => edit::new(&args, terminal),
         Command::Fetch(args) => fetch::fetch(&args, terminal),

@@ -32,7 +32,7 @@ impl Terminal {
     pub fn print(&mut self, result: &(impl Text + Serialize)) {
         match self.format {
             Format::Json => self.json(result),
-            Format::Text => self.text(result),
+            Format::Text | Format::Markdown => self.text(result),
         }
     }
 

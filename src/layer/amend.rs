@@ -125,7 +125,7 @@ impl Rulebook {
     }
 
     /// The removal of a key, unless its group is off.
-    pub(super) fn removal(&self, key: &Key) -> Option<&(Origin, Arc<Declaration>)> {
+    pub fn removal(&self, key: &Key) -> Option<&(Origin, Arc<Declaration>)> {
         self.absent.iter().rev().find(|(origin, edit)| {
             edit.edit == Edit::Remove
                 && origin.group.is_none_or(|group| self.groups[group].on)

@@ -4,6 +4,7 @@ pub mod bundle;
 pub mod catalogue;
 pub mod check;
 pub mod coverage;
+pub mod diff;
 #[allow(dead_code, unused_imports)]
 pub mod editor;
 pub mod example;

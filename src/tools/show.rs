@@ -130,7 +130,7 @@ pub fn definition(book: &Rulebook, definition: &Definition) -> ShownDefinition {
         kind: definition.kind().word(),
         name: definition.key().to_string(),
         title: definition.title(),
-        heading: heading(definition),
+        heading: heading(definition, true),
         origin: book.author(definition.origin),
         place: definition.span().place(),
         notes: NOTES.into_iter().filter_map(|kind| Some((kind, definition.note(kind)?.to_owned()))).collect(),
@@ -138,7 +138,8 @@ pub fn definition(book: &Rulebook, definition: &Definition) -> ShownDefinition {
     }
 }
 
-fn heading(definition: &Definition) -> String {
+/// Its first line. Without `words`, only what decides something.
+pub fn heading(definition: &Definition, words: bool) -> String {
     let some = |before: &str, text: String, after: &str| {
         if text.is_empty() { text } else { format!("{before}{text}{after}") }
     };
@@ -147,13 +148,13 @@ fn heading(definition: &Definition) -> String {
     [
         format!("{} {}", definition.kind(), definition.key()),
         some("(", commas(&definition.declaration.parameters), ")"),
-        some(" \"", definition.given_title().unwrap_or_default().to_owned(), "\""),
-        some(" ", commas(definition.message()), ""),
+        some(" \"", definition.given_title().filter(|_| words).unwrap_or_default().to_owned(), "\""),
+        some(" ", commas(definition.message().filter(|_| words)), ""),
         some(": ", commas(definition.storage()), ""),
         some(" ", commas(Some(definition.reach()).filter(|reach| *reach != Reach::Side)), ""),
         some(" for each ", commas(definition.actors()), ""),
         some(" by ", commas(definition.keys()), ""),
-        some(" = ", commas(definition.options()), ""),
+        some(" = ", commas(definition.options().into_iter().filter(|_| words)), ""),
         some(" (", commas(marks), ")"),
     ]
     .concat()
@@ -184,7 +185,7 @@ fn in_force(book: &Rulebook, labelled: &Labelled) -> Vec<ShownClause> {
 }
 
 /// The rows of a table as they were typed, which keeps their alignment.
-fn rows(edit: &Declaration) -> Vec<&str> {
+pub fn rows(edit: &Declaration) -> Vec<&str> {
     let spans = || {
         edit.cells
             .iter()
@@ -218,13 +219,15 @@ pub fn group(book: &Rulebook, group: &Group) -> ShownGroup {
         on: group.on,
         origin: book.stack.layers[group.layer].name.text.clone(),
         place: syntax.name.span.place(),
-        notes: NOTES
-            .into_iter()
-            .filter_map(|kind| Some((kind, Note::find(&syntax.notes, kind)?.to_owned())))
-            .collect(),
+        notes: notes(&syntax.notes),
         changes: syntax.declarations.iter().map(|it| change(it)).collect(),
         examples: syntax.examples.iter().map(|example| example.title.text.clone()).collect(),
     }
+}
+
+/// The first note of each kind, in the order that they are read in.
+pub fn notes(notes: &[Note]) -> IndexMap<&'static str, String> {
+    NOTES.into_iter().filter_map(|kind| Some((kind, Note::find(notes, kind)?.to_owned()))).collect()
 }
 
 fn write_head(

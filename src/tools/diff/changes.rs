@@ -1,0 +1,122 @@
+//! What differs between the rules of two rulesets, filed under the groups and rulesets that are responsible.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::ledger::{Ledger, twin};
+use super::{definition, sequence};
+use crate::diagnostic::words::title_from;
+use crate::layer::{Key, Origin, Rulebook};
+use crate::run::Rules;
+use crate::tools::show;
+
+/// A group, or a ruleset's own text, with all that it changes.
+#[derive(Serialize)]
+pub struct Patch {
+    /// `ruling`, `erratum`, `house rule`, `special rule` or `ruleset`.
+    pub kind: String,
+    pub name: String,
+    pub title: String,
+    /// `added` if only the new rules have it in force, `dropped` if only the old, and otherwise `replaced`.
+    pub action: Action,
+    pub ruleset: String,
+    pub place: String,
+    pub notes: IndexMap<&'static str, String>,
+    /// Empty for a ruling that only confirms its base.
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Serialize)]
+pub struct Edit {
+    pub action: Action,
+    /// The kind of the definition, or `sequence`.
+    pub kind: &'static str,
+    /// The definition with its owner, as in `unit.rank_bonus`. Empty for the sequence.
+    pub name: String,
+    pub title: String,
+    pub part: Part,
+    /// A clause's label, a cell's headings, an option or a step.
+    pub label: Option<String>,
+    pub old: Option<String>,
+    pub new: Option<String>,
+    /// The words that a score sheet gives for the new clause.
+    pub because: Option<String>,
+    pub place: String,
+    #[serde(skip)]
+    pub key: Option<Key>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    Added,
+    Replaced,
+    Dropped,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Part {
+    /// A whole definition. Its clauses follow as edits of their own.
+    Definition,
+    Heading,
+    Clause,
+    /// The order of the `gives` clauses.
+    Order,
+    Row,
+    Cell,
+    Option,
+    Step,
+}
+
+/// Titles, notes and the words of `because` and `say` decide nothing, so they are not compared.
+pub fn changes(old: &Rules, new: &Rules) -> Vec<Patch> {
+    let mut ledger = Ledger { old: old.program(), new: new.program(), edits: IndexMap::new() };
+    let (old, new) = (&old.program().book, &new.program().book);
+    for (key, it) in &new.definitions {
+        definition::compare(&mut ledger, old.definitions.get(key), Some(it));
+    }
+    for (_, it) in old.definitions.iter().filter(|(key, _)| !new.definitions.contains_key(*key)) {
+        definition::compare(&mut ledger, Some(it), None);
+    }
+    sequence::compare(&mut ledger);
+    for (is_new, book, other) in [(true, new, old), (false, old, new)] {
+        for (index, group) in book.groups.iter().enumerate().filter(|(_, group)| group.on) {
+            let origin = Origin { layer: group.layer, group: Some(index) };
+            if twin(book, origin, other).is_none() {
+                ledger.edits.entry((is_new, origin)).or_default();
+            }
+        }
+    }
+    ledger.edits.sort_by_cached_key(|(is_new, origin), _| (!is_new, *origin));
+    let patch = |((is_new, origin), edits)| {
+        let (book, other) = if is_new { (new, old) } else { (old, new) };
+        let action = match twin(book, origin, other) {
+            Some(_) => Action::Replaced,
+            None if is_new => Action::Added,
+            None => Action::Dropped,
+        };
+        Patch::new(book, origin, action, edits)
+    };
+    ledger.edits.into_iter().map(patch).collect()
+}
+
+impl Patch {
+    fn new(book: &Rulebook, origin: Origin, action: Action, edits: Vec<Edit>) -> Self {
+        let layer = &book.stack.layers[origin.layer];
+        let (kind, name, title, notes) = match origin.group.map(|group| &book.groups[group].syntax) {
+            Some(group) => (group.kind.as_str(), &group.name, &group.title, &group.notes),
+            None => ("ruleset", &layer.name, &layer.title, &layer.notes),
+        };
+        Self {
+            kind: kind.to_owned(),
+            name: name.text.clone(),
+            title: title.clone().unwrap_or_else(|| title_from(&name.text)),
+            action,
+            ruleset: layer.name.text.clone(),
+            place: name.span.place(),
+            notes: show::notes(notes),
+            edits,
+        }
+    }
+}

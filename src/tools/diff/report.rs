@@ -1,0 +1,217 @@
+//! Tells a diff in words, once, for the terminal and for Markdown.
+
+use super::Diff;
+use super::changes::{Action, Edit, Part, Patch};
+use super::contrast::{Contrast, Ran};
+use super::examples::Changed;
+use super::figures::{Figure, Value};
+use crate::diagnostic::words::{counted, joined, title_from};
+use crate::report::page::{ACCENT, BAD, BOLD, DIM, GOOD, PLAIN, Page, Text, cell, figure};
+use crate::report::{average, percent};
+
+/// A piece of a report. Its text is plain: each format makes it safe in its own way.
+pub enum Block {
+    Title(String),
+    Section(String),
+    /// With a remark, such as its place.
+    Entry(String, String),
+    Words(String),
+    Aside(String),
+    /// Lines of rules, each marked with `+`, `-` or a space.
+    Edits(Vec<(char, String)>),
+    /// A language, and lines to copy.
+    Listing(&'static str, String),
+    /// A row of headings, and then rows that each have a name and figures.
+    Table(Vec<[String; 4]>),
+}
+
+impl Diff {
+    pub(super) fn blocks(&self) -> Vec<Block> {
+        let mut blocks = vec![
+            Block::Title(format!("From {} to {}", self.old.described(), self.new.described())),
+            Block::Section("Rules that change".to_owned()),
+        ];
+        if self.changes.iter().all(|patch| patch.edits.is_empty()) {
+            blocks.push(Block::Words("No clause differs.".to_owned()));
+        }
+        blocks.extend(self.changes.iter().flat_map(Patch::blocks));
+        blocks.push(Block::Section("Examples that change".to_owned()));
+        let (changed, compared) = (self.examples.changed.len(), counted(self.examples.compared, "example"));
+        blocks.push(Block::Words(format!("{changed} of {compared}.")));
+        blocks.extend(self.examples.changed.iter().flat_map(Changed::blocks));
+        if !self.combats.is_empty() {
+            blocks.push(Block::Section("Your combats".to_owned()));
+        }
+        for combat in &self.combats {
+            blocks.push(Block::Entry(
+                combat.title.clone().unwrap_or_else(|| "Untitled".to_owned()),
+                combat.file.clone(),
+            ));
+            blocks.extend(combat.contrast.blocks(true));
+        }
+        blocks
+    }
+}
+
+impl Patch {
+    fn blocks(&self) -> Vec<Block> {
+        let action = match self.action {
+            Action::Added => "Added",
+            Action::Replaced => "Edited",
+            Action::Dropped => "Dropped",
+        };
+        let remark = format!("{} {}, {}", self.kind, self.name, self.place);
+        let mut blocks = vec![Block::Entry(format!("{action}: {}", self.title), remark)];
+        blocks.extend(self.notes.iter().map(|(kind, text)| match *kind {
+            "text" => Block::Words(text.clone()),
+            "source" => Block::Aside(format!("Source: {text}")),
+            _ => Block::Words(format!("{}: {text}", title_from(kind))),
+        }));
+        let mut lines = Vec::new();
+        for edits in self.edits.chunk_by(|a, b| a.key == b.key) {
+            if !matches!(edits[0].part, Part::Definition | Part::Heading) {
+                lines.push((' ', format!("{} {}", edits[0].kind, edits[0].name)));
+            }
+            lines.extend(edits.iter().flat_map(Edit::lines));
+        }
+        blocks.push(if lines.is_empty() {
+            Block::Aside("It changes no clause.".to_owned())
+        } else {
+            Block::Edits(lines)
+        });
+        blocks
+    }
+}
+
+impl Edit {
+    fn lines(&self) -> Vec<(char, String)> {
+        let line = |text: &String| match (self.part, self.label.as_deref()) {
+            (Part::Definition | Part::Heading, _) => text.clone(),
+            (Part::Order, _) => format!("  in the order {text}"),
+            (Part::Step, Some(step)) => format!("  {step} {text}"),
+            (Part::Option, _) | (_, None) => format!("  {text}"),
+            _ if ["let ", "instead, let ", "default "].iter().any(|it| text.starts_with(it)) => {
+                format!("  {text}")
+            }
+            (_, Some(label)) => format!("  {label}: {text}"),
+        };
+        let because = self.because.as_ref().map(|words| format!(" because \"{words}\"")).unwrap_or_default();
+        let old = self.old.iter().map(|text| ('-', line(text)));
+        old.chain(self.new.iter().map(|text| ('+', line(text) + &because))).collect()
+    }
+}
+
+impl Changed {
+    fn blocks(&self) -> Vec<Block> {
+        let mut blocks = vec![Block::Entry(self.title.clone(), self.place.clone())];
+        blocks.extend(self.contrast.blocks(false));
+        let upset = match (self.passes_old, self.passes_new) {
+            (Some(true), Some(false)) => "old",
+            (Some(false), Some(true)) => "new",
+            _ => return blocks,
+        };
+        blocks.push(Block::Aside(format!("What it expects holds only under the {upset} rules.")));
+        blocks
+    }
+}
+
+impl Contrast {
+    /// `whole` takes in the figures that stay as they were.
+    fn blocks(&self, whole: bool) -> Vec<Block> {
+        let shown = self.figures.iter().filter(|it| it.changed || whole);
+        let is_sentence = |it: &&Figure| ["refusal", "warning", "needs"].contains(&it.name.as_str());
+        let (sentences, rows): (Vec<_>, Vec<_>) = shown.partition(is_sentence);
+        let mut blocks = Vec::new();
+        if let (Ran::Surveyed(odds), true) = (&self.new.ran, whole) {
+            blocks.push(Block::Aside(format!("{}.", odds.span())));
+        }
+        if !rows.is_empty() {
+            let top = ["", "Old", "New", "Change"].map(str::to_owned);
+            blocks.push(Block::Table([top].into_iter().chain(rows.into_iter().map(Figure::row)).collect()));
+        }
+        for (index, (age, outcome)) in ["old", "new"].into_iter().zip(self.outcomes()).enumerate() {
+            for it in &sentences {
+                if let Some(Value::Words(words)) = [&it.old, &it.new][index] {
+                    blocks.push(Block::Words(format!("{} under the {age} rules: {words}", it.title)));
+                }
+            }
+            if !outcome.left_out.is_empty() {
+                let keys = joined(&outcome.left_out, "or");
+                blocks.push(Block::Aside(format!(
+                    "The {age} rules have no {keys}, so they get the combat without."
+                )));
+            }
+            let caveat = outcome.ran.method().and_then(|method| method.caveat());
+            blocks.extend(caveat.map(|caveat| Block::Aside(format!("Under the {age} rules: {caveat}"))));
+        }
+        blocks
+    }
+}
+
+impl Figure {
+    fn row(&self) -> [String; 4] {
+        let title =
+            self.owner.as_ref().map_or_else(|| self.title.clone(), |it| format!("{it}: {}", self.title));
+        let [old, new] = [&self.old, &self.new].map(|value| match value {
+            Some(Value::Points(points)) => points.to_string(),
+            Some(Value::Chance(chance)) => percent(*chance),
+            Some(Value::Average(figure)) => average(*figure),
+            Some(Value::Words(words)) => words.clone(),
+            None => "-".to_owned(),
+        });
+        // A small change gets as many digits as it takes to show.
+        let signed =
+            |gap: f64, digits: usize| format!("{gap:+.*}", digits.max(-gap.abs().log10().floor() as usize));
+        let change = match (&self.old, &self.new) {
+            _ if !self.changed => String::new(),
+            (Some(Value::Points(old)), Some(Value::Points(new))) => format!("{:+}", new - old),
+            (Some(Value::Chance(old)), Some(Value::Chance(new))) => signed((new - old) * 100.0, 1),
+            (Some(Value::Average(old)), Some(Value::Average(new))) => signed(new - old, 2),
+            _ => String::new(),
+        };
+        [title, old, new, change]
+    }
+}
+
+impl Text for Diff {
+    fn write(&self, page: &mut Page) {
+        let mut indent = 0;
+        for block in self.blocks() {
+            match block {
+                Block::Title(text) => page.say(0, text, BOLD),
+                Block::Section(text) => {
+                    page.gap();
+                    page.say(0, text, BOLD.underline());
+                    indent = 2;
+                }
+                Block::Entry(text, remark) => {
+                    page.gap();
+                    page.say(2, text, BOLD);
+                    page.say(4, remark, DIM);
+                    indent = 4;
+                }
+                Block::Words(text) => page.say(indent, text, PLAIN),
+                Block::Aside(text) => page.say(indent, text, DIM),
+                Block::Edits(lines) => lines.into_iter().for_each(|(mark, text)| {
+                    let style =
+                        [('+', GOOD), ('-', BAD)].iter().find(|it| it.0 == mark).map_or(PLAIN, |it| it.1);
+                    let body = text.trim_start();
+                    let mark = format!("{mark}{}", " ".repeat(text.len() - body.len()));
+                    page.table(indent, &[vec![cell(mark, style), cell(body, style)]]);
+                }),
+                Block::Listing(_, text) => {
+                    page.gap();
+                    text.lines().for_each(|line| page.line(indent + 2, &[cell(line, ACCENT)]));
+                    page.gap();
+                }
+                Block::Table(rows) => {
+                    let row = |(index, [title, old, new, change]): (usize, [String; 4])| {
+                        let [style, mark] = if index == 0 { [DIM; 2] } else { [PLAIN, ACCENT] };
+                        vec![cell(title, style), figure(old, style), figure(new, style), figure(change, mark)]
+                    };
+                    page.table(indent, &rows.into_iter().enumerate().map(row).collect::<Vec<_>>());
+                }
+            }
+        }
+    }
+}
