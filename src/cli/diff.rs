@@ -1,15 +1,20 @@
 //! The command that compares two rulesets.
 
+use std::path::{Path, PathBuf};
+
 use clap::ValueHint;
 
 use super::args::{Effort, Format, Length, Switches};
 use super::disk::{self, Disk};
 use super::terminal::Terminal;
 use crate::diagnostic::Diagnostics;
-use crate::results::FORMAT;
 use crate::run::{Options, Rules, Selection};
 use crate::tools::diff::contrast::{Contrast, Ran};
-use crate::tools::diff::{Diff, Matchup, changes, examples, markdown};
+use crate::tools::diff::search::{Names, TRIES};
+use crate::tools::diff::{Diff, Matchup, markdown};
+
+/// What the commands call a combat that is printed and not saved.
+const UNSAVED: &str = "found.toml";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,6 +27,15 @@ pub struct Args {
     /// Combat files whose odds are wanted, before and after
     #[arg(value_name = "COMBAT", value_hint = ValueHint::FilePath)]
     combats: Vec<String>,
+    /// Save the combat that the search finds. It never overwrites a file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    save: Option<PathBuf>,
+    /// The most combats that the search tries. With 0 there is no search
+    #[arg(long, value_name = "N", default_value_t = TRIES)]
+    tries: usize,
+    /// Another seed tries other combats
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
     #[command(flatten)]
     switches: Switches,
     #[command(flatten)]
@@ -37,13 +51,24 @@ pub fn diff(args: &Args, terminal: &mut Terminal) -> Result<(), Diagnostics> {
     };
     terminal.report(old.warnings());
     terminal.report(new.warnings());
+    let path = args.save.as_deref().unwrap_or(Path::new(UNSAVED));
+    if args.save.is_some() && path.symlink_metadata().is_ok() {
+        return Err(disk::exists(path).into());
+    }
+    let key = disk::seen_from(path, &args.new)?;
+    let names = Names {
+        rules: [args.old.clone(), args.new.clone()],
+        rules_key: Some(key).filter(|key| !key.contains('.') || key.to_lowercase().ends_with(".rules")),
+        file: path.to_string_lossy().into_owned(),
+    };
     let combats =
         args.combats.iter().filter_map(|path| matchup(args, [&old, &new], path, terminal)).collect();
-    let options = Options { progress: terminal.progress("Running the examples"), ..args.effort.options() };
-    let examples = examples::examples(&old, &new, &options);
-    drop(options);
-    let changes = changes::changes(&old, &new);
-    let diff = Diff { format: FORMAT, old: old.identity(), new: new.identity(), changes, examples, combats };
+    let options =
+        Options { seed: args.seed, progress: terminal.progress("Searching"), ..args.effort.options() };
+    let mut diff = Diff { combats, ..Diff::new([&old, &new], args.tries, &names, options) };
+    if let Some(found) = diff.search.found.as_mut().filter(|_| args.save.is_some()) {
+        found.saved = terminal.attempt(disk::create(path, &found.toml).map_err(Into::into)).is_some();
+    }
     match terminal.format {
         Format::Markdown => terminal.write(&markdown::markdown(&diff)),
         _ => terminal.print(&diff),

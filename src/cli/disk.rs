@@ -130,6 +130,27 @@ pub fn write(path: &Path, text: &str) -> Result<(), Diagnostic> {
     attempt().map_err(|error| unwritable(path, &error))
 }
 
+pub fn exists(path: &Path) -> Diagnostic {
+    Diagnostic::error("exists", format!("{} is already there", path.display())).help("choose another name")
+}
+
+/// Writes a file, unless there is one already.
+pub fn create(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
+    written.map_err(|error| {
+        if error.kind() == ErrorKind::AlreadyExists { exists(path) } else { unwritable(path, &error) }
+    })
+}
+
+/// A shipped name or a path from the working folder, as a file that is about to be written must name it.
+pub fn seen_from(file: &Path, rules: &str) -> Result<String, Diagnostic> {
+    let folder = fs::canonicalize(Path::new(".").join(file.parent().unwrap_or(file)))
+        .map_err(|error| unwritable(file, &error))?;
+    let real = fs::canonicalize(rules).ok().filter(|_| rules.contains('.'));
+    let path = real.and_then(|real| pathdiff::diff_paths(real, &folder));
+    Ok(path.map_or_else(|| rules.to_owned(), |path| path.to_string_lossy().replace('\\', "/")))
+}
+
 /// Reads a combat file, or standard input for `-`.
 pub fn combat(path: &str) -> Result<CombatFile, Diagnostics> {
     let (name, read) = match path {

@@ -1,8 +1,6 @@
 //! The commands that work on rule files.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
 
@@ -107,24 +105,11 @@ pub fn new(args: &args::New, terminal: &mut Terminal) -> Result<(), Diagnostics>
             .help("begin with a letter, and use letters, digits and hyphens, as in `club-2025`")
             .into());
     }
-    let unwritable = |error: std::io::Error| match error.kind() {
-        ErrorKind::AlreadyExists => {
-            Diagnostic::error("exists", format!("{written} is already there")).help("choose another name")
-        }
-        _ => disk::unwritable(&path, &error),
-    };
     Rules::load(&Selection::new(&args.extends), &Disk)?;
-    let folder = fs::canonicalize(Path::new(".").join(path.parent().unwrap_or(&path))).map_err(unwritable)?;
-    let from_folder = |base: &String| {
-        let path = fs::canonicalize(base)
-            .ok()
-            .filter(|_| base.contains('.'))
-            .and_then(|real| pathdiff::diff_paths(real, &folder));
-        path.map_or_else(|| base.clone(), |path| path.to_string_lossy().replace('\\', "/"))
-    };
-    let text = tools::starter::starter(&name, &args.extends.iter().map(from_folder).collect::<Vec<_>>());
+    let bases = args.extends.iter().map(|base| disk::seen_from(&path, base));
+    let text = tools::starter::starter(&name, &bases.collect::<Result<Vec<_>, _>>()?);
     Rules::load(&Selection::new([&written]), &WithDraft(Source::new(&written, &text)))?;
-    File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())).map_err(unwritable)?;
+    disk::create(&path, &text)?;
     terminal.print(&Written { format: FORMAT, written });
     Ok(())
 }

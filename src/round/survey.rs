@@ -62,9 +62,18 @@ impl<'p> Survey<'p> {
         Self { setting, rounds: 1, after_score, measures: &[], questions: &[], progress: None }
     }
 
+    fn carry(&self) -> Carry<'p> {
+        Carry::new(self.setting, self.questions.iter().flat_map(|query| query.reads.iter().copied()))
+    }
+
+    /// Gives nothing if exact odds would take more work than `fuel`.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the tools need it"))]
+    pub fn exactly(self, fuel: &mut u64) -> Result<Option<Findings<'p>>, Diagnostics> {
+        chain::follow(self, &self.carry(), fuel)
+    }
+
     pub fn run(self) -> Result<Findings<'p>, Diagnostics> {
-        let carry =
-            Carry::new(self.setting, self.questions.iter().flat_map(|query| query.reads.iter().copied()));
+        let carry = self.carry();
         let work = self.setting.command_work();
         let mut fuel = work / 2;
         match chain::follow(self, &carry, &mut fuel)? {

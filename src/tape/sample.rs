@@ -23,7 +23,7 @@ impl Dice {
         ((u128::from(self.0.next_u64()) * faces as u128) >> 64) as i64 + 1
     }
 
-    fn fraction(&mut self) -> f64 {
+    pub fn fraction(&mut self) -> f64 {
         (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 }

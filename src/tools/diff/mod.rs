@@ -11,11 +11,18 @@ pub mod figures;
 mod ledger;
 pub mod markdown;
 mod report;
+pub mod search;
 mod sequence;
+
+use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::results::Identity;
+use crate::results::{FORMAT, Identity};
+use crate::run::{Options, Rules};
+
+/// The share of the progress bar that running the examples takes.
+const EXAMPLES: f64 = 0.2;
 
 #[derive(Serialize)]
 pub struct Diff {
@@ -24,6 +31,7 @@ pub struct Diff {
     pub new: Identity,
     pub changes: Vec<changes::Patch>,
     pub examples: examples::Examples,
+    pub search: search::Search,
     pub combats: Vec<Matchup>,
 }
 
@@ -34,6 +42,28 @@ pub struct Matchup {
     pub title: Option<String>,
     #[serde(flatten)]
     pub contrast: contrast::Contrast,
+}
+
+impl Diff {
+    /// Everything but the user's own combats.
+    pub fn new([old, new]: [&Rules; 2], tries: usize, names: &search::Names, options: Options) -> Self {
+        let stretch = |from: f64, to: f64| {
+            let part = |whole: Arc<dyn Fn(f64) + Send + Sync>| {
+                Arc::new(move |done| whole(from + done * (to - from))) as _
+            };
+            Options { progress: options.progress.clone().map(part), ..options.clone() }
+        };
+        let changes = changes::changes(old, new);
+        Self {
+            format: FORMAT,
+            old: old.identity(),
+            new: new.identity(),
+            examples: examples::examples(old, new, &stretch(0.0, EXAMPLES)),
+            search: search::search([old, new], &changes, tries, names, &stretch(EXAMPLES, 1.0)),
+            changes,
+            combats: Vec::new(),
+        }
+    }
 }
 
 /// The names and numbers in the text of a rule.

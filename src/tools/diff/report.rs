@@ -5,6 +5,7 @@ use super::changes::{Action, Edit, Part, Patch};
 use super::contrast::{Contrast, Ran};
 use super::examples::Changed;
 use super::figures::{Figure, Value};
+use super::search::Search;
 use crate::diagnostic::words::{counted, joined, title_from};
 use crate::report::page::{ACCENT, BAD, BOLD, DIM, GOOD, PLAIN, Page, Text, cell, figure};
 use crate::report::{average, percent};
@@ -39,6 +40,7 @@ impl Diff {
         let (changed, compared) = (self.examples.changed.len(), counted(self.examples.compared, "example"));
         blocks.push(Block::Words(format!("{changed} of {compared}.")));
         blocks.extend(self.examples.changed.iter().flat_map(Changed::blocks));
+        blocks.extend(self.search.blocks());
         if !self.combats.is_empty() {
             blocks.push(Block::Section("Your combats".to_owned()));
         }
@@ -115,6 +117,30 @@ impl Changed {
     }
 }
 
+impl Search {
+    fn blocks(&self) -> Vec<Block> {
+        if self.tried == 0 {
+            return Vec::new();
+        }
+        let mut blocks = vec![Block::Section("A combat that changes".to_owned())];
+        let tried = format!("in {} tried, with seed {}", self.tried, self.seed);
+        let Some(found) = &self.found else {
+            blocks.push(Block::Words(format!("None found {tried}.")));
+            blocks.push(Block::Aside("There may still be one: raise --tries, or change --seed.".to_owned()));
+            return blocks;
+        };
+        blocks.push(Block::Words(format!("The smallest found {tried}:")));
+        blocks.push(Block::Listing("toml", found.toml.clone()));
+        blocks.extend(found.contrast.blocks(false));
+        blocks.push(Block::Words(match found.saved {
+            true => format!("It is saved as {}. To see the difference, run:", found.file),
+            false => format!("To see the difference, save it as {}, and run:", found.file),
+        }));
+        blocks.push(Block::Listing("sh", found.commands.join("\n")));
+        blocks
+    }
+}
+
 impl Contrast {
     /// `whole` takes in the figures that stay as they were.
     fn blocks(&self, whole: bool) -> Vec<Block> {
@@ -122,7 +148,9 @@ impl Contrast {
         let is_sentence = |it: &&Figure| ["refusal", "warning", "needs"].contains(&it.name.as_str());
         let (sentences, rows): (Vec<_>, Vec<_>) = shown.partition(is_sentence);
         let mut blocks = Vec::new();
-        if let (Ran::Surveyed(odds), true) = (&self.new.ran, whole) {
+        if let Ran::Surveyed(odds) = &self.new.ran
+            && (whole || odds.rounds != Some(1))
+        {
             blocks.push(Block::Aside(format!("{}.", odds.span())));
         }
         if !rows.is_empty() {
