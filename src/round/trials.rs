@@ -9,7 +9,7 @@ use super::{Blame, Carry, Findings, Survey};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits;
 use crate::parallel::in_parallel;
-use crate::tape::{Dice, Rows, Sampler};
+use crate::tape::{Dice, Hand, Rows, Sampler};
 
 const BATCHES: u64 = 16;
 /// The sizes of the runs that measure what a trial costs.
@@ -38,7 +38,7 @@ struct Batch {
 pub fn sample<'p>(survey: Survey<'p>, carry: &Carry<'p>, fuel: u64) -> Result<Findings<'p>, Diagnostics> {
     let plans = Plans::new(survey, carry, false);
     let mut trials = Trials { survey, carry, plans, fuel, played: AtomicU64::new(0), expected: None };
-    let mut affordable = limits::TRIALS;
+    let mut affordable = u64::MAX;
     let mut findings = survey.blank();
     for (pilot, size) in
         PILOTS.into_iter().chain([limits::TRIALS.saturating_mul(survey.setting.effort)]).enumerate()
@@ -120,13 +120,13 @@ impl<'p> Trials<'_, 'p> {
             let (state, marked) = alive.row(row).split_at(width);
             let sampler = samplers.entry(plans[row]).or_default();
             let allowance = self.survey.setting.round_work();
-            let mut left = allowance;
-            if let Err(fault) = sampler.run(&plan.circuit, &plan.inputs(state), &mut dice, &mut left) {
+            let mut hand = Hand { dice: &mut dice, fuel: allowance };
+            if let Err(fault) = sampler.run(&plan.circuit, &plan.inputs(state), &mut hand) {
                 batch.fault = Some((Blame::End, fault));
                 break;
             }
             // Counting the row also bounds the memory of those that go on.
-            spent += allowance - left
+            spent += allowance - hand.fuel
                 + plan.circuit.probes() as u64
                 + if self.survey.rounds > 1 { 24 * alive.row(row).len() as u64 } else { 0 };
             if spent > fuel {

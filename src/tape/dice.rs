@@ -41,7 +41,7 @@ impl Graph {
     fn close(&mut self, kind: TossKind, first: Term, results: &[Term], overrun: i64) -> (Toss, Vec<Term>) {
         let (tape, inputs) = Tape::cut(self, results, &[], self.scope);
         self.scope -= 1;
-        let paths = tape.paths();
+        let paths = tape.paths;
         let paths = match kind {
             TossKind::Once => paths,
             _ => paths.saturating_pow(self.extent(first).high.clamp(1, 64) as u32),
@@ -92,17 +92,9 @@ impl Graph {
     }
 }
 
-impl Toss {
-    /// Whether its exact odds are sure to be cheap. This depends on no input and no cache.
+impl Tape {
+    /// Whether its exact odds are likely to be cheap. This depends on no input and no cache.
     pub(super) fn is_small(&self) -> bool {
         self.paths <= FEW_PATHS
-    }
-}
-
-impl Tape {
-    /// A bound on the number of ways that its dice can fall.
-    pub(super) fn paths(&self) -> u64 {
-        let draws = self.segments.iter().filter_map(|segment| segment.draw.as_ref());
-        draws.fold(1, |paths, draw| paths.saturating_mul(draw.toss.paths))
     }
 }

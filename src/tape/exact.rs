@@ -242,6 +242,11 @@ impl Exact {
         if toss.kind == TossKind::Sum && each.iter().all(|(value, _)| (-1000..=1000).contains(value)) {
             return self.convolve(each, count);
         }
+        // A sorted pool has one state for each way to share the results among their values.
+        let ways = (1..each.len()).fold(1.0, |ways, value| ways * (count + value) as f64 / value as f64);
+        if toss.kind != TossKind::Sum && ways > limits::STATES as f64 {
+            return Err(TooLarge);
+        }
         let mut rows = Rows::certain(&vec![0; width]);
         let mut row = Vec::new();
         for done in 0..count {

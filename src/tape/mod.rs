@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use exact::{Exact, TooLarge};
 pub use graph::{Graph, NO, Term, YES};
 pub use rows::Rows;
-pub use sample::{Dice, Sampler};
+pub use sample::{Dice, Hand, Sampler};
 
 use graph::Origin;
 use op::Op;
@@ -32,6 +32,8 @@ pub struct Tape {
     probes: Vec<Register>,
     /// Whether so much must be carried that only sampling can run it.
     is_unwieldy: bool,
+    /// A bound on the number of ways that its dice can fall.
+    paths: u64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -162,7 +164,9 @@ impl Tape {
             segments[layout.born[*probe as usize]].probes.push(number);
         }
         let is_unwieldy = !mark_carried(&mut segments, &layout.born, &joint);
-        (Self { registers: layout.registers, segments, joint, probes, is_unwieldy }, inputs)
+        let draws = segments.iter().filter_map(|segment| segment.draw.as_ref());
+        let paths = draws.fold(1, |paths: u64, draw| paths.saturating_mul(draw.toss.paths));
+        (Self { registers: layout.registers, segments, joint, probes, is_unwieldy, paths }, inputs)
     }
 }
 

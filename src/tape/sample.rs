@@ -2,6 +2,7 @@
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::op::{Op, is_fault};
 use super::{Circuit, Exact, Tape, Toss, TossKind, run};
@@ -28,27 +29,42 @@ impl Dice {
     }
 }
 
+/// Many samplers run at once, so each may cache only this share of what exact odds may.
+const CACHE_SHARE: usize = 16;
+
 /// Serves one circuit only.
 #[derive(Default)]
 pub struct Sampler {
     exact: Exact,
+    /// For each table of exact odds that has been drawn from, the running total of its chances.
+    totals: FxHashMap<usize, Vec<f64>>,
+    /// Small blocks whose exact odds turned out too costly all the same.
+    costly: FxHashSet<usize>,
     registers: Vec<i64>,
+    spare: Vec<Vec<i64>>,
+}
+
+/// The dice, and the work that is left.
+pub struct Hand<'a> {
+    pub dice: &'a mut Dice,
+    pub fuel: u64,
+}
+
+impl Hand<'_> {
+    fn burn(&mut self, work: usize, toss: &Toss) -> Result<(), i64> {
+        self.fuel = self.fuel.checked_sub(work as u64).ok_or(toss.overrun)?;
+        Ok(())
+    }
 }
 
 impl Sampler {
-    /// Runs the circuit, taking its work from `fuel`. The error is the fault of the toss that used it up.
-    pub fn run(
-        &mut self,
-        circuit: &Circuit,
-        inputs: &[i64],
-        dice: &mut Dice,
-        fuel: &mut u64,
-    ) -> Result<(), i64> {
+    /// Runs the circuit. The error is the fault of the toss that used up the fuel.
+    pub fn run(&mut self, circuit: &Circuit, inputs: &[i64], hand: &mut Hand<'_>) -> Result<(), i64> {
         let mut registers = std::mem::take(&mut self.registers);
         if registers.is_empty() {
             registers.clone_from(&circuit.main.registers);
         }
-        let done = self.run_tape(circuit, &circuit.main, &mut registers, inputs, dice, fuel);
+        let done = self.run_tape(circuit, &circuit.main, &mut registers, inputs, hand);
         self.registers = registers;
         done
     }
@@ -61,92 +77,103 @@ impl Sampler {
         circuit.main.probes.iter().map(|register| self.registers[*register as usize])
     }
 
-    #[inline]
     fn run_tape(
         &mut self,
         circuit: &Circuit,
         tape: &Tape,
         registers: &mut [i64],
         inputs: &[i64],
-        dice: &mut Dice,
-        fuel: &mut u64,
+        hand: &mut Hand<'_>,
     ) -> Result<(), i64> {
         registers[..inputs.len()].copy_from_slice(inputs);
-        let mut given = Vec::new();
+        let mut given = self.spare.pop().unwrap_or_default();
         for segment in &tape.segments {
             if let Some(draw) = &segment.draw {
-                given.clear();
-                given.extend(draw.inputs.iter().map(|register| registers[*register as usize]));
-                let outputs = &mut registers[draw.outputs.start as usize..draw.outputs.end as usize];
-                self.toss(circuit, &draw.toss, &given, outputs, dice, fuel)?;
+                let count = registers[draw.inputs[0] as usize];
+                let places = draw.outputs.start as usize..draw.outputs.end as usize;
+                if count == 0 || is_fault(count) {
+                    registers[places].fill(count);
+                } else if draw.toss.kind == TossKind::Die {
+                    registers[places.start] = hand.dice.roll(count);
+                } else {
+                    given.clear();
+                    given.extend(draw.inputs.iter().map(|register| registers[*register as usize]));
+                    self.toss(circuit, &draw.toss, &mut given, &mut registers[places], hand)?;
+                }
             }
-            *fuel = fuel.saturating_sub(segment.code.len() as u64 + 4);
+            hand.fuel = hand.fuel.saturating_sub(segment.code.len() as u64 + 4);
             run(&segment.code, registers);
         }
+        self.spare.push(given);
         Ok(())
+    }
+
+    /// The exact odds of one run of a small block, from which it can be thrown at one go.
+    fn table(
+        &mut self,
+        circuit: &Circuit,
+        toss: &Toss,
+        inputs: &[i64],
+        hand: &mut Hand<'_>,
+    ) -> Option<usize> {
+        let block = &circuit.blocks[toss.block];
+        if !block.is_small() || self.costly.contains(&toss.block) {
+            return None;
+        }
+        let lent = hand.fuel / 8;
+        (self.exact.fuel, self.exact.elsewhere) =
+            (lent, limits::ODDS_BYTES - limits::ODDS_BYTES / CACHE_SHARE);
+        let odds =
+            self.exact.odds_of(circuit, &Toss { kind: TossKind::Once, ..*toss }, inputs, block.joint.len());
+        hand.fuel -= lent - self.exact.fuel;
+        odds.map_err(|_| self.costly.insert(toss.block)).ok()
     }
 
     fn toss(
         &mut self,
         circuit: &Circuit,
         toss: &Toss,
-        inputs: &[i64],
+        inputs: &mut [i64],
         outputs: &mut [i64],
-        dice: &mut Dice,
-        fuel: &mut u64,
+        hand: &mut Hand<'_>,
     ) -> Result<(), i64> {
-        let count = inputs[0];
-        if count == 0 || is_fault(count) {
-            outputs.fill(count);
-            return Ok(());
-        }
-        if toss.kind == TossKind::Die {
-            outputs[0] = dice.roll(count);
-            return Ok(());
-        }
-        *fuel = fuel.checked_sub(16 + outputs.len() as u64).ok_or(toss.overrun)?;
-        let block = &circuit.blocks[toss.block];
-        let once = Toss { kind: TossKind::Once, paths: block.paths(), ..*toss };
-        let mut registers = Vec::new();
-        // A small block is thrown at one go, from its exact odds.
-        self.exact.fuel = *fuel / 2;
-        let gated: Vec<i64> = std::iter::once(1).chain(inputs[1..].iter().copied()).collect();
-        let odds = once
-            .is_small()
-            .then(|| self.exact.odds_of(circuit, &once, &gated, block.joint.len()).ok())
-            .flatten();
-        *fuel -= *fuel / 2 - self.exact.fuel;
-        if odds.is_none() {
-            registers.clone_from(&block.registers);
-        }
+        let count = std::mem::replace(&mut inputs[0], 1) as usize;
+        hand.burn(16 + inputs.len() + outputs.len() + 8 * count, toss)?;
         outputs.fill(0);
-        let mut result = vec![0; block.joint.len()];
-        for index in 0..if toss.kind == TossKind::Once { 1 } else { count as usize } {
-            *fuel = fuel.checked_sub(8).ok_or(toss.overrun)?;
-            if let Some(odds) = odds.map(|odds| self.exact.odds(odds)) {
-                let mut left = dice.fraction();
-                let passed = odds.iter().take_while(|(_, chance)| {
-                    left -= chance;
-                    left >= 0.0
-                });
-                let passed = passed.count();
-                *fuel = fuel.saturating_sub(passed as u64);
-                result.copy_from_slice(odds.row(passed.min(odds.len() - 1)));
-            } else {
-                limits::deeper(|| self.run_tape(circuit, block, &mut registers, &inputs[1..], dice, fuel))?;
-                result
-                    .iter_mut()
-                    .zip(&block.joint)
-                    .for_each(|(value, register)| *value = registers[*register as usize]);
+        let mut keep = |index: usize, place: usize, value: i64| match toss.kind {
+            TossKind::Sum => outputs[0] = Op::Add.checked(outputs[0], value, toss.overrun),
+            TossKind::Pool(_) => outputs[index] = value,
+            _ => outputs[place] = value,
+        };
+        if let Some(table) = self.table(circuit, toss, inputs, hand) {
+            let odds = self.exact.odds(table);
+            let running = |total: &mut f64, (_, chance): (_, f64)| {
+                Some(std::mem::replace(total, *total + chance) + chance)
+            };
+            let totals = self.totals.entry(table).or_insert_with(|| odds.iter().scan(0.0, running).collect());
+            for index in 0..count {
+                let fraction = hand.dice.fraction();
+                let row = odds.row(totals.partition_point(|total| *total <= fraction).min(odds.len() - 1));
+                row.iter().enumerate().for_each(|(place, value)| keep(index, place, *value));
             }
-            match toss.kind {
-                TossKind::Sum => outputs[0] = Op::Add.checked(outputs[0], result[0], toss.overrun),
-                TossKind::Pool(_) => outputs[index] = result[0],
-                _ => outputs.copy_from_slice(&result),
+        } else {
+            let block = &circuit.blocks[toss.block];
+            let mut registers = self.spare.pop().unwrap_or_default();
+            registers.clone_from(&block.registers);
+            hand.burn(registers.len() / 4, toss)?;
+            for index in 0..count {
+                hand.burn(4, toss)?;
+                limits::deeper(|| self.run_tape(circuit, block, &mut registers, &inputs[1..], hand))?;
+                block
+                    .joint
+                    .iter()
+                    .enumerate()
+                    .for_each(|(place, register)| keep(index, place, registers[*register as usize]));
             }
+            self.spare.push(registers);
         }
         if let TossKind::Pool(_) = toss.kind {
-            outputs[..count as usize].sort_unstable();
+            outputs[..count].sort_unstable();
         }
         Ok(())
     }

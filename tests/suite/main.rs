@@ -6,7 +6,13 @@
 mod support;
 
 mod bundle;
+mod commands;
+mod docs;
 mod docs;
 mod fetch;
 mod fingerprint;
+mod generated;
+mod properties;
+mod round;
+mod score;
 mod shipped;

@@ -122,7 +122,6 @@ pub fn shipped() -> Vec<serde_json::Value> {
 }
 
 /// Property tests try the same cases on every run.
-#[allow(dead_code)]
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }

@@ -1,0 +1,141 @@
+//! `new`, `list`, `show` and `test`, and the command line itself.
+
+use insta::assert_snapshot;
+
+use crate::support::{Desk, shipped};
+
+#[test]
+fn a_new_file_checks_and_tests_on_every_shipped_ruleset() {
+    let mut desk = Desk::new();
+    for base in shipped().iter().map(|it| it["name"].as_str().unwrap()).filter(|name| !name.contains('/')) {
+        let ran =
+            desk.run(&format!("rankfile new on-{base} --extends {base} && rankfile test on-{base}.rules"));
+        assert_eq!((ran.status, ran.err.as_str()), (0, ""), "{base}");
+    }
+}
+
+#[test]
+fn new_builds_on_a_file_in_another_folder_and_never_overwrites() {
+    let mut desk = Desk::new();
+    desk.run("rankfile new league --extends core");
+    desk.run("mkdir clubs && rankfile new 'clubs/Old Town' --extends league.rules && cat clubs/*");
+    desk.run("rankfile test clubs/*");
+    desk.run("rankfile new league");
+    desk.run("rankfile new 2025");
+    assert_eq!(desk.run("rankfile new whfb6").status, 1);
+    assert!(!desk.path().join("whfb6.rules").exists());
+    assert_snapshot!(desk.transcript());
+}
+
+#[test]
+fn list_names_every_ruleset_and_pack() {
+    let mut desk = Desk::new();
+    desk.run("rankfile list");
+    assert_snapshot!(desk.transcript());
+}
+
+const BOOK: &str = r#"
+ruleset book "A small game"
+fact unit.rows "Rows": number 0..9 = 1
+table worth(rows) "Worth of rows" {
+  ..1 | 0
+  2.. | 2
+}
+bonus depth "Depth" for best unit {
+  source "Page 2"
+  gives worth(unit.rows)
+  cap: at most 2
+  alone: unless count(side.units) > 3
+}
+"#;
+
+const ANSWERS: &str = r#"
+ruleset answers
+extends "book.rules"
+ruling crowds "Crowds" {
+  question "Do crowded units keep their depth?"
+  answer "Only the very deep."
+  amend bonus depth { replace cap: at most 3  drop alone when unit.rows > 8 }
+}
+optional house rule deeper "Deeper still" {
+  amend table worth { 5.. | 3 }
+  example "Five rows" {
+    side Blue { unit Pikes { rows: 5 } }
+    side Red { unit Levy {} }
+    expect Blue.score is 3
+  }
+}
+"#;
+
+#[test]
+fn show_gives_each_clause_with_its_origin_and_finds_rulings() {
+    let mut desk = Desk::new();
+    desk.file("book.rules", BOOK).file("answers.rules", ANSWERS);
+    for words in ["depth", "worth --with deeper", "crowded units", "house rule", "dpeth"] {
+        desk.run(&format!("rankfile show answers.rules {words}"));
+    }
+    assert_snapshot!(desk.transcript());
+}
+
+#[test]
+fn a_failed_example_says_what_it_found() {
+    let mut desk = Desk::new();
+    let stale = r#"
+ruleset stale
+extends "answers.rules"
+fact unit.luck: number
+warn shallow "{unit} are shallow" for each unit when unit.rows is 0
+example "Sums" like "Five rows" {
+  expect Red.score is 0 and Blue.score is 3
+  expect Blue.score > Red.score + 5
+  expect not Blue.wins
+  expect d6 > 1
+  expect chance(2d6 is 7) is 1 in 7
+  expect chance(2d6 is 7) is 16.7%
+  expect average(d6) is 3
+  expect Pikes.luck is 1
+  expect warn shallow
+}
+"#;
+    desk.file("book.rules", BOOK).file("answers.rules", ANSWERS).file("stale.rules", stale);
+    assert_eq!(desk.run("rankfile test answers.rules stale.rules").status, 1);
+    desk.run("rankfile resolve --rules answers.rules --example 'five rows'");
+    desk.run("rankfile odds --rules answers.rules --example 'Fine rows'");
+    assert_snapshot!(desk.transcript());
+}
+
+#[test]
+fn a_wrong_command_line_exits_with_2() {
+    for line in [
+        "",
+        "resolve",
+        "odds examples/blocks.toml --rounds 0",
+        "fight examples/blocks.toml --rounds 2 --finish",
+    ] {
+        let ran = Desk::new().run(&format!("rankfile {line}"));
+        assert_eq!((ran.status, ran.out.as_str()), (2, ""), "{line}");
+    }
+}
+
+#[test]
+fn every_commands_help_has_an_example() {
+    let mut desk = Desk::new();
+    let help = desk.run("rankfile --help").out;
+    let listed = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap().lines();
+    for command in
+        listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next())
+    {
+        let own = desk.run(&format!("rankfile help {command}")).out;
+        assert!(command == "help" || own.contains(&format!("  rankfile {command}")), "{command}");
+    }
+}
+
+#[test]
+fn a_copy_of_the_shipped_rules_on_disk_is_the_same_game() {
+    let mut desk = Desk::new();
+    let mut fingerprint = |rules: &str| {
+        desk.json(&format!("rankfile resolve examples/figure-2.toml --rules {rules}"))["rules"]["fingerprint"]
+            .clone()
+    };
+    assert_eq!(fingerprint(&format!("'{}/rules/whfb6.rules'", crate::support::ROOT)), fingerprint("whfb6"));
+}
