@@ -123,6 +123,8 @@ pub struct Change {
     pub place: String,
     /// What the line would be worth without it.
     pub points_without: i64,
+    /// Whether the bonus itself is its own.
+    pub added: bool,
 }
 
 /// One line of an explanation. It belongs to the nearest line above it with a lower depth.

@@ -69,7 +69,7 @@ impl<'a> Scope<'_, 'a> {
                 let operands = Box::new([self.expect(count, Type::NUMBER).0, self.expect(list, numbers).0]);
                 (Code::Keep { highest: name == "highest", operands }, numbers)
             }
-            ("given", [fact]) => match self.expression(fact) {
+            ("given", [fact]) => match self.plain_fact(fact).unwrap_or_else(|| self.expression(fact)) {
                 (Code::Read(access), _) if self.checker.book.definitions[access.id].is_stored() => {
                     (Code::Given(access), Type::FLAG)
                 }

@@ -206,6 +206,20 @@ impl<'a> Scope<'_, 'a> {
         }
     }
 
+    /// Names the fact whose clauses are being checked, which would otherwise depend on itself.
+    pub fn plain_fact(&mut self, expr: &'a Expr) -> Option<Typed> {
+        let (ExprKind::Member { of, name, arguments }, Some(id)) = (&expr.kind, self.id) else { return None };
+        let definition = &self.checker.book.definitions[id];
+        if definition.name() != name.text || !arguments.is_empty() || self.checker.arity(id) > 0 {
+            return None;
+        }
+        let (owner, _) = self
+            .owner(of)
+            .filter(|(_, thing)| definition.is_stored() && definition.owner() == Some(*thing))?;
+        let access = Access { id, owner, arguments: Vec::new(), span: expr.span.clone() };
+        Some((Code::Read(Box::new(access)), Type::FLAG))
+    }
+
     fn owner(&mut self, expr: &'a Expr) -> Option<(Code, Thing)> {
         let (code, of) = match &expr.kind {
             ExprKind::Call { name, .. }

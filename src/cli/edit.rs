@@ -91,7 +91,12 @@ struct Written {
 impl Text for Written {
     fn write(&self, page: &mut Page) {
         page.say(0, format!("Wrote {}.", self.written), GOOD);
-        page.say(0, format!("Open it in any text editor, then run `rankfile test {}`.", self.written), DIM);
+        let quote = if self.written.contains(' ') { "\"" } else { "" };
+        page.say(
+            0,
+            format!("Open it in any text editor, then run `rankfile test {quote}{}{quote}`.", self.written),
+            DIM,
+        );
     }
 }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::check::{Id, Program};
 use crate::combat::{Combat, Slot};
-use crate::diagnostic::words::{joined, quoted};
+use crate::diagnostic::words::joined;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::limits;
 use crate::syntax::ast::Thing;
@@ -85,14 +85,25 @@ impl<'p> Faults<'p> {
             slots.sort_unstable();
             slots.dedup();
             let keys: Vec<String> = slots.iter().map(|slot| key(program, combat, *slot)).collect();
-            let titles = slots.iter().map(|slot| program.book.definitions[slot.id()].title());
-            let message = format!("the rules need {} for {}", quoted(keys, "and"), combat.name(thing, index));
-            let error = Diagnostic::error("missing_fact", message)
-                .maybe_at(combat.named(thing, index).map(|named| &named.span), "not given here");
+            let titled =
+                |(key, slot): (&String, &Slot)| match program.book.definitions[slot.id()].given_title() {
+                    Some(title) => format!("`{key}` ({title})"),
+                    None => format!("`{key}`"),
+                };
+            let needs = joined(keys.iter().zip(&slots).map(titled), "and");
+            let error = Diagnostic::error(
+                "missing_fact",
+                format!("the rules need {needs} for {}", combat.name(thing, index)),
+            );
+            let help = format!(
+                "add {} to the combat; the rule that asks is at {}",
+                if slots.len() == 1 { "it" } else { "them" },
+                span.place()
+            );
             diagnostics.push(
                 error
-                    .at(span, "read by this rule")
-                    .help(format!("add to the combat: {}", joined(titles, "and"))),
+                    .maybe_at(combat.named(thing, index).map(|named| &named.span), "not given here")
+                    .help(help),
             );
         }
         diagnostics

@@ -14,6 +14,8 @@ impl Rulebook {
     pub(super) fn apply(&mut self, origin: Origin, edit: &Arc<Declaration>, diagnostics: &mut Diagnostics) {
         let key = Key::of(edit);
         let index = match edit.edit {
+            // Citing a source for a rule must not stop anyone from switching that rule off.
+            Edit::Amend if edit.is_only_notes() && self.is_switched_off(&key) => return,
             Edit::Declare => self.declare(origin, key, edit),
             Edit::Amend => self.target(origin, &key, edit).inspect(|&index| {
                 self.check_options(index, edit, diagnostics);
@@ -34,6 +36,11 @@ impl Rulebook {
             }
             Err(error) => diagnostics.push(error),
         }
+    }
+
+    fn is_switched_off(&self, key: &Key) -> bool {
+        !self.definitions.contains_key(key)
+            && self.absent.iter().any(|(_, it)| it.edit == Edit::Declare && Key::of(it) == *key)
     }
 
     fn declare(

@@ -47,6 +47,8 @@ impl Grid {
             top(&|it| figure(it.rules.label(), BOLD)),
             top(&|it| figure(it.rules.short_fingerprint(), DIM)),
         ];
+        let has_gaps =
+            self.0.values().flat_map(IndexMap::values).any(|(_, shown)| shown.len() < headings.len());
         for (section, own) in self.0 {
             if !own.contains_key("") {
                 rows.push(vec![cell(&section, BOLD)]);
@@ -62,6 +64,9 @@ impl Grid {
             rows.push(Vec::new());
         }
         page.table(0, &rows);
+        if has_gaps {
+            page.say(0, "A dash marks what does not come up under those rules.", DIM);
+        }
         for (heading, remark) in headings.iter().zip(remarks) {
             remark
                 .iter()
@@ -126,7 +131,8 @@ impl Text for Comparison<'_, Odds> {
                     grid.put(&answer.ask, (&label, &label), column, percent(chance))
                 });
             }
-            grid.put("", ("", "Still going"), column, percent(odds.undecided));
+            let undecided = if odds.undecided < crate::limits::NEGLIGIBLE { 0.0 } else { odds.undecided };
+            grid.put("", ("", "Still going"), column, percent(undecided));
             if odds.rounds != Some(1) {
                 grid.put("", ("rounds", "Rounds played, on average"), column, average(odds.average_rounds));
             }

@@ -113,12 +113,12 @@ fn rows(line: &Line, footnotes: &mut Footnotes) -> Vec<Vec<Cell>> {
     let under = |mark: Cell, remark: Cell| vec![Cell::default(), Cell::default(), mark, remark];
     rows.extend(remarks.map(|remark| under(Cell::default(), remark)));
     for change in &line.changed_by {
-        let words = format!(
-            "changed from {} by the {} \"{}\"",
-            signed(change.points_without),
-            change.kind,
-            change.title
-        );
+        let how = if change.added {
+            "added".to_owned()
+        } else {
+            format!("changed from {}", signed(change.points_without))
+        };
+        let words = format!("{how} by the {} \"{}\"", change.kind, change.title);
         rows.push(under(
             footnotes.mark(change.source.as_ref(), &change.title, &change.place),
             cell(words, ACCENT),

@@ -5,10 +5,11 @@ use rustc_hash::FxHashSet;
 use crate::check::Part;
 use crate::combat::Slot;
 use crate::eval::trace::{Effect, Subject, Trace};
+use crate::layer::Space;
 use crate::limits;
 use crate::results::Working;
 use crate::round::Setting;
-use crate::syntax::ast::{ExprKind, Thing, Verb};
+use crate::syntax::ast::{ExprKind, Kind, Thing, Verb};
 use crate::syntax::commas;
 
 /// Explains the lines of one sheet. What an earlier line opened is not opened again.
@@ -78,7 +79,9 @@ impl<'a, 'p> Explainer<'a, 'p> {
         Some(match &self.trace.notes[note].subject {
             Subject::Group => return None,
             Subject::Reading { id, owner: (thing, owner), arguments, at_start, result } => {
-                let mut text = program.book.definitions[*id].name().to_owned();
+                let definition = &program.book.definitions[*id];
+                let is_bonus = definition.key().space == Space::Bonus;
+                let mut text = format!("{}{}", if is_bonus { "points." } else { "" }, definition.name());
                 if *thing != Thing::Combat {
                     text = format!("{}.{text}", combat.name(*thing, *owner));
                 }
@@ -88,7 +91,13 @@ impl<'a, 'p> Explainer<'a, 'p> {
                 let mut result = result.clone().unwrap_or_else(|| "not known".to_owned());
                 let is_default = |read: &usize| matches!(self.trace.notes[*read].subject, Subject::Clause { part, .. } if part.verb() == Verb::Default);
                 let by_default = self.trace.reads(note).iter().any(is_default);
-                result += if by_default { ", by default" } else { "" };
+                result += match definition.kind() {
+                    _ if by_default => ", by default",
+                    _ if !self.trace.notes[note].reads.is_empty() => "",
+                    Kind::Tiebreak => ", as only a unit in a tied combat earns it",
+                    Kind::Bonus => ", as only a unit in the combat earns it",
+                    _ => "",
+                };
                 let given = combat
                     .given
                     .get(&Slot::new(program, *id, *owner, 0))

@@ -62,7 +62,10 @@ pub fn draw(
                 .chain(changes.filter(|(origin, _)| Some(*origin) != own));
             line.changed_by = changes
                 .filter(|(_, points)| *points != line.points)
-                .map(|(origin, points)| change(program, origin, points))
+                .map(|(origin, points)| Change {
+                    added: Some(origin) == own,
+                    ..change(program, origin, points)
+                })
                 .collect();
             if let Some(note) = walker.note_of_points(bonus, Thing::Side, side).filter(|_| explain) {
                 line.explanation = explainer.explain(note);
@@ -229,5 +232,6 @@ fn change(program: &Program, origin: Origin, points_without: i64) -> Change {
         source,
         place: name.span.place(),
         points_without,
+        added: false,
     }
 }

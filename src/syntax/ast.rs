@@ -164,6 +164,19 @@ pub struct Declaration {
     pub placements: Vec<Placement>,
 }
 
+impl Declaration {
+    /// Whether it holds notes, and nothing that could change a result.
+    pub fn is_only_notes(&self) -> bool {
+        let has_heading =
+            self.storage.is_some() || self.reach.is_some() || self.actors.is_some() || self.keys.is_some();
+        let has_rules = !(self.clauses.is_empty()
+            && self.cells.is_empty()
+            && self.options.is_empty()
+            && self.marks.is_empty());
+        !self.notes.is_empty() && !has_heading && !has_rules
+    }
+}
+
 #[derive(Debug)]
 pub struct Parameter {
     pub name: Name,

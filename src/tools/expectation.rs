@@ -140,7 +140,13 @@ fn shortfall(
             };
             (!holds).then(|| {
                 failure(example)
-                    .at(&expectation.span, format!("the {measure} is {found}{}", fraction(mean)))
+                    .at(
+                        &expectation.span,
+                        format!(
+                            "the {measure} is {found}{}",
+                            fraction(mean, if *measure == Measure::Chance { " in " } else { "/" })
+                        ),
+                    )
                     .help(help)
             })
         }
@@ -149,12 +155,12 @@ fn shortfall(
 }
 
 /// The same figure as a fraction of some throws of ordinary dice, if it is one.
-fn fraction(figure: f64) -> String {
+fn fraction(figure: f64, over: &str) -> String {
     let is_whole = |number: f64| (number - number.round()).abs() < 1e-9;
     let denominator = (1..=1296).filter(|it| 1296 % it == 0).find(|it| is_whole(figure * f64::from(*it)));
     denominator
         .filter(|it| *it > 1)
-        .map_or_else(String::new, |it| format!(", or {} in {it}", (figure * f64::from(it)).round()))
+        .map_or_else(String::new, |it| format!(", or {}{over}{it}", (figure * f64::from(it)).round()))
 }
 
 fn ask(setting: Setting<'_>, expr: &Expr) -> Option<(Type, Spread)> {

@@ -167,6 +167,9 @@ fn in_force(book: &Rulebook, labelled: &Labelled) -> Vec<ShownClause> {
         let label =
             labelled.label.clone().filter(|_| !matches!(version.clause.verb, Verb::Let | Verb::Default));
         let text = match &label {
+            Some(label) if version.clause.verb == Verb::Drop => {
+                version.clause.to_string().replacen("drop", &format!("drop {label}"), 1)
+            }
             Some(label) if index > first => format!("replace {label}: {}", version.clause),
             Some(label) => format!("{label}: {}", version.clause),
             None => version.clause.to_string(),
@@ -195,8 +198,9 @@ pub fn rows(edit: &Declaration) -> Vec<&str> {
     else {
         return Vec::new();
     };
-    let lines: Vec<&str> =
-        first.source.text()[first.source.line_at(first.start).1..last.end].lines().collect();
+    let (text, line) = (first.source.text(), first.source.line_at(first.start).1);
+    let start = line + text[line..first.start].rfind('{').map_or(0, |brace| brace + 1);
+    let lines: Vec<&str> = text[start..last.end].lines().collect();
     let margin = lines
         .iter()
         .filter(|line| !line.trim().is_empty())

@@ -139,3 +139,16 @@ fn a_copy_of_the_shipped_rules_on_disk_is_the_same_game() {
     };
     assert_eq!(fingerprint(&format!("'{}/rules/whfb6.rules'", crate::support::ROOT)), fingerprint("whfb6"));
 }
+
+#[test]
+fn a_citation_does_not_keep_a_rule_switched_on() {
+    let mut desk = Desk::new();
+    desk.file("book.rules", "ruleset book\nspecial rule luck { value luck = 1 }");
+    desk.file("cited.rules", "ruleset cited\nextends \"book.rules\"\namend value luck { source \"Page 7\" }");
+    assert_eq!(desk.run("rankfile check cited.rules --without luck").status, 0);
+    desk.file(
+        "more.rules",
+        "ruleset more\nextends \"book.rules\"\namend value luck { source \"Page 7\"  plus 1 }",
+    );
+    assert!(desk.run("rankfile check more.rules --without luck").err.contains("`luck`, which is off"));
+}

@@ -8,7 +8,6 @@ mod support;
 mod bundle;
 mod commands;
 mod docs;
-mod docs;
 mod fetch;
 mod fingerprint;
 mod generated;

@@ -168,3 +168,14 @@ fn several_combats_give_one_object_a_line_and_a_bad_one_spoils_no_other() {
     assert_eq!((ran.status, margins), (1, vec![0.into(), 4.into()]));
     assert!(ran.err.contains("cannot read lost.toml"));
 }
+
+#[test]
+fn given_tells_a_stated_fact_from_its_default() {
+    let mut desk = game(&SKIRMISH.replace("rows = 3, shaken = true, ", ""));
+    desk.file(
+        "deep.rules",
+        "ruleset deep\nextends \"game.rules\"\namend fact unit.rows { plus 1 when not given(unit.rows) }",
+    );
+    assert_eq!(scores(&mut desk, "combat.toml"), [2, 1]);
+    assert_eq!(scores(&mut desk, "combat.toml --rules deep.rules"), [2, 2]);
+}
