@@ -16,13 +16,25 @@ pub const FETCHED_BYTES: usize = 32 << 20;
 /// Rule files and lock files in one fetched repository.
 #[cfg(feature = "cli")]
 pub const FETCHED_FILES: usize = 4096;
+/// Words and signs in all the files of one ruleset, other than the shipped ones.
+pub const WORDS: usize = 400_000;
+/// Declarations, amendments, groups and examples in one ruleset.
+pub const DECLARATIONS: usize = 10_000;
+/// Bonuses in one ruleset. Likewise its steps, and the options of all its choices.
+pub const KIND: usize = 1_000;
+/// Parameters of one value, and names after one `for each`.
+pub const NAMES: usize = 32;
+/// Letters in a name or a title.
+pub const NAME_LETTERS: usize = 200;
+/// Letters in a `source`, which results repeat.
+pub const SOURCE_LETTERS: usize = 2_000;
 /// Length of a chain of `extends` and `include`.
 pub const FILE_DEPTH: usize = 32;
 /// Depth of brackets, `if`s and dots.
 pub const NESTING: usize = 128;
 /// Length of a chain of definitions that each read the next.
 pub const CHAIN: usize = 200;
-/// Clauses in one definition, with its amendments.
+/// Clauses in one definition, with its amendments, and expectations in one example.
 pub const CLAUSES: usize = 500;
 /// Pairs of clauses that the checker may compare, in a whole ruleset.
 pub const COMPARISONS: usize = 1_000_000;
@@ -40,6 +52,8 @@ pub const NUMBER: i64 = 1_000_000_000_000_000_000;
 pub const ROUND_WORK: u64 = 10_000_000;
 /// Steps of work for a whole command.
 pub const COMMAND_WORK: u64 = 1_000_000_000;
+/// Steps of work for all the examples and optional groups that one command goes through.
+pub const EXAMPLES_WORK: u64 = 5_000_000_000;
 /// States that exact odds may hold at once.
 pub const STATES: usize = 1_000_000;
 /// Bytes that exact odds may hold at once.

@@ -46,6 +46,18 @@ fn first_of(arms: Vec<(Code, Code)>, mut otherwise: Code) -> Code {
     if kept.is_empty() { otherwise } else { Code::If { arms: kept, otherwise: Box::new(otherwise) } }
 }
 
+/// What it costs to copy a test.
+fn size(test: &Code) -> usize {
+    match test {
+        Code::Not(inner) => size(inner),
+        Code::All(tests) => tests.iter().map(size).sum(),
+        Code::If { arms, otherwise } => {
+            arms.iter().map(|(test, _)| size(test)).sum::<usize>() + size(otherwise)
+        }
+        _ => 1,
+    }
+}
+
 /// The result when nothing applies.
 fn nothing(of: Type) -> Code {
     if of.list { Code::List(Vec::new()) } else { Code::Constant(0) }
@@ -53,23 +65,12 @@ fn nothing(of: Type) -> Code {
 
 impl<'a> Scope<'_, 'a> {
     fn overrides(&mut self, upper: &Version, lower: &Version) -> bool {
-        self.checker.comparisons += 1;
-        if self.checker.comparisons == limits::COMPARISONS {
-            let error = Diagnostic::error(
-                "limit",
-                "too many clauses override one another for these rules to be checked",
-            );
-            self.report(
-                error
-                    .at(&upper.clause.span, "the limit was reached here")
-                    .help("join some of them into one clause"),
-            );
-        }
+        self.checker.compare(1, &upper.clause.span);
         self.checker.book.overrides(upper.origin, lower.origin)
     }
 
     fn exhausted(&self) -> bool {
-        self.checker.comparisons >= limits::COMPARISONS
+        self.checker.is_exhausted()
     }
 
     /// The later versions of a clause that take this one's place whenever they apply.
@@ -162,6 +163,7 @@ impl<'a> Scope<'_, 'a> {
                 continue;
             }
             let both = all(vec![in_force.clone(), self.in_force(clause, other)]);
+            self.checker.compare(size(&both), &own.clause.span);
             let label = self.clauses[clause].shown_label().unwrap_or_default();
             let what = format!("the clause `{label}` of `{}`", self.key_text());
             let edited_differently = self.version(clause, other).clause.to_string() != own.clause.to_string();
@@ -191,6 +193,8 @@ impl<'a> Scope<'_, 'a> {
         certain: bool,
     ) -> Option<(Code, Code)> {
         let [first, second] = pair.map(|(clause, version)| self.version(clause, version));
+        let length = |version: &Version| version.clause.span.text().len();
+        self.checker.compare(size(&both) + (length(first) + length(second)) / 2, &second.clause.span);
         let [((a, of), a_traits), ((b, _), b_traits)] =
             pair.map(|(clause, version)| self.apart(|scope| scope.amount(clause, version)));
         let text = |expr: &Option<_>| expr.as_ref().map(crate::syntax::ast::Expr::to_string);
@@ -265,7 +269,9 @@ impl<'a> Scope<'_, 'a> {
                     if later != second
                         && (over(self, later, first) || (later > second && over(self, later, second)))
                     {
-                        tests.push(not(applies.clone()));
+                        self.checker
+                            .compare(size(applies), &self.version(alternatives[later].0.0, 0).clause.span);
+                        tests.extend((!self.exhausted()).then(|| not(applies.clone())));
                     }
                 }
                 let what = format!("what `{}` gives", self.key_text());

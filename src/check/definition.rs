@@ -219,6 +219,9 @@ impl<'a> Checker<'a> {
         };
         let singular = name.text.strip_suffix('s').filter(|_| written.list);
         let Some(scalar) = plain(&name.text).or_else(|| plain(singular?)) else {
+            if !self.diagnostics.minds(&name.text) {
+                return Type::UNKNOWN;
+            }
             let choices = self.vocabulary.choices.iter().map(|(id, _)| self.book.definitions[*id].name());
             let types: Vec<&str> =
                 ["number", "flag", "target", "unit", "fighter", "side"].into_iter().chain(choices).collect();

@@ -10,7 +10,9 @@ use crate::syntax::ast::{Each, Expr, ExprKind, Operator, Suffix};
 
 impl<'a> Scope<'_, 'a> {
     pub fn expression(&mut self, expr: &'a Expr) -> Typed {
+        self.checker.terms += 1;
         limits::deeper(|| match &expr.kind {
+            _ if self.checker.has_given_up() => unknown(),
             ExprKind::Number(number) => (Code::Constant(*number), Type::NUMBER),
             ExprKind::Flag(flag) => (Code::Constant((*flag).into()), Type::FLAG),
             ExprKind::Dice { count, faces } => {
@@ -47,7 +49,7 @@ impl<'a> Scope<'_, 'a> {
         let (ExprKind::Call { name, arguments }, Scalar::Choice(choice)) = (&expr.kind, wanted.scalar) else {
             return None;
         };
-        if !arguments.is_empty() || self.knows(&name.text) {
+        if !arguments.is_empty() || !self.checker.diagnostics.minds(&name.text) || self.knows(&name.text) {
             return None;
         }
         let choice = &self.checker.book.definitions[choice];
@@ -82,6 +84,9 @@ impl<'a> Scope<'_, 'a> {
                 }
                 (Type { list: false, .. }, Type { list: true, .. }) => {
                     Some(format!("a list of one is written `[{text}]`"))
+                }
+                (Type { scalar: Scalar::Option(_), .. }, Type::FLAG) => {
+                    Some(format!("to allow several options, write `... in [one, {text}]`"))
                 }
                 (Type { scalar: Scalar::Choice(_), .. }, Type::FLAG) => {
                     Some(format!("compare it with an option, as in `{text} is ...`"))

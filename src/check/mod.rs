@@ -28,6 +28,11 @@ use scope::Scope;
 
 /// Gives a program unless there is an error.
 pub fn check(book: Rulebook, diagnostics: &mut Diagnostics) -> Option<Program> {
+    check_anyway(book, diagnostics).filter(|_| !diagnostics.has_errors())
+}
+
+/// A program with errors must not be run, but combats and questions can be checked against it.
+pub fn check_anyway(book: Rulebook, diagnostics: &mut Diagnostics) -> Option<Program> {
     let vocabulary = vocabulary(&book);
     let core = core(&book, &vocabulary).or_else(|| {
         let error =
@@ -35,20 +40,23 @@ pub fn check(book: Rulebook, diagnostics: &mut Diagnostics) -> Option<Program> {
         diagnostics.push(error.help("keep its facts and values, and the arcs `none` and `front`"));
         None
     })?;
-    let mut checker = Checker::new(&book, &vocabulary, core);
-    checker.check_all();
-    if checker.diagnostics.has_errors() {
-        // An amendment of the wrong type breaks the clauses that read it. Blame the amendment, not them.
-        let original =
-            book.without(|definition, origin, clause| clause.is_some() && origin != definition.origin);
-        let mut first = Checker::new(&original, &vocabulary, core);
-        first.check_all();
-        checker = Checker::new(&book, &vocabulary, core);
-        checker.promised = first.rules.iter().map(|rule| rule.signature.result).collect();
+    let checked = |book, promised| {
+        let mut checker =
+            Checker { promised, diagnostics: diagnostics.fresh(), ..Checker::new(book, &vocabulary, core) };
         checker.check_all();
+        checker
+    };
+    let mut checker = checked(&book, Vec::new());
+    let original;
+    if checker.diagnostics.iter().any(|error| error.code() == "wrong_type") && !checker.is_exhausted() {
+        // An amendment of the wrong type breaks the clauses that read it. Blame the amendment, not them.
+        original = book.without(|definition, origin, clause| clause.is_some() && origin != definition.origin);
+        drop(checker);
+        let promised =
+            checked(&original, Vec::new()).rules.iter().map(|rule| rule.signature.result).collect();
+        checker = checked(&book, promised);
     }
-    let Checker { rules, diagnostics: found, .. } = checker;
-    let sound = !found.has_errors();
+    let Checker { rules, diagnostics: found, comparisons, terms, .. } = checker;
     diagnostics.append(found);
     let steps = |names: &[_]| {
         names
@@ -56,9 +64,10 @@ pub fn check(book: Rulebook, diagnostics: &mut Diagnostics) -> Option<Program> {
             .filter_map(|name: &crate::syntax::ast::Name| book.find(Space::Step, None, &name.text))
             .collect()
     };
-    let score = book.sequence.iter().position(|step| step.text == SCORE)?;
+    let score = book.sequence.iter().position(|step| step.text == SCORE).unwrap_or_default();
     let (before_score, after_score) = (steps(&book.sequence[..score]), steps(&book.sequence[score..]));
-    sound.then_some(Program { book, vocabulary, rules, core, before_score, after_score })
+    let size = comparisons + terms + 8 * book.definitions.len();
+    Some(Program { book, vocabulary, rules, core, before_score, after_score, size })
 }
 
 /// A checked expression about one combat: an `expect`, or an `--ask`.
@@ -92,6 +101,7 @@ impl Program {
             core,
             before_score,
             after_score,
+            size: self.size,
         })
     }
 
@@ -163,23 +173,39 @@ struct Checker<'a> {
     /// Where an amendment reads an outcome at whatever moment its definition is read.
     outcome_reads: Vec<(Id, Span)>,
     comparisons: usize,
+    terms: usize,
     diagnostics: Diagnostics,
 }
 
 impl<'a> Checker<'a> {
     fn new(book: &'a Rulebook, vocabulary: &'a Vocabulary, core: Core) -> Self {
         let done = vec![Progress::Waiting; book.definitions.len()];
-        let (rules, trail, promised, outcome_reads, comparisons, diagnostics) = Default::default();
-        Self { book, vocabulary, core, done, rules, trail, promised, outcome_reads, comparisons, diagnostics }
+        let (rules, trail, promised, outcome_reads, comparisons, terms, diagnostics) = Default::default();
+        Self {
+            book,
+            vocabulary,
+            core,
+            done,
+            rules,
+            trail,
+            promised,
+            outcome_reads,
+            comparisons,
+            terms,
+            diagnostics,
+        }
     }
 
     fn check_all(&mut self) {
         let book = self.book;
         self.rules.resize_with(book.definitions.len(), Rule::default);
         for (id, definition) in book.definitions.values().enumerate() {
-            if !self.diagnostics.is_full() {
+            if !self.has_given_up() {
                 self.signature(id, definition.span());
             }
+        }
+        if self.has_given_up() {
+            return;
         }
         // A limit may read what reads its own outcome, so limits come after all else.
         for id in 0..self.rules.len() {
@@ -213,6 +239,30 @@ impl<'a> Checker<'a> {
         }
         let parameters = vec![Type::UNKNOWN; self.arity(id)];
         Signature { parameters, ..Signature::default() }
+    }
+
+    /// Counts comparisons of clauses or cells, and refuses the rules at `span` when they come to too many.
+    fn compare(&mut self, count: usize, span: &Span) {
+        let was_exhausted = self.is_exhausted();
+        self.comparisons += count;
+        if self.is_exhausted() && !was_exhausted {
+            let error = Diagnostic::too_many(
+                "this ruleset",
+                limits::COMPARISONS,
+                "pairs of clauses or cells to compare",
+            );
+            self.diagnostics
+                .push(error.at(span, "the limit was reached here").help("join some of them into one"));
+        }
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.comparisons > limits::COMPARISONS
+    }
+
+    /// Whether to check nothing more, since it could not be reported or would not be true.
+    fn has_given_up(&self) -> bool {
+        self.is_exhausted() || self.diagnostics.is_full()
     }
 
     fn arity(&self, id: Id) -> usize {

@@ -6,7 +6,7 @@ use super::scope::{Scope, Typed, unknown};
 use super::types::{Scalar, Type};
 use crate::diagnostic::words::{counted, nearest, quoted, suggestion, suggestion_or_list};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::layer::Space;
+use crate::layer::{EXTENDS_NOTHING, Space};
 use crate::syntax::ast::{Edit, Expr, ExprKind, Kind, Name, Reach, Thing, Verb};
 use crate::syntax::commas;
 
@@ -48,6 +48,7 @@ pub fn is_built_in(owner: Option<Thing>, name: &str) -> bool {
 fn route(from: Thing, written: &str, to: Thing) -> String {
     match (from, to) {
         (_, Thing::Combat) => "combat".to_owned(),
+        (Thing::Fighter, Thing::Unit) if written.ends_with(".troops") => written.replace(".troops", ""),
         (Thing::Unit, Thing::Fighter) => format!("{written}.troops"),
         (Thing::Fighter, Thing::Side) if written != "fighter" => format!("{written}.unit.side"),
         _ if to < from && written != from.word() => format!("{written}.{to}"),
@@ -139,7 +140,7 @@ impl<'a> Scope<'_, 'a> {
 
     fn unknown_bare(&mut self, name: &Name) -> Typed {
         let (book, text) = (self.checker.book, name.text.as_str());
-        if self.checker.diagnostics.is_full() {
+        if !self.checker.diagnostics.minds(text) {
             return unknown();
         }
         let absent = book.why_absent(name, |it| {
@@ -158,7 +159,10 @@ impl<'a> Scope<'_, 'a> {
             .collect();
         let is_bonus = self.id.is_some_and(|id| book.definitions[id].key().space == Space::Bonus);
         let help = match text {
-            "true" | "false" => Some(format!("write `{}`", if text == "true" { "yes" } else { "no" })),
+            "true" | "false" => {
+                let word = if text == "true" { "yes" } else { "no" };
+                name.span.rewritten(word).or_else(|| Some(format!("write `{word}`")))
+            }
             "unit" if is_bonus => Some("add `for best unit` or `for each unit` after the bonus's title, or ask `any(u in side.units where ...)`".to_owned()),
             _ if SUBJECTS.contains(&text) && self.cast.is_some() => Some("name the one that you mean, as the combat does".to_owned()),
             "fighter" if self.subject.is_some() => Some("a unit's rank and file are `unit.troops`, and all its fighters `unit.fighters`".to_owned()),
@@ -248,7 +252,7 @@ impl<'a> Scope<'_, 'a> {
 
     fn unknown_member(&mut self, of: &Expr, thing: Thing, name: &Name) -> Typed {
         let (book, text) = (self.checker.book, name.text.as_str());
-        if self.checker.diagnostics.is_full() {
+        if !self.checker.diagnostics.minds(text) {
             return unknown();
         }
         if let Some(error) = book.why_absent(name, |it| {
@@ -276,6 +280,14 @@ impl<'a> Scope<'_, 'a> {
             }
             Some(other) => {
                 format!("it belongs to a {other}: write `{}.{text}`", route(thing, written, other))
+            }
+            None if book.stack.layers.len() == 2
+                && book.sequence.len() == 1
+                && nearest(text, members(thing)).is_empty() =>
+            {
+                format!(
+                    "declare it, as in `fact {thing}.{text}: flag = no`, or if it is a rulebook's, note that {EXTENDS_NOTHING}"
+                )
             }
             None if book.find(Space::Bonus, None, text).is_some() => {
                 format!("for the points of that bonus, write `{written}.points.{text}`")
@@ -398,6 +410,8 @@ impl<'a> Scope<'_, 'a> {
                 self.report(warning);
             }
             Some(_) => {}
+            // The search is kept short, at the price of a warning in a definition with very many rolls.
+            None if self.rolled.len() >= 100 => {}
             None => self.rolled.push((text, expr.span.clone())),
         }
     }

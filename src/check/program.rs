@@ -21,6 +21,9 @@ pub struct Program {
     /// The steps before `score`, and those after it.
     pub before_score: Vec<Id>,
     pub after_score: Vec<Id>,
+    /// How much there was to check: about one for each word.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the tools need it"))]
+    pub size: usize,
 }
 
 impl Program {
@@ -50,7 +53,7 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     pub fn options_of(&self, choice: Id) -> &[usize] {
-        self.choices.iter().find(|(id, _)| *id == choice).map_or(&[], |(_, options)| options)
+        self.choices.binary_search_by_key(&choice, |(id, _)| *id).map_or(&[], |at| &self.choices[at].1)
     }
 }
 

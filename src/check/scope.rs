@@ -121,7 +121,9 @@ impl<'c, 'a> Scope<'c, 'a> {
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) -> Typed {
-        self.checker.diagnostics.push(diagnostic);
+        if !self.checker.is_exhausted() {
+            self.checker.diagnostics.push(diagnostic);
+        }
         unknown()
     }
 

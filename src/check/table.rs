@@ -8,6 +8,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::layer::{Definition, Origin};
 use crate::limits;
 use crate::syntax::ast::{self, Covers, Literal};
+use crate::syntax::too_many_cells;
 
 type Ranges = Vec<(i64, i64)>;
 
@@ -44,13 +45,7 @@ impl Checker<'_> {
             cell.headings.iter().map(|heading| heading.span.text().split(',').count()).product::<usize>()
         };
         if definition.edits().flat_map(|(_, edit)| &edit.cells).map(size).sum::<usize>() > limits::CELLS {
-            let error = Diagnostic::error(
-                "limit",
-                format!("this table has more than the limit of {} cells", limits::CELLS),
-            );
-            return self.diagnostics.push(
-                error.at(definition.span(), "").help("let one heading cover a range, such as `5..10`"),
-            );
+            return self.diagnostics.push(too_many_cells(definition.span()));
         }
         let mut placed = Vec::new();
         for (block, (origin, edit)) in definition.edits().enumerate() {
@@ -84,6 +79,9 @@ impl Checker<'_> {
                 }
             }
         }
+        // Most pairs of cells are told apart far faster than a pair of clauses.
+        self.terms += placed.len();
+        self.compare(placed.len().pow(2) / 40, definition.span());
         if !self.diagnostics.has_errors() {
             self.check_overlaps(definition, &placed);
         }
@@ -113,6 +111,7 @@ impl Checker<'_> {
             Literal::Flag(flag) => ((*flag).into(), Type::FLAG),
             Literal::Option(name) => match options.get_index_of(name) {
                 Some(option) => (option as i64, Type::one(Scalar::Option(option))),
+                None if !self.diagnostics.minds(name) => (0, Type::UNKNOWN),
                 None => {
                     let error =
                         Diagnostic::error("unknown_name", format!("no choice has an option `{name}`"))
@@ -147,6 +146,10 @@ impl Checker<'_> {
                     || pairs().any(|(a, b)| !a.iter().any(|a| b.iter().any(|b| a.0 <= b.1 && b.0 <= a.1)))
                 {
                     continue;
+                }
+                self.compare(placed.len() - index, later.span);
+                if self.is_exhausted() {
+                    return;
                 }
                 let settles = |last: &Placed<'_>| {
                     [earlier, later].iter().all(|it| self.book.overrides(last.origin, it.origin))

@@ -58,7 +58,9 @@ pub fn stand_in(path: &str) -> Option<PathBuf> {
 
 impl Loader for Disk {
     fn load(&self, path: &str, from: Option<&Source>) -> Result<Source, String> {
-        let folder = from.and_then(|from| Path::new(from.name()).parent()).unwrap_or(Path::new(""));
+        // A combat file may be a symbolic link, and its paths lead from where it really is.
+        let from_path = from.map(|from| fs::canonicalize(from.name()).unwrap_or_else(|_| from.name().into()));
+        let folder = from_path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         let real = fs::canonicalize(folder.join(path)).map_err(|error| plainly(&error))?;
         let is_rules = real.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rules"));
         if from.is_some() && !(is_rules && real.is_file()) {

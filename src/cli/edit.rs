@@ -38,7 +38,7 @@ impl Text for Checked<'_> {
 
 pub fn check(args: &args::Check, terminal: &mut Terminal) -> Result<(), Diagnostics> {
     for name in &args.rules {
-        let diagnostics = Rules::load(&args.switches.select([name]), &Disk)
+        let diagnostics = Rules::load_anyway(&args.switches.select([name]), true, &Disk)
             .map_or_else(|errors| errors, |rules| tools::check::check(&rules));
         terminal.report(&diagnostics);
         let count = |severity| diagnostics.iter().filter(|it| it.severity() == severity).count();
@@ -61,10 +61,13 @@ pub fn test(args: &args::Test, terminal: &mut Terminal) -> Result<(), Diagnostic
         terminal.report(rules.warnings());
         let mut tested = tools::test::test(&rules, &args.effort.options());
         if args.coverage {
-            tested
+            let covered = tested
                 .cover(&rules, &Options { progress: terminal.progress("Covering"), ..args.effort.options() });
+            terminal.attempt(covered);
         }
-        tested.examples.iter().for_each(|verdict| terminal.report(&verdict.errors));
+        let mut errors = Diagnostics::default();
+        tested.examples.iter().for_each(|verdict| errors.append(verdict.errors.clone()));
+        terminal.report(&errors);
         terminal.print(&tested);
     }
     Ok(())

@@ -8,45 +8,76 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use toml::Spanned;
 
-use crate::diagnostic::{Diagnostic, Source};
+use super::slip;
+use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::limits;
 use crate::syntax::ast::{Data, Datum, Entry, Text};
 
 /// No combat nests its tables and lists more deeply.
 const DEPTH: usize = 12;
 
-pub fn read(source: &Source) -> Result<Vec<Entry>, Diagnostic> {
-    let name = source.name();
-    let refuse = |what: &str, help: &str| {
-        Err(Diagnostic::error("not_a_combat", format!("{name} is {what}")).help(help))
-    };
-    if source.text().len() > limits::COMBAT_BYTES {
-        return Err(Diagnostic::error(
-            "limit",
-            format!("{name} is larger than the limit of {} MiB", limits::COMBAT_BYTES >> 20),
-        ));
+/// Each further mistake in TOML means reading the file again, so a huge one gets fewer.
+const REREAD_BYTES: usize = 2 << 20;
+
+pub fn read(source: &Source) -> Result<Vec<Entry>, Diagnostics> {
+    let (name, text) = (source.name(), source.text());
+    if text.len() > limits::COMBAT_BYTES {
+        let message = format!("{name} is larger than the limit of {} MiB", limits::COMBAT_BYTES >> 20);
+        return Err(Diagnostic::error("limit", message).into());
     }
-    let first = source.text().lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
-    let datum = match first.map(str::to_lowercase) {
-        None => {
-            return refuse(
-                "empty",
-                "a combat lists its units, each under a line `[[unit]]`, with a `name` and a `side`",
-            );
-        }
-        Some(line) if line.starts_with("ruleset ") => {
-            return refuse("a rule file, not a combat", "give rule files after `--rules`");
-        }
-        Some(line) if line.starts_with("{\\rtf") => {
-            return refuse("a word processor's document", "save it as plain text, in UTF-8");
-        }
-        Some(line) if line.starts_with('{') => json(source, source.text().trim(), 0)?,
-        Some(_) => {
-            let node = toml::from_str(source.text()).map_err(|error| toml_error(source, &error))?;
-            from_toml(source, node, 0..0)
-        }
-    };
+    let first = text
+        .lines()
+        .map(str::trim)
+        .find(|line| !line.is_empty() && !line.starts_with('#'))
+        .unwrap_or_default();
+    if let Some((kind, help)) = slip::other_kind(first) {
+        return Err(Diagnostic::error("not_a_combat", format!("{name} is {kind}")).help(help).into());
+    }
+    let datum = if first.starts_with('{') { json(source, text.trim(), 0)? } else { toml(source)? };
     Ok(if let Data::Table(entries) = datum.value { entries } else { Vec::new() })
+}
+
+fn toml(source: &Source) -> Result<Datum, Diagnostics> {
+    let mut text: String = source.text().split_inclusive('\n').map(tidied).collect();
+    let mut errors = Diagnostics::default();
+    for _ in 0..REREAD_BYTES / text.len() {
+        let error = match toml::from_str(&text) {
+            Ok(node) => return errors.checked().map(|_| from_toml(source, node, 0..0)),
+            Err(error) => error,
+        };
+        let (diagnostic, is_alone) = slip::explain(source, &error);
+        errors.push(diagnostic);
+        let line = error.span().and_then(|span| source.line(source.line_at(span.start).0));
+        // Without its heading, a unit's keys would seem to be given twice.
+        let line =
+            line.filter(|line| is_alone && !text[line.clone()].trim().starts_with('[') && !errors.is_full());
+        let Some(line) = line else { break };
+        text.replace_range(line.clone(), &" ".repeat(line.len()));
+    }
+    Err(errors)
+}
+
+/// Evens out what TOML minds and a combat does not. Every byte keeps its place.
+fn tidied(line: &str) -> String {
+    let outside = |(index, part): (usize, &str)| {
+        if index % 2 == 0 { part.replace('\u{a0}', "  ") } else { part.to_owned() }
+    };
+    let line = if line.contains('\'') {
+        line.to_owned()
+    } else {
+        line.split_inclusive('"').enumerate().map(outside).collect()
+    };
+    // TOML would make `[[Unit]]` a second list, and give its fighters to the unit before.
+    let name = line.trim_start_matches([' ', '\t', '[']);
+    let opens = |words: &&str| name.get(..words.len()).is_some_and(|start| start.eq_ignore_ascii_case(words));
+    match ["unit.fighter", "unit]", "unit."]
+        .into_iter()
+        .find(opens)
+        .filter(|_| line.trim_start().starts_with('['))
+    {
+        Some(words) => format!("{}{words}{}", &line[..line.len() - name.len()], &name[words.len()..]),
+        None => line,
+    }
 }
 
 /// Any value, whose keys and members are of the given types.
@@ -79,16 +110,16 @@ impl<'de, K: Deserialize<'de>, V: Deserialize<'de>> Visitor<'de> for NodeVisitor
         Ok(Node::Plain(Data::Flag(flag)))
     }
 
-    fn visit_i64<E>(self, number: i64) -> Result<Self::Value, E> {
-        Ok(Node::Plain(Data::Number(number as f64)))
+    fn visit_i64<E>(self, _: i64) -> Result<Self::Value, E> {
+        Ok(Node::Plain(Data::Number))
     }
 
-    fn visit_u64<E>(self, number: u64) -> Result<Self::Value, E> {
-        Ok(Node::Plain(Data::Number(number as f64)))
+    fn visit_u64<E>(self, _: u64) -> Result<Self::Value, E> {
+        Ok(Node::Plain(Data::Number))
     }
 
-    fn visit_f64<E>(self, number: f64) -> Result<Self::Value, E> {
-        Ok(Node::Plain(Data::Number(number)))
+    fn visit_f64<E>(self, _: f64) -> Result<Self::Value, E> {
+        Ok(Node::Plain(Data::Number))
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
@@ -123,64 +154,6 @@ fn from_toml(source: &Source, Toml(node): Toml, range: Range<usize>) -> Datum {
         Node::Table(entries) => Data::Table(entries.into_iter().map(entry).collect()),
     };
     Datum { value, span: source.span(range) }
-}
-
-fn toml_error(source: &Source, error: &toml::de::Error) -> Diagnostic {
-    let range = error.span().unwrap_or_default();
-    let line = source.text()[source.line_at(range.start).1..].lines().next().unwrap_or_default().trim();
-    let (message, help) = if error.message().contains("duplicate key") {
-        let help = "give each key once; every unit begins with its own line `[[unit]]`, in double brackets";
-        ("this is given twice".to_owned(), Some(help.to_owned()))
-    } else {
-        let mended = mend(line).filter(|mended| mended.len() < 200 && toml::from_str::<Toml>(mended).is_ok());
-        (
-            format!("this line is not valid TOML: {}", error.message().trim()),
-            mended.map(|mended| format!("write: {mended}")),
-        )
-    };
-    Diagnostic::error("bad_toml", message).at(&source.span(range), "").maybe_help(help)
-}
-
-/// The line as its author probably meant it.
-fn mend(line: &str) -> Option<String> {
-    let straight = line.replace(['“', '”', '„'], "\"").replace('\u{a0}', " ");
-    if straight != line {
-        return Some(straight);
-    }
-    let (key, value) = line.split_once(['=', ':'])?;
-    let value = value.split('#').next()?.trim().trim_end_matches([',', ';']);
-    let value = match value.to_lowercase().as_str() {
-        "yes" | "true" => "true".to_owned(),
-        "no" | "false" => "false".to_owned(),
-        _ if toml::from_str::<Toml>(&format!("key = {value}")).is_ok() => value.to_owned(),
-        _ if value.starts_with('{') => format!(
-            "{{ {} }}",
-            parts(value, |part| part.split_once(['=', ':']).map(|(name, arc)| format!(
-                "{} = {}",
-                in_quotes(name),
-                in_quotes(arc)
-            )))?
-        ),
-        _ if value.starts_with('[') => format!("[{}]", parts(value, |part| Some(in_quotes(part)))?),
-        "" => return None,
-        _ => in_quotes(value),
-    };
-    Some(format!("{} = {value}", key.trim().replace(' ', "_")))
-}
-
-fn parts(bracketed: &str, mend: impl Fn(&str) -> Option<String>) -> Option<String> {
-    Some(
-        bracketed
-            .trim_matches(['{', '}', '[', ']'])
-            .split(',')
-            .map(mend)
-            .collect::<Option<Vec<_>>>()?
-            .join(", "),
-    )
-}
-
-fn in_quotes(text: &str) -> String {
-    format!("\"{}\"", text.trim().trim_matches('"'))
 }
 
 /// Reads one JSON value. `raw` is a slice of the source, which gives its place.

@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use super::{document, fold_key, fold_name};
 use crate::diagnostic::words::suggestion;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
+use crate::limits;
 use crate::syntax::ast::{Data, Datum, Entry, Example, Party, Text};
 
 /// A table's entries, by their folded keys.
@@ -64,6 +65,13 @@ impl Draft {
         let (keys, sides, units) = like.map(|like| (like.keys, like.sides, like.units)).unwrap_or_default();
         let (span, title) = (example.title.span.clone(), Some(example.title.text.clone()));
         let mut draft = Self { span, title, rules: Vec::new(), keys, sides, units };
+        let parties = example
+            .sides
+            .iter()
+            .map(|side| 1 + side.members.iter().map(|unit| 1 + unit.members.len()).sum::<usize>());
+        if parties.sum::<usize>().max(draft.units.len()) > 2 * limits::FIGHTERS {
+            return Err(super::roster::too_large(&draft.span).into());
+        }
         let mut reader = Reader(Diagnostics::default());
         draft.keys.extend(reader.keys(example.entries.clone()));
         for side in &example.sides {
@@ -144,12 +152,19 @@ impl Reader {
     fn text(&mut self, key: &Text, datum: &Datum) -> Option<Text> {
         let text = match &datum.value {
             Data::Text(text) => text.trim(),
-            Data::Number(_) => datum.span.text(),
+            Data::Number => datum.span.text(),
             _ => "",
         };
         if fold_name(text).is_empty() {
             let error = Diagnostic::error("bad_value", format!("`{}` needs some words in quotes", key.text));
             self.0.push(error.at(&datum.span, ""));
+            return None;
+        }
+        if text.chars().count() > limits::NAME_LETTERS {
+            self.0.push(
+                Diagnostic::too_many(format!("this `{}`", key.text), limits::NAME_LETTERS, "letters")
+                    .at(&datum.span, ""),
+            );
             return None;
         }
         Some(Text { text: text.to_owned(), span: datum.span.clone() })

@@ -4,6 +4,9 @@ mod bind;
 mod document;
 mod draft;
 mod engagement;
+mod roster;
+mod slip;
+mod unknown;
 mod value;
 
 use std::ops::Range;

@@ -1,14 +1,26 @@
 //! Reads one value as its fact's type. What has one possible reading is accepted, and nothing is guessed.
 
+use std::ops::RangeInclusive;
+
 use super::bind::Binder;
 use super::draft::members;
 use super::fold_key;
 use crate::check::{Id, Scalar, Stored};
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::words::suggestion_or_list;
+use crate::diagnostic::words::{clipped, suggestion_or_list};
 use crate::limits;
 use crate::syntax::IMPOSSIBLE;
-use crate::syntax::ast::{Data, Datum, Name, Text};
+use crate::syntax::ast::{Bounds, Data, Datum, Name, Text};
+
+impl Stored {
+    /// The numbers that a file may give. They are negative only if the rules' bounds say so.
+    pub fn range(&self) -> RangeInclusive<i64> {
+        let Bounds { low, high } = self.bounds;
+        let low = low.unwrap_or(if high.is_some() && !self.is_target { -limits::STORED } else { 0 });
+        let high = high.unwrap_or(if self.is_target { IMPOSSIBLE } else { limits::STORED });
+        low.max(-limits::STORED)..=high.min(limits::STORED)
+    }
+}
 
 impl Binder<'_> {
     /// `from` is the unit that states it.
@@ -26,9 +38,25 @@ impl Binder<'_> {
     fn scalar(&mut self, id: Id, datum: &Datum, from: Option<usize>) -> Option<i64> {
         let program = self.program;
         let rule = &program.rules[id];
-        let text = if let Data::Text(text) = &datum.value { text.trim() } else { "" };
+        let text = match &datum.value {
+            Data::Text(text) => text.trim(),
+            Data::Number => datum.span.text(),
+            Data::Flag(flag) => {
+                if *flag {
+                    "true"
+                } else {
+                    "false"
+                }
+            }
+            _ => "",
+        };
+        if self.diagnostics.is_full() {
+            return None;
+        }
         let help = match rule.signature.result.scalar {
-            Scalar::Flag => match flag(&datum.value) {
+            // Its type is wrong in the rules, which has been reported.
+            Scalar::Unknown => return Some(0),
+            Scalar::Flag => match flag(text) {
                 Some(flag) => return Some(flag.into()),
                 None => "write `true` or `false`".to_owned(),
             },
@@ -56,27 +84,22 @@ impl Binder<'_> {
                 return self.find(thing, &name, from).map(|index| index as i64);
             }
             Scalar::Thing(thing) => format!("give the name of a {thing}, in quotes"),
-            _ => match number(&datum.value, rule.stored?) {
+            _ => match number(text, rule.stored?) {
                 Ok(number) => return Some(number),
                 Err(help) => help,
             },
         };
-        let shown: String = datum.span.text().lines().next().unwrap_or_default().chars().take(40).collect();
+        let shown = clipped(datum.span.text().lines().next().unwrap_or_default(), 40);
         let message = format!("`{}` cannot be {shown}", program.book.definitions[id].name());
         self.diagnostics.push(Diagnostic::error("bad_value", message).at(&datum.span, "").help(help));
         None
     }
 }
 
-fn flag(data: &Data) -> Option<bool> {
-    match data {
-        Data::Flag(flag) => Some(*flag),
-        Data::Number(number) if *number == 0.0 || *number == 1.0 => Some(*number == 1.0),
-        Data::Text(text) => match fold_key(text).as_str() {
-            "yes" | "true" | "y" | "1" => Some(true),
-            "no" | "false" | "n" | "0" => Some(false),
-            _ => None,
-        },
+fn flag(text: &str) -> Option<bool> {
+    match fold_key(text).as_str() {
+        "yes" | "true" | "y" | "1" => Some(true),
+        "no" | "false" | "n" | "0" => Some(false),
         _ => None,
     }
 }
@@ -88,23 +111,14 @@ fn whole(text: &str) -> Option<i64> {
 }
 
 /// The error is the form that is allowed.
-fn number(data: &Data, stored: Stored) -> Result<i64, String> {
-    let low = stored.bounds.low.unwrap_or(0).max(-limits::STORED);
-    let high = stored
-        .bounds
-        .high
-        .unwrap_or(if stored.is_target { IMPOSSIBLE } else { limits::STORED })
-        .min(limits::STORED);
-    let (number, has_plus) = match data {
-        Data::Number(number) => ((number.fract() == 0.0).then_some(*number as i64), false),
-        Data::Text(text) => match super::fold_name(text).as_str() {
-            "-" | "–" | "—" | "none" if stored.is_target => return Ok(IMPOSSIBLE),
-            text => match text.strip_suffix('+').filter(|_| stored.is_target) {
-                Some(digits) => (whole(digits.trim_end()), true),
-                None => (whole(text), false),
-            },
+fn number(text: &str, stored: Stored) -> Result<i64, String> {
+    let (low, high) = stored.range().into_inner();
+    let (number, has_plus) = match super::fold_name(text).as_str() {
+        "-" | "–" | "—" | "none" if stored.is_target => return Ok(IMPOSSIBLE),
+        text => match text.strip_suffix('+').filter(|_| stored.is_target) {
+            Some(digits) => (whole(digits.trim_end()), true),
+            None => (whole(text), false),
         },
-        _ => (None, false),
     };
     match number {
         Some(0) if stored.is_target && !has_plus => {

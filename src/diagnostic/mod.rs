@@ -1,5 +1,6 @@
 //! Errors and warnings as data, and the sources that they point into.
 
+mod excerpt;
 mod json;
 mod render;
 mod source;
@@ -8,7 +9,14 @@ pub(crate) mod words;
 pub use source::Source;
 pub(crate) use source::Span;
 
+use rustc_hash::FxHashSet;
+
 use crate::limits;
+
+/// Letters in a message or its advice. Either may quote something of any length.
+const LONGEST: usize = 1_000;
+/// Places that one diagnostic points at.
+const PLACES: usize = 12;
 
 /// Whether a diagnostic stops the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +42,7 @@ struct Details {
 
 impl Diagnostic {
     pub(crate) fn error(code: &'static str, message: impl Into<String>) -> Self {
-        let message = message.into();
+        let message = words::clipped(&message.into(), LONGEST);
         Self(Box::new(Details { severity: Severity::Error, code, message, labels: Vec::new(), help: None }))
     }
 
@@ -44,9 +52,16 @@ impl Diagnostic {
         warning
     }
 
+    /// The refusal of `what` for having more than `most` of some `things`.
+    pub(crate) fn too_many(what: impl std::fmt::Display, most: usize, things: &str) -> Self {
+        Self::error("limit", format!("{what} has more than the limit of {most} {things}"))
+    }
+
     /// Points at a place. The first place is the main one.
     pub(crate) fn at(mut self, span: &Span, label: impl Into<String>) -> Self {
-        self.0.labels.push((span.clone(), label.into()));
+        if self.0.labels.len() < PLACES {
+            self.0.labels.push((span.clone(), words::clipped(&label.into(), LONGEST)));
+        }
         self
     }
 
@@ -62,7 +77,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn maybe_help(mut self, help: Option<String>) -> Self {
-        self.0.help = help.or(self.0.help.take());
+        self.0.help = help.map(|help| words::clipped(&help, LONGEST)).or(self.0.help.take());
         self
     }
 
@@ -96,10 +111,56 @@ impl Diagnostic {
 pub struct Diagnostics {
     list: Vec<Diagnostic>,
     cut: bool,
+    /// Names that something already reported as broken may have declared. Who uses one has made no mistake.
+    excused: FxHashSet<String>,
+    /// Whether what is broken might have declared any name at all, as an `extends` line might.
+    all_excused: bool,
+    echoes: usize,
 }
 
 impl Diagnostics {
+    /// An empty list that excuses the same names.
+    pub(crate) fn fresh(&self) -> Self {
+        Self { excused: self.excused.clone(), all_excused: self.all_excused, ..Self::default() }
+    }
+
+    pub(crate) fn excuse(&mut self, name: &str) {
+        self.excused.insert(name.to_lowercase());
+    }
+
+    pub(crate) fn excuse_all(&mut self) {
+        self.all_excused = true;
+    }
+
+    /// Whether it would be reported that a name means nothing.
+    pub(crate) fn minds(&self, name: &str) -> bool {
+        !self.is_full() && !self.all_excused && !self.excused.contains(name)
+    }
+
+    fn is_echo(&self, diagnostic: &Diagnostic) -> bool {
+        const MISSING: &[&str] = &[
+            "inactive",
+            "unknown_example",
+            "unknown_group",
+            "unknown_key",
+            "unknown_label",
+            "unknown_name",
+            "unplaced_step",
+        ];
+        let is_excused = |(span, _): &(Span, String)| {
+            let text = span.text().to_lowercase();
+            self.excused.contains(&text)
+                || text.rsplit_once('.').is_some_and(|(_, name)| self.excused.contains(name))
+        };
+        MISSING.contains(&diagnostic.code())
+            && (self.all_excused || diagnostic.labels().first().is_some_and(is_excused))
+    }
+
     pub(crate) fn push(&mut self, diagnostic: Diagnostic) {
+        if self.is_echo(&diagnostic) {
+            self.echoes += 1;
+            return;
+        }
         if self.list.contains(&diagnostic) {
             return;
         }
@@ -116,15 +177,23 @@ impl Diagnostics {
     pub(crate) fn append(&mut self, other: Self) {
         self.cut |= other.cut;
         other.list.into_iter().for_each(|diagnostic| self.push(diagnostic));
+        self.all_excused |= other.all_excused;
+        self.excused.extend(other.excused);
     }
 
     pub(crate) fn retain(&mut self, keep: impl Fn(&Diagnostic) -> bool) {
         self.list.retain(keep);
     }
 
-    /// Whether further errors would go unreported, so that looking for them is wasted.
+    /// Whether further errors would go unreported, or are mostly echoes, so that looking for them is wasted.
     pub(crate) fn is_full(&self) -> bool {
-        self.cut && self.list.iter().all(|diagnostic| diagnostic.severity() == Severity::Error)
+        self.echoes > 3 * limits::DIAGNOSTICS
+            || (self.cut && self.list.iter().all(|diagnostic| diagnostic.severity() == Severity::Error))
+    }
+
+    /// Goes up with each diagnostic.
+    pub(crate) fn tally(&self) -> usize {
+        self.list.len()
     }
 
     /// Puts each file's diagnostics in the order of its lines.
@@ -157,7 +226,7 @@ impl Diagnostics {
 
 impl From<Diagnostic> for Diagnostics {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { list: vec![diagnostic], cut: false }
+        Self { list: vec![diagnostic], ..Self::default() }
     }
 }
 

@@ -2,14 +2,12 @@
 
 use std::fmt;
 
-use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, NamedSource, SourceCode};
+use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 
+use super::excerpt::Excerpt;
 use super::words::visible;
 use super::{Diagnostic, Diagnostics, Severity, Source, Span};
 use crate::limits;
-
-/// How much of a very long line is shown on each side of a place.
-const CONTEXT: usize = 120;
 
 impl Diagnostics {
     /// The full report, wrapped to `width` columns, with or without terminal colours.
@@ -52,7 +50,7 @@ struct Drawing {
     severity: miette::Severity,
     message: String,
     help: Option<String>,
-    excerpt: Option<NamedSource<String>>,
+    excerpt: Option<Excerpt>,
     labels: Vec<LabeledSpan>,
     related: Vec<Drawing>,
 }
@@ -92,48 +90,18 @@ impl Drawing {
         }
     }
 
-    /// Copies the lines around the labels, so that control characters show and huge lines are cut.
     fn places(source: &Source, labels: &[&(Span, String)]) -> Self {
-        let text = source.text();
-        let ranges: Vec<(usize, usize)> = labels.iter().map(|(span, _)| first_line(text, span)).collect();
-        let mut moved = vec![(0, 0); ranges.len()];
-        let mut shown = String::new();
-        let mut line_start = 0;
-        let mut skipping = false;
-        for (at, c) in text.char_indices().chain([(text.len(), '\n')]) {
-            for (range, new) in ranges.iter().zip(&mut moved) {
-                new.0 = if at <= range.0 { shown.len() } else { new.0 };
-                new.1 = if at <= range.1 { shown.len() } else { new.1 };
-            }
-            let near = |&(start, end): &(usize, usize)| at + CONTEXT >= start && at <= end + CONTEXT;
-            let keep = c == '\n' || at - line_start < CONTEXT || ranges.iter().any(near);
-            match c {
-                _ if !keep => shown.extend((!skipping).then_some('…')),
-                '\r' => {}
-                '\n' | '\t' => shown.push(c),
-                _ => shown.push(super::words::visible_char(c)),
-            }
-            skipping = !keep;
-            line_start = if c == '\n' { at + 1 } else { line_start };
-        }
+        let (excerpt, ranges) = Excerpt::of(source, &labels.iter().map(|(span, _)| span).collect::<Vec<_>>());
         let mut drawing = Self::saying(format!("the other place is in {}", visible(source.name())));
-        for (index, ((_, label), (start, end))) in labels.iter().zip(moved).enumerate() {
+        for (index, ((_, label), range)) in labels.iter().zip(ranges).enumerate() {
             let label = (!label.is_empty()).then(|| visible(label));
             let make =
                 if index == 0 { LabeledSpan::new_primary_with_span } else { LabeledSpan::new_with_span };
-            drawing.labels.push(make(label, start..end));
+            drawing.labels.push(make(label, range));
         }
-        drawing.excerpt = Some(NamedSource::new(visible(source.name()), shown));
+        drawing.excerpt = Some(excerpt);
         drawing
     }
-}
-
-/// The part of a span that is underlined: the start of its first line.
-fn first_line(text: &str, span: &Span) -> (usize, usize) {
-    let line = span.text().lines().next().unwrap_or_default().trim_end();
-    let length: usize = line.chars().take(CONTEXT).map(char::len_utf8).sum();
-    let start = span.start.min(text.len());
-    (start, start + length)
 }
 
 impl fmt::Display for Drawing {

@@ -23,6 +23,9 @@ impl Source {
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
+        if !text.contains('\n') {
+            text = text.replace('\r', "\n");
+        }
         Self(Arc::new(Text { name: name.into(), text, line_starts: OnceLock::new() }))
     }
 
@@ -56,13 +59,23 @@ impl Source {
         Span { source: self.clone(), start: range.start, end: range.end }
     }
 
+    fn line_starts(&self) -> &[usize] {
+        self.0.line_starts.get_or_init(|| {
+            std::iter::once(0).chain(self.text().match_indices('\n').map(|(at, _)| at + 1)).collect()
+        })
+    }
+
     /// The line that holds a byte, counting from 1, and the byte at which that line starts.
     pub(crate) fn line_at(&self, offset: usize) -> (usize, usize) {
-        let starts = self.0.line_starts.get_or_init(|| {
-            std::iter::once(0).chain(self.text().match_indices('\n').map(|(at, _)| at + 1)).collect()
-        });
-        let line = starts.partition_point(|&start| start <= offset);
-        (line, starts[line - 1])
+        let line = self.line_starts().partition_point(|&start| start <= offset);
+        (line, self.line_starts()[line - 1])
+    }
+
+    /// The bytes of a line, counting from 1, less its line break.
+    pub(crate) fn line(&self, line: usize) -> Option<Range<usize>> {
+        let start = *self.line_starts().get(line.checked_sub(1)?)?;
+        let end = self.line_starts().get(line).map_or(self.text().len(), |next| next - 1);
+        Some(start..end - usize::from(self.text()[start..end].ends_with('\r')))
     }
 }
 
@@ -104,6 +117,14 @@ impl Span {
     pub fn column(&self) -> usize {
         let start = self.source.line_at(self.start).1;
         1 + self.source.text().get(start..self.start).map_or(0, |text| text.chars().count())
+    }
+
+    /// Advice to write its line with other text in its place, unless that line is very long.
+    pub fn rewritten(&self, text: &str) -> Option<String> {
+        let line = self.source.line(self.line()).filter(|line| line.len() < 200)?;
+        let whole = self.source.text();
+        let (head, tail) = (whole.get(line.start..self.start)?, whole.get(self.end..line.end)?);
+        Some(format!("write: {}", format!("{head}{text}{tail}").trim()))
     }
 
     /// The file and line, as in `club.rules:4`.

@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 /// Longer words are not compared for likeness, which takes quadratic time.
 const LONGEST_SLIP: usize = 64;
+/// Pairs of letters that one search for a near name may compare.
+const COMPARED: usize = 300_000;
 
 /// Joins as in "a, b and c", with the given last word.
 pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, last: &str) -> String {
@@ -29,11 +31,15 @@ pub fn nearest<T: AsRef<str>>(wrong: &str, candidates: impl IntoIterator<Item = 
     let wrong = wrong.to_lowercase();
     let length = wrong.chars().count();
     let mut near: Vec<(usize, String)> = Vec::new();
+    let mut compared = 0;
     for candidate in candidates {
         let candidate = candidate.as_ref();
-        if length > LONGEST_SLIP || candidate.len() > LONGEST_SLIP {
+        if length > LONGEST_SLIP || compared > COMPARED {
+            break;
+        } else if candidate.len() > LONGEST_SLIP {
             continue;
         }
+        compared += (length + 4) * (candidate.len() + 4);
         let lower = candidate.to_lowercase();
         let slips = strsim::osa_distance(&wrong, &lower);
         let part = length.min(lower.len()) >= 4 && (lower.contains(&wrong) || wrong.contains(&lower));
@@ -65,6 +71,11 @@ pub fn suggestion_or_list<T: AsRef<str>>(wrong: &str, candidates: &[T], intro: &
     })
 }
 
+/// The first letters of a text, with a mark if there were more.
+pub fn clipped(text: &str, letters: usize) -> String {
+    text.char_indices().nth(letters).map_or_else(|| text.to_owned(), |(at, _)| format!("{}…", &text[..at]))
+}
+
 /// Turns a name such as `rank_bonus` into a title such as "Rank bonus".
 pub fn title_from(name: &str) -> String {
     let mut letters = name.chars().map(|c| if c == '_' { ' ' } else { c });
@@ -79,7 +90,9 @@ pub fn visible(text: &str) -> String {
 pub(super) fn visible_char(c: char) -> char {
     match c {
         '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or('\u{fffd}'),
-        '\x7f'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
+        '\x7f'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            '\u{fffd}'
+        }
         _ => c,
     }
 }

@@ -10,6 +10,9 @@ use crate::load::CORE;
 use crate::syntax::ast::{Clause, Declaration, Edit, Kind, Name, Verb};
 use crate::syntax::commas;
 
+pub const EXTENDS_NOTHING: &str =
+    "this ruleset extends no other: add a line such as `extends whfb6` below the first";
+
 impl Rulebook {
     pub(super) fn apply(&mut self, origin: Origin, edit: &Arc<Declaration>, diagnostics: &mut Diagnostics) {
         let key = Key::of(edit);
@@ -29,12 +32,26 @@ impl Rulebook {
             Ok(index) => {
                 for clause in &edit.clauses {
                     let version = Version { origin, clause: Arc::clone(clause) };
-                    if let Err(error) = self.lay_clause(index, edit.edit, version) {
+                    if !diagnostics.is_full()
+                        && let Err(error) = self.lay_clause(index, edit.edit, version)
+                    {
                         diagnostics.push(error);
                     }
                 }
             }
-            Err(error) => diagnostics.push(error),
+            Err(error) => {
+                let extends_nothing = error.advice() == Some(EXTENDS_NOTHING);
+                diagnostics.push(error);
+                // What it would have added is missing too.
+                let labels =
+                    edit.clauses.iter().filter(|clause| !clause.replaces).flat_map(|clause| &clause.label);
+                labels
+                    .chain(edit.options.iter().map(|(_, name)| name))
+                    .for_each(|it| diagnostics.excuse(&it.text));
+                if extends_nothing {
+                    diagnostics.excuse_all();
+                }
+            }
         }
     }
 
@@ -117,8 +134,7 @@ impl Rulebook {
                 let help = if !namesakes.is_empty() {
                     format!("did you mean {}?", quoted(namesakes, "or"))
                 } else if self.stack.layers[origin.layer].ancestors.len() <= 1 {
-                    "this ruleset extends no other: add a line such as `extends whfb6` below the first"
-                        .to_owned()
+                    EXTENDS_NOTHING.to_owned()
                 } else {
                     suggestion(&key.to_string(), kin)
                         .unwrap_or_else(|| "`rankfile show RULES WORD` finds the names in force".to_owned())
@@ -175,9 +191,7 @@ impl Rulebook {
         let clause = &version.clause;
         if definition.clauses.iter().map(|labelled| labelled.versions.len()).sum::<usize>() >= limits::CLAUSES
         {
-            let message =
-                format!("`{}` has more than the limit of {} clauses", definition.key(), limits::CLAUSES);
-            return Err(Diagnostic::error("limit", message)
+            return Err(Diagnostic::too_many(format!("`{}`", definition.key()), limits::CLAUSES, "clauses")
                 .at(definition.span(), "")
                 .help("split it into several values"));
         }
@@ -247,7 +261,25 @@ impl Rulebook {
         self.why_absent(label, |absent| Key::of(absent) == key && absent.clauses.iter().any(has_it))
             .unwrap_or_else(|| {
                 let labels: Vec<&str> = definition.clauses.iter().filter_map(Labelled::shown_label).collect();
-                let help = if labels.contains(&label.text.as_str()) {
+                let words = definition
+                    .declaration
+                    .clauses
+                    .iter()
+                    .flat_map(|clause| clause.span.text().split(['.', ' ']));
+                let read: rustc_hash::FxHashSet<&str> = words.take(1_000).collect();
+                let names_it = |other: &&Definition| {
+                    other.kind() == Kind::Value
+                        && other.key() != key
+                        && read.contains(other.name())
+                        && other.clauses.iter().any(|it| it.label.as_ref() == Some(&label.text))
+                };
+                let help = if let Some(read) = self.definitions.values().find(names_it) {
+                    Some(format!(
+                        "it reads `{0}`, which has one: write `amend {1} {0}`",
+                        read.key(),
+                        read.kind()
+                    ))
+                } else if labels.contains(&label.text.as_str()) {
                     Some("that clause comes from a ruleset which this one does not extend".to_owned())
                 } else {
                     suggestion_or_list(&label.text, &labels, "its labels are")
@@ -260,7 +292,7 @@ impl Rulebook {
     }
 
     fn check_options(&self, index: usize, edit: &Declaration, diagnostics: &mut Diagnostics) {
-        if edit.kind != Kind::Choice {
+        if edit.kind != Kind::Choice || edit.options.iter().all(|(adds, _)| *adds) {
             return;
         }
         let definition = &self.definitions[index];

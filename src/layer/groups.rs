@@ -46,6 +46,7 @@ pub fn settle(stack: &Stack, switches: &[Switch], diagnostics: &mut Diagnostics)
                     });
                     if first != groups.len() - 1 {
                         diagnostics.push(duplicate(&group.name, &groups[first].syntax));
+                        group.declarations.iter().for_each(|it| diagnostics.excuse(&it.name.text));
                     }
                 }
                 Item::Switch { on, names } => {

@@ -1,6 +1,7 @@
 //! Lays rulesets and their groups over one another, to one flat rulebook that remembers every origin.
 
 mod amend;
+mod census;
 mod definition;
 mod fingerprint;
 mod groups;
@@ -11,6 +12,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+pub use amend::EXTENDS_NOTHING;
+pub use census::check_size;
 pub use definition::{Definition, Key, Labelled, Origin, Space, Version};
 #[cfg(feature = "cli")]
 pub use fingerprint::digest;
@@ -64,7 +67,7 @@ pub fn lay(stack: Arc<Stack>, switches: &[Switch], diagnostics: &mut Diagnostics
             }
         }
         // An amendment may stand above its declaration, unless a `remove` makes their order matter.
-        let removed: Vec<Key> =
+        let removed: rustc_hash::FxHashSet<Key> =
             own.iter().filter(|(_, it)| it.edit == Edit::Remove).map(|(_, it)| Key::of(it)).collect();
         own.sort_by_cached_key(|(_, it)| it.edit != Edit::Declare || removed.contains(&Key::of(it)));
         edits.extend(own);

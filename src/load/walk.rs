@@ -18,14 +18,16 @@ pub struct Walk<'a> {
     /// The files being read, outermost first.
     trail: Vec<File>,
     files: usize,
+    /// The words and signs that have been read, in all but the shipped files.
+    words: usize,
     /// The repositories that the user's own files name.
     trusted: Vec<String>,
 }
 
 impl<'a> Walk<'a> {
     pub fn new(loader: &'a dyn Loader, examples: bool, diagnostics: &'a mut Diagnostics) -> Self {
-        let (layers, known, trail, files, trusted) = Default::default();
-        Self { loader, diagnostics, ahead: Ahead::new(examples), layers, known, trail, files, trusted }
+        let (layers, known, trail, files, words, trusted) = Default::default();
+        Self { loader, diagnostics, ahead: Ahead::new(examples), layers, known, trail, files, words, trusted }
     }
 
     pub fn root(&mut self, name: &str) -> Option<usize> {
@@ -45,6 +47,20 @@ impl<'a> Walk<'a> {
 
     fn found<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_or_else(|error| self.fail(error), Some)
+    }
+
+    fn count(&mut self, words: usize, file: &File, span: Option<&Span>) -> Option<()> {
+        self.words += words;
+        if self.words <= limits::WORDS {
+            return Some(());
+        }
+        let error = Diagnostic::too_many("this ruleset", limits::WORDS, "words and signs");
+        self.fail(error.maybe_at(span, "").help(format!("{} takes it past the limit", file.source.name())))
+    }
+
+    /// Whether a limit has been passed, so that no more files are opened.
+    fn is_spent(&self) -> bool {
+        self.files > limits::RULE_FILES || self.words > limits::WORDS || self.diagnostics.is_full()
     }
 
     /// Runs `read` on a file's items, unless the file would close a cycle or pass a limit.
@@ -76,7 +92,15 @@ impl<'a> Walk<'a> {
         }
         let items = match file.home {
             Home::Shipped => self.ahead.parse(&file.source, self.loader, self.diagnostics),
-            _ => syntax::parse(&file.source, self.diagnostics),
+            _ if file.source.text().len() > limits::RULE_BYTES => {
+                syntax::parse(&file.source, self.diagnostics)
+            }
+            // A bundle's files were counted with it.
+            Home::Bundled(..) => syntax::parse(&file.source, self.diagnostics),
+            _ => {
+                self.count(syntax::token::size(file.source.text()), file, span)?;
+                syntax::parse(&file.source, self.diagnostics)
+            }
         };
         self.trail.push(file.clone());
         let result = read(self, items);
@@ -85,8 +109,10 @@ impl<'a> Walk<'a> {
     }
 
     fn layer(&mut self, file: File, span: Option<&Span>) -> Option<usize> {
-        if let Some((_, index)) = self.known.iter().find(|(known, _)| *known == file) {
-            return Some(*index);
+        if let Some(&(_, index)) = self.known.iter().find(|(known, _)| *known == file) {
+            // It had to be opened to be recognised.
+            self.count(20 + file.source.text().len() / 1024, &file, span)?;
+            return Some(index);
         }
         let sound = !self.diagnostics.has_errors();
         let index = self.enter(&file, span, |walk, items| {
@@ -185,6 +211,9 @@ impl<'a> Walk<'a> {
     }
 
     fn include(&mut self, layer: &mut Layer, file: &File, path: &Text) -> Option<()> {
+        if self.is_spent() {
+            return None;
+        }
         let part = self.found(file.beside(path, self.loader))?;
         let (from, to) = (file.source.clone(), part.source.clone());
         layer.links.push(Link { from, path: path.text.clone(), is_remote: false, to });
@@ -192,6 +221,9 @@ impl<'a> Walk<'a> {
     }
 
     fn extend(&mut self, layer: &mut Layer, file: &File, base: &Base) -> Option<()> {
+        if self.is_spent() {
+            return None;
+        }
         let (found, span, path) = match base {
             Base::Named(name) => (File::shipped(&name.text, Some(&name.span), self.loader), &name.span, None),
             Base::Path(path) => (file.beside(path, self.loader), &path.span, Some(path.text.clone())),

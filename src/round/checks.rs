@@ -50,6 +50,7 @@ pub fn raised(setting: Setting<'_>) -> Result<Vec<(Id, Diagnostic)>, Diagnostics
         }
         faults.retain(|fault| walker.faults.missing(*fault).is_none());
     }
+    setting.meter.add(super::meter::WALKING * walker.work());
     walker.within_limits()?;
     walker.faults.report(faults, program, combat).checked()?;
     Ok(raised)

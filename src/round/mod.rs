@@ -5,6 +5,7 @@ mod carry;
 mod chain;
 mod checks;
 mod measure;
+mod meter;
 mod plan;
 mod step;
 mod survey;
@@ -22,6 +23,7 @@ use crate::tape::Term;
 pub use carry::Carry;
 pub use checks::raised;
 pub use measure::{Measure, measures};
+pub use meter::Meter;
 pub use survey::{Blame, Findings, Spread, Survey};
 
 /// A combat under some rules.
@@ -33,6 +35,7 @@ pub struct Setting<'p> {
     pub takes_outcomes: bool,
     /// Multiplies the limits on work.
     pub effort: u64,
+    pub meter: &'p Meter,
 }
 
 /// One step that has been played, or the score.

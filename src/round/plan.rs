@@ -109,8 +109,7 @@ impl<'a, 'p> Plans<'a, 'p> {
                 continue;
             }
             let plan = self.make(ranges)?;
-            // A step of the walker takes about as long as this many of a tape.
-            let Some(left) = fuel.checked_sub(16 * plan.work) else { return Ok(None) };
+            let Some(left) = fuel.checked_sub(super::meter::WALKING * plan.work) else { return Ok(None) };
             *fuel = left;
             let number = self.all.insert_full(key, plan).0;
             numbers.push(number);

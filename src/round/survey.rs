@@ -76,10 +76,13 @@ impl<'p> Survey<'p> {
         let carry = self.carry();
         let work = self.setting.command_work();
         let mut fuel = work / 2;
-        match chain::follow(self, &carry, &mut fuel)? {
-            Some(findings) => Ok(findings),
-            None => trials::sample(self, &carry, work / 2 + fuel),
-        }
+        let exact = chain::follow(self, &carry, &mut fuel);
+        fuel += work / 2;
+        let findings =
+            exact.and_then(|exact| exact.map_or_else(|| trials::sample(self, &carry, &mut fuel), Ok));
+        // What failed does not say how far it got.
+        self.setting.meter.add(if findings.is_ok() { work - fuel } else { work / 2 });
+        findings
     }
 
     pub(super) fn blank(&self) -> Findings<'p> {

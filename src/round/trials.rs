@@ -35,9 +35,13 @@ struct Batch {
     spent: Option<u64>,
 }
 
-pub fn sample<'p>(survey: Survey<'p>, carry: &Carry<'p>, fuel: u64) -> Result<Findings<'p>, Diagnostics> {
+pub fn sample<'p>(
+    survey: Survey<'p>,
+    carry: &Carry<'p>,
+    fuel: &mut u64,
+) -> Result<Findings<'p>, Diagnostics> {
     let plans = Plans::new(survey, carry, false);
-    let mut trials = Trials { survey, carry, plans, fuel, played: AtomicU64::new(0), expected: None };
+    let mut trials = Trials { survey, carry, plans, fuel: *fuel, played: AtomicU64::new(0), expected: None };
     let mut affordable = u64::MAX;
     let mut findings = survey.blank();
     for (pilot, size) in
@@ -53,6 +57,7 @@ pub fn sample<'p>(survey: Survey<'p>, carry: &Carry<'p>, fuel: u64) -> Result<Fi
         // The rest is spare, in case the pilot was lucky.
         affordable = (trials.fuel as f64 * 0.7 * size as f64 / spent.max(1) as f64) as u64;
     }
+    *fuel = trials.fuel;
     Ok(Findings { faults: trials.plans.faults, ..findings })
 }
 

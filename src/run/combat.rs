@@ -35,6 +35,7 @@ pub struct Combat {
     pub(crate) rules: Rules,
     pub(crate) roster: combat::Combat,
     warnings: Diagnostics,
+    pub(crate) meter: round::Meter,
 }
 
 impl Rules {
@@ -44,7 +45,7 @@ impl Rules {
     /// Every key, value and engagement that these rules cannot accept.
     pub fn combat(&self, file: &CombatFile) -> Result<Combat, Diagnostics> {
         let (roster, warnings) = combat::bind(&file.0, self.program())?;
-        Ok(Combat { rules: self.clone(), roster, warnings })
+        Ok(Combat { rules: self.clone(), roster, warnings, meter: round::Meter::default() })
     }
 }
 
@@ -55,6 +56,7 @@ impl Combat {
             combat: &self.roster,
             takes_outcomes,
             effort: options.effort.max(1).into(),
+            meter: &self.meter,
         }
     }
 

@@ -51,7 +51,8 @@ impl<'a, 'p> Explainer<'a, 'p> {
             } else if !reads.is_empty() {
                 working.result += ", as above";
             }
-            self.lines += 1;
+            // A very long line counts as many.
+            self.lines += 1 + (working.text.len() + working.result.len()) / 400;
             workings.push(working);
         }
         workings

@@ -10,7 +10,6 @@ use crate::diagnostic::{Diagnostics, Source};
 use crate::layer::{self, Origin, Switch};
 use crate::load::{self, Loader, Stack, shipped};
 use crate::results::Identity;
-use crate::syntax;
 
 /// Which rulesets to combine, and which of their groups to switch on or off.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -81,38 +80,42 @@ impl Rules {
         examples: bool,
         loader: &dyn Loader,
     ) -> Result<Self, Diagnostics> {
+        Self::load_anyway(selection, examples, loader)?.sound()
+    }
+
+    /// Gives rules even if they have errors, which are then among their warnings. Such rules must not be run.
+    pub(crate) fn load_anyway(
+        selection: &Selection,
+        examples: bool,
+        loader: &dyn Loader,
+    ) -> Result<Self, Diagnostics> {
         let mut diagnostics = Diagnostics::default();
         let default = [shipped::DEFAULT.to_owned()];
         let names = if selection.names.is_empty() { &default[..] } else { &selection.names };
-        match load::load_some(names, examples, loader, &mut diagnostics) {
-            Some(stack) => Self::lay(Arc::new(stack), selection.clone(), diagnostics),
-            None => Err(diagnostics),
-        }
+        let Some(stack) = load::load_some(names, examples, loader, &mut diagnostics) else {
+            return Err(diagnostics);
+        };
+        layer::check_size(&stack)?;
+        Self::lay_anyway(Arc::new(stack), selection.clone(), diagnostics)
     }
 
-    pub(crate) fn lay(
+    fn lay_anyway(
         stack: Arc<Stack>,
         selection: Selection,
         mut diagnostics: Diagnostics,
     ) -> Result<Self, Diagnostics> {
-        let broken = diagnostics.has_errors().then(|| Arc::clone(&stack));
         let book = layer::lay(stack, &selection.switches, &mut diagnostics);
-        let mut found = Diagnostics::default();
-        let program = check::check(book, &mut found);
-        diagnostics.append(found);
-        if let Some(stack) = broken {
-            drop_echoes(&stack, &mut diagnostics);
-        }
+        let program = check::check_anyway(book, &mut diagnostics);
         diagnostics.sort();
-        match program.filter(|_| !diagnostics.has_errors()) {
-            Some(program) => {
-                if selection.switches.is_empty() {
-                    program.book.check_promise(&mut diagnostics);
-                }
-                Ok(Self::of(program, selection, diagnostics))
-            }
-            None => Err(diagnostics),
+        let Some(program) = program else { return Err(diagnostics) };
+        if selection.switches.is_empty() && !diagnostics.has_errors() {
+            program.book.check_promise(&mut diagnostics);
         }
+        Ok(Self::of(program, selection, diagnostics))
+    }
+
+    fn sound(self) -> Result<Self, Diagnostics> {
+        if self.warnings().has_errors() { Err(self.warnings().clone()) } else { Ok(self) }
     }
 
     pub(crate) fn of(program: Program, selection: Selection, warnings: Diagnostics) -> Self {
@@ -165,21 +168,7 @@ impl Rules {
     /// The same rules with one more group on.
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the tools need it"))]
     pub(crate) fn with(&self, group: &str) -> Result<Self, Diagnostics> {
-        Self::lay(
-            Arc::clone(&self.program().book.stack),
-            self.0.selection.clone().with(group),
-            Diagnostics::default(),
-        )
+        let stack = Arc::clone(&self.program().book.stack);
+        Self::lay_anyway(stack, self.0.selection.clone().with(group), self.warnings().fresh())?.sound()
     }
-}
-
-/// A declaration that did not parse is left out, but those who use its name have made no mistake.
-fn drop_echoes(stack: &Stack, diagnostics: &mut Diagnostics) {
-    let files = stack.layers.iter().filter(|layer| !layer.shipped).flat_map(|layer| &layer.files);
-    let declared: Vec<String> = files.flat_map(syntax::declared_names).collect();
-    diagnostics.retain(|diagnostic| {
-        let name = diagnostic.labels().first().and_then(|(span, _)| span.text().rsplit('.').next());
-        !(diagnostic.code().starts_with("unknown_")
-            && name.is_some_and(|name| declared.contains(&name.to_lowercase())))
-    });
 }

@@ -372,7 +372,8 @@ pub struct Datum {
 pub enum Data {
     Null,
     Flag(bool),
-    Number(f64),
+    /// It is read from its span, since `+1` and `1.000` may not mean what TOML takes them for.
+    Number,
     Text(String),
     List(Vec<Datum>),
     Table(Vec<Entry>),

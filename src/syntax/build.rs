@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Rule;
 use super::ast::{Base, Bundle, Bundled, Group, Item, Name, Note, Piece, Remote, Template, Text};
-use super::token::{TokenKind, is_blank, tokens};
+use super::token::{code, is_blank};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
 
 pub type Pair<'i> = pest::iterators::Pair<'i, Rule>;
@@ -132,9 +132,9 @@ impl Builder<'_> {
         let mut span = self.span(pair);
         span.end = span.start + span.text().trim_end_matches(is_blank).len();
         if span.text().contains('#') {
-            let code = tokens(self.source.text(), span.start..span.end)
-                .filter(|token| token.kind != TokenKind::Comment);
-            span.end = code.last().map_or(span.end, |last| last.range().end);
+            span.end = code(self.source.text(), span.start..span.end)
+                .last()
+                .map_or(span.end, |last| last.range().end);
         }
         span
     }
@@ -166,13 +166,13 @@ impl Builder<'_> {
                 return self
                     .fail(error.help("add `}` after the expression, or write `\\{` for a plain brace"));
             };
-            let (code, forms) =
-                hole.split_once(':').map_or((hole, None), |(code, forms)| (code, Some(forms)));
+            let (inner, forms) =
+                hole.split_once(':').map_or((hole, None), |(inner, forms)| (inner, Some(forms)));
             let forms = forms.map(|forms| {
                 let (one, many) = forms.split_once('|').unwrap_or((forms, forms));
                 (unescape(one.trim()), unescape(many.trim()))
             });
-            let expr = super::parse_expression(self.source, start..start + code.len(), self.diagnostics)?;
+            let expr = super::parse_expression(self.source, start..start + inner.len(), self.diagnostics)?;
             pieces.push(Piece::Hole { expr, forms });
             rest = after;
         }

@@ -10,6 +10,7 @@ use super::ast::{
 use super::build::{Builder, Pair, children, keyword};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::suggestion;
+use crate::limits;
 
 impl Builder<'_> {
     pub fn declaration(&mut self, pair: Pair<'_>) -> Option<Declaration> {
@@ -50,6 +51,10 @@ impl Builder<'_> {
             }
         }
         declaration.cells = self.cells(rows)?;
+        if declaration.parameters.len().max(declaration.actors.as_ref().map_or(0, Vec::len)) > limits::NAMES {
+            let error = Diagnostic::too_many(format!("this {kind}"), limits::NAMES, "names in its heading");
+            return self.fail(error.at(&declaration.name.span, ""));
+        }
         match lacks(&declaration, said_more) {
             Some(error) if sound => self.fail(error),
             _ => sound.then_some(declaration),
@@ -253,9 +258,10 @@ fn lacks(declaration: &Declaration, said_more: bool) -> Option<Diagnostic> {
         }
         (Edit::Amend, _) if !said_more => ("no change", format!("amend {kind} {written} {{ ... }}")),
         (Edit::Amend | Edit::Remove, _) => return None,
-        (_, Kind::Fact | Kind::Outcome | Kind::Next) if declaration.owner.is_none() => {
-            ("no owner", format!("{kind} unit.{written} ..."))
-        }
+        (_, Kind::Fact | Kind::Outcome | Kind::Next) if declaration.owner.is_none() => (
+            "no owner",
+            format!("{kind} unit.{written}{}", if *kind == Kind::Next { " = ..." } else { ": flag = no" }),
+        ),
         (_, Kind::Fact | Kind::Outcome) if declaration.storage.is_none() => {
             ("no type", format!("{kind} {written}: flag = no"))
         }

@@ -4,6 +4,7 @@ use super::Rule;
 use super::ast::{Claim, Data, Datum, Entry, Example, Expectation, Kind, Measure, Operator, Party, Thing};
 use super::build::{Builder, Pair, children, keyword};
 use crate::diagnostic::Diagnostic;
+use crate::limits;
 
 /// How far a computed chance may be from an exact fraction and still equal it.
 const EXACT: f64 = 1e-9;
@@ -31,6 +32,10 @@ impl Builder<'_> {
                 Rule::expectation => example.expectations.push(self.expectation(part)?),
                 _ => {}
             }
+        }
+        if example.expectations.len() > limits::CLAUSES {
+            let error = Diagnostic::too_many("this example", limits::CLAUSES, "expectations");
+            return self.fail(error.at(&example.title.span, ""));
         }
         Some(example)
     }

@@ -1,118 +1,109 @@
 //! Turns pest's list of expected rules into an editor's words.
 
-use std::ops::Range;
-
 use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::Rule;
+use super::mend::mend;
 use super::outline::DECLARATIONS;
-use super::token::{Token, TokenKind, tokens};
-use crate::diagnostic::words::{joined, suggestion};
+use super::token::{Token, TokenKind, code};
+use crate::diagnostic::words::{clipped, joined, suggestion};
 use crate::diagnostic::{Diagnostic, Source};
 
-const CLAUSES: &[&str] = &[
+pub const CLAUSES: &[&str] = &[
     "gives", "only if", "unless", "times", "plus", "minus", "at most", "at least", "let", "set", "add",
     "say", "replace", "drop", "when", "because", "source", "text", "reason", "question", "answer", "expect",
 ];
 
-/// Habits from other languages, each with what to write. Longer signs come first.
-const HABITS: &[(&str, &str)] = &[
-    ("==", "is"),
-    ("!=", "is not"),
-    ("<>", "is not"),
-    ("≠", "is not"),
-    ("=>", ">="),
-    ("=<", "<="),
-    ("≥", ">="),
-    ("≤", "<="),
-    ("&&", "and"),
-    ("||", "or"),
-    ("//", "#"),
-    ("/*", "#"),
-    ("&", "and"),
-    ("!", "not "),
-    ("×", "*"),
-    ("÷", "/"),
-    ("–", "-"),
-    ("—", "-"),
-    ("−", "-"),
-    (";", ""),
-];
-
-/// Explains a failure to parse `range`, and says at which byte it is.
-pub fn explain(source: &Source, range: Range<usize>, error: &Error<Rule>) -> (usize, Diagnostic) {
-    let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-    let at = range.start + at;
-    let expected = match &error.variant {
-        ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
-        ErrorVariant::CustomError { .. } => &[],
-    };
-    let code = |token: &Token<'_>| token.kind != TokenKind::Comment;
-    let before = tokens(source.text(), range.start..at).filter(code).last();
-    let found = tokens(source.text(), at..range.end).find(code);
-    let diagnostic =
-        habit(source, at, expected).unwrap_or_else(|| unexpected(source, at, before, found, expected));
-    (at, diagnostic)
+/// Where some text stops being what `rule` reads.
+#[derive(Clone, Copy)]
+pub struct Failure<'a> {
+    pub rule: Rule,
+    pub text: &'a str,
+    pub at: usize,
+    expected: &'a [Rule],
 }
 
-fn habit(source: &Source, at: usize, expected: &[Rule]) -> Option<Diagnostic> {
-    let text = source.text();
-    // The parser takes the `<` of `<>` for itself.
-    let at = if text[..at].ends_with('<') && text[at..].starts_with('>') { at - 1 } else { at };
-    let rest = &text[at..];
-    let wants = |rule| expected.contains(&rule);
-    let (wrong, right) = match HABITS.iter().find(|(wrong, _)| rest.starts_with(wrong)) {
-        Some(("==", _)) if wants(Rule::equals) => ("==", "="),
-        Some(&habit) => habit,
-        None if rest.starts_with('=') && wants(Rule::operator) => ("=", "is"),
-        None if rest.starts_with('=') && wants(Rule::colon) => ("=", ":"),
-        None if rest.starts_with(':') && wants(Rule::equals) => (":", " ="),
-        None if rest.starts_with('+') && wants(Rule::number) => ("+", ""),
-        None => return None,
-    };
-    let head = &text[source.line_at(at).1..at];
-    let tail = rest[wrong.len()..].lines().next().unwrap_or_default();
-    let line = if right.starts_with(char::is_alphabetic) && !right.ends_with(' ') {
-        format!("{} {right} {}", head.trim_end(), tail.trim_start())
-    } else {
-        format!("{}{right}{tail}", if right == ":" { head.trim_end() } else { head })
-    };
-    let message = match right {
-        "" => format!("no `{wrong}` is needed here"),
-        _ => format!("rules write `{}` here, not `{wrong}`", right.trim()),
-    };
-    let help = (line.len() < 200).then(|| format!("write: {}", line.trim()));
-    Some(Diagnostic::error("syntax", message).at(&source.span(at..at + wrong.len()), "").maybe_help(help))
-}
-
-fn unexpected(
-    source: &Source,
-    at: usize,
-    before: Option<Token<'_>>,
-    found: Option<Token<'_>>,
-    expected: &[Rule],
-) -> Diagnostic {
-    let phrases = phrases(expected);
-    let wanted = if phrases.is_empty() { "something else".to_owned() } else { joined(&phrases, "or") };
-    let Some(found) = found else {
-        let span = source.span(before.map_or(at..at, |before| before.range()));
-        let error = Diagnostic::error("syntax", format!("this stops where it needs {wanted}"));
-        return error.at(&span, "something must follow this").maybe_help(advice(expected));
-    };
-    let shown = match found.kind {
-        TokenKind::String => "text in quotes".to_owned(),
-        _ => format!("`{}`", found.text.chars().take(40).collect::<String>()),
-    };
-    let mut error = Diagnostic::error("syntax", format!("expected {wanted}, but found {shown}"))
-        .at(&source.span(found.range()), "not expected here");
-    let on_new_line = |before: &Token<'_>| source.text()[before.range().end..found.start].contains('\n');
-    if let Some(before) =
-        before.filter(|before| on_new_line(before) && expected.iter().all(|rule| !starts_item(*rule)))
-    {
-        error = error.at(&source.span(before.range()), "something may be missing after this");
+impl<'a> Failure<'a> {
+    pub fn new(rule: Rule, text: &'a str, error: &'a Error<Rule>) -> Self {
+        let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+        let expected = match &error.variant {
+            ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
+            ErrorVariant::CustomError { .. } => &[],
+        };
+        Self { rule, text, at, expected }
     }
-    let rest = &source.text()[found.range().end..];
-    error.maybe_help(advice(expected)).maybe_help(advice_on(&found, rest, expected))
+
+    /// The same failure, in the text from `start` on.
+    pub fn from(self, start: usize) -> Self {
+        Self { text: &self.text[start..], at: self.at - start, ..self }
+    }
+
+    /// `offset` is where the text begins in the source.
+    pub fn explain(&self, source: &Source, offset: usize) -> Diagnostic {
+        let Self { text, at, expected, .. } = *self;
+        let span = |range: std::ops::Range<usize>| source.span(offset + range.start..offset + range.end);
+        let before: Vec<Token<'_>> = code(text, 0..at).collect();
+        let phrases = phrases(expected);
+        let wanted = if phrases.is_empty() { "something else".to_owned() } else { joined(&phrases, "or") };
+        if let Some(error) = lone_word(&before, expected, span) {
+            return error;
+        }
+        let Some(found) = code(text, at..text.len()).next() else {
+            let error = Diagnostic::error("syntax", format!("this stops where it needs {wanted}"));
+            let last = span(before.last().map_or(at..at, Token::range));
+            return error.at(&last, "something must follow this").maybe_help(advice(expected));
+        };
+        let shown = match found.kind {
+            TokenKind::String => "text in quotes".to_owned(),
+            _ => format!("`{}`", clipped(found.text, 40)),
+        };
+        let message = format!("expected {wanted}, but found {shown}");
+        if let Some((slip, line)) = mend(self) {
+            let error = Diagnostic::error("syntax", slip.fault.unwrap_or(message)).at(&span(slip.range), "");
+            let what = if self.rule == Rule::hole { "write, between the braces" } else { "write" };
+            return error.help(format!("{what}: {line}"));
+        }
+        let mut error = Diagnostic::error("syntax", message).at(&span(found.range()), "not expected here");
+        let above = before.last().filter(|last| text[last.range().end..found.start].contains('\n'));
+        if let Some(above) = above.filter(|_| expected.iter().all(|rule| !starts_item(*rule))) {
+            error = error.at(&span(above.range()), "something may be missing after this");
+        }
+        let rest = &text[found.range().end..];
+        error.maybe_help(advice(expected)).maybe_help(advice_on(&before, &found, rest, expected))
+    }
+}
+
+/// In an example the parser takes any stray word for a key, and so stops only after it.
+fn lone_word(
+    before: &[Token<'_>],
+    expected: &[Rule],
+    span: impl Fn(std::ops::Range<usize>) -> crate::diagnostic::Span,
+) -> Option<Diagnostic> {
+    let [.., third, second, word] = before else { return None };
+    let is_key = expected == [Rule::colon] && word.kind == TokenKind::Word;
+    let line = before.iter().rev().find(|token| token.starts_line)?;
+    let rest = span(word.range()).source.text().get(span(word.range()).end..)?.trim_start().starts_with('=');
+    let help = match () {
+        () if !is_key || rest => return None,
+        () if line.is_any(&["expect"]) => {
+            "an expectation reads like `expect Orcs.wins` or `expect Orcs.score is 3`".to_owned()
+        }
+        () if third.text == ":"
+            && second.text.starts_with(char::is_alphabetic)
+            && !second.is_any(&["yes", "no"]) =>
+        {
+            format!(
+                "write `{0}: yes` for a flag, or \"{1} {0}\" in quotes if the two words go together",
+                word.text, second.text
+            )
+        }
+        () => format!("a colon and a value follow each key, as in `{}: yes`", word.text),
+    };
+    Some(
+        Diagnostic::error("syntax", format!("`{}` stands alone here", word.text))
+            .at(&span(word.range()), "")
+            .help(help),
+    )
 }
 
 fn starts_item(rule: Rule) -> bool {
@@ -124,6 +115,9 @@ fn phrases(expected: &[Rule]) -> Vec<&'static str> {
     let mut phrases: Vec<(u8, &str)> = expected.iter().filter_map(|&rule| phrase(rule)).collect();
     let first = phrases.iter().map(|(rank, _)| *rank).min();
     phrases.retain(|(rank, _)| Some(*rank) == first);
+    if expected.contains(&Rule::open_brace) {
+        phrases.retain(|(_, phrase)| !["a declaration", "`}`"].contains(phrase));
+    }
     phrases.sort_by_key(|(_, phrase)| (phrase.starts_with('`'), *phrase));
     phrases.dedup();
     phrases.into_iter().map(|(_, phrase)| phrase).collect()
@@ -181,29 +175,36 @@ fn advice(expected: &[Rule]) -> Option<String> {
 }
 
 /// Advice that depends on the word that was found.
-fn advice_on(found: &Token<'_>, rest: &str, expected: &[Rule]) -> Option<String> {
+fn advice_on(before: &[Token<'_>], found: &Token<'_>, rest: &str, expected: &[Rule]) -> Option<String> {
     let wants = |rules: &[Rule]| rules.iter().any(|rule| expected.contains(rule));
     let word = found.text.to_lowercase();
     let is = |words: &[&str]| words.iter().any(|known| known.split(' ').next() == Some(&word));
     Some(match word.as_str() {
         "'" | "‘" | "’" => "text goes in double quotes, \"like this\"".to_owned(),
         "}" if wants(&[Rule::EOI]) => "this `}` closes nothing: take it out".to_owned(),
-        "if" if wants(&[Rule::condition]) => "a clause's condition begins with `when`, not `if`".to_owned(),
+        "if" if wants(&[Rule::clause]) => "a condition comes after its clause, as in `gives 1 when ...`".to_owned(),
+        _ if wants(&[Rule::shipped]) => "name a shipped ruleset, which `rankfile list` gives, or a file in double quotes".to_owned(),
+        _ if wants(&[Rule::clause, Rule::kw_verb])
+            && (rest.trim_start().starts_with('=') || before.last().is_some_and(|last| last.text == ":"))
+            && (word.starts_with(|c: char| c.is_ascii_digit()) || rest.trim_start().starts_with('=')) =>
+        {
+            "a clause says what it does with its number, as in `gives 2`, `plus 1` or `replace LABEL: at most 4`".to_owned()
+        }
+        _ if wants(&[Rule::open_brace]) && is(CLAUSES) && !wants(&[Rule::name]) => {
+            "clauses go inside braces: add `{` before this one".to_owned()
+        }
         _ if word.starts_with(|c: char| c.is_ascii_digit()) && rest.starts_with('.') => {
             "rules use whole numbers only: for half of something, write `something / 2`".to_owned()
         }
         _ if found.kind != TokenKind::Word => return None,
         _ if wants(&[Rule::name, Rule::parameter, Rule::actor, Rule::options])
-            && (is(CLAUSES) || is(DECLARATIONS)) =>
+            && !wants(&[Rule::number]) && (is(CLAUSES) || is(DECLARATIONS)) =>
         {
             format!("`{word}` is a keyword, so it cannot be a name: choose another")
         }
         _ if wants(&[Rule::declaration]) && is(CLAUSES) => {
             "a clause goes inside the braces of what it belongs to, as in `amend value NAME { ... }`"
                 .to_owned()
-        }
-        _ if wants(&[Rule::kw_value]) && !wants(&[Rule::declaration]) && rest.starts_with('.') => {
-            format!("say what kind of thing it is first, as in `value {word}. ...` or `fact {word}. ...`")
         }
         _ if wants(&[Rule::declaration, Rule::items, Rule::kw_value]) && !is(DECLARATIONS) => {
             suggestion(&word, DECLARATIONS.iter().chain(&["reason", "source", "question", "answer"]))?

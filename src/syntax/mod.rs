@@ -5,9 +5,11 @@ mod build;
 mod declaration;
 mod example;
 mod expression;
+mod mend;
 mod mistake;
 mod outline;
 mod print;
+mod recovery;
 mod table;
 pub mod token;
 
@@ -20,9 +22,9 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::limits;
 use build::Builder;
 use grammar::{Grammar, Rule};
-pub use outline::declared_names;
+
 pub use print::commas;
-pub use table::IMPOSSIBLE;
+pub use table::{IMPOSSIBLE, too_many_cells};
 #[cfg_attr(not(feature = "cli"), allow(unused_imports, reason = "only the tools need them"))]
 pub use {expression::OVER_LISTS, outline::DECLARATIONS};
 
@@ -65,38 +67,9 @@ pub fn parse_some(source: &Source, examples: bool, diagnostics: &mut Diagnostics
             chunk.range.end = example.start + 1;
             text = Cow::from(source.text()[chunk.range.start..example.start].to_owned() + "}");
         }
-        items.extend(parse_chunk(source, &chunk, text, diagnostics));
+        items.extend(recovery::parse(source, &chunk, text, diagnostics));
     }
     items
-}
-
-/// Parses one top-level declaration. In a group, each broken member is blanked so that the rest are read.
-fn parse_chunk(
-    source: &Source,
-    chunk: &outline::Chunk,
-    mut text: Cow<'_, str>,
-    diagnostics: &mut Diagnostics,
-) -> Vec<ast::Item> {
-    let offset = chunk.range.start;
-    let mut members = chunk.members.clone();
-    // Each retry reads the group again, so a huge one gets fewer.
-    for _ in 0..=limits::RULE_BYTES * 2 / text.len().max(1) {
-        let error = match Grammar::parse(Rule::items, &text) {
-            Ok(mut pairs) => {
-                let mut builder = Builder { source, offset, diagnostics };
-                return pairs.next().map(|items| builder.items(items)).unwrap_or_default();
-            }
-            Err(error) => error,
-        };
-        let (at, diagnostic) = mistake::explain(source, chunk.range.clone(), &error);
-        diagnostics.push(diagnostic);
-        // An error at a member's first word belongs to the unfinished member before it.
-        let broken = members.iter().position(|member| member.start < at && at <= member.end);
-        let Some(broken) = broken.filter(|_| !diagnostics.is_full()) else { break };
-        let broken = members.remove(broken);
-        text.to_mut().replace_range(broken.start - offset..broken.end - offset, &" ".repeat(broken.len()));
-    }
-    Vec::new()
 }
 
 /// Parses a lone expression, such as a hole in a `because` or the argument of `--ask`.
@@ -116,7 +89,8 @@ pub fn parse_expression(
             Builder { source, offset: range.start, diagnostics }.expression(expression)
         }
         Err(error) => {
-            diagnostics.push(mistake::explain(source, range, &error).1);
+            let failure = mistake::Failure::new(Rule::hole, &source.text()[range.clone()], &error);
+            diagnostics.push(failure.explain(source, range.start));
             None
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::token::{Token, TokenKind, tokens};
+use super::token::{Token, TokenKind, code};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::limits;
 
@@ -14,8 +14,8 @@ pub const DECLARATIONS: &[&str] = &[
 ];
 /// Words that no expression runs past.
 const BOUNDARIES: &[&str] = &[
-    "gives", "only", "unless", "times", "plus", "minus", "most", "least", "let", "set", "add", "expect",
-    "value", "fact", "outcome", "next", "bonus", "forbid", "warn", "step",
+    "gives", "only", "unless", "times", "plus", "minus", "let", "set", "add", "expect", "value", "fact",
+    "outcome", "next", "bonus", "forbid", "warn", "step",
 ];
 
 /// One top-level declaration and, if it is a group, the declarations inside it.
@@ -26,17 +26,17 @@ pub struct Chunk {
 
 pub fn chunks(source: &Source, diagnostics: &mut Diagnostics) -> Vec<Chunk> {
     let text = source.text();
-    let all: Vec<Token<'_>> =
-        tokens(text, 0..text.len()).filter(|token| token.kind != TokenKind::Comment).collect();
+    let all: Vec<Token<'_>> = code(text, 0..text.len()).collect();
     let count = |sign| all.iter().filter(|token| token.text == sign).count();
     let balanced = count("{") == count("}");
     let mut starts = vec![0];
-    let mut depth = 0;
+    let (mut depth, mut margin) = (0, all.first().map_or(0, |first| indent(source, first)));
     for (index, token) in all.iter().enumerate() {
         // Where braces do not match, the margin is the better guide.
-        let outermost = depth == 0 || (!balanced && indent(source, token) == 0);
-        if index > 0 && outermost && begins_declaration(&all, index) {
+        let outermost = || if balanced { depth == 0 } else { indent(source, token) <= margin };
+        if index > 0 && token.starts_line && outermost() && begins_declaration(&all, index) {
             starts.push(index);
+            margin = indent(source, token);
             depth = 0;
         }
         depth = step(depth, token);
@@ -47,27 +47,17 @@ pub fn chunks(source: &Source, diagnostics: &mut Diagnostics) -> Vec<Chunk> {
         let (Some(first), Some(last)) = (run.first(), run.last()) else { continue };
         match unclosed_string(source, run)
             .or_else(|| too_deep(source, run))
+            .or_else(|| too_long(source, run))
             .or_else(|| unclosed_brace(source, run))
         {
-            Some(error) => diagnostics.push(error),
+            Some(error) => {
+                diagnostics.push(error);
+                super::recovery::excuse(source, first.start..last.range().end, diagnostics);
+            }
             None => chunks.push(Chunk { range: first.start..last.range().end, members: members(run) }),
         }
     }
     chunks
-}
-
-/// The names that a file seems to declare, whether or not it parses.
-pub fn declared_names(source: &Source) -> Vec<String> {
-    const KINDS: &[&str] = &[
-        "bonus", "choice", "erratum", "fact", "outcome", "rule", "ruling", "step", "table", "tiebreak",
-        "value",
-    ];
-    let all: Vec<Token<'_>> = tokens(source.text(), 0..source.text().len()).collect();
-    let name = |run: &[Token<'_>]| run[if run[3].text == "." { 4 } else { 2 }].text.to_lowercase();
-    all.windows(5)
-        .filter(|run| run[1].is_any(KINDS) && !run[0].is_any(&["amend", "remove"]))
-        .map(name)
-        .collect()
 }
 
 fn step(depth: usize, token: &Token<'_>) -> usize {
@@ -114,7 +104,38 @@ fn members(run: &[Token<'_>]) -> Vec<Range<usize>> {
 fn unclosed_string(source: &Source, run: &[Token<'_>]) -> Option<Diagnostic> {
     let token = run.iter().find(|token| token.kind == TokenKind::Unclosed)?;
     let error = Diagnostic::error("unclosed", "this text has no closing quotation mark");
-    Some(error.at(&source.span(token.range()), "it starts here").help("add `\"` where the text ends"))
+    let is_inches = |other: &Token<'_>| {
+        let inside = other.text.trim_end_matches('"');
+        other.kind == TokenKind::String
+            && inside.ends_with(|c: char| c.is_ascii_digit())
+            && source.line_at(other.start).0 == source.line_at(token.start).0
+    };
+    let help = match run.iter().any(is_inches) {
+        true => "a mark for inches ends the text too soon: write `12\\\"` or `12 inches`",
+        false => "add `\"` where the text ends",
+    };
+    Some(error.at(&source.span(token.range()), "it starts here").help(help))
+}
+
+/// Finds a name, a title or a source that results could not repeat on every line.
+fn too_long(source: &Source, run: &[Token<'_>]) -> Option<Diagnostic> {
+    const FREE: &[&str] = &[
+        "text", "reason", "question", "answer", "because", "say", "from", "file", "where", "is", "extends",
+        "include",
+    ];
+    let mut long = run.iter().enumerate().filter(|(_, token)| token.text.len() > limits::NAME_LETTERS);
+    long.find_map(|(index, token)| {
+        let follows = |back: usize, words| index.checked_sub(back).is_some_and(|at| run[at].is_any(words));
+        let is_string = token.kind == TokenKind::String;
+        if is_string && (follows(1, FREE) || follows(2, &["forbid", "warn"])) {
+            return None;
+        }
+        let most =
+            if is_string && follows(1, &["source"]) { limits::SOURCE_LETTERS } else { limits::NAME_LETTERS };
+        let error = Diagnostic::too_many("this", most, "letters").at(&source.span(token.range()), "");
+        (token.text.chars().count() > most + 2 * usize::from(is_string))
+            .then(|| error.help("keep it short, and say the rest in a `text` note"))
+    })
 }
 
 /// Blames the first brace whose partner stands further left than it should.
@@ -144,6 +165,9 @@ pub fn too_deep(source: &Source, run: &[Token<'_>]) -> Option<Diagnostic> {
         outer: usize,
         ifs: usize,
         affixes: usize,
+        /// The affixes inside the brackets that have just closed, and the most that any term here has had.
+        inner: usize,
+        peak: usize,
     }
     if run.len() <= limits::NESTING {
         return None;
@@ -160,14 +184,20 @@ pub fn too_deep(source: &Source, run: &[Token<'_>]) -> Option<Diagnostic> {
                 levels.push(level);
                 level = Level { outer: level.outer + level.ifs + level.affixes + 1, ..Level::default() };
             }
-            ")" | "]" | "}" => level = levels.pop().unwrap_or_default(),
+            ")" | "]" => {
+                let inner = std::mem::replace(&mut level, levels.pop().unwrap_or_default());
+                level.inner = level.inner.max(inner.peak);
+            }
+            "}" => level = levels.pop().unwrap_or_default(),
             "." => level.affixes += 1,
             "-" if !follows_operand => level.affixes += 1,
             "," => (level.ifs, level.affixes) = (0, 0),
             _ if follows(&["."]) => {}
             _ if token.is_any(&["if"]) && !follows(&["else", "only"]) => level.ifs += 1,
             _ if token.is_any(&["not", "start", "now", "again", "round"]) => level.affixes += 1,
-            _ if token.is_any(BOUNDARIES) => (level.ifs, level.affixes) = (0, 0),
+            _ if token.is_any(BOUNDARIES) || (follows(&["at"]) && token.is_any(&["most", "least"])) => {
+                (level.ifs, level.affixes) = (0, 0)
+            }
             _ if token.kind == TokenKind::Sign
                 || token.is_any(&["and", "or", "is", "then", "else", "when"]) =>
             {
@@ -175,7 +205,11 @@ pub fn too_deep(source: &Source, run: &[Token<'_>]) -> Option<Diagnostic> {
             }
             _ => {}
         }
-        if level.outer + level.ifs + level.affixes > limits::NESTING {
+        if level.affixes == 0 && !matches!(token.text, ")" | "]") {
+            level.inner = 0;
+        }
+        level.peak = level.peak.max(level.inner + level.affixes);
+        if level.outer + level.ifs + level.inner + level.affixes > limits::NESTING {
             let message = format!("this is nested more deeply than the limit of {}", limits::NESTING);
             let error = Diagnostic::error("limit", message).at(&source.span(token.range()), "too deep");
             return Some(error.help("give the inner part a name with `let` or `value`"));

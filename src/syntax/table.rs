@@ -6,9 +6,15 @@ use super::build::{Builder, Pair, children};
 use super::token::is_blank;
 use crate::diagnostic::words::counted;
 use crate::diagnostic::{Diagnostic, Span};
+use crate::limits;
 
 /// What `-` stands for: a roll that one die cannot make.
 pub const IMPOSSIBLE: i64 = 7;
+
+pub fn too_many_cells(span: &Span) -> Diagnostic {
+    let error = Diagnostic::too_many("this table", limits::CELLS, "cells");
+    error.at(span, "").help("let one heading cover a range, such as `5..10`")
+}
 
 impl Builder<'_> {
     pub fn cells(&mut self, rows: Vec<Pair<'_>>) -> Option<Vec<Cell>> {
@@ -22,6 +28,13 @@ impl Builder<'_> {
             _ => (None, &rows[..]),
         };
         let width = columns.as_ref().map_or(1, Vec::len);
+        let size = |heading: &Span| heading.text().split(',').count();
+        let across =
+            columns.as_ref().map_or(1, |columns| columns.iter().map(|column| size(&column.span)).sum());
+        let firsts = || rows.iter().filter_map(|row| row.first());
+        if firsts().map(size).sum::<usize>().saturating_mul(across) > limits::CELLS {
+            return self.fail(too_many_cells(firsts().next()?));
+        }
         let mut cells = Vec::new();
         for row in rows {
             let (heading, results) = row.split_first()?;

@@ -47,8 +47,24 @@ fn is_quote(c: char) -> bool {
     matches!(c, '"' | '“' | '”' | '„')
 }
 
+/// The tokens other than comments.
+pub fn code(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>> {
+    tokens(text, range).filter(|token| token.kind != TokenKind::Comment)
+}
+
+/// The words and signs in a text, or one for every 16 bytes if that is more. Each byte of a string with holes counts.
+pub fn size(text: &str) -> usize {
+    let size = |token: Token<'_>| match token.kind {
+        TokenKind::String if token.text.contains('{') => token.text.len(),
+        _ => 1,
+    };
+    tokens(text, 0..text.len()).map(size).sum::<usize>().max(text.len() / 16)
+}
+
 pub fn tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>> {
     let mut at = range.start;
+    // How far a straight and a curly quotation mark have been found to have no partner, so as not to look again.
+    let mut barren = [0; 2];
     std::iter::from_fn(move || {
         let before = &text[at..range.end];
         let rest = before.trim_start_matches(is_blank);
@@ -57,9 +73,13 @@ pub fn tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>
         let line_end = || rest.find(['\n', '\r']).unwrap_or(rest.len());
         let (kind, length) = match rest.chars().next()? {
             '#' => (TokenKind::Comment, line_end()),
+            c if is_quote(c) && start < barren[usize::from(c != '"')] => (TokenKind::Unclosed, line_end()),
             c if is_quote(c) => match string_length(rest, c) {
-                Some(length) => (TokenKind::String, length),
-                None => (TokenKind::Unclosed, line_end()),
+                Ok(length) => (TokenKind::String, length),
+                Err(searched) => {
+                    barren[usize::from(c != '"')] = start + searched;
+                    (TokenKind::Unclosed, line_end())
+                }
             },
             c if is_letter(c) => (TokenKind::Word, rest.find(|c| !is_letter(c)).unwrap_or(rest.len())),
             c => (TokenKind::Sign, c.len_utf8()),
@@ -69,7 +89,8 @@ pub fn tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>
     })
 }
 
-fn string_length(text: &str, open: char) -> Option<usize> {
+/// The error is how far the search went.
+fn string_length(text: &str, open: char) -> Result<usize, usize> {
     let mut chars = text.char_indices().skip(1);
     while let Some((at, c)) = chars.next() {
         if c == '\\' {
@@ -78,8 +99,8 @@ fn string_length(text: &str, open: char) -> Option<usize> {
             let end = at + c.len_utf8();
             // On a later line, a quotation mark just before a word opens another string.
             let opens = text[..at].contains('\n') && text[end..].starts_with(is_letter);
-            return (!opens).then_some(end);
+            return if opens { Err(at) } else { Ok(end) };
         }
     }
-    None
+    Err(text.len())
 }

@@ -5,25 +5,28 @@ use super::expectation;
 use crate::diagnostic::Diagnostics;
 use crate::run::Rules;
 
-/// Every error and warning in rules that have loaded.
+/// Every error and warning in some rules, which may have been loaded despite errors.
 pub fn check(rules: &Rules) -> Diagnostics {
     let book = &rules.program().book;
     let mut found = rules.warnings().clone();
     let mut variants = Variants::new(rules);
-    for (index, _) in
-        book.groups.iter().enumerate().filter(|(_, group)| book.stack.roots.contains(&group.layer))
-    {
+    for (origin, example) in example::own(book) {
+        if !found.is_full() {
+            let checked = variants.combat(*origin, example).and_then(|combat| {
+                if !std::ptr::eq(combat.rules.program(), rules.program()) {
+                    found.append(combat.rules.warnings().clone());
+                }
+                expectation::queries(&combat, example)
+            });
+            found.append(checked.err().unwrap_or_default());
+        }
+    }
+    let own = book.groups.iter().enumerate().filter(|(_, group)| book.stack.roots.contains(&group.layer));
+    for (index, _) in own.filter(|(_, group)| !group.on && group.syntax.examples.is_empty()) {
         if !found.is_full() {
             found.append(
                 variants.with(Some(index)).map_or_else(|errors| errors, |rules| rules.warnings().clone()),
             );
-        }
-    }
-    for (origin, example) in example::own(book) {
-        if !found.is_full() {
-            let checked =
-                variants.combat(*origin, example).and_then(|combat| expectation::queries(&combat, example));
-            found.append(checked.err().unwrap_or_default());
         }
     }
     found.sort();

@@ -18,6 +18,9 @@ use crate::run::{Combat, Options, Rules, Selection};
 use crate::syntax::ast::{Clause, Declaration, Example, ExprKind, Kind, Mark, Verb};
 use crate::syntax::commas;
 
+/// Covering runs the examples many times over, so it may take this many times their limit on work.
+const REPEATS: u64 = 20;
+
 #[derive(Serialize)]
 pub struct Coverage {
     /// How many clauses need covering. An amendment of a table or of a heading counts as one.
@@ -70,9 +73,14 @@ struct Witness<'a> {
 }
 
 /// `passed` says which of the ruleset's own examples pass. The others cover nothing.
-pub fn coverage(rules: &Rules, passed: impl IntoIterator<Item = bool>, options: &Options) -> Coverage {
+pub fn coverage(
+    rules: &Rules,
+    passed: impl IntoIterator<Item = bool>,
+    options: &Options,
+) -> Result<Coverage, Diagnostics> {
     let book = &rules.program().book;
     let mut variants = Variants::new(rules);
+    variants.effort = options.effort.into();
     let if_off = |group: Option<usize>| group.filter(|group| !book.groups[*group].on);
     let mut benches: IndexMap<Option<usize>, Vec<Witness<'_>>> = IndexMap::new();
     for ((origin, example), _) in example::own(book).zip(passed).filter(|(_, passed)| *passed) {
@@ -88,17 +96,23 @@ pub fn coverage(rules: &Rules, passed: impl IntoIterator<Item = bool>, options: 
     }
     all.sort_by(|a, b| (a.span.source.name(), a.span.start).cmp(&(b.span.source.name(), b.span.start)));
 
+    example::afford(&variants.meter, variants.effort)?;
+    let afford = || example::afford(&variants.meter, REPEATS * variants.effort);
     let done = AtomicUsize::new(0);
     let covered = in_parallel(all.len(), |index| {
         let target = &all[index];
         let (own, others): (Vec<_>, Vec<_>) =
             benches.iter().partition(|(group, _)| **group == if_off(target.origin.group));
-        let matters = own.into_iter().chain(others).any(|(_, bench)| target.matters_to(bench, options));
+        let matters = own
+            .into_iter()
+            .chain(others)
+            .any(|(_, bench)| afford().is_err() || target.matters_to(bench, options));
         if let Some(progress) = &options.progress {
             progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / all.len() as f64);
         }
         matters
     });
+    afford()?;
     let clauses = all.len();
     let uncovered: Vec<_> =
         all.into_iter().zip(covered).filter(|(_, covered)| !covered).map(|(it, _)| it.shown).collect();
@@ -109,12 +123,12 @@ pub fn coverage(rules: &Rules, passed: impl IntoIterator<Item = bool>, options: 
             title: group.title(),
             place: group.syntax.name.span.place(),
         });
-    Coverage {
+    Ok(Coverage {
         clauses,
         covered: clauses - uncovered.len(),
         uncovered,
         groups_without_example: unexampled.collect(),
-    }
+    })
 }
 
 fn targets(book: &Rulebook, wanted: impl Fn(Origin) -> bool) -> Vec<Target> {
@@ -225,6 +239,7 @@ impl Target {
         let Some((id, book)) = bench.first().and_then(|it| self.taken_from(it.combat.rules.program())) else {
             return false;
         };
+        bench[0].combat.meter.add(example::CHECKING * bench[0].combat.rules.program().size as u64);
         let mut witnesses: Vec<_> = bench.iter().filter(|witness| witness.may_read[id]).collect();
         if witnesses.is_empty() {
             return false;

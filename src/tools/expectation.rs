@@ -111,7 +111,9 @@ fn shortfall(
                 }
                 _ => vec![expr],
             };
-            for (expr, words) in parts.into_iter().filter_map(|part| culprit(setting, part)).flatten() {
+            for (expr, words) in
+                parts.into_iter().take(12).filter_map(|part| culprit(setting, part)).flatten()
+            {
                 error = error.at(&expr.span, words);
             }
             let whole = error.labels().is_empty().then_some(&expectation.span);
@@ -164,6 +166,7 @@ fn fraction(figure: f64, over: &str) -> String {
 }
 
 fn ask(setting: Setting<'_>, expr: &Expr) -> Option<(Type, Spread)> {
+    super::example::afford(setting.meter, setting.effort).ok()?;
     let query =
         setting.program.query(expr, Type::UNKNOWN, setting.combat).ok().filter(|query| !query.result.list)?;
     let spread = Survey { questions: std::slice::from_ref(&query), ..Survey::of(setting) }

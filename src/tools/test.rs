@@ -34,6 +34,7 @@ pub struct Verdict {
 pub fn test(rules: &Rules, options: &Options) -> Tested {
     let book = &rules.program().book;
     let mut variants = Variants::new(rules);
+    variants.effort = options.effort.into();
     let mut examples = Vec::new();
     for (origin, example) in example::own(book) {
         let judged = variants
@@ -60,8 +61,9 @@ pub fn test(rules: &Rules, options: &Options) -> Tested {
 
 impl Tested {
     /// Adds what the examples that passed leave uncovered.
-    pub fn cover(&mut self, rules: &Rules, options: &Options) {
-        self.coverage = Some(coverage(rules, self.examples.iter().map(|verdict| verdict.passed), options));
+    pub fn cover(&mut self, rules: &Rules, options: &Options) -> Result<(), Diagnostics> {
+        self.coverage = Some(coverage(rules, self.examples.iter().map(|verdict| verdict.passed), options)?);
+        Ok(())
     }
 }
 

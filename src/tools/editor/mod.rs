@@ -49,7 +49,7 @@ impl<'a> Document<'a> {
 
     /// What `check` says of the whole ruleset, in whichever file.
     pub fn diagnostics(&self) -> Diagnostics {
-        Rules::load(&Selection::new([&self.root]), self.loader)
+        Rules::load_anyway(&Selection::new([&self.root]), true, self.loader)
             .map_or_else(|errors| errors, |rules| super::check::check(&rules))
     }
 
