@@ -10,9 +10,10 @@ pub const FORMAT: u32 = 1;
 
 /// What every result begins with.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Heading {
-    /// Always [`FORMAT`].
+    /// The version of the JSON, which is 1.
     pub format: u32,
     /// The combat's title.
     pub title: Option<String>,
@@ -23,11 +24,13 @@ pub struct Heading {
     /// The units that fight nobody.
     pub bystanders: Vec<String>,
     /// What may not be as the file's author meant.
+    #[cfg_attr(feature = "cli", schemars(with = "Vec<crate::diagnostic::json::Entry<'static>>"))]
     pub warnings: Diagnostics,
 }
 
 /// Which rules are in force.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Identity {
     /// The ruleset's name. Those of combined packs are joined with ` + `.
@@ -46,6 +49,7 @@ pub struct Identity {
 
 /// One unit in contact with another.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Engagement {
     /// The attacker.
@@ -58,6 +62,7 @@ pub struct Engagement {
 
 /// One side's half of a score sheet.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Side {
     /// As first typed in the combat file.
@@ -70,6 +75,7 @@ pub struct Side {
 
 /// One bonus on a score sheet.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Line {
     /// Its name in the rules.
@@ -95,6 +101,7 @@ pub struct Line {
 
 /// The `because` words of one clause.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Reason {
     /// The words.
@@ -109,6 +116,7 @@ pub struct Reason {
 
 /// A group, or a pack's own amendments, that changed a line.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Change {
     /// `ruling`, `erratum`, `house rule`, `special rule` or `ruleset`.
@@ -129,6 +137,7 @@ pub struct Change {
 
 /// One line of an explanation. It belongs to the nearest line above it with a lower depth.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Working {
     /// From 0.
@@ -144,6 +153,7 @@ pub struct Working {
 /// What became of the units, by the name of each and then by the name of the outcome.
 /// Chances of 0 are left out.
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Fates {
     /// The chance of each flag, from 0 to 1.
@@ -156,6 +166,7 @@ pub struct Fates {
 
 /// How some odds were found.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(tag = "method", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
@@ -173,6 +184,7 @@ pub enum Method {
 
 /// What was said and rolled in one step.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Step {
     /// Its name in the rules, or `score`.
@@ -185,6 +197,7 @@ pub struct Step {
 
 /// A sentence, or a handful of dice.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Event {
     /// The sentence, or what the dice were rolled for.
@@ -199,6 +212,7 @@ pub struct Event {
 
 /// A fact that a step could not go on without.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Need {
     /// The step's name.
@@ -216,6 +230,7 @@ pub struct Need {
 
 /// A round whose wounds are known: its score, and the chances of what follows.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Resolution {
     /// The combat and the rules.
@@ -238,6 +253,7 @@ pub struct Resolution {
 
 /// The score of one round.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Sheet {
     /// In the order of the combat file.
@@ -250,6 +266,7 @@ pub struct Sheet {
 
 /// A combat played with seeded dice.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Fight {
     /// The combat and the rules.
@@ -265,6 +282,7 @@ pub struct Fight {
 
 /// One round of a fight.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Round {
     /// The steps in which something happened, with `score` in its place among them.
@@ -279,6 +297,7 @@ pub struct Round {
 
 /// The chances over every possible roll.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Odds {
     /// The combat and the rules.
@@ -310,6 +329,7 @@ pub struct Odds {
 
 /// One value, and how likely it is.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Chance<T> {
     /// The value.
@@ -320,6 +340,7 @@ pub struct Chance<T> {
 
 /// The values that an expression can have at the end of the last round played.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Answer {
     /// The expression.

@@ -50,6 +50,9 @@ pub enum Command {
     /// Start a house-rule file
     #[command(after_help = "Example:\n  rankfile new club --extends whfb6_faq")]
     New(New),
+    /// Print the JSON Schema of combat files, or of a result
+    #[command(subcommand, after_help = "Example:\n  rankfile schema combat --rules club.rules > combat.json")]
+    Schema(super::schema::Of),
     /// Get the git repositories that a pack extends, and pin them in its lock file
     #[command(after_help = "Example:\n  rankfile fetch club.rules --update")]
     Fetch(Fetch),

@@ -10,6 +10,7 @@ mod fetch;
 mod git;
 mod play;
 mod publish;
+mod schema;
 mod store;
 mod terminal;
 
@@ -42,6 +43,7 @@ fn run(command: Command, terminal: &mut Terminal) -> Result<(), Diagnostics> {
         Command::Test(args) => edit::test(&args, terminal),
         Command::Show(args) => edit::show(&args, terminal),
         Command::Diff(args) => diff::diff(&args, terminal),
+        Command::Schema(of) => schema::schema(&of, terminal),
         Command::List => edit::list(terminal),
         Command::New(args) => edit::new(&args, terminal),
         Command::Fetch(args) => fetch::fetch(&args, terminal),

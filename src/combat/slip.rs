@@ -24,7 +24,7 @@ pub fn other_kind(first: &str) -> Option<(&'static str, &'static str)> {
         () if first == "[" || begins(&["[{", "[ {"]) => {
             ("a list, not one combat", "in JSON, write `{ \"unit\": [ ... ] }` round the units")
         }
-        () if !first.contains(['=', ':']) && first.matches([',', ';', '\t']).count() > 1 => {
+        () if !first.contains(['=', ':', '[']) && first.matches([',', ';', '\t']).count() > 1 => {
             ("a spreadsheet", form)
         }
         () => return None,

@@ -4,16 +4,25 @@ use serde::{Serialize, Serializer};
 
 use super::{Diagnostic, Diagnostics, Severity, Span};
 
+/// An error or a warning.
 #[derive(Serialize)]
-struct Entry<'a> {
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "Diagnostic"))]
+pub struct Entry<'a> {
+    /// `error` or `warning`.
     severity: &'static str,
+    /// A stable name for this kind of mistake, such as `unknown_name`.
     code: &'static str,
+    /// What is wrong.
     message: &'a str,
+    /// How to mend it.
     help: Option<&'a str>,
+    /// The main place comes first.
     places: Vec<Place<'a>>,
 }
 
+/// A place in a file. Lines and columns count from 1.
 #[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Place<'a> {
     file: &'a str,
     line: usize,

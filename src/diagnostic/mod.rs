@@ -1,7 +1,7 @@
 //! Errors and warnings as data, and the sources that they point into.
 
 mod excerpt;
-mod json;
+pub(crate) mod json;
 mod render;
 mod source;
 pub(crate) mod words;

@@ -62,7 +62,7 @@ pub fn settle(stack: &Stack, switches: &[Switch], diagnostics: &mut Diagnostics)
     for (name, said) in &said {
         let Some(&group) = by_name.get(name) else {
             if !diagnostics.is_full() {
-                diagnostics.push(unknown(name, &names, Some(&said[0].2.span)));
+                diagnostics.push(unknown(stack, name, &names, Some(&said[0].2.span)));
             }
             continue;
         };
@@ -90,7 +90,7 @@ pub fn settle(stack: &Stack, switches: &[Switch], diagnostics: &mut Diagnostics)
     for switch in switches {
         match by_name.get(switch.name.as_str()) {
             Some(&group) => groups[group].on = switch.on,
-            None => diagnostics.push(unknown(&switch.name, &names, None)),
+            None => diagnostics.push(unknown(stack, &switch.name, &names, None)),
         }
     }
     groups
@@ -103,8 +103,16 @@ fn duplicate(name: &Name, first: &ast::Group) -> Diagnostic {
         .help("give this one another name")
 }
 
-fn unknown(name: &str, names: &[&str], span: Option<&Span>) -> Diagnostic {
+fn unknown(stack: &Stack, name: &str, names: &[&str], span: Option<&Span>) -> Diagnostic {
+    let namesake = stack.layers.iter().flat_map(|layer| &layer.items).find_map(|item| match item {
+        Item::Declaration(it) if it.name.text == name && it.owner.is_none() => Some(it.kind),
+        _ => None,
+    });
     Diagnostic::error("unknown_group", format!("no ruling, house rule or special rule is called `{name}`"))
         .maybe_at(span, "")
         .maybe_help(suggestion_or_list(name, names, "these rules have"))
+        .maybe_help(
+            namesake
+                .map(|kind| format!("it is a {kind}: a rule file takes it out with `remove {kind} {name}`")),
+        )
 }

@@ -62,7 +62,6 @@ const HABITS: &[(&str, &str)] = &[
     ("points", ""),
     ("if", "when"),
     ("has", "."),
-    ("with", ":"),
     ("remove", "drop"),
     ("change", "amend"),
     ("max", "at most"),
@@ -97,7 +96,14 @@ pub fn mend(failure: &Failure<'_>) -> Option<(Guess, String)> {
     for _ in 1..SLIPS {
         stop = stop.and_then(|at| better(rule, &mut text, at)?.1);
     }
-    Some((first, text.lines().last()?.trim().to_owned()))
+    let flag = |word| match word {
+        "true" => "yes",
+        "false" => "no",
+        word => word,
+    };
+    let line = text.lines().last()?.trim();
+    let words = line.split(' ').map(|word| if line.contains('"') { word } else { flag(word) });
+    Some((first, words.collect::<Vec<_>>().join(" ")))
 }
 
 /// Applies the first guess that takes the parser past the word after it. Also says where the parser then stops.
@@ -235,8 +241,12 @@ fn forms(text: &str, line: &[Token<'_>], found: usize) -> Vec<Option<Guess>> {
             .filter(|_| is_thing && before.is_some_and(|before| before.is_any(&["amend", "remove"]))),
         Guess::new(here, format!("bonus {}", token.text), "this does not say what kind of thing it changes")
             .filter(|_| is_word && before.is_some_and(|before| before.is_any(&["amend", "remove"]))),
-        Guess::new(here, format!("{}:", token.text), "a colon follows a clause's label")
-            .filter(|_| before.is_some_and(|before| before.is_any(&["replace"])) && found + 1 < line.len()),
+        line.get(found + 1).filter(|_| before.is_some_and(|before| before.is_any(&["replace"]))).and_then(
+            |next| {
+                let run = &line[found..=found + usize::from(next.is_any(&["with"]))];
+                Guess::new(run, format!("{}:", token.text), "a colon follows a clause's label")
+            },
+        ),
         Guess::new(here, format!("= {}", token.text), "")
             .filter(|_| line[0].is_any(&["amend", "value"]) && !is_word),
         Guess::new(here, format!(".{}", token.text), "a dot joins a thing to what belongs to it").filter(

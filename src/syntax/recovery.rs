@@ -81,10 +81,11 @@ fn clause(text: &str, at: usize) -> Option<Range<usize>> {
         let (token, next) = (&run[*index], run.get(index + 1));
         let word = token.text.to_lowercase();
         let opens = CLAUSES.iter().any(|clause| clause.split(' ').next() == Some(&word))
-            && !token.is_any(&["when", "because"])
             && !next.is_some_and(|next| next.is_any(&["start"]));
         matches!(token.text, "{" | "}")
-            || (token.starts_line && (opens || next.is_some_and(|next| next.text == ":")))
+            || (token.starts_line
+                && !token.is_any(&["when", "because"])
+                && (opens || next.is_some_and(|next| next.text == ":")))
     };
     let after = run.partition_point(|token| token.start < at);
     let (first, last) = (&run[(0..after).rfind(is_edge)?], &run[(after..run.len()).find(is_edge)?]);

@@ -10,6 +10,7 @@ pub mod editor;
 pub mod example;
 pub mod expectation;
 pub mod lock;
+pub mod schema;
 pub mod show;
 pub mod starter;
 pub mod test;
