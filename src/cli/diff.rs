@@ -55,10 +55,13 @@ pub fn diff(args: &Args, terminal: &mut Terminal) -> Result<(), Diagnostics> {
     if args.save.is_some() && path.symlink_metadata().is_ok() {
         return Err(disk::exists(path).into());
     }
-    let key = disk::seen_from(path, &args.new)?;
+    let key = |rules| {
+        let can_be_named = |key: &String| !key.contains('.') || key.to_lowercase().ends_with(".rules");
+        disk::seen_from(path, rules).map(|key| Some(key).filter(can_be_named))
+    };
     let names = Names {
         rules: [args.old.clone(), args.new.clone()],
-        rules_key: Some(key).filter(|key| !key.contains('.') || key.to_lowercase().ends_with(".rules")),
+        rules_keys: [key(&args.old)?, key(&args.new)?],
         file: path.to_string_lossy().into_owned(),
     };
     let combats =

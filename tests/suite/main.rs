@@ -7,6 +7,8 @@ mod support;
 
 mod bundle;
 mod commands;
+mod coverage;
+mod diff;
 mod docs;
 mod fetch;
 mod fingerprint;
@@ -14,4 +16,5 @@ mod generated;
 mod properties;
 mod round;
 mod score;
+mod search;
 mod shipped;

@@ -83,12 +83,17 @@ pub fn compare(old: Option<&Definition>, new: Option<&Definition>) -> Vec<Findin
     found
 }
 
-/// One version, as something laid beside whatever was there.
+/// One version. One that leaves an earlier version some say is given as the amendment that it is.
 fn saying_of(clause: &Standing<'_>, at: usize) -> Option<Saying> {
     let Version { origin, clause: own } = &clause.versions[at];
-    let is_dropped = own.verb == Verb::Drop && own.when.is_none();
-    let prefix = if at > 0 && own.verb != Verb::Drop { "instead, " } else { "" };
-    let text = (!is_dropped).then(|| format!("{prefix}{}", clause.texts[at]));
+    let (label, text) = (clause.label.unwrap_or_default(), &clause.texts[at]);
+    let text = match (own.verb, &own.when) {
+        (Verb::Drop, None) => None,
+        (Verb::Drop, Some(when)) => Some(format!("drop {label} when {when}")),
+        _ if at == 0 => Some(text.clone()),
+        (Verb::Let, _) => Some(format!("replace {text}")),
+        _ => Some(format!("replace {label}: {text}")),
+    };
     Some(Saying { text, origin: *origin, span: own.span.clone() })
 }
 

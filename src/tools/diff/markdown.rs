@@ -12,7 +12,9 @@ pub fn markdown(diff: &Diff) -> String {
         Block::Words(text) => escaped(&text),
         Block::Aside(text) => format!("*{}*", escaped(&text)),
         Block::Edits(lines) => fenced("diff", lines.iter().map(|(mark, text)| format!("{mark} {text}"))),
-        Block::Listing(language, text) => fenced(language, text.lines().map(str::to_owned)),
+        Block::Listing { caption, language, text } => {
+            format!("{}\n\n{}", escaped(&caption), fenced(language, text.lines().map(str::to_owned)))
+        }
         Block::Table(rows) => {
             let row =
                 |row: &[String; 4]| format!("| {} |", row.each_ref().map(|cell| inline(cell)).join(" | "));

@@ -20,8 +20,12 @@ pub enum Block {
     Aside(String),
     /// Lines of rules, each marked with `+`, `-` or a space.
     Edits(Vec<(char, String)>),
-    /// A language, and lines to copy.
-    Listing(&'static str, String),
+    /// Lines to copy.
+    Listing {
+        caption: String,
+        language: &'static str,
+        text: String,
+    },
     /// A row of headings, and then rows that each have a name and figures.
     Table(Vec<[String; 4]>),
 }
@@ -37,8 +41,11 @@ impl Diff {
         }
         blocks.extend(self.changes.iter().flat_map(Patch::blocks));
         blocks.push(Block::Section("Examples that change".to_owned()));
-        let (changed, compared) = (self.examples.changed.len(), counted(self.examples.compared, "example"));
-        blocks.push(Block::Words(format!("{changed} of {compared}.")));
+        blocks.push(Block::Words(match (self.examples.changed.len(), self.examples.compared) {
+            (_, 0) => "Neither ruleset has an example.".to_owned(),
+            (0, compared) => format!("None of {}.", counted(compared, "example")),
+            (changed, compared) => format!("{changed} of {}.", counted(compared, "example")),
+        }));
         blocks.extend(self.examples.changed.iter().flat_map(Changed::blocks));
         blocks.extend(self.search.blocks());
         if !self.combats.is_empty() {
@@ -92,7 +99,7 @@ impl Edit {
             (Part::Order, _) => format!("  in the order {text}"),
             (Part::Step, Some(step)) => format!("  {step} {text}"),
             (Part::Option, _) | (_, None) => format!("  {text}"),
-            _ if ["let ", "instead, let ", "default "].iter().any(|it| text.starts_with(it)) => {
+            _ if ["let ", "default ", "replace ", "drop "].iter().any(|it| text.starts_with(it)) => {
                 format!("  {text}")
             }
             (_, Some(label)) => format!("  {label}: {text}"),
@@ -129,14 +136,14 @@ impl Search {
             blocks.push(Block::Aside("There may still be one: raise --tries, or change --seed.".to_owned()));
             return blocks;
         };
-        blocks.push(Block::Words(format!("The smallest found {tried}:")));
-        blocks.push(Block::Listing("toml", found.toml.clone()));
+        let caption = format!("The smallest found {tried}:");
+        blocks.push(Block::Listing { caption, language: "toml", text: found.toml.clone() });
         blocks.extend(found.contrast.blocks(false));
-        blocks.push(Block::Words(match found.saved {
+        let caption = match found.saved {
             true => format!("It is saved as {}. To see the difference, run:", found.file),
             false => format!("To see the difference, save it as {}, and run:", found.file),
-        }));
-        blocks.push(Block::Listing("sh", found.commands.join("\n")));
+        };
+        blocks.push(Block::Listing { caption, language: "sh", text: found.commands.join("\n") });
         blocks
     }
 }
@@ -166,7 +173,7 @@ impl Contrast {
             if !outcome.left_out.is_empty() {
                 let keys = joined(&outcome.left_out, "or");
                 blocks.push(Block::Aside(format!(
-                    "The {age} rules have no {keys}, so they get the combat without."
+                    "The {age} rules have no {keys}, so that is left out for them."
                 )));
             }
             let caveat = outcome.ran.method().and_then(|method| method.caveat());
@@ -227,7 +234,9 @@ impl Text for Diff {
                     let mark = format!("{mark}{}", " ".repeat(text.len() - body.len()));
                     page.table(indent, &[vec![cell(mark, style), cell(body, style)]]);
                 }),
-                Block::Listing(_, text) => {
+                Block::Listing { caption, text, .. } => {
+                    page.gap();
+                    page.say(indent, caption, PLAIN);
                     page.gap();
                     text.lines().for_each(|line| page.line(indent + 2, &[cell(line, ACCENT)]));
                     page.gap();

@@ -4,14 +4,15 @@ use serde::Serialize;
 
 use crate::diagnostic::Source;
 use crate::run::{CombatFile, Options, Rounds, Rules};
+use crate::tools::diff::common::known_to;
 use crate::tools::diff::contrast::{Command, Contrast};
 
 /// What things are called in the combat file, and in the commands that run it.
 pub struct Names {
     /// The old ruleset and the new, as the user typed them.
     pub rules: [String; 2],
-    /// The new ruleset as seen from the combat file's folder, if a file can name it.
-    pub rules_key: Option<String>,
+    /// Each as seen from the combat file's folder, if a file can name it.
+    pub rules_keys: [Option<String>; 2],
     pub file: String,
 }
 
@@ -40,10 +41,12 @@ impl Found {
         let [old, new] = rules.map(Rules::identity);
         let title = format!("Where {} differs from {}", new.label(), old.label());
         let line = |key: &str, text: &String| format!("{key} = {}\n", toml::Value::from(text.as_str()));
-        let toml = line("title", &title)
-            + &names.rules_key.as_ref().map(|it| line("rules", it)).unwrap_or_default()
-            + keys;
-        let draft = CombatFile::read(&Source::new(&names.file, &toml)).ok()?.0;
+        let read = |text: &str| Some(CombatFile::read(&Source::new(&names.file, text)).ok()?.0);
+        // The file names rules that know all its keys, so that it runs as it stands.
+        let needs_old = !known_to(rules[1].program(), rules[0].program(), &read(keys)?).1.is_empty();
+        let named = names.rules_keys[usize::from(!needs_old)].as_ref();
+        let toml = line("title", &title) + &named.map(|it| line("rules", it)).unwrap_or_default() + keys;
+        let draft = read(&toml)?;
         let options = Options { rounds: Rounds::AtMost(rounds), progress: None, ..options.clone() };
         let (command, word) =
             if rounds == 0 { (Command::Resolve, "resolve") } else { (Command::Odds, "odds") };

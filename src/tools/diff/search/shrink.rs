@@ -58,6 +58,7 @@ pub fn shrink(prober: &Prober<'_>, witness: Witness) -> Witness {
         shrinker.dismiss();
         shrinker.erase();
         shrinker.lower();
+        shrinker.simplify();
         if shrinker.best.sketch == before && !shrinker.lower_pairs() {
             return shrinker.best;
         }
@@ -115,6 +116,21 @@ impl Shrinker<'_> {
     fn lower(&mut self) {
         for (place, now, goal) in numbers(&self.best.sketch, self.prober.dials).collect::<Vec<_>>() {
             towards(now, goal).any(|number| self.set(&[(place, number)]));
+        }
+    }
+
+    /// Puts the usual option in place of one that makes no difference.
+    fn simplify(&mut self) {
+        let dials = self.prober.dials;
+        for (place, value) in self.best.sketch.facts.clone() {
+            let usual = if place.dial == dials.engages {
+                Some(Value::front())
+            } else {
+                dials.all[place.dial].typical()
+            };
+            if let (Value::Option(_), Some(usual)) = (value, usual) {
+                self.attempt(|sketch| drop(sketch.facts.insert(place, usual)));
+            }
         }
     }
 

@@ -56,6 +56,11 @@ impl Member {
 }
 
 impl Value {
+    /// The arc that every game has.
+    pub fn front() -> Self {
+        Self::Option("front".to_owned())
+    }
+
     pub fn things(&self) -> Vec<Who> {
         match self {
             Self::Thing(who) => vec![*who],
@@ -70,7 +75,7 @@ impl Sketch {
     pub fn blank(dials: &Dials) -> Self {
         let members = [0, 1].map(|side| Member { side, unit: 0, fighter: 0 });
         let mut sketch = Self { members: members.into(), facts: BTreeMap::new(), rounds: 0 };
-        sketch.engage(dials, members[0], members[1], Value::Option("front".to_owned()));
+        sketch.engage(dials, members[0], members[1], Value::front());
         sketch
     }
 

@@ -1,0 +1,145 @@
+//! The search that `diff` makes for a combat that changes.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::diff::GAME;
+use crate::support::{Desk, ROOT, shipped};
+
+/// A desk with a pack over a game, neither of which has an example.
+fn desk(pack: &str) -> Desk {
+    let mut desk = Desk::new();
+    desk.unshown("game.rules", GAME)
+        .file("pack.rules", &format!("ruleset pack\nextends \"game.rules\"\n{pack}"));
+    desk
+}
+
+/// Saves what the search finds, and runs the commands that it gives, which must show a difference.
+fn find(desk: &mut Desk, pair: &str) -> Value {
+    let found = desk.json(&format!("rankfile diff {pair} --save found.toml"))["search"]["found"].take();
+    let commands: Vec<&str> = found["commands"]
+        .as_array()
+        .unwrap_or_else(|| panic!("{pair}"))
+        .iter()
+        .flat_map(Value::as_str)
+        .collect();
+    let results: Vec<Value> = match commands[..] {
+        [diff] => {
+            let combat = &desk.json(&format!("{diff} --tries 0"))["combats"][0];
+            vec![combat["old"]["result"].clone(), combat["new"]["result"].clone()]
+        }
+        _ => commands.iter().map(|command| desk.json(command)).collect(),
+    };
+    let gist = |result: &Value| {
+        let scores = [0, 1].map(|side| result["sides"][side]["score"].clone());
+        (
+            scores,
+            ["margin", "scores", "wins", "chances", "averages", "undecided"].map(|key| result[key].clone()),
+        )
+    };
+    assert_ne!(gist(&results[0]), gist(&results[1]), "{pair}");
+    assert_eq!(fs::read_to_string(desk.path().join("found.toml")).unwrap(), found["toml"]);
+    fs::remove_file(desk.path().join("found.toml")).unwrap();
+    found
+}
+
+#[test]
+fn it_finds_the_smallest_combat_with_no_example_to_start_from() {
+    let packs = [
+        "amend value unit.weight { replace cap: at most 4 }",
+        "amend table sting {\n | 10..\n soldier | 3+\n}",
+        "amend next unit.swarm { brood: plus 5 when unit.winged }",
+        "bonus crowd { gives 1  only if count(side.units) >= 3 and all(u.winged for u in side.units) }",
+        "fact combat.dusk: flag = no\nfact side.lamps: number = 0\nbonus lamps { gives side.lamps / 7  only if combat.dusk }",
+        "fact unit.prey: list of unit = []\nbonus hunt for each unit { gives count(u in unit.prey where u.stung > 1) }",
+        "fact fighter.royal: flag own = no\nbonus court for each unit { gives count(f in unit.fighters where f.royal) / 2 }",
+    ];
+    let shown = packs.map(|pack| {
+        let found = find(&mut desk(pack), "game.rules pack.rules");
+        format!(
+            "{pack}\n\n{}\n$ {}\n",
+            found["toml"].as_str().unwrap(),
+            found["commands"][0].as_str().unwrap()
+        )
+    });
+    insta::assert_snapshot!(shown.join("\n────────\n"));
+}
+
+#[test]
+fn a_rule_that_only_forbids_is_shown_by_a_combat_that_it_refuses() {
+    let mut desk = desk("forbid plague \"{unit} are too many\" for each unit when unit.swarm > 40");
+    let found = desk.json("rankfile diff game.rules pack.rules")["search"]["found"].take();
+    assert!(found["toml"].as_str().unwrap().contains("swarm = 41\n"), "{found}");
+    assert_eq!(found["new"]["errors"][0]["code"], "forbidden");
+}
+
+#[test]
+fn it_says_how_many_it_tried_and_never_that_the_rules_are_the_same() {
+    let mut desk = desk("amend value unit.weight { never: plus 1 when unit.swarm > 100 }");
+    desk.run("rankfile diff game.rules pack.rules --tries 100 --seed 7 --save found.toml");
+    desk.run("rankfile diff game.rules game.rules");
+    assert!(!desk.path().join("found.toml").exists());
+    insta::assert_snapshot!(desk.transcript());
+}
+
+#[test]
+fn the_same_seed_finds_the_same_combat() {
+    let mut desk =
+        desk("amend value unit.weight { odd: plus 1 when unit.swarm % 7 is 3 and unit.caste is soldier }");
+    let line = "rankfile diff game.rules pack.rules --seed 3";
+    assert_eq!(desk.json(line), desk.json(line));
+}
+
+#[test]
+fn a_saved_combat_names_its_rules_from_its_own_folder_and_overwrites_nothing() {
+    let mut desk =
+        desk("fact unit.queen: flag = no\nbonus queen for each unit { gives 1  only if unit.queen }");
+    desk.unshown("my combats/kept.toml", "mine");
+    let found =
+        desk.json("rankfile diff game.rules pack.rules --save 'my combats/new.toml'")["search"]["found"]
+            .take();
+    assert_eq!(found["commands"][0], "rankfile diff game.rules pack.rules 'my combats/new.toml'");
+    assert_eq!(desk.json("rankfile resolve 'my combats/new.toml'")["margin"], 1);
+    for (file, error) in [("my combats/kept.toml", "is already there"), ("nowhere/new.toml", "cannot write")]
+    {
+        let ran = desk.run(&format!("rankfile diff game.rules pack.rules --save '{file}'"));
+        assert!(ran.status == 1 && ran.err.contains(error), "{}", ran.err);
+    }
+    assert_eq!(fs::read_to_string(desk.path().join("my combats/kept.toml")).unwrap(), "mine");
+}
+
+#[test]
+fn a_combat_with_a_key_that_was_dropped_names_the_old_rules() {
+    let mut desk =
+        desk("fact unit.queen: flag = no\nbonus queen for each unit { gives 1  only if unit.queen }");
+    desk.json("rankfile diff pack.rules game.rules --save found.toml");
+    assert_eq!(desk.json("rankfile resolve found.toml")["rules"]["name"], "pack");
+}
+
+/// A rule file less its examples, each of which ends at the brace that stands under its first word.
+fn without_examples(text: &str) -> String {
+    let examples = regex::Regex::new(r"(?ms)^  (odds )?example .*?^  \}$|^(odds )?example .*?^\}$").unwrap();
+    examples.replace_all(text, "").into_owned()
+}
+
+#[test]
+#[ignore = "slow in a debug build; .ci/run runs it in a release build"]
+fn it_finds_one_for_every_cookbook_pack_with_its_examples_or_without() {
+    let mut desk = Desk::new();
+    for name in shipped().iter().flat_map(|it| it["name"].as_str()).filter(|name| name.starts_with("house/"))
+    {
+        let text = without_examples(&fs::read_to_string(format!("{ROOT}/rules/{name}.rules")).unwrap());
+        assert!(!text.contains("expect "), "{name}");
+        let base = text.lines().find_map(|line| line.strip_prefix("extends ")).unwrap();
+        desk.unshown("bare.rules", text.replacen("ruleset ", "ruleset bare_", 1));
+        find(&mut desk, &format!("{base} {name}"));
+        find(&mut desk, &format!("{base} bare.rules"));
+    }
+}
+
+#[test]
+#[ignore = "slow in a debug build; .ci/run runs it in a release build"]
+fn it_finds_one_between_editions() {
+    find(&mut Desk::new(), "whfb6 whfb8");
+}
