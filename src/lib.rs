@@ -52,6 +52,9 @@ mod report;
 mod tools;
 
 #[cfg(feature = "cli")]
+mod lsp;
+
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 

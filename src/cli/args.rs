@@ -62,6 +62,25 @@ pub enum Command {
     /// Show what one ruleset changes from another, and find a combat in which it matters
     #[command(after_help = "Example:\n  rankfile diff whfb6_faq club.rules examples/matchups/*.toml")]
     Diff(super::diff::Args),
+    /// Give rule files their one layout
+    #[command(after_help = "Example:\n  rankfile fmt club.rules")]
+    Fmt(Fmt),
+    /// Run the language server, for a text editor to talk to
+    #[command(after_help = "Example:\n  rankfile lsp")]
+    Lsp {
+        /// Some editors pass this. Standard input and output are used either way
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Print a script that completes these commands in a shell
+    #[command(
+        after_help = "Example:\n  rankfile completions fish > ~/.config/fish/completions/rankfile.fish"
+    )]
+    Completions {
+        /// The shell that will read it
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(clap::Args)]
@@ -226,6 +245,16 @@ pub struct Bundle {
     /// The .rules file to write
     #[arg(long, short, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub output: String,
+}
+
+#[derive(clap::Args)]
+pub struct Fmt {
+    /// Rule files, folders of them, or - to go from standard input to standard output
+    #[arg(required = true, value_hint = ValueHint::AnyPath)]
+    pub files: Vec<std::path::PathBuf>,
+    /// Change nothing, and fail if anything would change
+    #[arg(long)]
+    pub check: bool,
 }
 
 impl Switches {

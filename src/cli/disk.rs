@@ -153,16 +153,20 @@ pub fn seen_from(file: &Path, rules: &str) -> Result<String, Diagnostic> {
     Ok(path.map_or_else(|| rules.to_owned(), |path| path.to_string_lossy().replace('\\', "/")))
 }
 
-/// Reads a combat file, or standard input for `-`.
-pub fn combat(path: &str) -> Result<CombatFile, Diagnostics> {
+/// Reads a text file, or standard input for `-`.
+pub fn source(path: &str, limit: usize) -> Result<Source, Diagnostics> {
     let (name, read) = match path {
-        "-" => ("standard input", bytes(io::stdin(), limits::COMBAT_BYTES)),
-        _ => (path, File::open(path).and_then(|file| bytes(file, limits::COMBAT_BYTES))),
+        "-" => ("standard input", bytes(io::stdin(), limit)),
+        _ => (path, File::open(path).and_then(|file| bytes(file, limit))),
     };
     let bytes = read.map_err(|error| {
         Diagnostic::error("unreadable", format!("cannot read {name}: {}", plainly(&error)))
     })?;
-    CombatFile::read(&Source::from_bytes(name, &bytes)?)
+    Source::from_bytes(name, &bytes)
+}
+
+pub fn combat(path: &str) -> Result<CombatFile, Diagnostics> {
+    CombatFile::read(&source(path, limits::COMBAT_BYTES)?)
 }
 
 /// The rulesets that a combat file names, with each path led from the working folder.

@@ -7,6 +7,7 @@ mod diff;
 mod disk;
 mod edit;
 mod fetch;
+mod format;
 mod git;
 mod play;
 mod publish;
@@ -48,5 +49,13 @@ fn run(command: Command, terminal: &mut Terminal) -> Result<(), Diagnostics> {
         Command::New(args) => edit::new(&args, terminal),
         Command::Fetch(args) => fetch::fetch(&args, terminal),
         Command::Bundle(args) => publish::bundle(&args, terminal),
+        Command::Fmt(args) => format::format(&args, terminal),
+        Command::Lsp { .. } => crate::lsp::serve(&disk::Disk),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Args::command(), env!("CARGO_PKG_NAME"), &mut script);
+            terminal.write(&String::from_utf8_lossy(&script));
+            Ok(())
+        }
     }
 }

@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use super::args::Format;
+use crate::diagnostic::words::visible;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::report::page::{Page, Text, WIDTH};
 
@@ -50,8 +51,19 @@ impl Terminal {
 
     /// Colours are taken out unless a terminal will show them.
     pub fn write(&mut self, text: &str) {
+        self.send(anstream::stdout().lock(), text);
+    }
+
+    /// Prints a user's own file, byte for byte unless a terminal will show it.
+    pub fn verbatim(&mut self, text: &str) {
+        match io::stdout().is_terminal() {
+            true => self.write(&text.lines().map(|line| visible(line) + "\n").collect::<String>()),
+            false => self.send(io::stdout().lock(), text),
+        }
+    }
+
+    fn send(&mut self, mut out: impl Write, text: &str) {
         self.has_printed = true;
-        let mut out = anstream::stdout().lock();
         // A reader that has seen enough, such as `head`, is no failure.
         if let Err(error) = out.write_all(text.as_bytes()).and_then(|()| out.flush())
             && error.kind() != ErrorKind::BrokenPipe

@@ -92,11 +92,18 @@ impl fmt::Debug for Source {
 }
 
 /// A range of bytes in a source.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Span {
     pub start: usize,
     pub end: usize,
     pub source: Source,
+}
+
+/// It leaves the place out, so that the formatter can compare two syntax trees by how they print.
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Span")
+    }
 }
 
 impl Span {

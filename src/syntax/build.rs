@@ -181,7 +181,7 @@ impl Builder<'_> {
     }
 }
 
-fn unquoted(string: &str) -> &str {
+pub fn unquoted(string: &str) -> &str {
     let mut chars = string.chars();
     chars.next();
     chars.next_back();

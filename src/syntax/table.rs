@@ -18,14 +18,14 @@ pub fn too_many_cells(span: &Span) -> Diagnostic {
 
 impl Builder<'_> {
     pub fn cells(&mut self, rows: Vec<Pair<'_>>) -> Option<Vec<Cell>> {
-        let rows: Vec<Vec<Span>> =
-            rows.into_iter().map(|row| self.entries(row)).filter(|row| !is_rule(row)).collect();
-        // A first row that is one short of the second holds the headings of the columns.
-        let (columns, rows) = match rows.as_slice() {
-            [first, second, ..] if first.len() != 2 || second.len() > 2 => {
-                (Some(self.headings(first)?), &rows[1..])
-            }
-            _ => (None, &rows[..]),
+        let rows: Vec<Vec<Span>> = rows
+            .into_iter()
+            .map(|row| self.entries(row))
+            .filter(|row| !row.iter().map(Span::text).all(is_ruled))
+            .collect();
+        let (columns, rows) = match has_columns(&rows) {
+            true => (Some(self.headings(&rows[0])?), &rows[1..]),
+            false => (None, &rows[..]),
         };
         let width = columns.as_ref().map_or(1, Vec::len);
         let size = |heading: &Span| heading.text().split(',').count();
@@ -120,7 +120,12 @@ impl Builder<'_> {
     }
 }
 
-/// Whether a row is empty, or only a ruled line as Markdown has.
-fn is_rule(row: &[Span]) -> bool {
-    row.iter().all(|span| span.text().len() > 1 && span.text().chars().all(|c| "-:=+".contains(c)))
+/// A first row that is one short of the second holds the headings of the columns.
+pub fn has_columns<T>(rows: &[Vec<T>]) -> bool {
+    matches!(rows, [first, second, ..] if first.len() != 2 || second.len() > 2)
+}
+
+/// Whether a cell is only part of a ruled line, as Markdown has.
+pub fn is_ruled(cell: &str) -> bool {
+    cell.len() > 1 && cell.chars().all(|c| "-:=+".contains(c))
 }

@@ -5,7 +5,6 @@ pub mod catalogue;
 pub mod check;
 pub mod coverage;
 pub mod diff;
-#[allow(dead_code, unused_imports)]
 pub mod editor;
 pub mod example;
 pub mod expectation;

@@ -21,8 +21,9 @@ pub use hover::Hover;
 pub use outline::{Heading, outline};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
-use crate::load::Loader;
+use crate::load::{Loader, shipped};
 use crate::run::{Rules, Selection};
+use symbol::Symbol;
 use view::{Site, View};
 
 /// A rule file, with the ruleset that it is part of.
@@ -38,9 +39,23 @@ impl<'a> Document<'a> {
     /// `file` is a path for the loader, or the name of a shipped source. `others` are the paths of the rule
     /// files around it, which may include it or refer to what it declares.
     pub fn open(loader: &'a dyn Loader, file: &str, others: &'a [String]) -> Result<Self, Diagnostics> {
-        let (source, root) = root::find(loader, file, others)
-            .map_err(|why| Diagnostic::error("unreadable", format!("cannot read {file}: {why}")))?;
-        Ok(Self { loader, others, source, root })
+        match root::find(loader, file, others) {
+            Ok((source, root)) => Ok(Self { loader, others, source, root }),
+            Err(why) => (file.strip_prefix(shipped::FOLDER))
+                .and_then(|path| Self::shipped(loader, path, others))
+                .ok_or_else(|| Diagnostic::error("unreadable", format!("cannot read {file}: {why}")).into()),
+        }
+    }
+
+    /// A shipped file, by its path under `rules/`.
+    pub fn shipped(loader: &'a dyn Loader, path: &str, others: &'a [String]) -> Option<Self> {
+        let holds = |name: &&str| path.strip_prefix(name).is_some_and(|rest| rest.starts_with(['.', '/']));
+        let root = shipped::names().find(holds)?.to_owned();
+        Some(Self { loader, others, source: loader.shipped(path)?, root })
+    }
+
+    pub fn root(&self) -> &str {
+        &self.root
     }
 
     pub fn source(&self) -> &Source {
@@ -73,7 +88,12 @@ impl<'a> Document<'a> {
         let find = |site: Site<'_>| {
             let (view, symbol) = (site.view, site.symbol()?);
             let (declared, mut found) = (view.declarations(&symbol), view.mentions(&symbol));
-            for other in self.others.iter().filter(|other| view.sketch(other).is_none()) {
+            let is_unread = |other: &&String| {
+                self.loader.load(other, None).is_ok_and(|file| {
+                    view.sketch(file.name()).is_none() && !matches!(symbol, Symbol::Local(_))
+                })
+            };
+            for other in self.others.iter().filter(is_unread) {
                 let Some(stack) = root::stack(self.loader, other) else { continue };
                 let stack = Arc::new(stack);
                 let theirs = View::new(&stack, None, None);

@@ -9,18 +9,7 @@ const MENDS: usize = 4;
 
 /// The file, and the main file or shipped name of its ruleset.
 pub fn find(loader: &dyn Loader, file: &str, others: &[String]) -> Result<(Source, String), String> {
-    let source = match loader.load(file, None) {
-        Ok(source) => source,
-        Err(why) => {
-            let source = file.strip_prefix(shipped::FOLDER).and_then(|path| loader.shipped(path));
-            let source = source.ok_or(why)?;
-            let holds = |name: &&str| {
-                let rest = file[shipped::FOLDER.len()..].strip_prefix(name);
-                rest.is_some_and(|rest| rest.starts_with(['.', '/']))
-            };
-            return Ok((source, shipped::names().find(holds).unwrap_or(shipped::DEFAULT).to_owned()));
-        }
-    };
+    let source = loader.load(file, None)?;
     if has_header(&source) {
         return Ok((source, file.to_owned()));
     }
