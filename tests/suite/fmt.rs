@@ -1,0 +1,280 @@
+//! `fmt`: its layout, what it leaves alone, and how it writes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use proptest::prelude::*;
+use regex::{Captures, Regex};
+
+use crate::support::{Desk, ROOT, seeded};
+
+/// Formats a file, shows the result, and requires a second run to change nothing.
+fn laid_out(text: &str) -> String {
+    let mut desk = Desk::new();
+    assert_eq!(desk.file("a.rules", text).run("rankfile fmt a.rules && cat a.rules").err, "");
+    let transcript = desk.transcript();
+    assert_eq!(desk.run("rankfile fmt --check a.rules").err, "");
+    transcript
+}
+
+#[test]
+fn spacing_case_and_quotes() {
+    insta::assert_snapshot!(laid_out(
+        r#"
+
+
+RULESET club   “Tuesday night”
+VERSION"1.0"
+Extends whfb6 ,"b.rules","c.rules" FROM "file:///league" AT "v1"
+use a ,b   WITHDRAW c
+
+
+
+OPTIONAL   HOUSE
+   RULE deep "Deep
+   blocks"{
+
+        Reason „It’s \"deep\"”
+  FACT unit . gap"Gap" :NUMBER 1 .. 9 PER  UNIT MUTUAL=1{COMMON}
+	AMEND VALUE unit.x( a:LIST  OF unit,b ){
+REPLACE cap :AT   MOST-4*( 2+ - b )WHEN NOT( unit.y AT  START )BECAUSE"{b:one|many}"
+
+drop   flanked   LET z=[u.size FOR u IN a WHERE u.type NOT  IN[one,two,]]
+gives 2D6+max (1,5+) gives 5+
+- 1
+
+}}
+choice kind=a ,b,
+amend choice kind{ADD c,d, DROP a}
+bonus b FOR  BEST UNIT{
+gives 1}
+step s{
+}
+sequence{a b,score,}
+amend sequence{
+INSERT a AFTER b, drop c}
+ODDS EXAMPLE"One"LIKE"Two"{
+side A{unit"B c"{models:5 save:4+,special:[fear frenzy,] engages:{X:front Y:rear,} aims:{ }}unit D{},}
+expect CHANCE( A.wins )IS 5  IN 6 expect average(A.score)>=25 / 36
+expect chance(A.wins) is 83.3 %
+}"#
+    ));
+}
+
+#[test]
+fn long_lines_break_at_sensible_places() {
+    insta::assert_snapshot!(laid_out(
+        r#"
+value unit.short "Fits on one line" =
+  1 +
+  2
+value unit.chain = if unit.size > 20 then 3
+  else if unit.size > 10 then 2 else 1
+value unit.long "A value whose amount does not fit" = sum(friend.size for friend in side.units where friend.charged)
+bonus deep { deep: gives 1 when unit.size > 20 and unit.width > 4 and any(foe in unit.foes where foe.size < unit.size and foe.width < unit.width) because "it is deeper than its foe" }
+bonus own {
+  kept: gives 1 when unit.size > 20 and
+    unit.width > 4 and any(foe in unit.foes where foe.size < unit.size and foe.width < unit.width)
+  text "A note that runs on and on is wrapped between its words, since a line break in a string reads as one space and so changes nothing."
+  because_of: plus 1 because "a hole such as {count(friend in side.units where friend.size > unit.size): friend is|friends are} stays whole"
+}
+step volley "Throw axes before the blows" for each fighter, target in fighter.targets by unit.charged, fighter.initiative { at the table }
+choice many = infantry, heavy_infantry, monstrous_infantry, swarm, cavalry, light_cavalry, monstrous_cavalry, war_beasts
+example "Lines of keys stay" {
+  side Empire { unit Knights { type: cavalry, models: 6,
+    m: 7, ws: 4, s: 3, t: 3, i: 3, a: 1, ld: 8, save: 1+, weapon: lance, shield: yes, ward: 5+, always_strikes_first: yes } }
+}"#
+    ));
+}
+
+#[test]
+fn tables_are_aligned() {
+    insta::assert_snapshot!(laid_out(
+        r#"
+table wound(s, t) {
+source "Club sheet"
+| |1|2 .. 10|
+|---|---|---|
+|1|4+|–| # hopeless
+# the rest
+OTHERWISE|2+|3+
+}
+table steady(type) { Infantry,cavalry|YES
+ épée|no }
+amend table steady { monster | yes }"#
+    ));
+}
+
+#[test]
+fn every_comment_is_kept() {
+    insta::assert_snapshot!(laid_out(
+        r#"
+   # At the top, with a "quote and a { brace.
+
+# Above.
+value a = 1 # After.
+value b { # After a brace.
+
+      # Above a clause.
+  gives 1 + # Inside an expression.
+  # And on a line of its own.
+  2
+
+  # Before the brace.
+
+} # After the block.
+step empty {
+  # Alone.
+}
+sequence {
+  a,  # 1
+  longer, b # 2
+  , score # 3
+}
+example "c" { side A { x: 1, # one
+  y: [a, # two
+  b] } }
+#At the end."#
+    ));
+}
+
+#[test]
+fn files_folders_and_pipes() {
+    let mut desk = Desk::new();
+    desk.file("pack/main.rules", "ruleset main\ninclude  \"parts/one.rules\"\n")
+        .file("pack/parts/one.rules", "value one = 1\n")
+        .file("pack/.hidden/two.rules", "value  two=2")
+        .file("pack/broken.rules", "value  three = 3 +\nvalue  four = 4")
+        .unshown("pack/binary.rules", [0xff, 0, 1]);
+    desk.run("rankfile fmt pack --check");
+    desk.run("rankfile fmt pack missing.rules examples --format json");
+    desk.run("cat pack/main.rules pack/broken.rules; echo; cat pack/.hidden/two.rules; echo");
+    desk.run("rankfile fmt pack/main.rules pack/parts --check");
+    desk.run(r"printf '\357\273\277value  a=1\r\n\r\nvalue b=2' | rankfile fmt -");
+    desk.run("echo 'value  a=1' | rankfile fmt - --format json");
+    desk.run("echo 'value  a=1' | rankfile fmt - --check");
+    desk.run("echo 'value a =' | rankfile fmt -");
+    desk.run("printf '' | rankfile fmt -");
+    insta::assert_snapshot!(desk.transcript());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_and_permissions_survive() {
+    let mut desk = Desk::new();
+    desk.file("real/a.rules", "value  a=1").file("locked.rules", "value  a=1");
+    desk.run("chmod 750 real/a.rules && chmod 444 locked.rules && ln -s real/a.rules link.rules");
+    desk.run("rankfile fmt link.rules locked.rules");
+    desk.run("test -L link.rules && ls -A real && ls -l real/a.rules | cut -c1-10 && cat real/a.rules locked.rules");
+    insta::assert_snapshot!(desk.transcript());
+}
+
+#[test]
+fn a_bundle_keeps_its_lines() {
+    let mut desk = Desk::new();
+    desk.file("club.rules", "ruleset club\n\n\n\nvalue  a=1\n");
+    let ran = desk.run(
+        "rankfile bundle club.rules -o b.rules && cp b.rules was && rankfile fmt b.rules && cmp b.rules was",
+    );
+    assert_eq!(ran.status, 0, "{}", ran.err);
+}
+
+#[test]
+fn deep_and_long_input_is_laid_out() {
+    let deep = format!("value a = {}1{}\n", "max(1, ".repeat(120), ")".repeat(120));
+    let long = format!("value b = 1{}\n", " + 1".repeat(20_000));
+    let mut desk = Desk::new();
+    let ran =
+        desk.unshown("a.rules", deep + &long).run("rankfile fmt a.rules && rankfile fmt --check a.rules");
+    assert_eq!((ran.status, ran.err.as_str()), (0, ""));
+}
+
+#[test]
+#[ignore = "the shipped rules have not been formatted yet"]
+fn the_shipped_rules_are_formatted() {
+    let ran = Desk::new().run(&format!("rankfile fmt --check '{ROOT}/rules'"));
+    assert_eq!(ran.status, 0, "{}", ran.err);
+}
+
+fn rule_files(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let all = paths.into_iter().flat_map(|path| if path.is_dir() { rule_files(&path) } else { vec![path] });
+    all.filter(|path| path.extension().is_some_and(|it| it == "rules")).collect()
+}
+
+/// Rewrites each run of spaces, line break and keyword outside strings, comments and the rows of tables.
+fn mangled(text: &str, dice: &[u8], change: impl Fn(&str, u8) -> String) -> String {
+    static PIECES: LazyLock<Regex> = LazyLock::new(|| {
+        let kept = r##"(?m)"(?:[^"\\]|\\.)*"|#.*|^[^"#\n]*\|.*"##;
+        Regex::new(&format!(r"{kept}|(, +|\n| +|\b(?:gives|unless|when|amend|expect|and|where) )")).unwrap()
+    });
+    let mut dice = dice.iter().cycle();
+    let piece = |found: &Captures<'_>| match found.get(1) {
+        Some(piece) => change(piece.as_str(), *dice.next().unwrap()),
+        None => found[0].to_owned(),
+    };
+    PIECES.replace_all(text, piece).into_owned()
+}
+
+fn formatted(desk: &mut Desk, text: &str) -> String {
+    let ran = desk.unshown("a.rules", text).run("rankfile fmt - < a.rules");
+    assert_eq!(ran.status, 0, "{}\n{text}", ran.err);
+    ran.out
+}
+
+fn any_shipped_file() -> impl Strategy<Value = String> {
+    prop::sample::select(rule_files(&Path::new(ROOT).join("rules")))
+        .prop_map(|it| fs::read_to_string(it).unwrap())
+}
+
+/// Breaks and joins lines anywhere, and drops in comments.
+fn rebroken(piece: &str, die: u8) -> String {
+    match die % 8 {
+        0 if piece != "\n" => format!("{piece}\n"),
+        1 if piece.starts_with(',') => format!("{piece}# note {die}\n"),
+        2 if piece == "\n" => format!("\n\n\n# line {die}\n"),
+        _ => piece.to_owned(),
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { max_shrink_iters: 50, ..seeded(40) })]
+
+    #[test]
+    fn spaces_and_case_make_no_difference(text in any_shipped_file(), dice in prop::collection::vec(any::<u8>(), 97)) {
+        let respaced = mangled(&text, &dice, |piece, die| {
+            let blank = ["", " ", "\t", "   ", "\u{a0}"][usize::from(die) % 5];
+            if piece == "\n" { format!("{blank}\r\n{blank}") } else { piece.to_uppercase() + blank }
+        });
+        let mut desk = Desk::new();
+        prop_assert_eq!(formatted(&mut desk, &respaced), formatted(&mut desk, &text));
+    }
+
+    #[test]
+    fn a_second_run_changes_nothing(text in any_shipped_file(), dice in prop::collection::vec(any::<u8>(), 97)) {
+        let text = mangled(&text, &dice, rebroken);
+        let mut desk = Desk::new();
+        let once = formatted(&mut desk, &text);
+        prop_assert_eq!(once.matches('#').count(), text.matches('#').count());
+        prop_assert!(once.lines().all(|line| line.trim_end() == line));
+        prop_assert_eq!(formatted(&mut desk, &once), once);
+    }
+}
+
+#[test]
+fn mangled_rules_keep_their_fingerprint() {
+    let mut desk = Desk::new();
+    let rules = Path::new(ROOT).join("rules");
+    let dice: Vec<u8> = (0..=250).map(|step: u8| step.wrapping_mul(step) / 3).collect();
+    for path in rule_files(&rules) {
+        let text = mangled(&fs::read_to_string(&path).unwrap(), &dice, rebroken);
+        desk.unshown(&format!("copy/{}", path.strip_prefix(&rules).unwrap().display()), text);
+    }
+    assert_eq!(desk.run("rankfile fmt copy && rankfile fmt copy --check").err, "");
+    for name in ["whfb4_faq", "whfb6_faq", "whfb8"] {
+        let show = format!("rankfile show {name} sequence");
+        assert_eq!(desk.json(&format!("RANKFILE_RULES=copy {show}"))["rules"], desk.json(&show)["rules"]);
+    }
+}

@@ -1,0 +1,123 @@
+//! An editor's end of the protocol, talking to the real binary.
+
+use std::io::{BufReader, Write};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use lsp_server::{Message, Notification, Request};
+use serde_json::{Value, json};
+
+use crate::support::{BINARY, Desk};
+
+/// Stands for the cursor in a test's text.
+pub const CURSOR: char = '‸';
+
+pub struct Client {
+    pub desk: Desk,
+    server: Child,
+    input: ChildStdin,
+    output: Receiver<Value>,
+    count: i32,
+}
+
+impl Client {
+    pub fn unready(desk: Desk) -> Self {
+        let mut command = Command::new(BINARY);
+        command.args(["lsp", "--stdio"]).current_dir(desk.path()).env("HOME", desk.path());
+        command.env_remove("XDG_CACHE_HOME").env_remove("RANKFILE_RULES");
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (input, mut reader) =
+            (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
+        let (sender, output) = mpsc::channel();
+        std::thread::spawn(move || {
+            std::iter::from_fn(|| Message::read(&mut reader).unwrap())
+                .try_for_each(|it| sender.send(json!(it)))
+        });
+        Self { desk, server, input, output, count: 0 }
+    }
+
+    pub fn new(desk: Desk) -> Self {
+        let mut client = Self::unready(desk);
+        client.ask("initialize", json!({ "capabilities": {}, "rootUri": client.uri("") }));
+        client.tell("initialized", json!({}));
+        client
+    }
+
+    pub fn uri(&self, file: &str) -> String {
+        let path = self.desk.path().canonicalize().unwrap().join(file);
+        format!("file://{}", path.display()).replace(' ', "%20").replace('é', "%C3%A9")
+    }
+
+    pub fn raw(&mut self, bytes: &[u8]) {
+        self.input.write_all(bytes).unwrap();
+    }
+
+    pub fn tell(&mut self, method: &str, params: Value) {
+        Message::from(Notification::new(method.into(), params)).write(&mut self.input).unwrap();
+    }
+
+    fn wait(&self, is_it: impl Fn(&Value) -> bool) -> Value {
+        std::iter::repeat_with(|| self.output.recv_timeout(Duration::from_secs(120)).unwrap())
+            .find(is_it)
+            .unwrap()
+    }
+
+    /// The whole response.
+    pub fn ask(&mut self, method: &str, params: Value) -> Value {
+        self.count += 1;
+        Message::from(Request::new(self.count.into(), method.into(), params)).write(&mut self.input).unwrap();
+        self.wait(|message| message["id"] == self.count)
+    }
+
+    /// Opens a file with this text, and gives the parameters of a request at its cursor.
+    pub fn open(&mut self, file: &str, text: &str) -> Value {
+        let uri = if file.contains(':') { file.to_owned() } else { self.uri(file) };
+        let document =
+            json!({ "uri": uri, "languageId": "rankfile", "version": 1, "text": text.replace(CURSOR, "") });
+        self.tell("textDocument/didOpen", json!({ "textDocument": document }));
+        let before = text.split(CURSOR).next().unwrap();
+        let character = before.rsplit('\n').next().unwrap().encode_utf16().count();
+        json!({
+            "textDocument": { "uri": uri },
+            "position": { "line": before.matches('\n').count(), "character": character },
+            "context": { "includeDeclaration": true, "triggerKind": 1 },
+            "options": { "tabSize": 8, "insertSpaces": false },
+        })
+    }
+
+    /// The result of a request at the cursor, which must not be refused.
+    pub fn at(&mut self, method: &str, file: &str, text: &str) -> Value {
+        let params = self.open(file, text);
+        let response = self.ask(&format!("textDocument/{method}"), params);
+        assert_eq!(response["error"], Value::Null, "{method} in {text}");
+        response["result"].clone()
+    }
+
+    /// The next diagnostics for a file, a line each.
+    pub fn diagnostics(&self, file: &str) -> Vec<String> {
+        let uri = self.uri(file);
+        let told =
+            self.wait(|it| it["method"] == "textDocument/publishDiagnostics" && it["params"]["uri"] == uri);
+        let line = |it: &Value| format!("{} {}", span(&it["range"]), it["message"].as_str().unwrap());
+        told["params"]["diagnostics"].as_array().unwrap().iter().map(line).collect()
+    }
+
+    pub fn exit(mut self) -> Option<i32> {
+        self.tell("exit", Value::Null);
+        self.server.wait().unwrap().code()
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        let _ = self.server.kill();
+        let _ = self.server.wait();
+    }
+}
+
+/// A range, as `line:column-line:column` counted from 0.
+pub fn span(range: &Value) -> String {
+    let place = |at: &Value| format!("{}:{}", at["line"], at["character"]);
+    format!("{}-{}", place(&range["start"]), place(&range["end"]))
+}
