@@ -44,9 +44,10 @@ pub fn format(args: &args::Fmt, terminal: &mut Terminal) -> Result<(), Diagnosti
             terminal.attempt(one(&path, &mut done));
         }
     }
-    match &done.text {
+    match (&done.text, terminal.format) {
         // Nothing else may be printed beside a filter's output.
-        Some(text) if terminal.format == Format::Text => terminal.verbatim(text),
+        (Some(text), Format::Text) => terminal.verbatim(text),
+        (None, Format::Text) if done.unchanged.is_empty() && (done.check || done.changed.is_empty()) => {}
         _ => terminal.print(&done),
     }
     Ok(())

@@ -8,7 +8,7 @@ mod place;
 mod report;
 mod workspace;
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, IsTerminal};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
@@ -49,6 +49,12 @@ pub fn serve(disk: &dyn Loader) -> Result<(), Diagnostics> {
     let workspace = Workspace::new(disk);
     let mut server =
         Server { stage: Stage::Waiting, workspace, reporter: Reporter::default(), is_stale: false };
+    if io::stdin().is_terminal() {
+        let error = Diagnostic::error("protocol", "this command is for a text editor to run, not a terminal");
+        return Err(error
+            .help("docs/editors.md sets one up; to check a file here, use `rankfile check`")
+            .into());
+    }
     let inbox = listen();
     loop {
         let received = match server.is_stale {

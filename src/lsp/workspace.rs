@@ -150,10 +150,12 @@ impl<'a> Workspace<'a> {
 
     /// Where a source is, if it is one of the user's own files.
     pub fn own(&self, source: &Source) -> Option<Uri> {
-        self.load(source.name(), None).ok().filter(|file| file.text().len() == source.text().len())?;
         let path = real(Path::new(source.name()));
         let buffer = self.buffers.iter().find(|buffer| buffer.path == path);
-        buffer.map(|buffer| buffer.uri.clone()).or_else(|| place::uri(&path))
+        // A bundle names its own files, and may give one the name of a pipe or of a different file.
+        let file = (buffer.is_some() || path.is_file()).then(|| self.load(source.name(), None).ok())??;
+        let uri = buffer.map(|buffer| buffer.uri.clone()).or_else(|| place::uri(&path));
+        uri.filter(|_| file.text().len() == source.text().len())
     }
 
     /// Somewhere that the editor can open, for each span.

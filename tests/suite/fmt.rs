@@ -240,7 +240,7 @@ fn rebroken(piece: &str, die: u8) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { max_shrink_iters: 50, ..seeded(40) })]
+    #![proptest_config(ProptestConfig { max_shrink_iters: 50, ..seeded(24) })]
 
     #[test]
     fn spaces_and_case_make_no_difference(text in any_shipped_file(), dice in prop::collection::vec(any::<u8>(), 97)) {

@@ -124,6 +124,10 @@ impl Reader<'_> {
                     }
                     self.string(&part, is_prose);
                 }
+                Rule::word if rule == Rule::type_name => {
+                    self.pass(&part);
+                    self.push(&keyword(&part));
+                }
                 Rule::open_brace => return self.leaf(&part),
                 Rule::equals => {
                     self.leaf(&part);

@@ -25,7 +25,7 @@ impl Client {
     pub fn unready(desk: Desk) -> Self {
         let mut command = Command::new(BINARY);
         command.args(["lsp", "--stdio"]).current_dir(desk.path()).env("HOME", desk.path());
-        command.env_remove("XDG_CACHE_HOME").env_remove("RANKFILE_RULES");
+        command.env_remove("XDG_CACHE_HOME").env_remove("RANKFILE_RULES").stderr(Stdio::null());
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (input, mut reader) =
             (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));

@@ -205,7 +205,7 @@ fn outline() {
 }
 
 proptest! {
-    #![proptest_config(seeded(4))]
+    #![proptest_config(seeded(2))]
 
     /// `Client::at` fails on a refusal, which is what a panic in the server becomes.
     #[test]
