@@ -7,9 +7,9 @@ mod support;
 
 mod bundle;
 mod commands;
+mod completions;
 mod coverage;
 mod diff;
-mod completions;
 mod docs;
 mod fetch;
 mod fingerprint;
