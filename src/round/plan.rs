@@ -145,7 +145,6 @@ impl<'a, 'p> Plans<'a, 'p> {
             .flat_map(|(index, stage)| stage.checks.iter().map(move |check| (Probe::Check(index), *check)));
         probes.extend(checks);
         let goes_on = if survey.setting.takes_outcomes { NO } else { Carry::goes_on(&mut walker) };
-        probes.push((Probe::Sum(GOES_ON), goes_on));
         let measures: Vec<Term> = survey.measures.iter().map(|measure| measure.read(&mut walker)).collect();
         probes.extend((MEASURES..).map(Probe::Sum).zip(measures.iter().copied()));
         for (index, question) in survey.questions.iter().enumerate() {
@@ -158,6 +157,8 @@ impl<'a, 'p> Plans<'a, 'p> {
                 ));
             }
         }
+        // Last, because it depends on every unit, and dice are thrown as the probes need them.
+        probes.push((Probe::Sum(GOES_ON), goes_on));
         probes.retain(|(probe, term)| !matches!((probe, term), (Probe::Sum(_), &NO)));
         let mut leaves = Vec::new();
         if carries {
@@ -175,7 +176,11 @@ impl<'a, 'p> Plans<'a, 'p> {
         self.faults = walker.faults;
         let joint: Vec<Term> = leaves.iter().copied().filter(|term| matches!(term, Term::Node(_))).collect();
         let (probes, terms): (Vec<Probe>, Vec<Term>) = probes.into_iter().unzip();
-        let (circuit, read) = Circuit::new(walker.graph, &joint, &terms);
+        // With the outcomes given, no dice are common to every probe.
+        let (circuit, read) = match survey.setting.takes_outcomes && !carries {
+            true => (Circuit::apart(walker.graph, &terms), Vec::new()),
+            false => Circuit::new(walker.graph, &joint, &terms),
+        };
         let column = |term: &Term| {
             inputs.binary_search_by_key(term, |(input, _)| *input).ok().map(|index| inputs[index].1)
         };

@@ -45,10 +45,15 @@ impl Exact {
         &mut self,
         circuit: &Circuit,
         inputs: &[i64],
-        probe: impl FnMut(usize, i64, f64),
+        mut probe: impl FnMut(usize, i64, f64),
         result: impl FnMut(&[i64], f64),
     ) -> Result<(), TooLarge> {
-        self.run_tape(circuit, &circuit.main, inputs, probe, result)
+        if circuit.apart.is_empty() {
+            return self.run_tape(circuit, &circuit.main, inputs, probe, result);
+        }
+        circuit.apart.iter().enumerate().try_for_each(|(number, tape)| {
+            self.run_tape(circuit, tape, &[], |_, value, chance| probe(number, value, chance), |_, _| ())
+        })
     }
 
     pub fn burn(&mut self, work: usize) -> Result<(), TooLarge> {
