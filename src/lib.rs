@@ -48,8 +48,13 @@ mod run;
 
 mod report;
 
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "web"))]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the page uses only some of the tools"))]
 mod tools;
+
+#[cfg(feature = "web")]
+#[doc(hidden)]
+pub mod web;
 
 #[cfg(feature = "cli")]
 mod lsp;

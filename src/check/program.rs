@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::types::{Scalar, Type};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::layer::{Rulebook, Version};
-use crate::syntax::ast::{Bounds, Kind, Operator, Thing, Verb};
+use crate::syntax::ast::{Bounds, Kind, Mark, Operator, Thing, Verb};
 
 /// A definition's place in the rulebook and in the program.
 pub type Id = usize;
@@ -41,6 +41,19 @@ impl Program {
             }
         }
         reached
+    }
+
+    /// Marks everything that can bear on a result.
+    pub fn in_play(&self) -> Vec<bool> {
+        let is_root = |id: &Id| {
+            let definition = &self.book.definitions[*id];
+            let acts = matches!(
+                definition.kind(),
+                Kind::Bonus | Kind::Tiebreak | Kind::Step | Kind::Forbid | Kind::Warn
+            );
+            acts || definition.origin.layer == 0 || definition.has(Mark::Reported)
+        };
+        self.reach((0..self.rules.len()).filter(is_root), |id| self.rules[id].partner)
     }
 }
 

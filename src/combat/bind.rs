@@ -181,15 +181,7 @@ impl Binder<'_> {
 
     fn note_unread_flags(&mut self) {
         let program = self.program;
-        let is_root = |id: &Id| {
-            let definition = &program.book.definitions[*id];
-            let acts = matches!(
-                definition.kind(),
-                Kind::Bonus | Kind::Tiebreak | Kind::Step | Kind::Forbid | Kind::Warn
-            );
-            acts || definition.origin.layer == 0 || definition.has(crate::syntax::ast::Mark::Reported)
-        };
-        let read = program.reach((0..program.rules.len()).filter(is_root), |id| program.rules[id].partner);
+        let read = program.in_play();
         let mut unread: Vec<_> = self
             .combat
             .given

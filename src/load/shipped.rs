@@ -24,3 +24,9 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     let stems = FILES.iter().filter_map(|(path, _)| path.strip_suffix(".rules"));
     stems.filter(|stem| !stem.trim_start_matches(COOKBOOK).contains('/'))
 }
+
+/// What to call a shipped ruleset, given its main file.
+#[cfg(any(feature = "cli", feature = "web"))]
+pub fn name_of(file: &Source) -> &str {
+    file.name().trim_start_matches(FOLDER).trim_end_matches(".rules")
+}

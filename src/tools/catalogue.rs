@@ -49,7 +49,7 @@ pub fn catalogue(loader: &dyn Loader) -> Result<Catalogue, Diagnostics> {
             }),
             _ => None,
         };
-        let name = layer.files[0].name().trim_start_matches(shipped::FOLDER).trim_end_matches(".rules");
+        let name = shipped::name_of(&layer.files[0]);
         entries.push(Entry {
             name: name.to_owned(),
             title: layer.title.clone(),

@@ -1,5 +1,6 @@
 //! What editors do with rules, other than run a combat. Each tool gives data that is also its JSON.
 
+#[cfg(feature = "cli")]
 pub mod bundle;
 pub mod catalogue;
 pub mod check;
@@ -8,7 +9,9 @@ pub mod diff;
 pub mod editor;
 pub mod example;
 pub mod expectation;
+#[cfg(feature = "cli")]
 pub mod lock;
+#[cfg(feature = "cli")]
 pub mod schema;
 pub mod show;
 pub mod starter;

@@ -10,7 +10,7 @@ pub mod examples;
 pub mod figures;
 mod ledger;
 pub mod markdown;
-mod report;
+pub mod report;
 pub mod search;
 mod sequence;
 

@@ -11,6 +11,8 @@ use crate::report::page::{ACCENT, BAD, BOLD, DIM, GOOD, PLAIN, Page, Text, cell,
 use crate::report::{average, percent};
 
 /// A piece of a report. Its text is plain: each format makes it safe in its own way.
+#[derive(serde::Serialize)]
+#[serde(tag = "kind", content = "content", rename_all = "lowercase")]
 pub enum Block {
     Title(String),
     Section(String),
@@ -63,7 +65,7 @@ impl Diff {
 }
 
 impl Patch {
-    fn blocks(&self) -> Vec<Block> {
+    pub fn blocks(&self) -> Vec<Block> {
         let action = match self.action {
             Action::Added => "Added",
             Action::Replaced => "Edited",
@@ -111,7 +113,7 @@ impl Edit {
 }
 
 impl Changed {
-    fn blocks(&self) -> Vec<Block> {
+    pub fn blocks(&self) -> Vec<Block> {
         let mut blocks = vec![Block::Entry(self.title.clone(), self.place.clone())];
         blocks.extend(self.contrast.blocks(false));
         let upset = match (self.passes_old, self.passes_new) {
@@ -150,7 +152,7 @@ impl Search {
 
 impl Contrast {
     /// `whole` takes in the figures that stay as they were.
-    fn blocks(&self, whole: bool) -> Vec<Block> {
+    pub fn blocks(&self, whole: bool) -> Vec<Block> {
         let shown = self.figures.iter().filter(|it| it.changed || whole);
         let is_sentence = |it: &&Figure| ["refusal", "warning", "needs"].contains(&it.name.as_str());
         let (sentences, rows): (Vec<_>, Vec<_>) = shown.partition(is_sentence);

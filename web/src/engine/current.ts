@@ -1,0 +1,19 @@
+// What several views ask about the work in sight.
+
+import { READINGS } from "../picture/blocks";
+import { work } from "../work/store";
+import { quick, slow } from "./lane";
+import { Query } from "./query";
+import { settled } from "./settled";
+
+const queries = {
+  catalogue: new Query(slow, "catalogue"),
+  groups: new Query(quick, "groups"),
+  form: new Query(quick, "form"),
+  resolve: new Query(quick, "resolve"),
+};
+
+export const catalogue = () => queries.catalogue.get({}).last;
+export const groups = () => queries.groups.get({ rules: settled() }).last ?? [];
+export const fields = () => queries.form.get({ rules: settled() }).last ?? [];
+export const resolved = () => queries.resolve.get({ rules: settled(), combat: work.combat, also: READINGS });

@@ -1,0 +1,45 @@
+// Starts the page, and draws it from the work.
+
+import { html, render } from "lit-html";
+import { desk } from "./desk/view";
+import { keepOffline } from "./offline";
+import { banners, toasts } from "./parts/banners";
+import { dialog } from "./parts/dialog";
+import { header } from "./parts/header";
+import { drawWith } from "./refresh";
+import { table } from "./table/view";
+import { readFigure } from "./work/figures";
+import { openFiles } from "./work/files";
+import { arrive, change, followOtherTab, work } from "./work/store";
+
+/** A first visit shows Figure 2, which has a little of everything. */
+const WELCOME = 1;
+
+let isReady = false;
+
+function draw(): void {
+  const view = work.view === "desk" ? desk : table;
+  const main = isReady ? view() : html`<main class="loading"><p>Forming ranks…</p></main>`;
+  render(html`${header()}${banners()}${main}${dialog()}${toasts()}`, document.body);
+}
+
+async function enter(): Promise<void> {
+  const combat = (await arrive()) ? undefined : await readFigure(WELCOME);
+  if (combat) change((draft) => (draft.combat = combat));
+  isReady = true;
+  draw();
+}
+
+function dropped(event: DragEvent): void {
+  if (!event.dataTransfer?.types.includes("Files")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (event.type === "drop") void openFiles(Array.from(event.dataTransfer.files));
+}
+
+addEventListener("hashchange", () => void enter());
+addEventListener("storage", followOtherTab);
+addEventListener("dragover", dropped, { capture: true });
+addEventListener("drop", dropped, { capture: true });
+drawWith(draw);
+void enter().then(keepOffline);

@@ -1,0 +1,18 @@
+// Small line drawings, each beside words or a label that say the same.
+
+import { html } from "lit-html";
+
+const PATHS = {
+  open: "M3 8V6a1 1 0 0 1 1-1h5l2 2h8a1 1 0 0 1 1 1v2M3 8v10a1 1 0 0 0 1 1h14l4-9H7l-4 9",
+  save: "M12 4v11m-4-4 4 4 4-4M4 16v3a1 1 0 0 0 1 1h14a1 1 0 0 0 1-1v-3",
+  link: "m9.5 14.5 5-5M11 6.5l1.5-1.5a4.5 4.5 0 0 1 6.5 6.5L17.5 13M13 17.5 11.5 19A4.5 4.5 0 0 1 5 12.5L6.5 11",
+  close: "m6 6 12 12M18 6 6 18",
+  plus: "M12 5v14M5 12h14",
+  minus: "M5 12h14",
+  tick: "m5 12.5 4.5 4.5L19 7",
+  next: "m9 6 6 6-6 6",
+  sliders: "M4 7h9m4 0h3M4 17h3m4 0h9M15 4.5v5M9 14.5v5",
+};
+
+export const icon = (name: keyof typeof PATHS) =>
+  html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${PATHS[name]} /></svg>`;

@@ -1,0 +1,67 @@
+// The table: settle a combat.
+
+import { html } from "lit-html";
+import { resolved } from "../engine/current";
+import { foldAll, type Panel, panel, showPanel } from "../form/focus";
+import { units } from "../form/units";
+import { icon } from "../parts/icons";
+import { picture } from "../picture/view";
+import { blank } from "../work/combat";
+import { figures, readFigure } from "../work/figures";
+import type { Combat } from "../work/shape";
+import { replace, work } from "../work/store";
+import { odds } from "./odds";
+import { rulesBar } from "./rules";
+import { scoreboard } from "./scoreboard";
+import { sheet } from "./sheet";
+
+function lay(news: string, combat: Combat): void {
+  foldAll();
+  replace(news, (draft) => (draft.combat = combat));
+}
+
+function clear(): void {
+  lay("Started a new combat.", blank());
+  showPanel("units");
+}
+
+export function figureButtons() {
+  const button = ({ name }: (typeof figures)[number], index: number) => {
+    const press = async () => {
+      const combat = await readFigure(index);
+      if (combat) lay(`Opened ${name}.`, combat);
+    };
+    return html`<button @click=${press}>${name}</button>`;
+  };
+  return html`<div class="segments" role="group" aria-label="The rulebook's figures">
+    ${figures.map(button)}
+  </div>`;
+}
+
+const tab = (name: Panel, words: string) =>
+  html`<button class="for-${name}" aria-pressed=${panel === name} @click=${() => showPanel(name)}>
+    ${words}
+  </button>`;
+
+export function table() {
+  const { value, last, errors, busy } = resolved();
+  return html`
+    <main class="table showing-${panel}" aria-busy=${busy} aria-label=${work.combat.title ?? "Combat"}>
+      <div class="toolbar">
+        ${rulesBar()}
+        <div class="starts">${figureButtons()}<button @click=${clear}>${icon("plus")}New</button></div>
+      </div>
+      <div class="result">
+        <div class="field-view ${errors.length > 0 ? "stale" : ""}">${picture(value ?? last)}</div>
+        <div class="board">
+          ${scoreboard()}
+          <div class="tabs" role="group" aria-label="Show">
+            ${tab("units", "Units")}${tab("sheet", "Score sheet")}${tab("odds", "Odds")}
+          </div>
+        </div>
+        <div class="panel stack">${panel === "odds" ? odds() : sheet()}</div>
+      </div>
+      ${units()}
+    </main>
+  `;
+}

@@ -1,0 +1,147 @@
+// Links, files and saved work.
+
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { deflateSync } from "node:zlib";
+import { expect, type Page } from "@playwright/test";
+import { arrive, button, editor, expectSheet, field, open, read, region, ROOT, save, test } from "./support";
+
+/** Made by the first version of the page. It must open for ever, so never make it afresh. */
+const FROZEN =
+  "#v1=eJyFUctqwzAQ_JVlDj2JQBNSgqDH0kMP_YA4FNmWbRF5FSQ5TjD69yK3uKZQetPs7jx2NeFq9AiJqEqrIcCq1wHyiMoO5cYPVgecBEYTO8jj98sN8QtcVHWGnGYW5JojEPUtQmKGOlLuFaxvUXMdaOya8qngRlWRBjZxU3XK95Iaq1p6JnYFl46HQHOdGudJq6qbZ2mi1lx1oC2NneYVn1LBSAKV60sVc7DcgzwuCd_YtF3M8YKpc-GlvxifF4_3y7yCuirr7xDoXa1tgNwL2BryIDC6gevwEdVZM-RWYDaFjH7QSSwe775aGWRED_TqSms4rHQfH_Mx63zX_W_tnYDmVrX5K6YltETjHUekldmP7n9-u-3id_hL3io-I6VTSp8okbMA";
+
+const link = (json: string) => `./#v1=${deflateSync(json).toString("base64url")}`;
+
+async function share(page: Page): Promise<string> {
+  await button(page, "Share").click();
+  const url = await page.getByRole("textbox", { name: "Link" }).inputValue();
+  await page.keyboard.press("Escape");
+  return url;
+}
+
+test("a link carries the pack and the combat, and leaves the visitor's work alone", async ({ page }) => {
+  await arrive(page);
+  await open(page, {
+    "club.rules": 'ruleset club\nextends whfb6\nbonus luck "Luck" { gives count(side.units) }',
+  });
+  const pack = await save(page, "Save pack");
+  await button(page, "Use at the table").click();
+  const url = await share(page);
+  expect(url).toContain("/club/page/#v1=");
+
+  await open(page, { "mine.rules": "ruleset mine\nextends whfb6\n# My own work" });
+  await button(page, "Table").click();
+  await button(page, "Figure 1").click();
+  await expect(page.getByLabel("Title")).toHaveValue("Knights charge Orcs");
+  const saved = () => page.evaluate(() => JSON.stringify(localStorage));
+  const before = await saved();
+
+  await page.goto(url);
+  await expectSheet(page, "examples/figure-2.toml", "--rules", pack);
+  await field(page, "Orcs", "Models").fill("12");
+  await page.reload();
+  await expect(field(page, "Orcs", "Models")).toHaveValue("12");
+  expect(await saved()).toBe(before);
+
+  await button(page, "Keep this instead").click();
+  await expect.poll(saved).toContain("Luck");
+  await button(page, "Undo").click();
+  await expect.poll(saved).toBe(before);
+
+  await page.goto(url);
+  await button(page, "Back to my work").click();
+  await expect(page.getByLabel("Title")).toHaveValue("Knights charge Orcs");
+  await page.reload();
+  await button(page, "Desk").click();
+  await expect(editor(page)).toContainText("# My own work");
+});
+
+test("a link of version 1 still opens", async ({ page }) => {
+  await arrive(page, `./${FROZEN}`);
+  await expect(region(page, "Score")).toContainText("Orcs & Goblins win by 2");
+  await expect(field(page, "Knights", "Charm")).toBeChecked();
+});
+
+test("a broken link gets a clear message, and loses nothing", async ({ page }) => {
+  await arrive(page);
+  await field(page, "Orcs", "Models").fill("17");
+  const links: [string, string][] = [
+    [`./${FROZEN.slice(0, -9)}`, "damaged or cut short"],
+    ["./#v1=%%%", "damaged or cut short"],
+    [link('{"combat":{"unit":7}}'), "damaged or cut short"],
+    ["./#v2=AAAA", "newer version"],
+    [link(" ".repeat(50 << 20)), "no more than 2 MiB"],
+  ];
+  for (const [address, words] of links) {
+    await page.goto(address);
+    await expect(page.getByRole("alert")).toContainText(words);
+    await button(page, "Dismiss").click();
+    await expect(field(page, "Orcs", "Models")).toHaveValue("17");
+  }
+});
+
+test("combat files open and save in the command's formats", async ({ page }) => {
+  await arrive(page);
+  const untidy = JSON.stringify({
+    rules: "WHFB6 faq",
+    notes: 'Turn 3,\nby the "mill"',
+    unit: [
+      {
+        name: "Guards",
+        side: "Blue",
+        Models: "20",
+        width: 5,
+        special: "standard, musician",
+        ld: 8,
+        save: "5+",
+      },
+      { name: "Raiders", side: "Red", models: 10, ld: 7, "wounds taken": 2, engages: "rear" },
+    ],
+  });
+  const files = { "untidy.json": untidy, "full.toml": read(join(ROOT, "examples/figure-3-full.toml")) };
+  for (const [name, text] of Object.entries(files)) {
+    const path = test.info().outputPath(name);
+    writeFileSync(path, text);
+    await page.getByLabel("Ruleset").selectOption("whfb6");
+    await open(page, { [name]: text });
+    await expectSheet(page, path);
+    const saved = await save(page, "Save combat");
+    await expectSheet(page, saved);
+    expect(read(saved).includes('by the "mill"')).toBe(text === untidy);
+  }
+});
+
+test("a broken file gets a clear message, and loses nothing", async ({ page }) => {
+  await arrive(page);
+  const unit = (side: string) => `[[unit]]\nname = "${side}s"\nside = "${side}"\n`;
+  const files: [string, string | Buffer, RegExp][] = [
+    ["bare.toml", `${unit("Red")}charged = yes`, /charged = true.*bare\.toml, line 4/s],
+    ["typo.toml", `${unit("Red")}${unit("Blue")}modles = 3`, /Did you mean models/],
+    ["lone.toml", `rules = "club.rules"\n${unit("Red")}${unit("Blue")}`, /Cannot read club\.rules/],
+    ["photo.rules", Buffer.from([0xff, 0xd8, 0xff, 0]), /not plain UTF-8 text/],
+    ["huge.rules", "#".repeat(3 << 20), /limit of 2 MiB/],
+  ];
+  for (const [name, text, words] of files) {
+    await open(page, { [name]: text });
+    await expect(page.getByRole("alert")).toContainText(`${name} did not open`);
+    await expect(page.getByRole("alert")).toContainText(words);
+  }
+  await expectSheet(page, "examples/figure-2.toml");
+});
+
+test("names stay text", async ({ page }) => {
+  const [side, unit] = ["<b>Orcs & Goblins", "<img src=x>"];
+  await arrive(page);
+  await page.getByLabel("Second side's name").fill(side);
+  await field(page, "Goblins", "Unit's name").fill(unit);
+  await page.keyboard.press("Enter");
+  await page.goto(await share(page));
+  await expect(region(page, "Score")).toContainText(`${side} win by 4`);
+  await expect(page.locator(".picture")).toContainText(unit);
+  await expectSheet(page, await save(page, "Save combat"));
+  await open(page, {
+    "club.rules": `ruleset club\nextends whfb6\nhouse rule odd "${unit}" { bonus odd { gives 1 } }`,
+  });
+  await expect(region(page, "What the pack changes")).toContainText(unit);
+  await expect(page.locator("main img")).toHaveCount(0);
+});

@@ -1,0 +1,131 @@
+// A static host for the built page, the command to check it against, and the steps that many stories share.
+
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { preview } from "vite";
+import type { Resolution } from "../src/engine/results";
+import { percent, signed, verdict } from "../src/parts/words";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const DIST = join(ROOT, "web/dist");
+export const PHONE = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
+
+/** Serves a folder from a sub-path, as a club's site would. */
+export async function host(outDir: string) {
+  const server = await preview({
+    configFile: false,
+    appType: "mpa",
+    base: "/club/page/",
+    build: { outDir },
+    preview: { host: "127.0.0.1", port: 0 },
+  });
+  return { url: server.resolvedUrls?.local[0] ?? "", close: () => server.close() };
+}
+
+export const test = base.extend<{ watch: undefined }, { site: string }>({
+  site: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern for what a fixture needs
+    async ({}, use) => {
+      const { url, close } = await host(DIST);
+      await use(url);
+      await close();
+    },
+    { scope: "worker" },
+  ],
+  baseURL: ({ site }, use) => use(site),
+  // No story may ask for anything outside the page's folder, break the page's policy or throw.
+  watch: [
+    async ({ context }, use) => {
+      const faults: string[] = [];
+      context.on("request", (request) => {
+        if (!/^(blob:|data:|http:\/\/127\.0\.0\.1:\d+\/club\/page\/)/.test(request.url()))
+          faults.push(request.url());
+      });
+      context.on("console", (message) => {
+        if (message.text().includes("Content Security Policy")) faults.push(message.text());
+      });
+      context.on("weberror", (error) => faults.push(error.error().stack ?? ""));
+      await use(undefined);
+      expect(faults).toEqual([]);
+    },
+    { auto: true },
+  ],
+});
+
+/** What the command prints as JSON. */
+export function command(...words: string[]): unknown {
+  const args = [...words, "--format", "json"];
+  return JSON.parse(
+    execFileSync(process.env.RANKFILE ?? "rankfile", args, { cwd: ROOT, encoding: "utf8", stdio: "pipe" }),
+  );
+}
+
+export const button = (within: Page | Locator, name: string) =>
+  within.getByRole("button", { name, exact: true });
+export const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
+export const field = (page: Page, unit: string, name: string) =>
+  region(page, unit).getByLabel(name, { exact: true });
+export const editor = (page: Page) => page.getByRole("textbox", { name: "The pack's rules" });
+
+export async function arrive(page: Page, address = "./"): Promise<void> {
+  await page.goto(address);
+  await expect(region(page, "Score")).toContainText(/win|draw/);
+}
+
+export async function open(page: Page, files: Record<string, string | Buffer>): Promise<void> {
+  const chooser = page.waitForEvent("filechooser");
+  await button(page, "Open").click();
+  await (
+    await chooser
+  ).setFiles(
+    Object.entries(files).map(([name, text]) => ({
+      name,
+      mimeType: "text/plain",
+      buffer: Buffer.from(text),
+    })),
+  );
+}
+
+/** Saves into the test's own folder, and gives the path. */
+export async function save(page: Page, what: "Save combat" | "Save pack"): Promise<string> {
+  const pending = page.waitForEvent("download");
+  await button(page, what).click();
+  const download = await pending;
+  const path = test.info().outputPath(download.suggestedFilename());
+  await download.saveAs(path);
+  return path;
+}
+
+export const read = (path: string) => readFileSync(path, "utf8");
+
+export async function expectChances(within: Locator, chances: Resolution["chances"]): Promise<void> {
+  const figures = Object.values(chances).flatMap((fates) => Object.values(fates).map(percent));
+  await expect(within.locator("[data-fate] td:last-child")).toHaveText(figures);
+}
+
+/** The score sheet in sight must have every point, reason and chance that `rankfile resolve` gives. */
+export async function expectSheet(page: Page, ...words: string[]): Promise<Resolution> {
+  const result = command("resolve", ...words) as Resolution;
+  await expect(page.getByRole("main")).toContainText(result.rules.fingerprint.slice(0, 8));
+  await expect(page.getByRole("main")).toContainText(verdict(result));
+  for (const { name, score, lines } of result.sides) {
+    const half = region(page, `Score of ${name}`);
+    await expect(half.locator("h3 b")).toHaveText(`${score}`);
+    for (const { bonus, points, reasons } of lines.filter(
+      (line) => line.points !== 0 || line.reasons.length > 0,
+    )) {
+      const line = half.locator(`[data-bonus="${bonus}"]`);
+      await expect(line.locator("b")).toHaveText(signed(points));
+      for (const { text } of reasons) await expect(line).toContainText(text);
+    }
+  }
+  await expectChances(page.locator(".aftermath"), result.chances);
+  return result;
+}
+
+export async function expectNoSidewaysScroll(page: Page): Promise<void> {
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(page.viewportSize()?.width);
+}

@@ -1,0 +1,51 @@
+import { readFileSync } from "node:fs";
+import { defineConfig, type Plugin } from "vite";
+import { VitePWA } from "vite-plugin-pwa";
+
+// The editor colours the grammar's own keywords, so the two cannot drift apart.
+const grammar = readFileSync(new URL("../grammar/rules.pest", import.meta.url), "utf8");
+const keywords = new Set(Array.from(grammar.matchAll(/\^"([a-z]{2,})"/g), (match) => match[1]));
+
+/** The fonts' licence must travel with them. Vite lists only the licences of scripts. */
+const fontLicences: Plugin = {
+  name: "font-licences",
+  generateBundle() {
+    const licence = (font: string) =>
+      readFileSync(new URL(`node_modules/@fontsource-variable/${font}/LICENSE`, import.meta.url), "utf8");
+    this.emitFile({
+      type: "asset",
+      fileName: "font-licences.txt",
+      source: ["fraunces", "inter"].map(licence).join("\n"),
+    });
+  },
+};
+
+export default defineConfig({
+  // Relative addresses let the folder be published under any path.
+  base: "./",
+  define: { KEYWORDS: JSON.stringify([...keywords]) },
+  build: { assetsInlineLimit: 0, license: { fileName: "licences.txt" } },
+  worker: { format: "es" },
+  plugins: [
+    fontLicences,
+    VitePWA({
+      workbox: {
+        globPatterns: ["**/*.{html,js,css,wasm,woff2,svg}"],
+        // Leaves room for the WebAssembly of `web/build --quick`.
+        maximumFileSizeToCacheInBytes: 64 << 20,
+        clientsClaim: true,
+        inlineWorkboxRuntime: true,
+        navigateFallback: null,
+        ignoreURLParametersMatching: [/./],
+      },
+      manifest: {
+        name: "rankfile",
+        short_name: "rankfile",
+        description: "Settle a close combat, and try a house rule",
+        theme_color: "#231f1a",
+        background_color: "#f5f0e6",
+        icons: [{ src: "icon.svg", sizes: "any", type: "image/svg+xml" }],
+      },
+    }),
+  ],
+});
