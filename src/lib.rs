@@ -49,7 +49,10 @@ mod run;
 mod report;
 
 #[cfg(any(feature = "cli", feature = "web"))]
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the page uses only some of the tools"))]
+#[cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "the page uses only some of the tools")
+)]
 mod tools;
 
 #[cfg(feature = "web")]

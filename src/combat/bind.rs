@@ -7,7 +7,7 @@ use super::{Combat, Slot, fold_key};
 use crate::check::{Id, Program, Scalar, Type};
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::layer::Space;
-use crate::syntax::ast::{Data, Datum, Entry, Kind, Text, Thing};
+use crate::syntax::ast::{Data, Datum, Entry, Text, Thing};
 
 /// Gives the combat, with its warnings.
 pub fn bind(draft: &Draft, program: &Program) -> Result<(Combat, Diagnostics), Diagnostics> {

@@ -60,8 +60,11 @@ pub struct Witness {
 /// The smallest combat found that the pack decides differently.
 pub fn witness(choice: &Choice) -> Result<Option<Witness>, Diagnostics> {
     let (old, new) = (choice.base()?, choice.load()?);
-    let names =
-        Names { rules: [&old, &new].map(|it| it.identity().name), rules_key: None, file: NAME.to_owned() };
+    let names = Names {
+        rules: [&old, &new].map(|it| it.identity().name),
+        rules_keys: Default::default(),
+        file: NAME.to_owned(),
+    };
     let found = search([&old, &new], &changes::changes(&old, &new), TRIES, &names, &Options::default()).found;
     Ok(found.map(|found| Witness { contrast: found.contrast.blocks(false), toml: found.toml }))
 }

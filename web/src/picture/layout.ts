@@ -2,15 +2,8 @@
 
 import type { Heading } from "../engine/results";
 import type { Block } from "./blocks";
+import { beside, bounds, type Box, GAP, least } from "./boxes";
 
-export interface Box {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
-
-/** Directions are quarter turns clockwise, from 0 for up. */
 export interface Placed extends Box {
   block: Block;
   facing: number;
@@ -22,58 +15,27 @@ export interface Contact {
   arc: string;
 }
 
-/** Between blocks in contact. */
-export const GAP = 0.5;
 const TURNS: Partial<Record<string, number[]>> = { front: [0], right_flank: [1], rear: [2], left_flank: [3] };
 const turnsTo = (arc: string) => TURNS[arc] ?? [1, 3];
-
-/** The room between two boxes along each axis, which is negative where they overlap. */
-export const apart = (a: Box, b: Box): [number, number] => [
-  Math.abs(a.x - b.x) - (a.width + b.width) / 2,
-  Math.abs(a.y - b.y) - (a.height + b.height) / 2,
-];
 
 function turned(block: Block, facing: number): Placed {
   const [width, height] = facing % 2 ? [block.depth, block.width] : [block.width, block.depth];
   return { block, facing: facing % 4, x: 0, y: 0, width, height };
 }
 
-/** Puts a box on one side of another, and slides it along that side no further than it must to be clear. */
-function beside<T extends Box>(
-  box: T,
-  anchor: Box,
-  direction: number,
-  taken: Box[],
-  wanted = 0,
-): { box: T; slide: number } {
-  const [across, along, thickness, length] =
-    direction % 2 ? (["x", "y", "width", "height"] as const) : (["y", "x", "height", "width"] as const);
-  const sign = direction % 4 === 1 || direction % 4 === 2 ? 1 : -1;
-  const out = anchor[across] + sign * ((anchor[thickness] + box[thickness]) / 2 + GAP);
-  const ideal = anchor[along] + wanted;
-  const stops = taken.flatMap((other) =>
-    [1, -1].map((way) => other[along] + way * ((other[length] + box[length]) / 2 + GAP)),
-  );
-  const at = (stop: number) => ({ ...box, [across]: out, [along]: stop });
-  const isClear = (stop: number) => taken.every((other) => Math.max(...apart(at(stop), other)) > GAP / 2);
-  const stop =
-    [ideal, ...stops].sort((a, b) => Math.abs(a - ideal) - Math.abs(b - ideal)).find(isClear) ?? ideal;
-  return { box: at(stop), slide: Math.abs(stop - ideal) };
+/** An enemy that is yet to be placed, with the faces that touch. */
+interface Foe {
+  block: Block;
+  face: string;
+  own: string;
 }
 
-const least = <T>(options: T[], cost: (option: T) => number) =>
-  options.reduce((best, it) => (cost(it) < cost(best) - 1e-6 ? it : best));
-
-export function bounds(boxes: Box[]): Box {
-  const [left, right] = [
-    Math.min(...boxes.map((it) => it.x - it.width / 2)),
-    Math.max(...boxes.map((it) => it.x + it.width / 2)),
-  ];
-  const [top, bottom] = [
-    Math.min(...boxes.map((it) => it.y - it.height / 2)),
-    Math.max(...boxes.map((it) => it.y + it.height / 2)),
-  ];
-  return { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top };
+/** Where one of a row of enemies stands, from the middle of the face. Both ends of the row reach the face alike. */
+function offset(row: Foe[], foe: Foe): number {
+  const lengths = row.map(({ block, own }) => ((turnsTo(own)[0] ?? 0) % 2 ? block.depth : block.width) + GAP);
+  const start = (index: number) => lengths.slice(0, index).reduce((sum, length) => sum + length, 0);
+  const place = row.indexOf(foe);
+  return (start(place) + start(place + 1) - start(1) - start(row.length - 1)) / 2;
 }
 
 export function arrange(
@@ -82,8 +44,7 @@ export function arrange(
 ): { placed: Placed[]; contacts: Contact[] } {
   const placed: Placed[] = [];
   const find = (name: string) => placed.find((it) => it.block.name === name);
-  /** The enemies of a unit that are yet to be placed, with the faces that touch: the unit's, then the enemy's. */
-  const waiting = (name: string) =>
+  const waiting = (name: string): Foe[] =>
     engagements.flatMap(({ unit, attacks, arc }) => {
       const other = unit === name ? attacks : attacks === name ? unit : undefined;
       const block = blocks.find((it) => it.name === other && !find(other));
@@ -91,27 +52,27 @@ export function arrange(
         ? [{ block, face: unit === name ? "front" : arc, own: unit === name ? arc : "front" }]
         : [];
     });
-  const surround = (anchor: Placed) => {
-    const foes = waiting(anchor.block.name).sort((a, b) => turnsTo(a.face).length - turnsTo(b.face).length);
-    const length = (foe: (typeof foes)[number]) =>
-      ((turnsTo(foe.own)[0] ?? 0) % 2 ? foe.block.depth : foe.block.width) + GAP;
+  const surround = (anchor: Placed, foes: Foe[]) => {
     for (const foe of foes) {
-      // Enemies on one face stand side by side. Those on an unnamed flank take one flank each.
+      // Enemies on an unnamed flank take one flank each.
       const row = foes.filter((it) => it === foe || (it.face === foe.face && foe.face in TURNS));
-      const total = (list: typeof foes) => list.reduce((sum, it) => sum + length(it), 0);
-      const wanted = total(row.slice(0, row.indexOf(foe))) + (length(foe) - total(row)) / 2;
       const options = turnsTo(foe.face).map((turn) => {
         const direction = anchor.facing + turn;
-        return beside(
-          turned(foe.block, direction + 6 - (turnsTo(foe.own)[0] ?? 0)),
-          anchor,
-          direction,
-          placed,
-          wanted,
-        );
+        const box = turned(foe.block, direction + 6 - (turnsTo(foe.own)[0] ?? 0));
+        return beside(box, anchor, direction, placed, offset(row, foe));
       });
       placed.push(least(options, ({ box, slide }) => slide + bounds([...placed, box]).height / 100).box);
     }
+  };
+  /** The battle line comes first, and unnamed flanks last, so that they take the room that is left. */
+  const grow = (): boolean => {
+    for (const isDue of [({ face }: Foe) => face === "front", ({ face }: Foe) => face in TURNS, () => true]) {
+      const anchor = placed.find(({ block }) => waiting(block.name).some(isDue));
+      if (!anchor) continue;
+      surround(anchor, waiting(anchor.block.name).filter(isDue));
+      return true;
+    }
+    return false;
   };
   const isEngaged = ({ name }: Block) =>
     engagements.some(({ unit, attacks }) => unit === name || attacks === name);
@@ -124,7 +85,7 @@ export function arrange(
         ? beside(first, { ...field, width: field.width + 6 }, block.side === 0 ? 3 : 1, placed).box
         : first,
     );
-    for (let next = placed.length - 1; next < placed.length; next++) surround(placed[next] ?? first);
+    while (grow());
   }
   const contacts = engagements.flatMap(({ unit, attacks, arc }) => {
     const [attacker, target] = [find(unit), find(attacks)];

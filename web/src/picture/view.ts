@@ -6,11 +6,12 @@ import type { Resolved } from "../engine/api";
 import type { Heading } from "../engine/results";
 import { counted, spaced } from "../parts/words";
 import { type Block, blocks, type Model } from "./blocks";
-import { apart, arrange, bounds, type Box, type Contact, GAP, label, type Placed } from "./layout";
+import { apart, bounds, type Box, GAP } from "./boxes";
+import { arrange, type Contact, label, type Placed } from "./layout";
 
 /** The frame's shape, and its width in heights of a letter. */
 const ASPECT = 1.6;
-const LETTERS = 27;
+const LETTERS = 26;
 /** The fewest bases across the frame, so that a skirmish is not drawn huge. */
 const NARROWEST = 17;
 const LONGEST_NAME = 18;
@@ -71,7 +72,8 @@ function scene({ readings, result }: Resolved) {
       height: 2.1 * letter,
     }));
   // Names are sized by the frame, which their own size widens.
-  const letter = span(bounds([...placed, ...labelled(span(bounds(placed)) / LETTERS)])) / LETTERS;
+  const fitted = (letter: number) => span(bounds([...placed, ...labelled(letter)])) / LETTERS;
+  const letter = fitted(fitted(fitted(0)));
   const labels = labelled(letter);
   const whole = bounds([...placed, ...labels]);
   const [width, height] = [span(whole), span(whole) / ASPECT];

@@ -42,9 +42,11 @@ function groupSwitch(group: Group) {
 
 function sections() {
   const all = groups();
+  const isRuling = ({ kind }: Group) => kind !== "special rule";
   const lists = {
-    "Optional rules": all.filter((group) => group.optional),
-    "Rulings and house rules": all.filter((group) => !group.optional && group.kind !== "special rule"),
+    "Optional rules": all.filter((group) => !group.on),
+    "Rulings and house rules in force": all.filter((group) => group.on && isRuling(group)),
+    "Special rules that vary by edition": all.filter((group) => group.on && group.optional && !isRuling(group)),
   };
   return Object.entries(lists).filter(([, list]) => list.length > 0);
 }

@@ -6,6 +6,7 @@ import { foldAll, type Panel, panel, showPanel } from "../form/focus";
 import { units } from "../form/units";
 import { icon } from "../parts/icons";
 import { picture } from "../picture/view";
+import { drawn } from "../refresh";
 import { blank } from "../work/combat";
 import { figures, readFigure } from "../work/figures";
 import type { Combat } from "../work/shape";
@@ -20,9 +21,11 @@ function lay(news: string, combat: Combat): void {
   replace(news, (draft) => (draft.combat = combat));
 }
 
-function clear(): void {
+async function clear(): Promise<void> {
   lay("Started a new combat.", blank());
   showPanel("units");
+  await drawn();
+  document.querySelector(".unit")?.scrollIntoView({ block: "nearest" });
 }
 
 export function figureButtons() {
