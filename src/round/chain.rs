@@ -109,7 +109,7 @@ impl Chain<'_, '_> {
         for (done, &plan) in plans.iter().enumerate() {
             // Give up early if the rest is far beyond reach. The first states are the largest, hence the margin.
             let forecast = (start - self.fuel) / done.max(4) as u64 * (plans.len() - done) as u64;
-            if forecast / 4 > self.fuel {
+            if forecast / 3 > self.fuel {
                 return Err(TooLarge);
             }
             let transition = self.transition(plan, self.known.len())?;

@@ -75,7 +75,7 @@ impl<'p> Survey<'p> {
     pub fn run(self) -> Result<Findings<'p>, Diagnostics> {
         let carry = self.carry();
         let work = self.setting.command_work();
-        let mut fuel = work / 2;
+        let mut fuel = work - work / 4;
         let exact = chain::follow(self, &carry, &mut fuel);
         fuel += work / 2;
         let findings =
