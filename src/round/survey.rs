@@ -77,7 +77,7 @@ impl<'p> Survey<'p> {
         let work = self.setting.command_work();
         let mut fuel = work - work / 4;
         let exact = chain::follow(self, &carry, &mut fuel);
-        fuel += work / 2;
+        fuel += work / 4;
         let findings =
             exact.and_then(|exact| exact.map_or_else(|| trials::sample(self, &carry, &mut fuel), Ok));
         // What failed does not say how far it got.
