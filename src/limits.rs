@@ -66,6 +66,9 @@ pub const ROUNDS: u32 = 100;
 pub const NEGLIGIBLE: f64 = 1e-12;
 /// Nodes in one explanation.
 pub const EXPLANATION: usize = 10_000;
+/// Nouns that a book tries out for one definition, after which it writes "…".
+#[cfg(feature = "cli")]
+pub const NOUNS: usize = 20_000;
 /// Diagnostics in one report.
 pub const DIAGNOSTICS: usize = 100;
 

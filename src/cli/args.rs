@@ -53,6 +53,9 @@ pub enum Command {
     /// Print the JSON Schema of combat files, or of a result
     #[command(subcommand, after_help = "Example:\n  rankfile schema combat --rules club.rules > combat.json")]
     Schema(super::schema::Of),
+    /// Write the rules in force as one HTML page for players, with what the pack changed marked
+    #[command(after_help = "Example:\n  rankfile book whfb6_faq -o rules.html")]
+    Book(Book),
     /// Get the git repositories that a pack extends, and pin them in its lock file
     #[command(after_help = "Example:\n  rankfile fetch club.rules --update")]
     Fetch(Fetch),
@@ -225,6 +228,20 @@ pub struct New {
     /// The shipped ruleset or .rules file to build on
     #[arg(long, value_name = "RULES", default_value = crate::load::shipped::DEFAULT, value_hint = ValueHint::FilePath)]
     pub extends: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Book {
+    /// A shipped ruleset or a .rules file
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub rules: String,
+    /// The HTML file to write. Without it, the page goes to standard output
+    #[arg(long, short, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub output: Option<String>,
+    #[command(flatten)]
+    pub switches: Switches,
+    #[command(flatten)]
+    pub effort: Effort,
 }
 
 #[derive(clap::Args)]

@@ -48,6 +48,7 @@ fn run(command: Command, terminal: &mut Terminal) -> Result<(), Diagnostics> {
         Command::List => edit::list(terminal),
         Command::New(args) => edit::new(&args, terminal),
         Command::Fetch(args) => fetch::fetch(&args, terminal),
+        Command::Book(args) => publish::book(&args, terminal),
         Command::Bundle(args) => publish::bundle(&args, terminal),
         Command::Fmt(args) => format::format(&args, terminal),
         Command::Lsp { .. } => crate::lsp::serve(&disk::Disk),

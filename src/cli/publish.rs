@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::load::Loader;
 use crate::report::page::{DIM, GOOD, Page, Text};
 use crate::results::{FORMAT, Identity};
-use crate::run::{Rules, Selection};
+use crate::run::{Options, Rules, Selection};
 use crate::tools;
 
 /// The disk, with a note of each file that was read from it.
@@ -87,5 +87,23 @@ pub fn bundle(args: &args::Bundle, terminal: &mut Terminal) -> Result<(), Diagno
     inputs.write(&args.output, &bundle.text)?;
     let written = args.output.clone();
     terminal.print(&Published { format: FORMAT, written, rules: rules.identity(), files: bundle.files });
+    Ok(())
+}
+
+pub fn book(args: &args::Book, terminal: &mut Terminal) -> Result<(), Diagnostics> {
+    let inputs = Inputs::default();
+    let rules = Rules::load(&args.switches.select([&args.rules]), &inputs)?;
+    terminal.report(rules.warnings());
+    let options = Options { progress: terminal.progress("Working the examples"), ..args.effort.options() };
+    let (page, warnings) = tools::book::book(&rules, options);
+    terminal.report(&warnings);
+    match &args.output {
+        Some(written) => {
+            inputs.write(written, &page)?;
+            let (written, files) = (written.clone(), Vec::new());
+            terminal.print(&Published { format: FORMAT, written, rules: rules.identity(), files });
+        }
+        None => terminal.write(&page),
+    }
     Ok(())
 }

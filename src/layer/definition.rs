@@ -112,6 +112,20 @@ impl Labelled {
         self.versions.iter().rposition(|version| version.clause.when.is_none()).unwrap_or(0)
     }
 
+    /// The versions that still count: those in force, and those whose amounts they read as `previous`.
+    #[cfg(feature = "cli")]
+    pub fn standing(&self) -> &[Version] {
+        let builds_on = |version: &Version| {
+            version
+                .clause
+                .to_string()
+                .split(|c: char| !c.is_alphanumeric() && c != '_')
+                .any(|it| it == "previous")
+        };
+        let first = self.versions.iter().rposition(|it| it.clause.when.is_none() && !builds_on(it));
+        &self.versions[first.unwrap_or(0)..]
+    }
+
     /// The label to show: its own, or else `base`.
     pub fn shown_label(&self) -> Option<&str> {
         self.label.as_deref().or(self.is_base.then_some("base"))

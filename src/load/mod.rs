@@ -23,7 +23,7 @@ use walk::Walk;
 pub const CORE: &str = "core";
 
 /// One ruleset, with the files that it includes read in place.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Layer {
     pub name: Name,
     pub title: Option<String>,
@@ -42,7 +42,7 @@ pub struct Layer {
 }
 
 /// A path that one file names, and the file that was read for it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `bundle` reads it"))]
 pub struct Link {
     pub from: Source,
@@ -61,6 +61,15 @@ pub struct Stack {
 }
 
 impl Stack {
+    /// The first so many layers, as if those that no other extends had been asked for.
+    #[cfg(feature = "cli")]
+    pub fn lowest(&self, count: usize) -> Self {
+        let layers = self.layers[..count].to_vec();
+        let roots =
+            (0..count).filter(|index| layers.iter().all(|it| !it.ancestors.contains(index))).collect();
+        Self { layers, roots }
+    }
+
     /// Whether `upper` is `lower` or extends it, so that it may override it.
     pub fn overrides(&self, upper: usize, lower: usize) -> bool {
         upper == lower || self.layers[upper].ancestors.binary_search(&lower).is_ok()

@@ -11,6 +11,8 @@ use std::fmt;
 
 use crate::results::{Fight, Odds, Resolution};
 use page::Page;
+#[cfg(feature = "cli")]
+pub use sheet::signed;
 
 macro_rules! renders {
     ($($result:ty),*) => {$(

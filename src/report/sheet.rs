@@ -60,15 +60,20 @@ impl Identity {
 }
 
 impl Heading {
-    pub(super) fn write_units(&self, page: &mut Page) {
+    /// Who fights whom.
+    pub(crate) fn situation(&self) -> String {
         let fights = self.engagements.iter().map(|it| match it.arc.as_str() {
             "front" => format!("{} and {} fight front to front.", it.unit, it.attacks),
             arc => format!("{} attack the {} of {}.", it.unit, arc.replace('_', " "), it.attacks),
         });
         let idle = (!self.bystanders.is_empty())
             .then(|| format!("Not fighting: {}.", joined(&self.bystanders, "and")));
+        fights.chain(idle).collect::<Vec<_>>().join(" ")
+    }
+
+    pub(super) fn write_units(&self, page: &mut Page) {
         page.gap();
-        page.say(0, fights.chain(idle).collect::<Vec<_>>().join(" "), PLAIN);
+        page.say(0, self.situation(), PLAIN);
         page.gap();
     }
 }
@@ -85,30 +90,39 @@ pub fn signed(points: i64) -> String {
     if points == 0 { "0".to_owned() } else { format!("{points:+}") }
 }
 
-/// One remark for each unit that earned the line or was denied it.
-fn remarks(line: &Line) -> Vec<Cell> {
-    let owners: IndexSet<Option<&String>> =
-        line.units.iter().map(Some).chain(line.reasons.iter().map(|it| it.unit.as_ref())).collect();
-    let remark = |owner: Option<&String>| {
-        let reasons = || line.reasons.iter().filter(move |reason| reason.unit.as_ref() == owner);
-        let words = reasons().map(|reason| reason.text.as_str()).collect::<Vec<_>>().join("; ");
-        let is_denied = reasons().any(|reason| reason.denied)
-            && owner.map_or(line.points == 0, |unit| !line.units.contains(unit));
-        match (owner, is_denied) {
-            (Some(unit), true) => cell(format!("none for {unit}: {words}"), NOTE),
-            (Some(unit), false) if words.is_empty() => cell(unit, PLAIN),
-            (Some(unit), false) => cell(format!("{unit}: {words}"), PLAIN),
-            (None, _) => cell(words, if is_denied { NOTE } else { PLAIN }),
-        }
-    };
-    owners.into_iter().map(remark).collect()
+impl Line {
+    /// Whether a score sheet has anything to say of it.
+    pub(crate) fn is_news(&self) -> bool {
+        self.points != 0 || !self.reasons.is_empty() || !self.changed_by.is_empty()
+    }
+
+    /// One remark for each unit that earned the line or was denied it, with whether it was denied.
+    pub(crate) fn remarks(&self) -> Vec<(String, bool)> {
+        let owners: IndexSet<Option<&String>> =
+            self.units.iter().map(Some).chain(self.reasons.iter().map(|it| it.unit.as_ref())).collect();
+        let remark = |owner: Option<&String>| {
+            let reasons = || self.reasons.iter().filter(move |reason| reason.unit.as_ref() == owner);
+            let words = reasons().map(|reason| reason.text.as_str()).collect::<Vec<_>>().join("; ");
+            let is_denied = reasons().any(|reason| reason.denied)
+                && owner.map_or(self.points == 0, |unit| !self.units.contains(unit));
+            let remark = match (owner, is_denied) {
+                (Some(unit), true) => format!("none for {unit}: {words}"),
+                (Some(unit), false) if words.is_empty() => unit.clone(),
+                (Some(unit), false) => format!("{unit}: {words}"),
+                (None, _) => words,
+            };
+            (remark, is_denied)
+        };
+        owners.into_iter().map(remark).collect()
+    }
 }
 
 fn rows(line: &Line, footnotes: &mut Footnotes) -> Vec<Vec<Cell>> {
     let mark = footnotes.mark(line.source.as_ref(), &line.title, &line.place);
     let mut rows =
         vec![vec![cell(format!("  {}", line.title), PLAIN), figure(signed(line.points), PLAIN), mark]];
-    let mut remarks = remarks(line).into_iter();
+    let mut remarks =
+        line.remarks().into_iter().map(|(words, denied)| cell(words, if denied { NOTE } else { PLAIN }));
     rows[0].push(remarks.next().unwrap_or_default());
     let under = |mark: Cell, remark: Cell| vec![Cell::default(), Cell::default(), mark, remark];
     rows.extend(remarks.map(|remark| under(Cell::default(), remark)));
@@ -140,9 +154,9 @@ impl Sheet {
         let mut table = Vec::new();
         for side in &self.sides {
             table.push(vec![cell(&side.name, BOLD), figure(side.score, BOLD)]);
-            let is_news =
-                |line: &&Line| line.points != 0 || !line.reasons.is_empty() || !line.changed_by.is_empty();
-            table.extend(side.lines.iter().filter(is_news).flat_map(|line| rows(line, footnotes)));
+            table.extend(
+                side.lines.iter().filter(|line| line.is_news()).flat_map(|line| rows(line, footnotes)),
+            );
             table.push(Vec::new());
         }
         page.table(indent, &table);

@@ -165,6 +165,13 @@ impl Rules {
         self.0.unpatched.lock().ok()?.entry(patch).or_insert_with(make).clone()
     }
 
+    /// The rules that the first so many layers make by themselves.
+    #[cfg(feature = "cli")]
+    pub(crate) fn lowest(&self, count: usize) -> Result<Self, Diagnostics> {
+        let stack = Arc::new(self.program().book.stack.lowest(count));
+        Self::lay_anyway(stack, Selection::default(), Diagnostics::default())?.sound()
+    }
+
     /// The same rules with one more group on.
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the tools need it"))]
     pub(crate) fn with(&self, group: &str) -> Result<Self, Diagnostics> {

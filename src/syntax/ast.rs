@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::Span;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Item {
     Header { name: Name, title: Option<String> },
     Version(Text),
@@ -33,7 +33,7 @@ pub struct Text {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Base {
     Named(Name),
     Path(Text),
@@ -41,7 +41,7 @@ pub enum Base {
 }
 
 /// A file in a git repository.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Remote {
     pub path: Text,
     pub repository: Text,
@@ -50,7 +50,7 @@ pub struct Remote {
 }
 
 /// The first lines of a bundle.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Bundle {
     pub fingerprint: Text,
     /// The shipped rulesets that it rests on, with their versions.
@@ -58,7 +58,7 @@ pub struct Bundle {
 }
 
 /// The line above one file of a bundle.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Bundled {
     pub name: String,
     /// Paths that the file names, each with the bundled file that it leads to.

@@ -5,6 +5,7 @@
 
 mod support;
 
+mod book;
 mod bundle;
 mod commands;
 mod completions;

@@ -67,7 +67,7 @@ fn cells(table: &Definition) -> impl Iterator<Item = (Vec<&Covers>, &Literal)> {
 }
 
 /// The cases along one dimension, within each of which neither table's result changes.
-fn cases(tables: [&Definition; 2], axis: usize) -> Vec<Covers> {
+pub fn cases(tables: [&Definition; 2], axis: usize) -> Vec<Covers> {
     let (mut cuts, mut cases) = (BTreeSet::new(), Vec::new());
     let cells = tables.into_iter().flat_map(Definition::edits).flat_map(|(_, edit)| &edit.cells);
     for heading in cells.filter_map(|cell| cell.headings.get(axis)) {
@@ -105,7 +105,7 @@ fn named(run: &[&Covers]) -> String {
     }
 }
 
-fn look_up<'a>((program, table): Table<'a>, at: &[&Covers]) -> Option<(&'a Literal, Saying)> {
+pub fn look_up<'a>((program, table): Table<'a>, at: &[&Covers]) -> Option<(&'a Literal, Saying)> {
     // No option has a negative number, so -1 meets only `otherwise`.
     let number = |case: &&Covers| match case {
         Covers::Range(bounds) => bounds.low.or(bounds.high).unwrap_or(0),

@@ -20,11 +20,7 @@ impl<'a> Standing<'a> {
     }
 
     fn of(labelled: &'a Labelled) -> Self {
-        let builds_on =
-            |version: &Version| super::words(&version.clause.to_string()).any(|it| it == "previous");
-        let versions = &labelled.versions;
-        let first = versions.iter().rposition(|it| it.clause.when.is_none() && !builds_on(it)).unwrap_or(0);
-        let versions = &versions[first..];
+        let versions = labelled.standing();
         let texts = versions.iter().map(|version| version.clause.to_string()).collect();
         Self { label: labelled.shown_label(), versions, texts }
     }

@@ -1,6 +1,6 @@
 //! What one ruleset changes from another: its rules, its examples, and the combats that show it.
 
-mod cells;
+pub mod cells;
 pub mod changes;
 mod clauses;
 mod common;
@@ -8,7 +8,7 @@ pub mod contrast;
 mod definition;
 pub mod examples;
 pub mod figures;
-mod ledger;
+pub mod ledger;
 pub mod markdown;
 pub mod report;
 pub mod search;

@@ -1,0 +1,78 @@
+//! A definition's sentences, beside those that its base had.
+
+use std::sync::Arc;
+
+use crate::check::Id;
+use crate::layer::Origin;
+use crate::syntax::ast::Clause;
+use crate::tools::english::{English, Sentence};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum State {
+    Kept,
+    Added,
+    Gone,
+}
+
+pub struct Line {
+    pub sentence: Sentence,
+    pub state: State,
+    /// Who wrote it, or who took it away.
+    pub author: Option<Origin>,
+}
+
+pub struct Entry {
+    /// Whether there is a base, and it has nothing of this name.
+    pub is_new: bool,
+    pub lines: Vec<Line>,
+}
+
+/// The clause as first written, which a pack shares with its base however it has been replaced.
+fn slot(sentence: &Sentence) -> Option<*const Clause> {
+    sentence.version.as_ref().map(|(_, first)| Arc::as_ptr(first))
+}
+
+fn is_same(a: &Sentence, b: &Sentence) -> bool {
+    match (&a.version, &b.version) {
+        (Some((old, _)), Some((new, _))) if Arc::ptr_eq(&old.clause, &new.clause) => true,
+        _ => a.words == b.words,
+    }
+}
+
+impl Entry {
+    pub fn new<'a>(english: &'a English<'a>, base: Option<&'a English<'a>>, id: Id) -> Self {
+        let definition = &english.program.book.definitions[id];
+        let old = base.and_then(|base| {
+            Some(base.sentences(base.program.book.definitions.get_index_of(&definition.key())?))
+        });
+        let line = |sentence: Sentence| {
+            let is_added = old.as_ref().is_some_and(|old| !old.iter().any(|it| is_same(it, &sentence)));
+            Line {
+                author: sentence.origin(),
+                state: if is_added { State::Added } else { State::Kept },
+                sentence,
+            }
+        };
+        let mut lines: Vec<Line> = english.sentences(id).into_iter().map(line).collect();
+        for sentence in old.iter().flatten() {
+            if lines.iter().any(|line| is_same(&line.sentence, sentence)) {
+                continue;
+            }
+            let successor =
+                |line: &Line| line.state == State::Added && slot(&line.sentence) == slot(sentence);
+            let at = lines.iter().position(successor).unwrap_or(lines.len());
+            let labelled = definition
+                .clauses
+                .iter()
+                .find(|it| Some(Arc::as_ptr(&it.versions[0].clause)) == slot(sentence));
+            let last = labelled.and_then(|it| it.versions.last());
+            let author = last.filter(|last| Some(last.origin) > sentence.origin()).map(|last| last.origin);
+            lines.insert(at, Line { sentence: sentence.clone(), state: State::Gone, author });
+        }
+        Self { is_new: base.is_some() && old.is_none(), lines }
+    }
+
+    pub fn is_amended(&self) -> bool {
+        self.lines.iter().any(|line| line.state != State::Kept)
+    }
+}
