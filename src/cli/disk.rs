@@ -75,14 +75,8 @@ impl Loader for Disk {
         Some(Source::new(format!("{}{path}", shipped::FOLDER), text))
     }
 
-    fn fetched(
-        &self,
-        repository: &str,
-        revision: &str,
-        _: &Source,
-        own: &Source,
-    ) -> Result<Vec<Source>, String> {
-        Store::of(own).pinned(repository, revision)
+    fn fetched(&self, address: &str, at: &str, _: &Source, own: &Source) -> Result<Vec<Source>, String> {
+        Store::of(own).pinned(address, at)
     }
 }
 
@@ -98,14 +92,8 @@ impl Loader for WithDraft {
         Disk.shipped(path)
     }
 
-    fn fetched(
-        &self,
-        repository: &str,
-        revision: &str,
-        from: &Source,
-        own: &Source,
-    ) -> Result<Vec<Source>, String> {
-        Disk.fetched(repository, revision, from, own)
+    fn fetched(&self, address: &str, at: &str, from: &Source, own: &Source) -> Result<Vec<Source>, String> {
+        Disk.fetched(address, at, from, own)
     }
 }
 

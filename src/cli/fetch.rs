@@ -69,13 +69,7 @@ impl Loader for Fetcher {
         Disk.shipped(path)
     }
 
-    fn fetched(
-        &self,
-        repository: &str,
-        revision: &str,
-        from: &Source,
-        own: &Source,
-    ) -> Result<Vec<Source>, String> {
+    fn fetched(&self, address: &str, at: &str, from: &Source, own: &Source) -> Result<Vec<Source>, String> {
         let mut hauls = self.hauls.borrow_mut();
         if !hauls.contains_key(own.name()) {
             let store = Store::of(own);
@@ -87,22 +81,21 @@ impl Loader for Fetcher {
             );
         }
         let haul = &mut hauls[own.name()];
-        let is_it = |pin: &Pin| pin.repository == repository && pin.at == revision;
+        let is_it = |pin: &Pin| pin.repository == address && pin.at == at;
         let stated = haul.lock_of(from)?.map_or_else(Vec::new, |lock| lock.pins);
         haul.published.extend(stated.iter().cloned());
         let index = match haul.sources.iter().position(|source| is_it(&source.pin)) {
             Some(index) => index,
             None => {
                 let published = haul.published.iter().find(|pin| from != own && is_it(pin));
-                haul.sources.push(self.get(repository, revision, haul, published)?);
+                haul.sources.push(self.get(address, at, haul, published)?);
                 haul.sources.len() - 1
             }
         };
         let Pinned { pin, files, .. } = &haul.sources[index];
         if stated.iter().any(|theirs| is_it(theirs) && theirs.content != pin.content) {
             let (pack, lock) = (from.name(), haul.store.lock_file.display());
-            let message =
-                format!("{pack} was published with another `{revision}` of {repository} than {lock} pins");
+            let message = format!("{pack} was published with another `{at}` of {address} than {lock} pins");
             let warning = Diagnostic::warning("moved_tag", message);
             self.warnings
                 .borrow_mut()

@@ -31,15 +31,9 @@ impl Loader for Inputs {
         Disk.shipped(path)
     }
 
-    fn fetched(
-        &self,
-        repository: &str,
-        revision: &str,
-        from: &Source,
-        own: &Source,
-    ) -> Result<Vec<Source>, String> {
+    fn fetched(&self, address: &str, at: &str, from: &Source, own: &Source) -> Result<Vec<Source>, String> {
         self.0.borrow_mut().push(Store::of(own).lock_file);
-        Disk.fetched(repository, revision, from, own)
+        Disk.fetched(address, at, from, own)
     }
 }
 
@@ -95,7 +89,7 @@ pub fn book(args: &args::Book, terminal: &mut Terminal) -> Result<(), Diagnostic
     let rules = Rules::load(&args.switches.select([&args.rules]), &inputs)?;
     terminal.report(rules.warnings());
     let options = Options { progress: terminal.progress("Working the examples"), ..args.effort.options() };
-    let (page, warnings) = tools::book::book(&rules, options);
+    let (page, warnings) = tools::book::book(&rules, options)?;
     terminal.report(&warnings);
     match &args.output {
         Some(written) => {

@@ -17,20 +17,14 @@ pub trait Loader {
         shipped::file(path)
     }
 
-    /// Gives the files of a git repository at a tag or commit, each named by its path in the repository.
+    /// Gives the files of the git repository at `address`, `at` a tag or commit, each named by its path there.
     /// `from` is the main file of the ruleset that names the repository. `own` is that of the user's ruleset
     /// which led to it, whose lock file has the pin; the two are one unless `from` was itself fetched.
     ///
     /// # Errors
     /// Why there are no such files, in a few words, with any advice on a second line.
-    fn fetched(
-        &self,
-        repository: &str,
-        revision: &str,
-        from: &Source,
-        own: &Source,
-    ) -> Result<Vec<Source>, String> {
-        let _ = (repository, revision, from, own);
+    fn fetched(&self, address: &str, at: &str, from: &Source, own: &Source) -> Result<Vec<Source>, String> {
+        let _ = (address, at, from, own);
         Err("git repositories cannot be read here\nmake the pack one file with `rankfile bundle`, and use that".into())
     }
 }

@@ -186,13 +186,7 @@ impl Loader for Workspace<'_> {
         self.disk.shipped(path)
     }
 
-    fn fetched(
-        &self,
-        repository: &str,
-        revision: &str,
-        from: &Source,
-        own: &Source,
-    ) -> Result<Vec<Source>, String> {
-        self.disk.fetched(repository, revision, from, own)
+    fn fetched(&self, address: &str, at: &str, from: &Source, own: &Source) -> Result<Vec<Source>, String> {
+        self.disk.fetched(address, at, from, own)
     }
 }

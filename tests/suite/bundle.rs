@@ -60,6 +60,7 @@ fn it_is_used_as_its_pack_is() {
     desk.run("rankfile bundle club/club.rules -o one.rules");
     let commands = ["show", "test", "show --with mean", "resolve combat.toml --explain --rules"];
     same(&mut desk, &commands, "club/club.rules", "one.rules");
+    assert_eq!(desk.run("cp one.rules kept && rankfile fmt one.rules && cmp one.rules kept").status, 0);
     let again = "rm -r club league && rankfile bundle one.rules -o two.rules && cmp one.rules two.rules";
     assert_eq!(desk.run(again).status, 0);
 

@@ -10,10 +10,11 @@ use crate::diagnostic::words::{joined, title_from};
 use crate::diagnostic::{Diagnostics, Source};
 use crate::layer::{Definition, Key, Labelled};
 use crate::run::{CombatFile, Options, Rules};
-use crate::syntax::ast::{Bounds, Covers, Expr, ExprKind, Kind, Piece, Template, Verb};
+use crate::syntax::ast::{Bounds, Covers, Expr, ExprKind, Kind, Template, Verb};
 use crate::syntax::{IMPOSSIBLE, commas, parse_expression};
 use crate::tools::diff::cells;
 use crate::tools::english::range;
+use crate::tools::example::{Variants, afford};
 
 /// The numbers that a value is drawn for.
 const SCALE: RangeInclusive<i64> = 1..=10;
@@ -39,7 +40,7 @@ struct Cell {
 type Axes = Vec<Vec<Covers>>;
 
 impl Chart {
-    pub fn new(rules: &Rules, base: Option<&Rules>, id: Id) -> Option<Self> {
+    pub fn new(rules: &Rules, base: Option<&Rules>, id: Id, budget: &Variants) -> Option<Self> {
         let definition = &rules.program().book.definitions[id];
         let (key, parameters) = (definition.key(), &definition.declaration.parameters);
         let old = base.and_then(|base| Some((base, base.program().book.definitions.get(&key)?)));
@@ -55,7 +56,7 @@ impl Chart {
             (0..parameters.len()).filter(|_| is_table || is_drawn(rules, id)).map(cases).collect();
         let (across, down) = (axes.get(1), axes.first()?);
         let across: Vec<Option<&Covers>> = across.map_or(vec![None], |it| it.iter().map(Some).collect());
-        let (now, before) = (reader(rules, &key), old.map(|(base, _)| reader(base, &key)));
+        let (now, before) = (reader(rules, &key, budget), old.map(|(base, _)| reader(base, &key, budget)));
         let cell = |row: &Covers, column: Option<&Covers>| {
             let at: Vec<&Covers> = [row].into_iter().chain(column).collect();
             let now = now(&at);
@@ -133,16 +134,24 @@ fn is_target(program: &Program, chart: Id) -> bool {
         id == chart
             || clauses(id).any(|it| it.verb == Verb::Gives && it.amount.as_ref().is_some_and(is_chart))
     };
-    let has_plus = |words: &Template| matches!(&words.0[..], [.., Piece::Hole { .. }, Piece::Text(after)] if after == "+");
+    let has_plus = |words: &Template| ["}+", "|+}"].iter().any(|plus| words.to_string().contains(plus));
     (0..definitions.len())
         .filter(|id| clauses(*id).any(|it| it.words.as_ref().is_some_and(has_plus)))
         .any(|id| program.rules[id].reads.iter().any(|(read, _)| passes_it_on(*read)))
 }
 
 /// Reads a cell of a table as it was typed, or works one out for a value.
-fn reader<'a>(rules: &'a Rules, key: &'a Key) -> impl Fn(&[&Covers]) -> Option<String> + 'a {
+fn reader<'a>(
+    rules: &'a Rules,
+    key: &'a Key,
+    budget: &'a Variants,
+) -> impl Fn(&[&Covers]) -> Option<String> + 'a {
     let program = rules.program();
     let combat = CombatFile::read(&Source::new("", ANY_COMBAT)).and_then(|file| rules.combat(&file)).ok();
+    let combat = combat.map(|mut combat| {
+        combat.meter = budget.meter.clone();
+        combat
+    });
     let is_target = program.book.definitions.get_index_of(key).is_some_and(|id| is_target(program, id));
     move |at| {
         let definition = program.book.definitions.get(key)?;
@@ -150,13 +159,15 @@ fn reader<'a>(rules: &'a Rules, key: &'a Key) -> impl Fn(&[&Covers]) -> Option<S
             let typed = cells::look_up((program, definition), at)?.1.text?;
             return Some(if typed == "-" { "–".to_owned() } else { typed.replace('_', " ") });
         }
+        afford(&budget.meter, budget.effort).ok()?;
         let (combat, call) = (
             combat.as_ref()?,
             Source::new("", format!("{key}({})", commas(at.iter().map(|it| heading(it))))),
         );
         let call = parse_expression(&call, 0..call.text().len(), &mut Diagnostics::default())?;
         let query = program.query(&call, Type::NUMBER, &combat.roster).ok()?;
-        let number = combat.setting(true, &Options::default()).first().ask(&query).term().number()?;
+        let mut walker = combat.setting(true, &Options::default()).first();
+        let number = walker.ask(&query).term().number().filter(|_| walker.within_limits().is_ok())?;
         Some(match number {
             IMPOSSIBLE.. if is_target => "–".to_owned(),
             _ => format!("{number}{}", if is_target { "+" } else { "" }),

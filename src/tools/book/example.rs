@@ -18,7 +18,7 @@ use crate::run::{Combat, Options};
 use crate::syntax::IMPOSSIBLE;
 use crate::syntax::ast::{Claim, Example, Note, Thing};
 use crate::tools::english::English;
-use crate::tools::example::Variants;
+use crate::tools::example::{Variants, afford};
 use crate::tools::expectation::judge;
 
 pub struct Worked {
@@ -29,8 +29,8 @@ pub struct Worked {
 
 impl Book<'_> {
     /// An example that fails is left out, so that the book never says what is not so.
-    pub fn work_examples(&self, options: &Options) -> (Vec<Worked>, Diagnostics) {
-        let (book, mut variants) = (self.rulebook, Variants::new(self.rules));
+    pub fn work_examples(&self, variants: &mut Variants, options: &Options) -> (Vec<Worked>, Diagnostics) {
+        let (book, effort) = (self.rulebook, variants.effort);
         let is_shown = |(origin, example): &&(Origin, std::sync::Arc<Example>)| {
             self.is_featured(origin.layer)
                 && origin
@@ -47,7 +47,9 @@ impl Book<'_> {
         let (quiet, done) = (Options { progress: None, ..options.clone() }, AtomicUsize::new(0));
         let cards = in_parallel(cases.len(), |index| {
             let (origin, example, combat) = &cases[index];
-            let combat = combat.as_ref().ok().filter(|combat| judge(combat, example, &quiet).is_ok());
+            let combat = combat.as_ref().ok().filter(|combat| {
+                afford(&combat.meter, effort).is_ok() && judge(combat, example, &quiet).is_ok()
+            });
             let card = combat.map(|combat| self.card(*origin, example, combat, &quiet));
             let done = done.fetch_add(1, Ordering::Relaxed) + 1;
             options.progress.iter().for_each(|progress| progress(done as f64 / cases.len() as f64));

@@ -12,6 +12,7 @@ use crate::check::Id;
 use crate::layer::{Definition, Group, Origin};
 use crate::syntax::ast::{Kind, Note};
 use crate::tools::english::{English, Phrase};
+use crate::tools::example::Variants;
 
 fn is_question(group: &Group) -> bool {
     ["ruling", "erratum"].contains(&group.syntax.kind.as_str())
@@ -109,19 +110,18 @@ impl Book<'_> {
         !self.rulebook.stack.layers[layer].shipped || self.rulebook.stack.roots.contains(&layer)
     }
 
-    pub fn optional_rules(&self, examples: &[Worked]) -> Markup {
+    pub fn optional_rules(&self, variants: &mut Variants, examples: &[Worked]) -> Markup {
         let groups = self.groups(|group| !group.on && group.syntax.optional && self.is_featured(group.layer));
         html! { @if !groups.is_empty() {
             p.intro { "These are not in force unless the players agree on them." }
-            @for index in groups { (self.group(index, self.prospect(index).unwrap_or_default(), examples)) }
+            @for index in groups { (self.group(index, self.prospect(variants, index).unwrap_or_default(), examples)) }
         } }
     }
 
     /// What a group that is off would do.
-    fn prospect(&self, index: usize) -> Option<Markup> {
-        let Group { syntax, layer, .. } = &self.rulebook.groups[index];
-        let (rules, origin) =
-            (self.rules.with(&syntax.name.text).ok()?, Origin { layer: *layer, group: Some(index) });
+    fn prospect(&self, variants: &mut Variants, index: usize) -> Option<Markup> {
+        let origin = Origin { layer: self.rulebook.groups[index].layer, group: Some(index) };
+        let rules = variants.with(origin.group).ok()?;
         let (english, now) = (English::new(rules.program()), English::new(self.rules.program()));
         let book = &rules.program().book;
         let entry = |(id, definition): (Id, &Definition)| {

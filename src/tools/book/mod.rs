@@ -13,8 +13,9 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::diff::ledger::twin;
 use super::english::English;
-use crate::diagnostic::Diagnostics;
+use super::example::{Variants, afford};
 use crate::diagnostic::words::{joined, title_from};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::layer::{Origin, Rulebook};
 use crate::load::Layer;
 use crate::run::{Options, Rules};
@@ -37,31 +38,34 @@ struct Book<'a> {
 }
 
 /// The page, and a warning for each example that had to be left out of it.
-pub fn book(rules: &Rules, options: Options) -> (String, Diagnostics) {
+pub fn book(rules: &Rules, options: Options) -> Result<(String, Diagnostics), Diagnostic> {
     let rulebook = &rules.program().book;
-    let Some(pack) = rulebook.stack.layers.last() else { return Default::default() };
+    let Some(pack) = rulebook.stack.layers.last() else { return Ok(Default::default()) };
+    let mut variants = Variants::new(rules);
+    variants.effort = options.effort.into();
     let base = base(rules);
     let (english, before) =
         (English::new(rules.program()), base.as_ref().map(|base| English::new(base.program())));
     let all = 0..rulebook.definitions.len();
     let entries: Vec<Entry> = all.clone().map(|id| Entry::new(&english, before.as_ref(), id)).collect();
-    let charts: Vec<_> = all.map(|id| Chart::new(rules, base.as_ref(), id)).collect();
+    let charts: Vec<_> = all.map(|id| Chart::new(rules, base.as_ref(), id, &variants)).collect();
     let homes = home::homes(rules.program(), &entries, &charts);
     let book = Book { rules, rulebook, pack, base: base.as_ref(), entries, charts, homes };
-    let (examples, warnings) = book.work_examples(&options);
+    let (examples, warnings) = book.work_examples(&mut variants, &options);
     let chapters = [
         ("changes", "What has changed", book.changes()),
         ("round", "The round", book.round()),
         ("score", "The score", book.score()),
         ("charts", "Charts", book.charts()),
         ("special", "Special rules and house rules", book.special_rules(&examples)),
-        ("optional", "Optional rules", book.optional_rules(&examples)),
+        ("optional", "Optional rules", book.optional_rules(&mut variants, &examples)),
         ("questions", "Questions and answers", book.questions(&examples)),
         ("examples", "Worked examples", book.examples(&examples)),
         ("glossary", "Glossary", book.glossary()),
     ];
     let chapters: Vec<_> = chapters.into_iter().filter(|(.., body)| !body.0.is_empty()).collect();
-    (book.page(&chapters).into_string() + "\n", warnings)
+    afford(&variants.meter, variants.effort)?;
+    Ok((book.page(&chapters).into_string() + "\n", warnings))
 }
 
 /// The rules without their top layer, and without more if only that layer reconciled the rest.

@@ -95,13 +95,7 @@ impl Loader for Mended<'_> {
         self.loader.shipped(path)
     }
 
-    fn fetched(
-        &self,
-        repository: &str,
-        revision: &str,
-        from: &Source,
-        own: &Source,
-    ) -> Result<Vec<Source>, String> {
-        self.loader.fetched(repository, revision, from, own)
+    fn fetched(&self, address: &str, at: &str, from: &Source, own: &Source) -> Result<Vec<Source>, String> {
+        self.loader.fetched(address, at, from, own)
     }
 }
