@@ -38,8 +38,7 @@ impl Text for Checked<'_> {
 
 pub fn check(args: &args::Check, terminal: &mut Terminal) -> Result<(), Diagnostics> {
     for name in &args.rules {
-        let diagnostics = Rules::load_anyway(&args.switches.select([name]), true, &Disk)
-            .map_or_else(|errors| errors, |rules| tools::check::check(&rules));
+        let diagnostics = tools::check::loaded(&args.switches.select([name]), &Disk);
         terminal.report(&diagnostics);
         let count = |severity| diagnostics.iter().filter(|it| it.severity() == severity).count();
         terminal.print(&Checked {

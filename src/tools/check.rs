@@ -3,7 +3,13 @@
 use super::example::{self, Variants};
 use super::expectation;
 use crate::diagnostic::Diagnostics;
-use crate::run::Rules;
+use crate::load::Loader;
+use crate::run::{Rules, Selection};
+
+/// Every error and warning in some rulesets.
+pub fn loaded(selection: &Selection, loader: &dyn Loader) -> Diagnostics {
+    Rules::load_anyway(selection, true, loader).map_or_else(|errors| errors, |rules| check(&rules))
+}
 
 /// Every error and warning in some rules, which may have been loaded despite errors.
 pub fn check(rules: &Rules) -> Diagnostics {
