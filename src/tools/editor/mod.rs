@@ -22,7 +22,7 @@ pub use outline::{Heading, outline};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
 use crate::load::{Loader, shipped};
-use crate::run::{Rules, Selection};
+use crate::run::Selection;
 use symbol::Symbol;
 use view::{Site, View};
 
@@ -64,8 +64,7 @@ impl<'a> Document<'a> {
 
     /// What `check` says of the whole ruleset, in whichever file.
     pub fn diagnostics(&self) -> Diagnostics {
-        Rules::load_anyway(&Selection::new([&self.root]), true, self.loader)
-            .map_or_else(|errors| errors, |rules| super::check::check(&rules))
+        super::check::loaded(&Selection::new([&self.root]), self.loader)
     }
 
     /// What may be written at a place. The editor narrows it by the letters typed so far.

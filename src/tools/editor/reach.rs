@@ -5,7 +5,6 @@ use super::symbol::Symbol;
 use super::view::Site;
 use crate::check::partial::link_type;
 use crate::check::{Scalar, Type};
-use crate::combat::fold_name;
 use crate::diagnostic::Span;
 use crate::syntax::OVER_LISTS;
 use crate::syntax::ast::{Kind, Reach, Thing};
@@ -52,8 +51,14 @@ impl<'a> Site<'a> {
                     && last.is(&["(", ","]))
                 || (in_actors && parent == outer && last.is(&["each", ","]))
         };
-        let names = node.tokens.clone().map(|index| self.at(index)).filter(|site| introduces(*site));
-        names.filter(|site| site.token().kind == TokenKind::Word && !site.is(&[""])).collect()
+        let find = || {
+            let is_word = |site: Self| site.token().kind == TokenKind::Word && !site.is(&[""]);
+            node.tokens
+                .clone()
+                .filter(|index| introduces(self.at(*index)) && is_word(self.at(*index)))
+                .collect()
+        };
+        node.names.get_or_init(find).iter().map(|index| self.at(*index)).collect()
     }
 
     /// The smallest thing that the declaration around this token is about.
@@ -95,12 +100,7 @@ impl<'a> Site<'a> {
                 cast.extend(thing.map(|thing| (thing, text, name.sketch.span(name.index))));
             }
             let like = site.at(node.name + 2);
-            example = self.view.nodes().find(|(title, other)| {
-                like.back(1).is(&["like"])
-                    && other.word == "example"
-                    && !std::ptr::eq(*other, node)
-                    && fold_name(&title.word()) == fold_name(&like.word())
-            });
+            example = like.back(1).is(&["like"]).then(|| self.view.example(&like.word(), node)).flatten();
         }
         cast
     }

@@ -1,5 +1,6 @@
 //! The brackets and declarations of a file, found from its tokens alone, so that no mistake hides them.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::keywords::{BEFORE_NAME, BEGIN_CLAUSE, KINDS};
@@ -32,6 +33,10 @@ pub struct Node {
     pub name: usize,
     /// The group that it is a member of.
     pub group: Option<usize>,
+    /// The brace that opens its body.
+    pub body: Option<usize>,
+    /// Where it introduces parameters, actors and `let`s, once that has been asked.
+    pub names: OnceCell<Vec<usize>>,
 }
 
 impl Node {
@@ -125,6 +130,7 @@ impl<'a> Sketch<'a> {
             }
             if let Some(node) = current {
                 self.nodes[node].tokens.end = index + 1;
+                self.nodes[node].body = self.nodes[node].body.or((token.text == "{").then_some(index));
                 if token.text == "{" && group.is_none() && self.nodes[node].is_group() {
                     group = Some((node, index));
                 }
@@ -154,7 +160,16 @@ impl<'a> Sketch<'a> {
         }
         let owner = Thing::from_word(&self.word(at + 1)).filter(|_| self.is(at + 2, &["."]));
         let name = if word == "sequence" { at } else { at + 1 + 2 * usize::from(owner.is_some()) };
-        Node { tokens: start..start + 1, edit, word, owner, name, group: None }
+        Node {
+            tokens: start..start + 1,
+            edit,
+            word,
+            owner,
+            name,
+            group: None,
+            body: None,
+            names: OnceCell::new(),
+        }
     }
 
     /// Any index will do: outside the file there is an empty sign.
@@ -201,7 +216,8 @@ impl<'a> Sketch<'a> {
 
     /// The word or string that an offset touches.
     pub fn token_at(&self, offset: usize) -> Option<usize> {
-        self.tokens.iter().rposition(|token| token.kind != TokenKind::Sign && holds(token, offset))
+        let begun = &self.tokens[..self.tokens.partition_point(|token| token.start <= offset)];
+        begun.iter().rposition(|token| token.kind != TokenKind::Sign && holds(token, offset))
     }
 
     pub fn node_at(&self, index: usize) -> Option<&Node> {
@@ -215,11 +231,6 @@ impl<'a> Sketch<'a> {
 
     pub fn key(&self, node: &Node) -> Option<Key> {
         Some(Key::new(node.kind()?, node.owner, self.word(node.name)))
-    }
-
-    /// The brace that opens a node's body.
-    pub fn body(&self, node: &Node) -> Option<usize> {
-        node.tokens.clone().find(|index| self.is(*index, &["{"]))
     }
 }
 

@@ -106,7 +106,7 @@ impl Site<'_> {
         if self.index == node.name {
             return Slot::Defined(kind, node.owner);
         }
-        let body = self.sketch.body(node).filter(|body| *body < self.index);
+        let body = node.body.filter(|body| *body < self.index);
         let in_body = body.is_some_and(|body| self.sketch.around(self.index).any(|open| open == body));
         match kind {
             _ if body.is_some() && !in_body => Slot::Keyword(self.beginnings()),
@@ -144,7 +144,7 @@ impl Site<'_> {
 
     fn in_example(self, node: &Node) -> Slot {
         let last = self.back(1);
-        let body = self.sketch.body(node);
+        let body = node.body;
         let Some(open) = self.parent().filter(|open| body.is_some_and(|body| open.index >= body)) else {
             return match () {
                 () if self.index == node.name || last.is(&["like"]) => Slot::Example,

@@ -163,7 +163,8 @@ impl Site<'_> {
 }
 
 impl<'a> View<'a> {
-    fn sites(&'a self, symbol: &Symbol) -> Vec<Site<'a>> {
+    /// The mentions of a symbol that `take` picks.
+    fn spans(&'a self, symbol: &Symbol, take: impl Fn(Site<'a>) -> bool) -> Vec<Span> {
         let name = fold_key(match symbol {
             Symbol::Definition(key) => &key.name,
             Symbol::Local(span) | Symbol::Party(_, span) => span.text().trim_matches('"'),
@@ -180,12 +181,13 @@ impl<'a> View<'a> {
         let all =
             self.sketches.iter().flat_map(|sketch| sketch.indices().map(|index| self.site(sketch, index)));
         all.filter(|site| site.token().kind != TokenKind::Sign && fold_key(&site.word()) == name)
-            .filter(|site| site.symbol().as_ref() == Some(symbol))
+            .filter(|site| take(*site) && site.symbol().as_ref() == Some(symbol))
+            .map(|site| site.sketch.span(site.index))
             .collect()
     }
 
     pub fn mentions(&'a self, symbol: &Symbol) -> Vec<Span> {
-        self.sites(symbol).into_iter().map(|site| site.sketch.span(site.index)).collect()
+        self.spans(symbol, |_| true)
     }
 
     pub fn declarations(&'a self, symbol: &Symbol) -> Vec<Span> {
@@ -205,8 +207,7 @@ impl<'a> View<'a> {
             }
             _ => {}
         }
-        let sites = self.sites(symbol).into_iter().filter(|site| site.declares(symbol));
-        let found: Vec<Span> = sites.map(|site| site.sketch.span(site.index)).collect();
+        let found = self.spans(symbol, |site| site.declares(symbol));
         match symbol {
             // `base` and `default` are never written where they are declared.
             Symbol::Label(key, label) if found.is_empty() => {

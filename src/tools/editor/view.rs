@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
 use super::sketch::{Node, Sketch};
 use crate::check::{Type, partial};
+use crate::combat::fold_name;
 use crate::diagnostic::Diagnostics;
 use crate::layer::{self, Definition, Key, Rulebook, Switch};
 use crate::load::Stack;
@@ -18,6 +20,8 @@ pub struct View<'a> {
     /// What any file declares, even where it does not parse or its group is off.
     pub declared: IndexSet<Key>,
     types: Vec<Type>,
+    /// The sketches and tokens at which each folded title stands.
+    examples: FxHashMap<String, Vec<(usize, usize)>>,
 }
 
 /// One token of one file.
@@ -44,7 +48,13 @@ impl<'a> View<'a> {
             nodes.filter_map(|node| sketch.key(node)).collect()
         };
         let declared = sketches.iter().flat_map(keys).collect();
-        Self { types: partial::results(&book), book, sketches, declared }
+        let mut examples: FxHashMap<String, Vec<_>> = FxHashMap::default();
+        for (index, sketch) in sketches.iter().enumerate() {
+            for node in sketch.nodes.iter().filter(|node| node.word == "example") {
+                examples.entry(fold_name(&sketch.word(node.name))).or_default().push((index, node.name));
+            }
+        }
+        Self { types: partial::results(&book), book, sketches, declared, examples }
     }
 
     pub fn sketch(&self, file: &str) -> Option<&Sketch<'a>> {
@@ -60,12 +70,13 @@ impl<'a> View<'a> {
         id.and_then(|id| self.types.get(id).copied()).unwrap_or_default()
     }
 
-    /// The name of every node in every file.
-    pub fn nodes(&'a self) -> impl Iterator<Item = (Site<'a>, &'a Node)> {
-        let named = move |sketch: &'a Sketch<'a>| {
-            sketch.nodes.iter().map(move |node| (self.site(sketch, node.name), node))
-        };
-        self.sketches.iter().flat_map(named)
+    /// The example with a title, other than the one that is `like` it.
+    pub fn example(&'a self, title: &str, other_than: &Node) -> Option<(Site<'a>, &'a Node)> {
+        let mut found = self.examples.get(&fold_name(title))?.iter().filter_map(|&(sketch, name)| {
+            let site = self.site(&self.sketches[sketch], name);
+            Some((site, site.node()?))
+        });
+        found.find(|(_, node)| !std::ptr::eq(*node, other_than))
     }
 }
 
