@@ -174,8 +174,8 @@ fn targets(book: &Rulebook, wanted: impl Fn(Origin) -> bool) -> Vec<Target> {
     targets
 }
 
-/// Words decide nothing, a `let` counts through its readers, and a plain default or a `gives` of nothing is
-/// only a starting point.
+/// Words decide nothing, so nor does a `replace` that only rewords. A `let` counts through its readers, and a
+/// plain default or a `gives` of nothing is only a starting point.
 fn needs_covering(labelled: &Labelled, version: usize) -> bool {
     let first = &labelled.versions[0].clause;
     let amount = first.amount.as_ref().map(|amount| &amount.kind);
@@ -185,7 +185,10 @@ fn needs_covering(labelled: &Labelled, version: usize) -> bool {
         || matches!(amount, Some(ExprKind::Call { arguments, .. }) if arguments.is_empty());
     match first.verb {
         Verb::Say => false,
-        _ if version > 0 => true,
+        _ if version > 0 => {
+            let [old, new] = [version - 1, version].map(|at| labelled.versions[at].clause.to_string());
+            old != new || super::diff::words(&new).any(|word| word == "previous")
+        }
         Verb::Let => false,
         Verb::Default => !is_nothing && !is_plain,
         Verb::Gives => !(is_nothing && labelled.is_base),

@@ -96,6 +96,7 @@ fn a_group_that_is_off_is_covered_with_it_on() {
 ruleset pack
 extends "game.rules"
 value fury = 2
+amend value unit.power { replace cap: at most 5 because "only the words are new" }
 optional house rule furious {
   amend value unit.power { wild: plus fury when unit.wild  floor: at least 0 }
   example "Wild ants" {

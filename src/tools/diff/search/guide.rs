@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::dials::Dials;
-use crate::check::{Id, Program};
+use crate::check::{Id, Program, Type};
 use crate::layer::Space;
 use crate::syntax::ast::{Kind, Mark, Thing};
 use crate::tools::diff::changes::{Edit, Part};
@@ -69,7 +69,7 @@ impl Guide {
         let later = meets(&|id| definitions[id].kind() == Kind::Next);
         self.is_about_checks &= !at_the_table && !afterwards && !later;
         let lengths = match (afterwards, at_the_table, later) {
-            (true, ..) => [1.0, if at_the_table { 0.5 } else { 0.2 }, if later { 0.1 } else { 0.02 }, 0.01],
+            (true, ..) => [1.0, if at_the_table { 0.4 } else { 0.1 }, if later { 0.1 } else { 0.02 }, 0.01],
             (_, true, _) => [0.0, 1.0, if later { 0.2 } else { 0.05 }, 0.01],
             (.., true) => [0.0, 0.05, 1.0, 0.2],
             _ => [0.1, 0.01, 0.0, 0.0],
@@ -116,8 +116,13 @@ fn spread(program: &Program, changed: &[Id], edits: &[&Edit]) -> Vec<f64> {
         }
     }
     // The more a definition reads, the less each of them says about it.
-    let share = |reader: Id| 0.95 / (reads[reader].len() as f64).sqrt().sqrt();
-    flow(&mut heat, &edges().map(|(reader, read)| (reader, read, share(reader))).collect::<Vec<_>>());
+    // But a number rests on all the numbers that go into it, however deep they lie.
+    let is_number = |id: Id| program.rules[id].signature.result == Type::NUMBER;
+    let share = |reader: Id, read: Id| {
+        let dilution = if is_number(reader) && is_number(read) { 0.02 } else { 0.1 };
+        1.0 / (1.05 + dilution * (reads[reader].len() - 1) as f64)
+    };
+    flow(&mut heat, &edges().map(|(reader, read)| (reader, read, share(reader, read))).collect::<Vec<_>>());
     heat
 }
 

@@ -4,6 +4,7 @@
 //! Each try has its own stream of dice, and work is counted, so any machine finds the same combat.
 
 mod dials;
+mod draw;
 mod found;
 mod guide;
 mod probe;

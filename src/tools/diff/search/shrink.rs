@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::dials::{Dials, Shape};
 use super::probe::{Prober, Witness};
-use super::sketch::{Place, Sketch, Value};
+use super::sketch::{Place, Sketch, Value, Who};
 
 /// How many smaller combats are tried, and the work that they may take together.
 const TRIES: usize = 1_200;
@@ -52,17 +52,25 @@ fn towards(now: i64, goal: i64) -> impl Iterator<Item = i64> {
 
 pub fn shrink(prober: &Prober<'_>, witness: Witness) -> Witness {
     let mut shrinker = Shrinker { prober, best: witness, tried: FxHashSet::default(), work: 0 };
+    let dials = prober.dials;
     loop {
         let before = shrinker.best.sketch.clone();
         shrinker.shorten();
         shrinker.dismiss();
-        shrinker.erase();
+        shrinker.erase(|place| {
+            !dials.all[place.dial].is_needed || matches!(place.who, Who::Member(it) if it.fighter > 0)
+        });
         shrinker.lower();
         shrinker.simplify();
-        if shrinker.best.sketch == before && !shrinker.lower_pairs() {
-            return shrinker.best;
+        if shrinker.best.sketch == before && !shrinker.lower_pairs() && !shrinker.trade() {
+            break;
         }
     }
+    // Keys with no default go last, because each of the other changes may bring them into play.
+    shrinker.tried.clear();
+    shrinker.work = 0;
+    shrinker.erase(|_| true);
+    shrinker.best
 }
 
 impl Shrinker<'_> {
@@ -89,14 +97,24 @@ impl Shrinker<'_> {
         members.sort_by_key(|member| member.fighter);
         for member in members {
             self.attempt(|sketch| sketch.dismiss(member));
+            // A listed fighter may matter only for its numbers, which its troops can have instead.
+            self.attempt(|sketch| {
+                let own = sketch.facts.iter().filter(|(place, value)| {
+                    place.who == Who::Member(member) && matches!(value, Value::Number(_))
+                });
+                let who = Who::Member(member.troops());
+                let moved: Vec<_> = own.map(|(place, it)| (Place { who, ..*place }, it.clone())).collect();
+                sketch.facts.extend(moved);
+                sketch.dismiss(member);
+            });
         }
     }
 
     /// Takes out a key wherever it stands, since it may cancel itself, and then from one place at a time.
-    fn erase(&mut self) {
-        let places: Vec<Place> = self.best.sketch.facts.keys().rev().copied().collect();
+    fn erase(&mut self, may_go: impl Fn(&Place) -> bool) {
+        let places: Vec<Place> = self.best.sketch.facts.keys().rev().copied().filter(&may_go).collect();
         for place in &places {
-            self.attempt(|sketch| sketch.facts.retain(|other, _| other.dial != place.dial));
+            self.attempt(|sketch| sketch.facts.retain(|other, _| other.dial != place.dial || !may_go(other)));
         }
         for place in &places {
             self.attempt(|sketch| drop(sketch.facts.remove(place)));
@@ -132,6 +150,29 @@ impl Shrinker<'_> {
                 self.attempt(|sketch| drop(sketch.facts.insert(place, usual)));
             }
         }
+    }
+
+    /// Gives up a member or a key in return for a larger number elsewhere.
+    fn trade(&mut self) -> bool {
+        let (sketch, dials) = (self.best.sketch.clone(), self.prober.dials);
+        let less = |change: &dyn Fn(&mut Sketch)| {
+            let mut less = sketch.clone();
+            change(&mut less);
+            less
+        };
+        let members = sketch.members.iter().map(|member| less(&|it| it.dismiss(*member)));
+        let keys = sketch.facts.keys().filter(|place| !dials.all[place.dial].is_needed);
+        let mut lesser = members.chain(keys.map(|place| less(&|it| drop(it.facts.remove(place)))));
+        lesser.any(|less| {
+            let optional = numbers(&less, dials).filter(|(place, ..)| !dials.all[place.dial].is_needed);
+            let mut raised = optional.flat_map(|(place, now, _)| [(place, now + 1), (place, now * 3)]);
+            raised.any(|(place, number)| {
+                self.attempt(|sketch| {
+                    sketch.clone_from(&less);
+                    sketch.facts.insert(place, Value::Number(number));
+                })
+            })
+        })
     }
 
     /// Two numbers may hold each other up, as a product or a comparison does.

@@ -1,13 +1,15 @@
 //! Makes a new combat from an old one, by seeded chance.
 
-use super::dials::{Dial, Dials, Shape};
+use super::dials::{Dials, Shape};
 use super::guide::Guide;
-use super::sketch::{Member, Place, Sketch, Value, Who};
+use super::sketch::{Member, Place, Sketch, Who};
 use crate::syntax::ast::Thing;
 use crate::tape::Dice;
 
 /// Units, and listed fighters, are not added beyond this many members.
 const CROWD: usize = 8;
+/// A key that is warmer than this is named by a changed clause, or nearly so.
+const NAMED: f64 = 0.85;
 
 pub struct Varier<'a> {
     pub dials: &'a Dials,
@@ -18,28 +20,6 @@ pub struct Varier<'a> {
 }
 
 impl<'a> Varier<'a> {
-    fn below(&mut self, count: usize) -> usize {
-        self.dice.roll(count.max(1) as i64) as usize - 1
-    }
-
-    fn percent(&mut self, chance: usize) -> bool {
-        self.below(100) < chance
-    }
-
-    fn any<T: Clone>(&mut self, items: &[T]) -> Option<T> {
-        items.get(self.below(items.len())).cloned()
-    }
-
-    fn weighted<T>(&mut self, items: impl IntoIterator<Item = (T, f64)>) -> Option<T> {
-        let items: Vec<(T, f64)> = items.into_iter().filter(|(_, weight)| *weight > 0.0).collect();
-        let mut left = self.dice.fraction() * items.iter().map(|(_, weight)| weight).sum::<f64>();
-        let reached = |(_, weight): &(T, f64)| {
-            left -= weight;
-            left <= 0.0
-        };
-        items.into_iter().find(reached).map(|(item, _)| item)
-    }
-
     fn borrow(&mut self) -> Option<&'a Sketch> {
         self.weighted(self.stock.iter().map(|(sketch, promise)| (sketch, *promise)))
     }
@@ -49,6 +29,10 @@ impl<'a> Varier<'a> {
         let mut sketch =
             self.borrow().filter(|_| self.percent(90)).cloned().unwrap_or_else(|| Sketch::blank(self.dials));
         sketch.rounds = self.weighted((0..).zip(self.guide.lengths)).unwrap_or(0);
+        let open = self.open(sketch.rounds == 0);
+        if self.percent(30) {
+            self.turn_all_named(&mut sketch);
+        }
         let most = self.any(&[2, 5, 10, 20]).unwrap_or(1);
         // Most rules ask several things of one unit, so most changes fall on one.
         let mut focus = self.member(&sketch);
@@ -67,10 +51,39 @@ impl<'a> Varier<'a> {
                     self.any(&sketch.facts.keys().copied().collect::<Vec<_>>())
                         .and_then(|it| sketch.facts.remove(&it)),
                 ),
-                _ => drop(self.turn(&mut sketch, member)),
+                _ => drop(self.turn(&mut sketch, member, &open)),
             }
         }
         self.complete(sketch)
+    }
+
+    /// Sets many of the keys that the changed clauses name, since a clause may ask for them all at once.
+    fn turn_all_named(&mut self, sketch: &mut Sketch) {
+        let (dials, guide) = (self.dials, self.guide);
+        for (index, dial) in dials.all.values().enumerate().filter(|(at, _)| guide.heat[*at] > NAMED) {
+            for member in sketch.members.clone() {
+                if dial.is_given && index != dials.engages && self.percent(60) {
+                    self.turn(sketch, member, &[(index, 1.0)]);
+                }
+            }
+        }
+    }
+
+    /// The dials that one try may turn. Many are shut, since a key that switches a rule off is as warm as one that
+    /// switches it on.
+    fn open(&mut self, is_resolved: bool) -> Vec<(usize, f64)> {
+        let (dials, only_numbers) = (self.dials, self.percent(30));
+        let mut open = Vec::new();
+        for (index, dial) in dials.all.values().enumerate() {
+            let is_open = match dial.shape {
+                Shape::Number { .. } => self.percent(75),
+                _ => !only_numbers && self.percent(70),
+            };
+            if is_open && dial.is_given && (is_resolved || !dial.stored.is_outcome) {
+                open.push((index, self.interest(index)));
+            }
+        }
+        open
     }
 
     /// Gives whatever has no default, and takes out the outcomes that `odds` would ignore.
@@ -152,14 +165,9 @@ impl<'a> Varier<'a> {
     }
 
     /// Sets one key, of one member or of all.
-    fn turn(&mut self, sketch: &mut Sketch, member: Member) -> Option<()> {
-        let weight = |(index, dial): (usize, &'a Dial)| {
-            let heat = self.guide.heat[index];
-            let is_open = dial.is_given && (sketch.rounds == 0 || !dial.stored.is_outcome);
-            is_open.then_some(((index, dial), heat * heat + if dial.is_common { 0.04 } else { 0.002 }))
-        };
-        let open: Vec<_> = self.dials.all.values().enumerate().filter_map(weight).collect();
-        let (index, dial) = self.weighted(open)?;
+    fn turn(&mut self, sketch: &mut Sketch, member: Member, open: &[(usize, f64)]) -> Option<()> {
+        let index = self.weighted(open.iter().copied())?;
+        let dial = &self.dials.all[index];
         if index == self.dials.engages {
             return self.engage(sketch, member.troops());
         }
@@ -177,61 +185,9 @@ impl<'a> Varier<'a> {
                 None => None,
             };
             let place = Place { who, dial: index, towards };
-            let value = self.value(sketch, dial, sketch.facts.get(&place))?;
+            let value = self.value(sketch, dial, Some(place))?;
             sketch.facts.insert(place, value);
         }
         Some(())
-    }
-
-    fn value(&mut self, sketch: &Sketch, dial: &Dial, now: Option<&Value>) -> Option<Value> {
-        if !dial.is_list {
-            return self.scalar(sketch, dial, now);
-        }
-        Some(Value::List((0..self.below(4)).filter_map(|_| self.scalar(sketch, dial, None)).collect()))
-    }
-
-    fn scalar(&mut self, sketch: &Sketch, dial: &Dial, now: Option<&Value>) -> Option<Value> {
-        let warmth = |word: &String| self.guide.words.get(word).map_or(0.0, |heat| heat * heat);
-        Some(match &dial.shape {
-            Shape::Flag => Value::Flag(self.percent(85)),
-            Shape::Thing(thing) => Value::Thing(self.any(&sketch.all(*thing))?),
-            Shape::Choice(options) => {
-                let options: Vec<_> = options.iter().map(|it| (it.clone(), 0.05 + warmth(it))).collect();
-                Value::Option(self.weighted(options)?)
-            }
-            Shape::Number { low, high, .. } => {
-                let now = if let Some(Value::Number(now)) = now { *now } else { *low.max(&0) };
-                // A number beyond the bounds says nothing about the key, so it is drawn again.
-                let mut draws = (0..4).map(|_| self.number(dial, now, (*low, *high)));
-                Value::Number(
-                    draws.find(|it| (*low..=*high).contains(it)).unwrap_or(*high.min(&now).max(low)),
-                )
-            }
-        })
-    }
-
-    fn number(&mut self, dial: &Dial, now: i64, (low, high): (i64, i64)) -> i64 {
-        let nudge = self.below(3) as i64 - 1;
-        match self.below(100) {
-            0..20 => self.mentioned() + nudge,
-            20..28 => self.mentioned().saturating_mul(self.mentioned() + nudge.abs()),
-            28..45 => match self.any(&dial.seen.keys().collect::<Vec<_>>()) {
-                Some(Value::Number(seen)) => *seen,
-                _ => now + 1,
-            },
-            45..60 => now + nudge * self.dice.roll(3),
-            60..65 => now * 2,
-            65..88 => low.max(-5) + self.below(11) as i64,
-            88..98 => low.max(0) + self.dice.roll(10) * self.dice.roll(8),
-            _ if high - low <= 100 => high,
-            _ => low,
-        }
-    }
-
-    /// A number that a warm clause holds.
-    fn mentioned(&mut self) -> i64 {
-        let words = self.guide.words.iter();
-        let numbers = words.filter_map(|(word, heat)| Some((word.parse::<i32>().ok()?.into(), heat * heat)));
-        self.weighted(numbers).unwrap_or(1)
     }
 }
