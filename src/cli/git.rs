@@ -1,4 +1,4 @@
-//! Runs git, to read the rule files of one commit. Nothing is checked out, so no hook, filter or submodule runs.
+//! Runs git, to read one commit's rule files. Nothing is checked out, so no hook or filter runs.
 
 use std::io::ErrorKind;
 use std::process::{Command, Stdio};

@@ -1,11 +1,13 @@
 //! The list of changes at the front of the book.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
 use super::Book;
 use super::entry::{Line, State};
 use super::markup::plain;
+use crate::check::Id;
+use crate::diagnostic::words::joined;
 use crate::layer::{Origin, Rulebook, Space};
 use crate::tools::diff::changes::{Action, Edit, Part, Patch, changes};
 use crate::tools::english::Phrase;
@@ -24,8 +26,12 @@ impl Book<'_> {
             }
             @for patch in changing { (self.patch(patch)) }
             @if !confirming.is_empty() { section.change {
-                h3 { "Confirmed as they were" }
-                ul.confirmed { @for group in confirming.into_iter().filter_map(|patch| self.group_of(patch)) { li { (self.group_link(group)) } } }
+                h3 { "Added, but changing no rule" }
+                ul.confirmed {
+                    @for group in confirming.into_iter().filter_map(|patch| self.group_of(patch)) {
+                        li { (self.group_link(group)) }
+                    }
+                }
             } }
         }
     }
@@ -53,6 +59,12 @@ impl Book<'_> {
                 None => false,
             };
         }
+        // A new step or bonus is told in full. The terms that serve it are only named.
+        let (told, named): (Vec<Id>, Vec<Id>) = new
+            .into_iter()
+            .partition(|id| matches!(self.rulebook.definitions[*id].key().space, Space::Step | Space::Bonus));
+        let named: IndexMap<String, Phrase> =
+            named.into_iter().map(|id| (self.title(id), self.term(id))).collect();
         html! { section.change {
             h3 {
                 @if let Some(group) = group { (self.group_link(group)) }
@@ -63,17 +75,27 @@ impl Book<'_> {
             }
             @if group.is_some() { (self.notes(|kind| patch.notes.get(kind).map(String::as_str))) }
             dl {
+                @for id in told {
+                    dt { (self.phrase(&self.term(id))) (self.badge(true, false)) }
+                    dd { (self.summary(id)) (self.lines(&self.entries[id].lines, origin)) }
+                }
                 @for id in amended {
                     dt { (self.phrase(&self.term(id))) }
                     dd {
                         (self.amendment(&self.entries[id], is_own, origin))
-                        @if let Some(chart) = self.charts[id].as_ref().filter(|chart| chart.is_changed()) { (chart.grid()) }
+                        @if let Some(chart) = self.charts[id].as_ref().filter(|chart| chart.is_changed()) {
+                            (chart.grid())
+                        }
                         @if !self.is_changed(id) { "It is worded differently, or applies in another order." }
                     }
                 }
-                @for edit in patch.edits.iter().filter(|edit| edit.part == Part::Step) { dt { "Order of the round" } dd { (self.moved(edit)) } }
-                @if !new.is_empty() { dt { "New" } dd { (self.phrase(&Phrase::between(new.iter().map(|id| self.term(*id)), "; "))) "." } }
-                @if !removed.is_empty() { dt { "Removed" } dd { (plain(&Vec::from_iter(removed.into_iter().cloned()).join("; "))) "." } }
+                @for edit in patch.edits.iter().filter(|edit| edit.part == Part::Step) {
+                    dt { "Order of the round" } dd { (self.moved(edit)) }
+                }
+                @if !named.is_empty() {
+                    dt { "New terms" } dd { (self.phrase(&Phrase::between(named.into_values(), "; "))) "." }
+                }
+                @if !removed.is_empty() { dt { "Removed" } dd { (plain(&joined(removed, "and"))) "." } }
             }
         } }
     }

@@ -36,26 +36,34 @@ impl Book<'_> {
             || self.rulebook.sequence.iter().map(|step| self.rulebook.find(Space::Step, None, &step.text));
         let after = |id: &str, title: &str, intro: &str, kinds| {
             let entries = self.entries(program.of_kind(kinds));
-            html! { @if !entries.0.is_empty() { section.rule id=(id) { div.head { h3 { (title) } p { (intro) } } (entries) } } }
+            html! {
+                @if !entries.0.is_empty() {
+                    section.rule id=(id) { div.head { h3 { (title) } p { (intro) } } (entries) }
+                }
+            }
         };
         html! {
             p.intro {
-                "A round is played in these steps. Within a step, everyone acts at once unless it says otherwise. "
+                "A round is played in these steps. "
+                "Within a step, everyone acts at once unless it says otherwise. "
                 "A fighter is all the models of a unit that share a profile. Read each rule from the top: "
                 "where two lines disagree, the lower one holds."
             }
             ol.order { @for step in steps() { li { @match step {
-                Some(id) => { (self.phrase(&self.term(id))) (self.badge(self.entries[id].is_new, self.is_changed(id))) },
+                Some(id) => {
+                    (self.phrase(&self.term(id))) (self.badge(self.entries[id].is_new, self.is_changed(id)))
+                },
                 None => a href="#score" { "Work out the score" },
             } } } }
             @for (index, step) in steps().enumerate() { @match step {
                 Some(id) => (self.section(id, Some(index + 1))),
                 None => section.rule { div.head {
                     h3 { span.number { (index + 1) } " Work out the score" }
-                    p { "Each side adds up its points, as " a href="#score" { "The score" } " describes. They stand for the rest of the round." }
+                    p { "Each side adds up its points, as " a href="#score" { "The score" } " describes."
+                    " They stand for the rest of the round." }
                 } },
             } }
-            (after("between", "Between rounds", "If the combat goes on, these change. All else stays as it was.", &[Kind::Next]))
+            (after("between", "Between rounds", "If the combat goes on, only these change.", &[Kind::Next]))
             (after("refused", "What is not allowed", "No combat may be fought in these ways.", &[Kind::Forbid]))
         }
     }
@@ -64,7 +72,9 @@ impl Book<'_> {
         let program = self.rules.program();
         html! {
             p.intro { "A side’s score is the sum of these." }
-            @for id in program.of_kind(&[Kind::Bonus]).chain(program.of_kind(&[Kind::Tiebreak])) { (self.section(id, None)) }
+            @for id in program.of_kind(&[Kind::Bonus]).chain(program.of_kind(&[Kind::Tiebreak])) {
+                (self.section(id, None))
+            }
             section.rule { div.head { h3 { "The result" } } (self.entries(self.at_home(Home::Verdict))) }
         }
     }

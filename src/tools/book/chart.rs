@@ -95,7 +95,9 @@ impl Chart {
     pub fn grid(&self) -> Markup {
         html! { div.scroll { table.grid.list[self.columns.is_empty()] {
             thead {
-                @if let Some(across) = self.axes.get(1) { tr.axis { td {} th colspan=(self.columns.len()) { (across) } } }
+                @if let Some(across) = self.axes.get(1) {
+                    tr.axis { td {} th colspan=(self.columns.len()) { (across) } }
+                }
                 tr {
                     th.axis scope="col" { (self.axes[0]) }
                     @for column in &self.columns { th scope="col" { (plain(column)) } }
@@ -105,8 +107,10 @@ impl Chart {
             tbody { @for (heading, cells) in &self.rows { tr {
                 th scope="row" { (plain(&title_from(heading))) }
                 @for Cell { now, was } in cells { td.added[was.is_some()] {
-                    @if let Some(was) = was { del { (plain(was)) } " " }
                     (plain(now.as_deref().unwrap_or_default()))
+                    @if let Some(was) = was {
+                        " " small { @if was.is_empty() { "new" } @else { "was " (plain(was)) } }
+                    }
                 } }
             } } }
         } } }
@@ -129,7 +133,8 @@ fn is_drawn(rules: &Rules, id: Id) -> bool {
 fn is_target(program: &Program, chart: Id) -> bool {
     let definitions = &program.book.definitions;
     let clauses = |id: Id| definitions[id].clauses.iter().flat_map(Labelled::standing).map(|it| &it.clause);
-    let is_chart = |amount: &Expr| matches!(&amount.kind, ExprKind::Call { name, .. } if name.text == definitions[chart].name());
+    let own = definitions[chart].name();
+    let is_chart = |it: &Expr| matches!(&it.kind, ExprKind::Call { name, .. } if name.text == own);
     let passes_it_on = |id: Id| {
         id == chart
             || clauses(id).any(|it| it.verb == Verb::Gives && it.amount.as_ref().is_some_and(is_chart))

@@ -77,7 +77,11 @@ impl Book<'_> {
     pub fn examples(&self, examples: &[Worked]) -> Markup {
         html! { @if !examples.is_empty() {
             p.intro { "Every figure here is worked out from the rules in this book." }
-            div.cards { @for example in examples { article.card id={ "example-" (example.number) } { (example.card) } } }
+            div.cards {
+                @for example in examples {
+                    article.card id={ "example-" (example.number) } { (example.card) }
+                }
+            }
         } }
     }
 
@@ -106,12 +110,16 @@ impl Book<'_> {
         html! {
             h3 { (plain(&example.title.text)) }
             @if let Some(group) = origin.group { p.see {
-                @if self.rulebook.groups[group].on { "Illustrates " } @else { "With the optional rule " } (self.group_link(group))
+                @if self.rulebook.groups[group].on { "Illustrates " } @else {
+                    "With the optional rule "
+                } (self.group_link(group))
             } }
             (self.notes(|kind| Note::find(&example.notes, kind)))
             (forces(combat))
             (result.unwrap_or_default())
-            @if !claims.is_empty() { h4 { "What it shows" } ul { @for claim in &claims { li { (self.phrase(claim)) } } } }
+            @if !claims.is_empty() {
+                h4 { "What it shows" } ul { @for claim in &claims { li { (self.phrase(claim)) } } }
+            }
             (self.source(Note::find(&example.notes, "source")))
         }
     }
@@ -162,10 +170,12 @@ fn forces(combat: &Combat) -> Markup {
         @for (name, facts) in owners { @if !facts.is_empty() { (row(name, None, facts)) } }
         @for index in roster.as_listed(Thing::Unit) {
             @let unit = &roster.units[index];
-            @let facts = [stated(combat, Thing::Fighter, unit.fighters.start), stated(combat, Thing::Unit, index)].concat();
+            @let troops = stated(combat, Thing::Fighter, unit.fighters.start);
+            @let facts = [troops, stated(combat, Thing::Unit, index)].concat();
             (row(&unit.named.name, Some(roster.name(Thing::Side, unit.side)), facts))
             @for fighter in unit.fighters.clone().skip(1) {
-                (row(roster.name(Thing::Fighter, fighter), Some(&format!("in {}", unit.named.name)), stated(combat, Thing::Fighter, fighter)))
+                @let within = format!("in {}", unit.named.name);
+                (row(roster.name(Thing::Fighter, fighter), Some(&within), stated(combat, Thing::Fighter, fighter)))
             }
         }
     }
@@ -179,7 +189,11 @@ fn sheet(sheet: &Sheet) -> Markup {
                 td {
                     (plain(&line.title))
                     @for (remark, _) in line.remarks() { " " small { (plain(&remark)) } }
-                    @for change in &line.changed_by { " " small.caveat { (signed(change.points_without)) " without “" (plain(&change.title)) "”" } }
+                    @for change in &line.changed_by {
+                        " " small.caveat {
+                            (signed(change.points_without)) " without “" (plain(&change.title)) "”"
+                        }
+                    }
                 }
                 td.figure { (signed(line.points)) }
             } }

@@ -23,7 +23,11 @@ impl Book<'_> {
     pub fn notes<'n>(&self, note: impl Fn(&str) -> Option<&'n str>) -> Markup {
         html! { @for kind in ["question", "answer", "text", "reason"] { @if let Some(text) = note(kind) {
             p class=(kind) {
-                @if kind != "text" { b { (if kind == "reason" { "Why:".to_owned() } else { kind[..1].to_uppercase() + "." }) } " " }
+                @if kind != "text" {
+                    b {
+                        (if kind == "reason" { "Why:".to_owned() } else { kind[..1].to_uppercase() + "." })
+                    } " "
+                }
                 (self.prose(text))
             }
         } } }
@@ -67,11 +71,17 @@ impl Book<'_> {
         let entries = html! {
             @for id in self.at_home(Home::Group(index)) { (self.entry(id)) }
             @for id in placed().filter(|id| !declares(id) && self.entries[*id].lines.iter().any(|line| is_own(&line))) {
-                div.entry { h4 { "Effect on " (self.phrase(&self.term(id))) } (self.amendment(&self.entries[id], |line| is_own(&line), Some(origin))) }
+                div.entry {
+                    h4 {
+                        "Effect on " (self.phrase(&self.term(id)))
+                    } (self.amendment(&self.entries[id], |line| is_own(&line), Some(origin)))
+                }
             }
         };
         html! {
-            @if !elsewhere.is_empty() { p.see { "See " (self.phrase(&Phrase::listed(elsewhere, "and"))) "." } }
+            @if !elsewhere.is_empty() {
+                p.see { "See " (self.phrase(&Phrase::listed(elsewhere, "and"))) "." }
+            }
             (columns(entries))
         }
     }
@@ -102,10 +112,14 @@ impl Book<'_> {
     }
 
     pub fn questions(&self, examples: &[Worked]) -> Markup {
-        html! { @for index in self.groups(|group| group.on && is_question(group)) { (self.group(index, self.effects(index), examples)) } }
+        html! {
+            @for index in self.groups(|group| group.on && is_question(group)) {
+                (self.group(index, self.effects(index), examples))
+            }
+        }
     }
 
-    /// Whether a ruleset's examples and optional rules are shown. Those of shipped bases would swamp a pack's own.
+    /// Whether a ruleset's examples and optional rules are shown. A shipped base's would swamp a pack's own.
     pub fn is_featured(&self, layer: usize) -> bool {
         !self.rulebook.stack.layers[layer].shipped || self.rulebook.stack.roots.contains(&layer)
     }
@@ -114,7 +128,9 @@ impl Book<'_> {
         let groups = self.groups(|group| !group.on && group.syntax.optional && self.is_featured(group.layer));
         html! { @if !groups.is_empty() {
             p.intro { "These are not in force unless the players agree on them." }
-            @for index in groups { (self.group(index, self.prospect(variants, index).unwrap_or_default(), examples)) }
+            @for index in groups {
+                (self.group(index, self.prospect(variants, index).unwrap_or_default(), examples))
+            }
         } }
     }
 
@@ -130,7 +146,9 @@ impl Book<'_> {
                 self.amendment(&entry, |line| entry.is_new || line.state != State::Kept, Some(origin));
             html! { @if !lines.0.is_empty() { div.entry {
                 h4 { @if !entry.is_new { "Effect on " } (self.link(&definition.key(), &definition.title())) }
-                @if entry.is_new && definition.kind() == Kind::Step { p { "This step" (place(book, definition.name())) } }
+                @if entry.is_new && definition.kind() == Kind::Step {
+                    p { "This step" (place(book, definition.name())) }
+                }
                 (lines)
             } } }
         };

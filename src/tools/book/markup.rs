@@ -86,7 +86,9 @@ impl Book<'_> {
                     State::Kept => (self.phrase(&sentence.words)),
                 }
                 @if *state != State::Gone {
-                    @if let Some(because) = &sentence.because { " " span.because { "(" (plain(&title_from(because))) ".)" } }
+                    @if let Some(because) = &sentence.because {
+                        " " span.because { "(" (plain(&title_from(because))) ".)" }
+                    }
                     @if let Some(group) = group { " " span.from { (self.group_link(group)) } }
                 }
             } }
@@ -147,7 +149,11 @@ impl Book<'_> {
     }
 
     pub fn entry(&self, id: Id) -> Markup {
-        html! { div.entry id=(anchor(&self.rulebook.definitions[id])) { h4 { (self.headword(id)) } (self.body(id)) } }
+        html! {
+            div.entry id=(anchor(&self.rulebook.definitions[id])) {
+                h4 { (self.headword(id)) } (self.body(id))
+            }
+        }
     }
 
     /// Small entries, in columns.

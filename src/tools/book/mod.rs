@@ -1,4 +1,4 @@
-//! The rules in force as one HTML page, for players. Every text reaches the page through maud, which escapes it.
+//! The rules in force as one HTML page, for players. All text goes through maud, which escapes it.
 
 mod changes;
 mod chapters;
@@ -98,7 +98,11 @@ impl Book<'_> {
         let identity = self.rules.identity();
         let switched = |word: &str, names: &[String]| {
             let groups = self.rulebook.groups.iter().filter(|group| names.contains(&group.syntax.name.text));
-            html! { @if !names.is_empty() { dt { (word) } dd { (self.prose(&joined(groups.map(|it| it.title()), "and"))) } } }
+            html! {
+                @if !names.is_empty() {
+                    dt { (word) } dd { (self.prose(&joined(groups.map(|it| it.title()), "and"))) }
+                }
+            }
         };
         html! {
             (DOCTYPE)
@@ -114,22 +118,36 @@ impl Book<'_> {
                     header {
                         p.kicker { "The rules of close combat" }
                         h1 { (markup::plain(&title(self.pack))) }
-                        @if let Some(text) = Note::find(&self.pack.notes, "text") { p.lead { (self.prose(text)) } }
+                        @if let Some(text) = Note::find(&self.pack.notes, "text") {
+                            p.lead { (self.prose(text)) }
+                        }
                         dl {
-                            @if let Some(version) = &identity.version { dt { "Version" } dd { (markup::plain(version)) } }
-                            @if let Some(base) = self.base_title() { dt { "Built on" } dd { (markup::plain(&base)) } }
+                            @if let Some(version) = &identity.version {
+                                dt { "Version" } dd { (markup::plain(version)) }
+                            }
+                            @if let Some(base) = self.base_title() {
+                                dt { "Built on" } dd { (markup::plain(&base)) }
+                            }
                             (switched("With", &identity.with))
                             (switched("Without", &identity.without))
-                            @if let Some(source) = Note::find(&self.pack.notes, "source") { dt { "Source" } dd { (self.prose(source)) } }
+                            @if let Some(source) = Note::find(&self.pack.notes, "source") {
+                                dt { "Source" } dd { (self.prose(source)) }
+                            }
                             dt { "Fingerprint" }
-                            dd { (identity.short_fingerprint()) small { "Players with the same one are playing the same game." } }
+                            dd {
+                                (identity.short_fingerprint()) small {
+                                    "Players with the same one are playing the same game."
+                                }
+                            }
                         }
                     }
                     nav aria-label="Contents" {
                         h2 { "Contents" }
                         ol { @for (id, name, _) in chapters { li { a href={ "#" (id) } { (name) } } } }
                     }
-                    main { @for (id, name, body) in chapters { section.chapter id=(id) { h2 { (name) } (body) } } }
+                    main {
+                        @for (id, name, body) in chapters { section.chapter id=(id) { h2 { (name) } (body) } }
+                    }
                 }
             }
         }

@@ -79,7 +79,7 @@ impl<'a> English<'a> {
             .iter()
             .filter(|it| !is_let(it) || told.iter().any(|name| it.answers_to(name)))
             .collect();
-        // A step's guards come first, since they say who acts. A value's come last, since they outrank the rest.
+        // A step's guards say who acts, so they come first. A value's outrank the rest, so they come last.
         clauses.sort_by_key(|it| match (it.standing()[0].clause.verb, definition.kind()) {
             (Verb::OnlyIf | Verb::Unless, Kind::Step) => Verb::Let,
             (Verb::OnlyIf | Verb::Unless, _) => Verb::Say,
@@ -232,7 +232,7 @@ impl<'a> Scope<'a> {
         heads.into_iter().flatten().collect()
     }
 
-    /// Names each `let`, and gives those that need a sentence. The rest are spelt out where they are read, if they are.
+    /// Names each `let`, and gives those that need a sentence. The rest are spelt out where they are read.
     fn name_lets(&mut self, definition: &'a Definition) -> Vec<&'a str> {
         let lets = || definition.clauses.iter().filter(|it| is_let(it));
         let text: String =
