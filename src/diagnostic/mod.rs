@@ -181,6 +181,7 @@ impl Diagnostics {
         self.excused.extend(other.excused);
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn retain(&mut self, keep: impl Fn(&Diagnostic) -> bool) {
         self.list.retain(keep);
     }

@@ -13,7 +13,13 @@ const queries = {
   resolve: new Query(quick, "resolve"),
 };
 
-export const catalogue = () => queries.catalogue.get({}).last;
+export function catalogue() {
+  const { last, errors } = queries.catalogue.get({});
+  // Stop is meant for other work, and the menus cannot do without this.
+  if (errors[0]?.code === "stopped") queries.catalogue.retry();
+  return last;
+}
+
 export const groups = () => queries.groups.get({ rules: settled() }).last ?? [];
 export const fields = () => queries.form.get({ rules: settled() }).last ?? [];
 export const resolved = () => queries.resolve.get({ rules: settled(), combat: work.combat, also: READINGS });

@@ -21,7 +21,7 @@ function stances(): Stance[] {
   return [
     { words: "Front to front", ours: "front", theirs: "front" },
     ...others.map((arc) => ({ words: `In their ${spaced(arc)}`, ours: arc, theirs: "front" })),
-    ...others.map((arc) => ({ words: `Hit in the ${spaced(arc)}`, ours: "front", theirs: arc })),
+    ...others.map((arc) => ({ words: `Taken in ${spaced(arc)}`, ours: "front", theirs: arc })),
     ...(work.combat.unit.length > 2 ? [{ words: "Not in contact", ours: "none", theirs: "none" }] : []),
   ];
 }

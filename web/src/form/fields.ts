@@ -109,9 +109,13 @@ function digest(owner: Owner, list: Field[]): string {
     const value = stated(owner, field);
     if (value === undefined) return [];
     const title = field.key.length <= 2 ? field.key.toUpperCase() : field.title;
-    return value === true || field.per ? title : `${title}\u00a0${shown(field, value)}`;
+    return value === true || field.per ? title : `${title} ${shown(field, value)}`;
   };
-  return list.flatMap(words).join(" · ");
+  // A line breaks only between one fact and the next.
+  return list
+    .flatMap(words)
+    .map((fact) => fact.replaceAll(" ", "\u00a0"))
+    .join(", ");
 }
 
 /** The fields that are not common, behind a fold. `first` stands above them. */

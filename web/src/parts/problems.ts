@@ -10,15 +10,23 @@ import { capital } from "./words";
 export const prose = (text: string) =>
   text.split("`").map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
 
-function way({ code, message, places }: Problem, isLive: boolean) {
-  const [place] = places;
-  if (code === "stopped") return html`<button class="link" @click=${retry}>Run it again</button>`;
-  if (!place) return nothing;
-  const { file, line } = place;
+function way({ code, message }: Problem, { file, line }: Problem["places"][number], isLive: boolean) {
   if (!isLive || !canVisit(file)) return html`<span class="where">${file}, line ${line}</span>`;
   if (file !== COMBAT) return placeLink(`${file}:${line}`);
   const key = code === "missing_fact" ? message.split("`")[1] : undefined;
   return html`<button class="link" @click=${() => visit(file, line, key)}>Go to the field</button>`;
+}
+
+function ways(problem: Problem, isLive: boolean) {
+  if (problem.code === "stopped") return html`<button class="link" @click=${retry}>Run it again</button>`;
+  // A player who has left a field empty has no use for the rule that reads it.
+  const places =
+    problem.code === "missing_fact" && problem.places[0]?.file === COMBAT
+      ? problem.places.slice(0, 1)
+      : problem.places;
+  return places.map(
+    (place) => html`<p class="place">${way(problem, place, isLive)} ${prose(place.label)}</p>`,
+  );
 }
 
 /** `isLive` is false for those about a file that did not open, whose places are not on the page. */
@@ -27,7 +35,7 @@ export function problems(list: Problem[], isLive = true) {
   const item = (problem: Problem) => html`
     <li class=${problem.code === "missing_fact" ? "warning" : problem.severity}>
       <p>${prose(capital(problem.message))}</p>
-      ${problem.help && html`<p class="help">${prose(capital(problem.help))}</p>`} ${way(problem, isLive)}
+      ${problem.help && html`<p class="help">${prose(capital(problem.help))}</p>`} ${ways(problem, isLive)}
     </li>
   `;
   return html`<ul class="problems">

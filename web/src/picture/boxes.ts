@@ -53,4 +53,3 @@ export function bounds(boxes: Box[]): Box {
   ];
   return { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top };
 }
-

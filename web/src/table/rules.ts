@@ -46,7 +46,9 @@ function sections() {
   const lists = {
     "Optional rules": all.filter((group) => !group.on),
     "Rulings and house rules in force": all.filter((group) => group.on && isRuling(group)),
-    "Special rules that vary by edition": all.filter((group) => group.on && group.optional && !isRuling(group)),
+    "Special rules that vary by edition": all.filter(
+      (group) => group.on && group.optional && !isRuling(group),
+    ),
   };
   return Object.entries(lists).filter(([, list]) => list.length > 0);
 }
