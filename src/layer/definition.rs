@@ -113,7 +113,7 @@ impl Labelled {
     }
 
     /// The versions that still count: those in force, and those whose amounts they read as `previous`.
-    #[cfg(feature = "cli")]
+    #[cfg(any(feature = "cli", feature = "web"))]
     pub fn standing(&self) -> &[Version] {
         let builds_on = |version: &Version| {
             version
