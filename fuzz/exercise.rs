@@ -16,7 +16,11 @@ pub fn parser(bytes: &[u8]) {
 /// Reads the bytes as two sibling packs and the ruleset over both, with `#---` between them, and plays under it.
 pub fn checker(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    let heads = [("left", "\"game.rules\""), ("right", "\"game.rules\""), ("pack", "\"left.rules\", \"right.rules\"")];
+    let heads = [
+        ("left", "\"game.rules\""),
+        ("right", "\"game.rules\""),
+        ("pack", "\"left.rules\", \"right.rules\""),
+    ];
     let bodies = text.splitn(heads.len(), "#---").chain(std::iter::repeat(""));
     let files = heads.iter().zip(bodies).map(|((name, bases), body)| {
         Source::new(format!("{name}.rules"), format!("ruleset {name}\nextends {bases}\n{body}"))

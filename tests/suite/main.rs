@@ -3,10 +3,12 @@
 #![allow(clippy::disallowed_methods, reason = "tests work on files and processes")]
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
 
+mod small_game;
 mod support;
 
 mod book;
 mod bundle;
+mod codes;
 mod commands;
 mod completions;
 mod coverage;
@@ -17,8 +19,17 @@ mod fingerprint;
 mod fmt;
 mod generated;
 mod lsp;
+mod fuzzed;
+mod generated;
+mod layers;
+mod limits;
+mod mistakes_in_combats;
+mod mistakes_in_rules;
+mod newcomer;
 mod properties;
 mod round;
+mod schemas;
 mod score;
 mod search;
 mod shipped;
+mod untidy;

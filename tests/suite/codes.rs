@@ -1,0 +1,41 @@
+//! Every diagnostic has a snapshot, and none speaks of the parser or of Rust.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use regex::Regex;
+
+use crate::support::ROOT;
+
+fn texts(folder: &Path) -> Vec<String> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths
+        .flat_map(|path| if path.is_dir() { texts(&path) } else { vec![fs::read_to_string(path).unwrap()] })
+        .collect()
+}
+
+fn found(folder: &str, pattern: &str) -> BTreeSet<String> {
+    let (pattern, text) = (Regex::new(pattern).unwrap(), texts(&Path::new(ROOT).join(folder)).concat());
+    pattern.captures_iter(&text).map(|found| found[1].to_owned()).collect()
+}
+
+#[test]
+fn every_code_has_a_snapshot() {
+    let raised = found("src", r#"Diagnostic::(?:error|warning)\(\s*"(\w+)""#);
+    let shown = found("tests/suite/snapshots", r"(?m)^rankfile::(\w+)$");
+    assert!(raised.len() > 50);
+    assert_eq!(raised.difference(&shown).collect::<Vec<_>>(), Vec::<&String>::new());
+}
+
+#[test]
+fn messages_begin_in_lower_case_and_use_the_languages_words() {
+    let jargon =
+        Regex::new(r"\b(kw_\w+|EOI|SOI|[iuf](32|64|128|size)|Some\(|None|Vec<|unwrap|os error)\b").unwrap();
+    let messages = found("tests/suite/snapshots", r"(?m)^  (?:×|⚠|help:) (.*)$");
+    assert!(messages.len() > 200);
+    for message in messages {
+        assert!(!jargon.is_match(&message), "{message}");
+        assert!(!["The ", "This ", "A ", "There "].iter().any(|word| message.starts_with(word)), "{message}");
+    }
+}

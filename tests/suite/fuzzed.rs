@@ -1,0 +1,50 @@
+//! Seeded versions of the fuzzers: sound files with a few words swapped, dropped or added never cause a panic.
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use crate::small_game::exercise;
+use crate::support::seeded;
+
+const WORDS: &str = include_str!("../../fuzz/words.dict");
+
+fn edited(seed: &'static str) -> impl Strategy<Value = Vec<u8>> {
+    let words: Vec<&str> =
+        WORDS.lines().map(|word| word.trim_matches('"')).filter(|word| !word.contains('\\')).collect();
+    prop::collection::vec((0..5, any::<Index>(), any::<Index>(), any::<char>()), 1..4).prop_map(
+        move |edits| {
+            let mut pieces: Vec<String> =
+                seed.split_inclusive([' ', '\n', '.', '(']).map(str::to_owned).collect();
+            for (kind, at, other, letter) in edits {
+                let at = at.index(pieces.len());
+                match kind {
+                    0 => pieces[at].clear(),
+                    1 => pieces[at] = other.get(&pieces).clone(),
+                    2 => pieces[at] = format!("{} ", other.get(&words)),
+                    3 => pieces[at] += words[other.index(words.len())],
+                    _ => pieces[at].push(letter),
+                }
+            }
+            pieces.concat().into_bytes()
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn parser(bytes in edited(exercise::GAME)) {
+        exercise::parser(&bytes);
+    }
+
+    #[test]
+    fn checker(bytes in edited(include_str!("../../fuzz/seeds/rules/packs.rules"))) {
+        exercise::checker(&bytes);
+    }
+
+    #[test]
+    fn combat(bytes in edited(exercise::COMBAT).boxed().prop_union(edited(include_str!("../../fuzz/seeds/combats/two.json")).boxed())) {
+        exercise::combat(&bytes);
+    }
+}

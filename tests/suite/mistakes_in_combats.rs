@@ -1,0 +1,152 @@
+//! What is refused in a combat file, and what is accepted but said aloud.
+
+use crate::small_game::{desk, snapshots};
+
+const TWO: &str = "[[unit]]\nname = \"Riders\"\nside = \"Blue\"\nmodels = 5\nnerve = 7\n\n\
+                   [[unit]]\nname = \"Spears\"\nside = \"Red\"\nmodels = 10\nnerve = 7";
+
+fn refused(text: &str) -> String {
+    let mut desk = desk();
+    let ran = desk.file("combat.toml", text).run("rankfile resolve combat.toml --rules game.rules");
+    assert_eq!((ran.status, ran.out.as_str()), (1, ""));
+    desk.transcript()
+}
+
+snapshots! { |lines| refused(&format!("{TWO}{lines}"));
+    lines_that_are_not_toml: r#"
+charged = yes
+kind = heavy horse
+save = 5+
+special = [banner, drum]
+engages = { Riders: flank }
+notes = “Pasted”
+width = 5, slain = 2
+drum
+banner =
+; A comment
+"#,
+    a_key_given_twice: "\nmodels = 12",
+    keys_that_fold_to_one: "\nModels = 12",
+    keys: r#"
+widht = 5
+nerves = 7
+size = 3
+horse = true
+flank = true
+points = 200
+furious = true
+night = true
+title = "Too low"
+special = ["bannner", "width", 3]
+
+[[unit.fighter]]
+name = "Chief"
+drum = true
+"#,
+    numbers: r#"
+width = 80
+slain = -1
+save = 0
+gap = { Riders = 1.000 }
+
+[[unit.fighter]]
+name = "Chief"
+models = 0
+nerve = 2.5
+save = +1
+
+[[unit.fighter]]
+name = "Drummer"
+models = "D6"
+nerve = "7 (8)"
+save = ""
+"#,
+    other_values: r#"
+kind = "hrose"
+banner = "maybe"
+rivals = ["Ridres"]
+engages = { Riders = "side" }
+drum = false
+special = "drum"
+
+[side.Read]
+led = true
+"#,
+    a_date: "\nnotes = 2024-05-01",
+    one_name_twice: "\n\n[[unit]]\nname = \" SPEARS\"\nside = \"Red\"",
+    three_sides: "\n\n[[unit]]\nname = \"Axes\"\nside = \"Bleu\"\nwidth = 0",
+    no_name_or_side: "\n\n[[unit]]\nnmae = \"Axes\"\n\n[[unit]]\nname = \"\"\nside = \"Red\"",
+    nobody_engages: "\n\n[[unit]]\nname = \"Axes\"\nside = \"Red\"",
+    impossible_engagements: r#"
+engages = { Spears = "front", Axes = "flank" }
+
+[[unit]]
+name = "Axes"
+side = "Blue"
+engages = { Spears = "rear", Riders = "front" }
+"#,
+    separate_combats: r#"
+engages = "Riders"
+
+[[unit]]
+name = "Axes"
+side = "Blue"
+engages = "Bows"
+
+[[unit]]
+name = "Bows"
+side = "Red"
+"#,
+    a_bystander_with_losses: "\nengages = \"Riders\"\n\n[[unit]]\nname = \"Axes\"\nside = \"Red\"\nslain = 1",
+    the_rules_forbid_it: "\nwidth = 12",
+}
+
+snapshots! { refused;
+    one_side: &TWO.replace("Blue", "Red"),
+    single_brackets: &TWO.replace("[[unit]]", "[unit]"),
+    no_units: &TWO.replace("[[unit]]", "[[units]]"),
+    json_with_a_last_comma: "{ \"unit\": [\n  { \"name\": \"Spears\", },\n] }",
+    json_with_a_key_twice: r#"{ "unit": [{ "name": "Spears", "side": "Red", "models": 5, "models": 6 }] }"#,
+    json_with_null: r#"{ "unit": [{ "name": "A", "side": "Red", "width": null }, { "name": "B", "side": "Blue" }] }"#,
+}
+
+#[test]
+fn files_that_are_no_combat() {
+    let mut desk = desk();
+    desk.unshown("empty.toml", "")
+        .unshown("word.docx", b"PK\x03\x04\0\0")
+        .unshown("old.toml", b"title = \"Caf\xe9\"");
+    desk.file("word.rtf", "{\\rtf1 [[unit]]}").file("page.toml", "<!DOCTYPE html>");
+    desk.file("sheet.csv", "name,side,models")
+        .file("post.toml", "```toml\n[[unit]]\n```")
+        .file("list.json", "[{}]");
+    desk.run(
+        "rankfile resolve empty.toml word.docx old.toml word.rtf page.toml sheet.csv post.toml list.json",
+    );
+    desk.run("rankfile resolve game.rules examples missing.toml");
+    insta::assert_snapshot!(desk.transcript());
+}
+
+#[test]
+fn said_aloud() {
+    let mut desk = desk();
+    desk.file("quiet.rules", "ruleset quiet\nextends \"game.rules\"\nremove tiebreak drum");
+    let more = "\ndrum = true\nslain = 1\nengages = { Riders = \"rear\" }\n\n[[unit]]\nname = \"Scout\"\nside = \"Red\"";
+    desk.file("combat.toml", &format!("{TWO}{more}"));
+    assert_eq!(desk.run("rankfile odds combat.toml --rules quiet.rules").status, 0);
+    insta::assert_snapshot!(desk.transcript());
+}
+
+#[test]
+fn the_default_rules_query_surplus_wounds_and_a_missing_width() {
+    let units = r#"unit = [
+      { name = "Orcs", side = "Green", models = 20 },
+      { name = "Knights", side = "Empire", models = 2, width = 5, wounds_taken = 9 },
+    ]"#;
+    let result = desk().file("combat.toml", units).json("rankfile resolve combat.toml");
+    let warnings = result["warnings"].to_string();
+    assert!(warnings.contains("warn surplus_wounds") && warnings.contains("warn single_rank"), "{warnings}");
+    let lines = result["sides"][0]["lines"].as_array().unwrap();
+    assert_eq!(lines.iter().find(|line| line["bonus"] == "wounds").unwrap()["points"], 2);
+    assert_eq!(result["rules"]["default"], true);
+}
