@@ -117,6 +117,7 @@ impl<'a> Checker<'a> {
         let of = self.named_type(&storage.type_name);
         let is_target = storage.type_name.name.text == "target";
         let first = definition.declaration.storage.as_ref().unwrap_or(storage);
+        let first_type = self.named_type(&first.type_name);
         let fault = match () {
             () if of.list && is_outcome => {
                 Some("an outcome cannot be a list: use `flag per unit` or `flag per fighter`")
@@ -128,7 +129,7 @@ impl<'a> Checker<'a> {
                 Some("`mutual` is for a relation between two units, or two fighters")
             }
             () if storage.own && owner != Thing::Fighter => Some("`own` is for a fact about a fighter"),
-            () if self.named_type(&first.type_name) != of || first.per != storage.per => {
+            () if first_type != of || first.per != storage.per => {
                 Some("an amendment may change the bounds of a type, but not the type")
             }
             () => None,
@@ -137,9 +138,9 @@ impl<'a> Checker<'a> {
             self.diagnostics.push(Diagnostic::error("bad_type", fault).at(&storage.type_name.name.span, ""));
         }
         let (bounds, per, own, mutual) =
-            (storage.bounds.unwrap_or_default(), storage.per, storage.own, storage.mutual);
+            (storage.bounds.unwrap_or_default(), first.per, storage.own, storage.mutual);
         rule.stored = Some(Stored { owner, is_outcome, is_target, bounds, per, own, mutual });
-        rule.signature.result = of;
+        rule.signature.result = first_type;
         rule.signature.parameters.extend(per.map(Type::thing));
         let has =
             |take: fn(Verb) -> bool| definition.clauses.iter().any(|labelled| take(first_verb(labelled)));

@@ -22,8 +22,8 @@ impl Checker<'_> {
 
     pub(super) fn check_timing(&mut self) {
         let (book, core) = (self.book, self.core);
-        let early: Vec<&str> =
-            book.sequence.iter().map(|step| step.text.as_str()).take_while(|step| *step != SCORE).collect();
+        let score = book.sequence.iter().position(|step| step.text == SCORE).unwrap_or_default();
+        let early: Vec<&str> = book.sequence[..score].iter().map(|step| step.text.as_str()).collect();
         for (id, definition) in book.definitions.values().enumerate() {
             let mut traits = self.rules[id].signature.traits.clone();
             let what = || format!("the {} `{}`", definition.kind(), definition.key());
@@ -135,7 +135,8 @@ impl Checker<'_> {
     fn no_effect(&self, id: Id, body: &Body, index: usize) -> Option<Diagnostic> {
         let part = &body.parts[index];
         let definition = &self.book.definitions[id];
-        if part.version.origin == definition.origin && definition.amendments.is_empty() {
+        let is_unamended = part.version.origin == definition.origin && definition.amendments.is_empty();
+        if is_unamended || part.amount_type == Type::UNKNOWN {
             return None;
         }
         let warning = Diagnostic::warning("no_effect", "this clause can never change anything");
@@ -152,6 +153,7 @@ impl Checker<'_> {
         let tighter = |other: &&Part| {
             let limits = amount.zip(self.constant(body, other.amount.clone()));
             other.verb() == verb
+                && other.amount_type != Type::UNKNOWN
                 && limits.is_some_and(
                     |(own, other)| if verb == Verb::AtMost { other <= own } else { other >= own },
                 )

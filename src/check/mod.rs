@@ -284,8 +284,8 @@ impl<'a> Checker<'a> {
             .max_by_key(|(origin, _)| origin.layer)
             .filter(|(_, edit)| edit.name.span.source != span.source);
         error = error
-            .at(span, "this closes the circle")
-            .maybe_at(latest.map(|(_, edit)| &edit.name.span), "amended here");
+            .maybe_at(latest.map(|(_, edit)| &edit.name.span), "amended here")
+            .at(span, "this closes the circle");
         self.diagnostics.push(error.help(
             "to build on the amount so far, use `plus`, `times` or `previous`, not the value's own name",
         ));

@@ -173,7 +173,10 @@ impl<'a> Scope<'_, 'a> {
                 let options = self.checker.vocabulary.options.iter().map(String::as_str);
                 let cast = self.cast.map(|cast| cast.names()).unwrap_or_default();
                 let functions = FUNCTIONS.iter().map(|(name, _)| *name);
-                suggestion(text, self.own_names().into_iter().chain(globals).chain(options).chain(cast).chain(functions))
+                suggestion(text, self.own_names().into_iter().chain(globals).chain(options).chain(cast).chain(functions)).or_else(|| {
+                    let near = nearest(text, readings().map(|key| &key.name));
+                    readings().find(|key| near.contains(&key.name)).map(|key| format!("did you mean `{key}`?"))
+                })
             }
         };
         let error = Diagnostic::error("unknown_name", format!("`{}` means nothing here", name.span.text()));
@@ -292,12 +295,16 @@ impl<'a> Scope<'_, 'a> {
             None if book.find(Space::Bonus, None, text).is_some() => {
                 format!("for the points of that bonus, write `{written}.points.{text}`")
             }
-            None => suggestion(text, members(thing)).unwrap_or_else(|| {
-                match nearest(text, members(Thing::Fighter)).first().filter(|_| thing == Thing::Unit) {
-                    Some(near) => format!("did you mean `{written}.troops.{near}`?"),
-                    None => format!("if it is new, declare it first, as in `fact {thing}.{text}: flag = no`"),
-                }
-            }),
+            None => {
+                let near = suggestion(text, members(thing)).or_else(|| {
+                    let near = nearest(text, members(Thing::Fighter));
+                    near.first()
+                        .filter(|_| thing == Thing::Unit)
+                        .map(|near| format!("did you mean `{written}.troops.{near}`?"))
+                });
+                let near = near.map(|near| near + "\n").unwrap_or_default();
+                format!("{near}if it is new, declare it first, as in `fact {thing}.{text}: flag = no`")
+            }
         };
         let error = Diagnostic::error("unknown_name", format!("a {thing} has nothing called `{text}`"));
         self.report(error.at(&name.span, "").help(help))

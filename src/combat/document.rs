@@ -42,7 +42,8 @@ fn toml(source: &Source) -> Result<Datum, Diagnostics> {
     let mut errors = Diagnostics::default();
     for _ in 0..REREAD_BYTES / text.len() {
         let error = match toml::from_str(&text) {
-            Ok(node) => return errors.checked().map(|_| from_toml(source, node, 0..0)),
+            Ok(node) if errors.is_empty() => return Ok(from_toml(source, node, 0..0)),
+            Ok(_) => break,
             Err(error) => error,
         };
         let (diagnostic, is_alone) = slip::explain(source, &error);
@@ -54,6 +55,7 @@ fn toml(source: &Source) -> Result<Datum, Diagnostics> {
         let Some(line) = line else { break };
         text.replace_range(line.clone(), &" ".repeat(line.len()));
     }
+    errors.sort();
     Err(errors)
 }
 

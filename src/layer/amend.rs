@@ -68,6 +68,13 @@ impl Rulebook {
     ) -> Result<usize, Diagnostic> {
         if let Some(first) = self.definitions.get(&key) {
             let kind = first.kind();
+            if !self.overrides(origin, first.origin) {
+                let places = ((first.origin, first.span()), (origin, &declaration.name.span));
+                let error = self.conflict(&format!("what `{key}` is"), places.0, places.1);
+                return Err(error.help(
+                    "both declare it: rename one, or `withdraw` its group in a ruleset that extends both",
+                ));
+            }
             return Err(Diagnostic::error("duplicate", format!("the {kind} `{key}` is already declared"))
                 .at(&declaration.name.span, "declared again here")
                 .at(first.span(), "first declared here")

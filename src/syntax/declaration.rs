@@ -282,6 +282,7 @@ fn lacks(declaration: &Declaration, said_more: bool) -> Option<Diagnostic> {
         }
         _ => return None,
     };
-    let error = Diagnostic::error("incomplete", format!("this {kind} has {lack}"));
+    let what = if declaration.edit == Edit::Amend { "amendment" } else { kind.word() };
+    let error = Diagnostic::error("incomplete", format!("this {what} has {lack}"));
     Some(error.at(&name.span, "").help(format!("write it in this form: `{form}`")))
 }

@@ -94,7 +94,10 @@ pub fn mend(failure: &Failure<'_>) -> Option<(Guess, String)> {
     }
     let (first, mut stop) = better(rule, &mut text, at)?;
     for _ in 1..SLIPS {
-        stop = stop.and_then(|at| better(rule, &mut text, at)?.1);
+        stop = stop.and_then(|at| better(rule, &mut text, at).map_or(Some(at), |(_, next)| next));
+    }
+    if stop.is_some() && !first.is_sure(failure.text) {
+        return None;
     }
     let flag = |word| match word {
         "true" => "yes",
@@ -116,7 +119,8 @@ fn better(rule: Rule, text: &mut String, at: usize) -> Option<(Guess, Option<usi
         let (mended, past) = guess.applied(text);
         let stop = Grammar::parse(rule, &mended).err().map(|error| Failure::new(rule, &mended, &error).at);
         let stop = stop.filter(|stop| code(&mended, *stop..mended.len()).next().is_some());
-        stop.is_none_or(|stop| stop > past).then_some((guess, mended, stop))
+        stop.is_none_or(|stop| stop > past || (stop == past && guess.is_sure(text)))
+            .then_some((guess, mended, stop))
     })?;
     *text = mended;
     Some((guess, stop))
@@ -126,6 +130,11 @@ impl Guess {
     fn new(tokens: &[Token<'_>], text: String, fault: &str) -> Option<Self> {
         let range = tokens.first()?.start..tokens.last()?.range().end;
         Some(Self { range, text, fault: (!fault.is_empty()).then(|| fault.to_owned()) })
+    }
+
+    /// Whether it replaces a pair of signs that the language has no use for, and so is right whatever follows.
+    fn is_sure(&self, text: &str) -> bool {
+        self.range.len() > 1 && !text[self.range.clone()].contains(char::is_alphanumeric)
     }
 
     /// The mended text, and where the rest of the old text begins in it.
@@ -155,6 +164,9 @@ fn habits<'a>(text: &'a str, line: &'a [Token<'a>], found: usize) -> impl Iterat
             .filter_map(|at| line.get(at..at + words.len()))
             .find(fits)?;
         let written = &text[run[0].start..run[run.len() - 1].range().end];
+        if !wrong.contains(' ') && written.len() != wrong.len() {
+            return None;
+        }
         let fault = match *right {
             "" => format!("no `{written}` is needed here"),
             _ => format!("rules write `{right}` here, not `{written}`"),

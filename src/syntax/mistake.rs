@@ -30,7 +30,13 @@ impl<'a> Failure<'a> {
             ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
             ErrorVariant::CustomError { .. } => &[],
         };
-        Self { rule, text, at, expected }
+        // After an unfinished clause, the parser takes the next one's label for a name.
+        let is_label =
+            |word: &Token<'_>| word.starts_line && word.start > 0 && !expected.contains(&Rule::colon);
+        match text[at..].starts_with(':').then(|| code(text, 0..at).last()).flatten().filter(is_label) {
+            Some(label) => Self { rule, text, at: label.start, expected: &[Rule::expression] },
+            None => Self { rule, text, at, expected },
+        }
     }
 
     /// The same failure, in the text from `start` on.
@@ -45,7 +51,7 @@ impl<'a> Failure<'a> {
         let before: Vec<Token<'_>> = code(text, 0..at).collect();
         let phrases = phrases(expected);
         let wanted = if phrases.is_empty() { "something else".to_owned() } else { joined(&phrases, "or") };
-        if let Some(error) = lone_word(&before, expected, span) {
+        if let Some(error) = lone_word(&before, expected, span).filter(|_| !text[at..].starts_with('=')) {
             return error;
         }
         let Some(found) = code(text, at..text.len()).next() else {
@@ -81,11 +87,11 @@ fn lone_word(
 ) -> Option<Diagnostic> {
     let [.., third, second, word] = before else { return None };
     let is_key = expected == [Rule::colon] && word.kind == TokenKind::Word;
-    let line = before.iter().rev().find(|token| token.starts_line)?;
-    let rest = span(word.range()).source.text().get(span(word.range()).end..)?.trim_start().starts_with('=');
+    let opener =
+        before.iter().rev().find(|token| token.starts_line || token.is_any(&["expect", "{", "}"]))?;
     let help = match () {
-        () if !is_key || rest => return None,
-        () if line.is_any(&["expect"]) => {
+        () if !is_key => return None,
+        () if opener.is_any(&["expect"]) => {
             "an expectation reads like `expect Orcs.wins` or `expect Orcs.score is 3`".to_owned()
         }
         () if third.text == ":"

@@ -38,6 +38,15 @@ mod grammar {
 
 /// Parses a rule file. What is broken is reported and left out.
 pub fn parse(source: &Source, diagnostics: &mut Diagnostics) -> Vec<ast::Item> {
+    let text = source.text();
+    let begins_as_toml = token::code(text, 0..text.len()).take(2).any(|token| token.is_any(&["=", "["]));
+    if (begins_as_toml && text.contains("[[unit]]")) || text.starts_with(['{', '<']) {
+        let error = Diagnostic::error("no_header", format!("{} is not a rule file", source.name()));
+        let help =
+            "a rule file is plain text that begins with a `ruleset` line; a combat file is for `resolve`";
+        diagnostics.push(error.help(help));
+        return Vec::new();
+    }
     parse_some(source, true, diagnostics)
 }
 

@@ -70,6 +70,13 @@ fn step(depth: usize, token: &Token<'_>) -> usize {
 
 fn begins_declaration(run: &[Token<'_>], index: usize) -> bool {
     let token = &run[index];
+    // Another language's comment stands alone, so that it does not spoil the declaration above it.
+    if token.starts_line
+        && token.text == "/"
+        && run.get(index + 1).is_some_and(|next| next.is_any(&["/", "*"]))
+    {
+        return true;
+    }
     token.starts_line
         && token.is_any(DECLARATIONS)
         && run.get(index + 1).is_none_or(|next| {

@@ -98,7 +98,8 @@ fn string_length(text: &str, open: char) -> Result<usize, usize> {
         } else if c == '"' || (open != '"' && is_quote(c)) {
             let end = at + c.len_utf8();
             // On a later line, a quotation mark just before a word opens another string.
-            let opens = text[..at].contains('\n') && text[end..].starts_with(is_letter);
+            let before_hole = text[..at].ends_with(' ') && text[end..].starts_with('{');
+            let opens = text[..at].contains('\n') && (text[end..].starts_with(is_letter) || before_hole);
             return if opens { Err(at) } else { Ok(end) };
         }
     }

@@ -246,9 +246,11 @@ fn work_in_all_the_examples_and_groups() {
         "test pack.rules",
         words,
     );
-    let groups = |count| each(count, |n| format!("optional ruling r{n} {{ value v{n} = 1 }}\n"));
-    accepts(&mut with(&groups(100)), "check pack.rules");
-    refuses(&mut with(&groups(4_900)), "check pack.rules", words);
+    let groups = |count| {
+        each(count, |n| format!("optional ruling r{n} {{ value v{n} = 1 + yes  example \"{n}\" {{}} }}\n"))
+    };
+    assert!(!capped(&mut with(&groups(50)), "test pack.rules --format json").out.contains(words));
+    assert!(capped(&mut with(&groups(200)), "test pack.rules --format json").out.contains(words));
 }
 
 #[test]
@@ -266,10 +268,8 @@ fn too_many_states_are_sampled() {
         let mut desk = with(&format!("remove step blows\nremove step nerve\n{}", rolling(amount)));
         accepts(&mut desk, "odds three.toml --rules pack.rules --format json")
     };
-    assert!(method("d300 * 1000 + d300").contains("\"method\":\"exact\""));
-    assert!(
-        method("(d1000 * 1000 + d1000) * 1000 + d1000").contains("\"method\":\"sampled\",\"trials\":100000")
-    );
+    assert!(method("d100 * 1000 + d1000").contains("\"method\":\"exact\""));
+    assert!(method("33d1000").contains("\"method\":\"sampled\",\"trials\":100000"));
 }
 
 #[test]

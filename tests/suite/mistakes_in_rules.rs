@@ -91,7 +91,7 @@ example "No chance" { expect chance(yes) is 1 in 0 }
 example "Wrong place" { side A { banner: yes, unit X { night: yes } } side B { unit Y {} } }
 "#,
     names: r#"
-value army.size = 1
+value army.strength = 1
 value a = rnaks
 value unit.b = unit.widht + size + unit.models + enemy.banner + unit.kills
 value unit.c = unit.troops.kind is hrose
