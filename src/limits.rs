@@ -53,7 +53,7 @@ pub const ROUND_WORK: u64 = 10_000_000;
 /// Steps of work for a whole command.
 pub const COMMAND_WORK: u64 = 1_000_000_000;
 /// Steps of work for all the examples and optional groups that one command goes through.
-pub const EXAMPLES_WORK: u64 = 5_000_000_000;
+pub const EXAMPLES_WORK: u64 = 2_000_000_000;
 /// States that exact odds may hold at once.
 pub const STATES: usize = 1_000_000;
 /// Bytes that exact odds may hold at once.

@@ -19,7 +19,6 @@ mod fingerprint;
 mod fmt;
 mod fuzzed;
 mod generated;
-mod generated;
 mod layers;
 mod limits;
 mod lsp;
