@@ -19,7 +19,7 @@ use crate::syntax::ast::{Clause, Declaration, Example, ExprKind, Kind, Mark, Ver
 use crate::syntax::commas;
 
 /// Covering runs the examples many times over, so it may take this many times their limit on work.
-const REPEATS: u64 = 20;
+const REPEATS: u64 = 10;
 
 #[derive(Serialize)]
 pub struct Coverage {

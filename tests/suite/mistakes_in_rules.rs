@@ -42,8 +42,8 @@ house rule first {
     plus 1
 }
 value b { gives 1 because "{unit.size" }
-value c = 1 }
 "#,
+    a_brace_too_many: "value c = 1 }",
     every_broken_clause_of_a_declaration: r#"
 bonus b for each unit {
   gives 1 +

@@ -22,7 +22,8 @@ macro_rules! snapshots {
     ($transcript:expr; $($name:ident: $text:expr,)*) => {
         $(#[test]
         fn $name() {
-            insta::assert_snapshot!($transcript($text));
+            let transcript = $transcript($text);
+            insta::assert_snapshot!(transcript);
         })*
     };
 }
