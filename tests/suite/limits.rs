@@ -269,7 +269,7 @@ fn too_many_states_are_sampled() {
         accepts(&mut desk, "odds three.toml --rules pack.rules --format json")
     };
     assert!(method("d100 * 1000 + d1000").contains("\"method\":\"exact\""));
-    assert!(method("33d1000").contains("\"method\":\"sampled\",\"trials\":100000"));
+    assert!(method("60d1000").contains("\"method\":\"sampled\",\"trials\":100000"));
 }
 
 #[test]
