@@ -1,0 +1,125 @@
+//! The figures in docs/performance.md.
+
+#![allow(clippy::unwrap_used, reason = "a benchmark fails by panicking")]
+
+use std::hint::black_box;
+use std::time::Duration;
+
+use criterion::{BenchmarkId, Criterion};
+use rankfile::{Combat, CombatFile, Options, Rounds, Rules, Selection, Source};
+use serde_json::{Value, json};
+
+const FIGURE_2_FOR_PEERS: &str = r#"
+unit = [
+  { name = "Knights", side = "Empire", models = 5, width = 5, model_strength = 2 },
+  { name = "Orcs", side = "Greenskins", models = 11, width = 5, engages = "Knights" },
+  { name = "Goblins", side = "Greenskins", models = 32, width = 8, engages = { Knights = "flank" } },
+]"#;
+
+const OPEN: [(&str, &str); 6] = [
+    ("Knights", "models"),
+    ("Knights", "wounds_taken"),
+    ("Orcs", "models"),
+    ("Orcs", "wounds_taken"),
+    ("Goblins", "models"),
+    ("Goblins", "wounds_taken"),
+];
+
+fn pack(text: &str) -> Rules {
+    Rules::load(&Selection::new(["pack.rules"]), &vec![Source::new("pack.rules", text)]).unwrap()
+}
+
+fn combat(rules: &Rules, text: &str) -> Combat {
+    rules.combat(&CombatFile::read(&Source::new("combat", text)).unwrap()).unwrap()
+}
+
+fn to_the_finish() -> Options {
+    let mut options = Options::default();
+    options.rounds = Rounds::Finish;
+    options
+}
+
+/// Scores both sides of Figure 2, with other models and wounds each time.
+fn scoring(criterion: &mut Criterion) {
+    let inputs: Vec<[i64; 6]> = (0..1024).map(|n| [5 + n % 7, n % 4, 11 + n % 13, n % 5, 20 + n % 23, n % 3]).collect();
+    for (name, rules, text) in [
+        ("peers", pack(include_str!("peers.rules")), FIGURE_2_FOR_PEERS),
+        ("whfb6", Rules::shipped("whfb6").unwrap(), include_str!("../examples/figure-2.toml")),
+    ] {
+        let combat = combat(&rules, text);
+        let mut scorer = combat.scorer(&OPEN).unwrap();
+        assert_eq!(scorer.score(&[5, 2, 11, 3, 32, 0]).unwrap(), [3, 7]);
+        let mut turn = 0;
+        criterion.bench_function(&format!("score/{name}"), |bencher| {
+            bencher.iter(|| {
+                turn += 1;
+                scorer.score(black_box(&inputs[turn % 1024])).unwrap()
+            });
+        });
+        criterion.bench_function(&format!("prepare/{name}"), |bencher| bencher.iter(|| combat.scorer(&OPEN).unwrap()));
+    }
+}
+
+fn commands(criterion: &mut Criterion) {
+    criterion.bench_function("load/whfb6_faq", |bencher| bencher.iter(|| Rules::shipped("whfb6_faq").unwrap()));
+    let (rules, plain) = (Rules::shipped("whfb6").unwrap(), Options::default());
+    let figure = combat(&rules, include_str!("../examples/figure-3-full.toml"));
+    let blocks = combat(&rules, include_str!("../examples/blocks.toml"));
+    criterion.bench_function("resolve/figure-3-full", |bencher| bencher.iter(|| figure.resolve(&plain).unwrap()));
+    criterion.bench_function("fight/figure-3-full", |bencher| bencher.iter(|| figure.fight(&plain).unwrap()));
+    criterion.bench_function("odds/figure-3-full", |bencher| bencher.iter(|| figure.odds(&plain).unwrap()));
+    criterion.bench_function("odds/blocks-finish", |bencher| bencher.iter(|| blocks.odds(&to_the_finish()).unwrap()));
+}
+
+/// A battle line, in which each unit fights the one before it.
+fn line(units: usize, models: usize, width: usize) -> String {
+    let unit = |index: usize| {
+        let foes: Vec<String> = index.checked_sub(1).map(|last| format!("Unit {last}")).into_iter().collect();
+        json!({
+            "name": format!("Unit {index}"), "side": (["Blue", "Red"][index % 2]), "engages": foes,
+            "models": models, "width": width, "wounds_taken": index % 3,
+            "m": 4, "ws": 3, "s": 3, "t": 3, "i": 2 + index % 2, "a": 1, "ld": 7, "save": 5,
+        })
+    };
+    json!({ "unit": (0..units).map(unit).collect::<Vec<Value>>() }).to_string()
+}
+
+/// A pack of house rules that each declare a fact, a value and a bonus.
+fn house_rules(count: usize) -> String {
+    let rule = |n| {
+        format!(
+            "house rule h{n} {{ fact unit.f{n}: flag = no  value unit.v{n} = unit.size + {n}
+             bonus b{n} for best unit {{ gives unit.v{n} % 2  only if unit.f{n} or unit.size > {n} }} }}\n"
+        )
+    };
+    format!("ruleset large\nextends whfb6\n{}", (0..count).map(rule).collect::<String>())
+}
+
+/// The usual size of each thing, and ten times that.
+fn growth(criterion: &mut Criterion) {
+    let (rules, plain) = (Rules::shipped("whfb6").unwrap(), Options::default());
+    let mut group = criterion.benchmark_group("growth");
+    for times in [1, 10] {
+        let (text, four) = (house_rules(150 * times), line(4, 20, 5));
+        group.bench_function(BenchmarkId::new("rules-load-resolve", times), |bencher| {
+            bencher.iter(|| combat(&pack(&text), &four).resolve(&plain).unwrap());
+        });
+        let many = combat(&rules, &line(4 * times, 20, 5));
+        group.bench_function(BenchmarkId::new("units-resolve", times), |bencher| bencher.iter(|| many.resolve(&plain).unwrap()));
+        group.bench_function(BenchmarkId::new("units-fight", times), |bencher| bencher.iter(|| many.fight(&plain).unwrap()));
+        let wide = combat(&rules, &line(2, 20 * times, 5 * times));
+        group.bench_function(BenchmarkId::new("models-odds", times), |bencher| bencher.iter(|| wide.odds(&plain).unwrap()));
+        let deep = combat(&rules, &line(2, 20 * times, 5));
+        group.bench_function(BenchmarkId::new("models-finish", times), |bencher| bencher.iter(|| deep.odds(&to_the_finish()).unwrap()));
+    }
+    group.finish();
+}
+
+fn main() {
+    let quick = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(300));
+    let mut criterion = quick.measurement_time(Duration::from_secs(1)).configure_from_args();
+    scoring(&mut criterion);
+    commands(&mut criterion);
+    growth(&mut criterion);
+    criterion.final_summary();
+}
