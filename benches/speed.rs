@@ -41,7 +41,8 @@ fn to_the_finish() -> Options {
 
 /// Scores both sides of Figure 2, with other models and wounds each time.
 fn scoring(criterion: &mut Criterion) {
-    let inputs: Vec<[i64; 6]> = (0..1024).map(|n| [5 + n % 7, n % 4, 11 + n % 13, n % 5, 20 + n % 23, n % 3]).collect();
+    let inputs: Vec<[i64; 6]> =
+        (0..1024).map(|n| [5 + n % 7, n % 4, 11 + n % 13, n % 5, 20 + n % 23, n % 3]).collect();
     for (name, rules, text) in [
         ("peers", pack(include_str!("peers.rules")), FIGURE_2_FOR_PEERS),
         ("whfb6", Rules::shipped("whfb6").unwrap(), include_str!("../examples/figure-2.toml")),
@@ -56,19 +57,25 @@ fn scoring(criterion: &mut Criterion) {
                 scorer.score(black_box(&inputs[turn % 1024])).unwrap()
             });
         });
-        criterion.bench_function(&format!("prepare/{name}"), |bencher| bencher.iter(|| combat.scorer(&OPEN).unwrap()));
+        criterion.bench_function(&format!("prepare/{name}"), |bencher| {
+            bencher.iter(|| combat.scorer(&OPEN).unwrap())
+        });
     }
 }
 
 fn commands(criterion: &mut Criterion) {
-    criterion.bench_function("load/whfb6_faq", |bencher| bencher.iter(|| Rules::shipped("whfb6_faq").unwrap()));
+    criterion
+        .bench_function("load/whfb6_faq", |bencher| bencher.iter(|| Rules::shipped("whfb6_faq").unwrap()));
     let (rules, plain) = (Rules::shipped("whfb6").unwrap(), Options::default());
     let figure = combat(&rules, include_str!("../examples/figure-3-full.toml"));
     let blocks = combat(&rules, include_str!("../examples/blocks.toml"));
-    criterion.bench_function("resolve/figure-3-full", |bencher| bencher.iter(|| figure.resolve(&plain).unwrap()));
+    criterion
+        .bench_function("resolve/figure-3-full", |bencher| bencher.iter(|| figure.resolve(&plain).unwrap()));
     criterion.bench_function("fight/figure-3-full", |bencher| bencher.iter(|| figure.fight(&plain).unwrap()));
     criterion.bench_function("odds/figure-3-full", |bencher| bencher.iter(|| figure.odds(&plain).unwrap()));
-    criterion.bench_function("odds/blocks-finish", |bencher| bencher.iter(|| blocks.odds(&to_the_finish()).unwrap()));
+    criterion.bench_function("odds/blocks-finish", |bencher| {
+        bencher.iter(|| blocks.odds(&to_the_finish()).unwrap())
+    });
 }
 
 /// A battle line, in which each unit fights the one before it.
@@ -105,12 +112,20 @@ fn growth(criterion: &mut Criterion) {
             bencher.iter(|| combat(&pack(&text), &four).resolve(&plain).unwrap());
         });
         let many = combat(&rules, &line(4 * times, 20, 5));
-        group.bench_function(BenchmarkId::new("units-resolve", times), |bencher| bencher.iter(|| many.resolve(&plain).unwrap()));
-        group.bench_function(BenchmarkId::new("units-fight", times), |bencher| bencher.iter(|| many.fight(&plain).unwrap()));
+        group.bench_function(BenchmarkId::new("units-resolve", times), |bencher| {
+            bencher.iter(|| many.resolve(&plain).unwrap())
+        });
+        group.bench_function(BenchmarkId::new("units-fight", times), |bencher| {
+            bencher.iter(|| many.fight(&plain).unwrap())
+        });
         let wide = combat(&rules, &line(2, 20 * times, 5 * times));
-        group.bench_function(BenchmarkId::new("models-odds", times), |bencher| bencher.iter(|| wide.odds(&plain).unwrap()));
+        group.bench_function(BenchmarkId::new("models-odds", times), |bencher| {
+            bencher.iter(|| wide.odds(&plain).unwrap())
+        });
         let deep = combat(&rules, &line(2, 20 * times, 5));
-        group.bench_function(BenchmarkId::new("models-finish", times), |bencher| bencher.iter(|| deep.odds(&to_the_finish()).unwrap()));
+        group.bench_function(BenchmarkId::new("models-finish", times), |bencher| {
+            bencher.iter(|| deep.odds(&to_the_finish()).unwrap())
+        });
     }
     group.finish();
 }
