@@ -191,7 +191,6 @@ fn deep_and_long_input_is_laid_out() {
 }
 
 #[test]
-#[ignore = "the shipped rules have not been formatted yet"]
 fn the_shipped_rules_are_formatted() {
     let ran = Desk::new().run(&format!("rankfile fmt --check '{ROOT}/rules'"));
     assert_eq!(ran.status, 0, "{}", ran.err);
