@@ -13,6 +13,7 @@ mod program;
 mod scope;
 mod table;
 mod types;
+mod unknown;
 
 use std::borrow::Cow;
 

@@ -33,7 +33,9 @@ pub fn read(source: &Source) -> Result<Vec<Entry>, Diagnostics> {
     if let Some((kind, help)) = slip::other_kind(first) {
         return Err(Diagnostic::error("not_a_combat", format!("{name} is {kind}")).help(help).into());
     }
-    let datum = if first.starts_with('{') { json(source, text.trim(), 0)? } else { toml(source)? };
+    let is_json =
+        first.starts_with('{') || (first.starts_with('/') && name.to_lowercase().ends_with(".json"));
+    let datum = if is_json { json(source, text.trim(), 0)? } else { toml(source)? };
     Ok(if let Data::Table(entries) = datum.value { entries } else { Vec::new() })
 }
 

@@ -243,17 +243,8 @@ impl Rulebook {
         let clauses = &mut self.definitions[index].clauses;
         // Two packs may each have added a clause with this label. One replacement stands for both.
         for &twin in twins.iter().filter(|_| clause.when.is_none()) {
-            let (label, span) = (clause.label.clone(), clause.span.clone());
-            let dropped = Clause {
-                label,
-                replaces: true,
-                verb: Verb::Drop,
-                amount: None,
-                place: None,
-                when: None,
-                words: None,
-                span,
-            };
+            let dropped =
+                Clause { label: clause.label.clone(), replaces: true, ..Clause::bare(clause.span.clone()) };
             clauses[twin].versions.push(Version { origin: version.origin, clause: Arc::new(dropped) });
         }
         clauses[first].versions.push(version);

@@ -86,7 +86,7 @@ fn listen() -> Receiver<io::Result<Message>> {
             read.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::InvalidData)
         };
         let messages = std::iter::from_fn(|| Message::read(&mut input).transpose());
-        messages.take_while(can_go_on).try_for_each(|message| sender.send(message))
+        messages.take_while(can_go_on).try_for_each(|message| sender.send(message).ok())
     });
     inbox
 }

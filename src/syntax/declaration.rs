@@ -187,17 +187,7 @@ impl Builder<'_> {
     }
 
     fn clause(&mut self, pair: Pair<'_>) -> Option<Clause> {
-        let span = self.tight_span(&pair);
-        let mut clause = Clause {
-            label: None,
-            replaces: false,
-            verb: Verb::Drop,
-            amount: None,
-            place: None,
-            when: None,
-            words: None,
-            span,
-        };
+        let mut clause = Clause::bare(self.tight_span(&pair));
         for part in pair.into_inner() {
             match part.as_rule() {
                 Rule::kw_drop | Rule::kw_replace => clause.replaces = true,

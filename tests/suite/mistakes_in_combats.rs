@@ -111,6 +111,12 @@ snapshots! { refused;
 }
 
 #[test]
+fn json_below_a_comment_is_not_taken_for_toml() {
+    let ran = desk().file("combat.json", "// saved today\n{}").run("rankfile resolve combat.json");
+    assert!(ran.err.starts_with("rankfile::bad_json") && ran.err.contains("no comments"), "{}", ran.err);
+}
+
+#[test]
 fn files_that_are_no_combat() {
     let mut desk = desk();
     desk.unshown("empty.toml", "")

@@ -1,6 +1,14 @@
 //! A rule file as written: nothing in it is resolved yet.
 
+mod example;
+mod expression;
+mod words;
+
 use std::sync::Arc;
+
+pub use example::*;
+pub use expression::*;
+pub use words::*;
 
 use crate::diagnostic::Span;
 
@@ -73,6 +81,13 @@ pub struct Note {
     pub text: String,
 }
 
+impl Note {
+    /// The text of the first note of a kind.
+    pub fn find<'a>(notes: &'a [Self], kind: &str) -> Option<&'a str> {
+        notes.iter().find(|note| note.kind == kind).map(|note| note.text.as_str())
+    }
+}
+
 #[derive(Debug)]
 pub struct Group {
     /// `ruling`, `erratum`, `house rule` or `special rule`.
@@ -84,60 +99,6 @@ pub struct Group {
     pub declarations: Vec<Arc<Declaration>>,
     pub examples: Vec<Arc<Example>>,
 }
-
-/// Defines an enum whose variants are words of the language.
-macro_rules! words {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal),* $(,)? }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub enum $name { $($variant),* }
-
-        impl $name {
-            pub fn word(self) -> &'static str {
-                match self { $(Self::$variant => $word),* }
-            }
-
-            pub fn from_word(word: &str) -> Option<Self> {
-                [$(Self::$variant),*].into_iter().find(|variant| variant.word() == word)
-            }
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str(self.word())
-            }
-        }
-    };
-}
-
-words! {
-    /// What rules talk about, from the largest down.
-    Thing { Combat = "combat", Side = "side", Unit = "unit", Fighter = "fighter" }
-}
-words!(Edit { Declare = "declare", Amend = "amend", Remove = "remove" });
-words!(Kind {
-    Choice = "choice", Fact = "fact", Outcome = "outcome", Value = "value", Table = "table", Bonus = "bonus",
-    Tiebreak = "tiebreak", Step = "step", Sequence = "sequence", Next = "next", Forbid = "forbid", Warn = "warn",
-});
-words! {
-    /// Who earns a bonus.
-    Reach { Side = "for the side", BestUnit = "for best unit", EachUnit = "for each unit" }
-}
-words!(Mark { AtTheTable = "at the table", Reported = "reported", Quiet = "quiet", Common = "common" });
-words! {
-    /// What a clause does, in the order of the stages.
-    Verb {
-        Let = "let", Default = "default", OnlyIf = "only if", Unless = "unless", Gives = "gives", Times = "times",
-        Plus = "plus", Minus = "minus", AtMost = "at most", AtLeast = "at least", Set = "set", Add = "add",
-        Say = "say", Drop = "drop",
-    }
-}
-words!(Operator {
-    Or = "or", And = "and", Is = "is", IsNot = "is not", Less = "<", AtMost = "<=", More = ">", AtLeast = ">=",
-    In = "in", NotIn = "not in", Plus = "+", Minus = "-", Times = "*", Divide = "/", Remainder = "%",
-});
-words!(Suffix { AtStart = "at start", Now = "now", Again = "again", NextRound = "next round" });
-words!(Measure { Chance = "chance", Average = "average" });
 
 /// A declaration, an amendment or a removal. Each kind fills only the parts that it has.
 #[derive(Debug)]
@@ -229,6 +190,22 @@ pub struct Clause {
     pub span: Span,
 }
 
+impl Clause {
+    /// A `drop` with no other part.
+    pub fn bare(span: Span) -> Self {
+        Self {
+            label: None,
+            replaces: false,
+            verb: Verb::Drop,
+            amount: None,
+            place: None,
+            when: None,
+            words: None,
+            span,
+        }
+    }
+}
+
 /// Words with holes for expressions.
 #[derive(Debug)]
 pub struct Template(pub Vec<Piece>);
@@ -280,128 +257,4 @@ pub enum Position {
     Listed,
     Beside { moves: bool, after: bool, anchor: Name },
     Dropped,
-}
-
-#[derive(Debug)]
-pub struct Expr {
-    pub kind: ExprKind,
-    pub span: Span,
-}
-
-#[derive(Debug)]
-pub enum ExprKind {
-    Number(i64),
-    Flag(bool),
-    Dice {
-        count: i64,
-        faces: i64,
-    },
-    Previous,
-    /// A unit, fighter or side, by its name in quotes.
-    Quoted(String),
-    /// A bare name, with its arguments if it has any.
-    Call {
-        name: Name,
-        arguments: Vec<Expr>,
-    },
-    Member {
-        of: Box<Expr>,
-        name: Name,
-        arguments: Vec<Expr>,
-    },
-    List(Vec<Expr>),
-    Each(Box<Each>),
-    Bracketed(Box<Expr>),
-    Not(Box<Expr>),
-    Negate(Box<Expr>),
-    /// Operators of one precedence, kept flat so that a long sum is not deep.
-    Chain {
-        first: Box<Expr>,
-        rest: Vec<(Operator, Expr)>,
-    },
-    If {
-        arms: Vec<(Expr, Expr)>,
-        otherwise: Box<Expr>,
-    },
-    Suffixed(Box<Expr>, Suffix),
-}
-
-/// `RESULT for NAME in LIST where FILTER by KEYS`.
-#[derive(Debug)]
-pub struct Each {
-    pub result: Option<Expr>,
-    pub name: Name,
-    pub list: Expr,
-    pub filter: Option<Expr>,
-    pub keys: Vec<Expr>,
-}
-
-#[derive(Debug)]
-pub struct Example {
-    pub title: Text,
-    pub odds: bool,
-    pub like: Option<Text>,
-    pub notes: Vec<Note>,
-    pub entries: Vec<Entry>,
-    pub sides: Vec<Party>,
-    pub expectations: Vec<Expectation>,
-}
-
-/// A side, unit or fighter in an example.
-#[derive(Debug)]
-pub struct Party {
-    pub name: Text,
-    pub entries: Vec<Entry>,
-    pub members: Vec<Party>,
-}
-
-/// A key and its value, from an example or a combat file.
-#[derive(Clone, Debug)]
-pub struct Entry {
-    pub key: Text,
-    pub datum: Datum,
-}
-
-#[derive(Clone, Debug)]
-pub struct Datum {
-    pub value: Data,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
-pub enum Data {
-    Null,
-    Flag(bool),
-    /// It is read from its span, since `+1` and `1.000` may not mean what TOML takes them for.
-    Number,
-    Text(String),
-    List(Vec<Datum>),
-    Table(Vec<Entry>),
-}
-
-#[derive(Debug)]
-pub struct Expectation {
-    pub claim: Claim,
-    pub span: Span,
-}
-
-#[derive(Debug)]
-pub enum Claim {
-    Holds(Expr),
-    /// `tolerance` is half of the last digit written, for a figure that is rounded.
-    Measured {
-        measure: Measure,
-        of: Expr,
-        operator: Operator,
-        figure: f64,
-        tolerance: f64,
-    },
-    Raises(Kind, Name),
-}
-
-impl Note {
-    /// The text of the first note of a kind.
-    pub fn find<'a>(notes: &'a [Self], kind: &str) -> Option<&'a str> {
-        notes.iter().find(|note| note.kind == kind).map(|note| note.text.as_str())
-    }
 }
