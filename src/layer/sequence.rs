@@ -97,6 +97,9 @@ impl<'a> Order<'a> {
                 Err(error) if !sibling => return Err(error),
                 Err(_) => {}
             }
+        } else if edit == Edit::Amend && was_removed(book, step) {
+            // A removed step's place is kept for one that is declared anew, unless that is given another.
+            self.steps.retain(|old| old.text != step.text);
         } else if let Some(at) = self.position(step) {
             return Err(Diagnostic::error(
                 "duplicate",
@@ -163,9 +166,7 @@ impl<'a> Order<'a> {
         }
         self.steps.retain(|step| {
             let known = step.text == SCORE || book.find(Space::Step, None, &step.text).is_some();
-            let removed =
-                || book.removal(&Key { space: Space::Step, owner: None, name: step.text.clone() }).is_some();
-            if !known && !removed() && !diagnostics.is_full() {
+            if !known && !was_removed(book, step) && !diagnostics.is_full() {
                 diagnostics.push(why_absent(book, step).unwrap_or_else(|| {
                     let error =
                         Diagnostic::error("unknown_name", format!("there is no step called `{}`", step.text));
@@ -204,6 +205,10 @@ impl<'a> Order<'a> {
             }
         }
     }
+}
+
+fn was_removed(book: &Rulebook, step: &Name) -> bool {
+    book.removal(&Key { space: Space::Step, owner: None, name: step.text.clone() }).is_some()
 }
 
 fn why_absent(book: &Rulebook, name: &Name) -> Option<Diagnostic> {

@@ -75,6 +75,7 @@ impl Chain<'_, '_> {
         // For a flag that can hold while the combat goes on: each state's chance without its having held.
         let mut unmarked: BTreeMap<usize, Vec<f64>> = BTreeMap::new();
         for round in 1..=self.survey.rounds {
+            self.plans.is_last = round == self.survey.rounds;
             let (first_state, first_edge) = (self.known.len(), self.edges.len());
             let fresh = (first_state..self.states.len()).map(|state| self.states.row(state));
             let Some(Cover { plans, fresh }) = self.plans.cover(fresh, &mut self.fuel)? else {
@@ -88,7 +89,7 @@ impl Chain<'_, '_> {
             for flag in self.edges[first_edge..].iter().flat_map(|edge| &edge.flags) {
                 unmarked.entry(*flag).or_insert_with(|| chances.clone());
             }
-            self.record(&chances, &unmarked, round == self.survey.rounds);
+            self.record(&chances, &unmarked, self.plans.is_last);
             if self.findings.undecided < limits::NEGLIGIBLE || !self.findings.failures.is_empty() {
                 break;
             }

@@ -65,13 +65,22 @@ pub struct Plans<'a, 'p> {
     carry: &'a Carry<'p>,
     /// Whether to throw the dice after the score as one toss. Its odds then serve many states.
     seals: bool,
+    /// Whether the plans made from now on are for the last round, and so need not say what it leaves.
+    pub is_last: bool,
     pub all: IndexMap<Vec<i64>, Plan, FxBuildHasher>,
     pub faults: Faults<'p>,
 }
 
 impl<'a, 'p> Plans<'a, 'p> {
     pub fn new(survey: Survey<'p>, carry: &'a Carry<'p>, seals: bool) -> Self {
-        Self { survey, carry, seals, all: IndexMap::default(), faults: Faults::default() }
+        Self {
+            survey,
+            carry,
+            seals,
+            is_last: survey.rounds == 1,
+            all: IndexMap::default(),
+            faults: Faults::default(),
+        }
     }
 
     /// Sees that each state has a plan. Gives nothing if making them would use more than `fuel`.
@@ -86,7 +95,8 @@ impl<'a, 'p> Plans<'a, 'p> {
             let fixed = |(column, value): (usize, &i64)| {
                 if *value == UNSET || self.carry.is_structural(column) { *value } else { 0 }
             };
-            let entry = needs.entry(state.iter().enumerate().map(fixed).collect());
+            let entry =
+                needs.entry(state.iter().enumerate().map(fixed).chain([self.is_last.into()]).collect());
             kinds.push(entry.index());
             let ranges = entry.or_insert_with(|| state.iter().map(|value| (*value, *value)).collect());
             ranges
@@ -150,7 +160,7 @@ impl<'a, 'p> Plans<'a, 'p> {
         for (index, question) in survey.questions.iter().enumerate() {
             let answer = walker.ask(question).term();
             probes.push((Probe::Answer(index), answer));
-            if carries {
+            if !self.is_last {
                 probes.push((
                     Probe::LastAnswer(index),
                     walker.graph.select(goes_on, Term::Known(UNSET), answer),
@@ -161,7 +171,7 @@ impl<'a, 'p> Plans<'a, 'p> {
         probes.push((Probe::Sum(GOES_ON), goes_on));
         probes.retain(|(probe, term)| !matches!((probe, term), (Probe::Sum(_), &NO)));
         let mut leaves = Vec::new();
-        if carries {
+        if !self.is_last {
             leaves.push(goes_on);
             leaves.extend(self.carry.leave(&mut walker));
             leaves.extend(

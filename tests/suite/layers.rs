@@ -56,6 +56,8 @@ fn amendments_of_the_sequence() {
         ("amend sequence { move b before score }", "b score a"),
         ("amend sequence { drop a }", "score b"),
         ("remove step a", "score b"),
+        ("remove step a  step a { say \"Anew.\" }", "score a b"),
+        ("remove step a  step a { say \"Anew.\" }  amend sequence { insert a after b }", "score b a"),
         ("remove sequence  sequence { b, blows, a, score, nerve }", "b a score"),
     ] {
         let mut desk = table(steps);
