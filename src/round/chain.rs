@@ -106,15 +106,18 @@ impl Chain<'_, '_> {
 
     /// Works out the transitions of the states that are new, given the plan for each.
     fn explore(&mut self, plans: &[usize]) -> Result<(), TooLarge> {
-        let start = self.fuel;
-        for (done, &plan) in plans.iter().enumerate() {
-            // Give up early if the rest is far beyond reach. The first states are the largest, hence the margin.
-            let forecast = (start - self.fuel) / done.max(4) as u64 * (plans.len() - done) as u64;
+        let (start, first) = (self.fuel, self.known.len());
+        self.known.resize(first + plans.len(), 0);
+        // Neighbours cost about the same, so a scattered order makes those done a fair sample of the rest.
+        let mut order: Vec<u32> = (0..plans.len() as u32).collect();
+        order.sort_by_key(|index| index.reverse_bits());
+        for (done, index) in order.into_iter().map(|index| index as usize).enumerate() {
+            // Give up early if the rest is far beyond reach. The first states fill the caches, hence the margin.
+            let forecast = (start - self.fuel) / done.max(16) as u64 * (plans.len() - done) as u64;
             if forecast / 3 > self.fuel {
                 return Err(TooLarge);
             }
-            let transition = self.transition(plan, self.known.len())?;
-            self.known.push(transition);
+            self.known[first + index] = self.transition(plans[index], first + index)?;
         }
         Ok(())
     }
