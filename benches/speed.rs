@@ -107,7 +107,7 @@ fn growth(criterion: &mut Criterion) {
     let (rules, plain) = (Rules::shipped("whfb6").unwrap(), Options::default());
     let mut group = criterion.benchmark_group("growth");
     for times in [1, 10] {
-        let (text, four) = (house_rules(150 * times), line(4, 20, 5));
+        let (text, four) = (house_rules(90 * times), line(4, 20, 5));
         group.bench_function(BenchmarkId::new("rules-load-resolve", times), |bencher| {
             bencher.iter(|| combat(&pack(&text), &four).resolve(&plain).unwrap());
         });
