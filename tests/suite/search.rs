@@ -119,8 +119,8 @@ fn a_combat_with_a_key_that_was_dropped_names_the_old_rules() {
 
 /// A rule file less its examples, each of which ends at the brace that stands under its first word.
 fn without_examples(text: &str) -> String {
-    let examples = regex::Regex::new(r"(?ms)^  (odds )?example .*?^  \}$|^(odds )?example .*?^\}$").unwrap();
-    examples.replace_all(text, "").into_owned()
+    let examples = r"(?ms)^ *(odds )?example [^\n]*\}$|^  (odds )?example .*?^  \}$|^(odds )?example .*?^\}$";
+    regex::Regex::new(examples).unwrap().replace_all(text, "").into_owned()
 }
 
 #[test]
