@@ -67,9 +67,10 @@ pub fn tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>
     let mut barren = [0; 2];
     std::iter::from_fn(move || {
         let before = &text[at..range.end];
-        let rest = before.trim_start_matches(is_blank);
-        let start = range.end - rest.len();
-        let starts_line = at == range.start || text[at..start].contains(['\n', '\r']);
+        let blanks = run_length(before, is_blank);
+        let (start, rest) = (at + blanks, &before[blanks..]);
+        let starts_line =
+            at == range.start || before.bytes().take(blanks).any(|byte| matches!(byte, b'\n' | b'\r'));
         let line_end = || rest.find(['\n', '\r']).unwrap_or(rest.len());
         let (kind, length) = match rest.chars().next()? {
             '#' => (TokenKind::Comment, line_end()),
@@ -81,12 +82,21 @@ pub fn tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>
                     (TokenKind::Unclosed, line_end())
                 }
             },
-            c if is_letter(c) => (TokenKind::Word, rest.find(|c| !is_letter(c)).unwrap_or(rest.len())),
+            c if is_letter(c) => (TokenKind::Word, run_length(rest, is_letter)),
             c => (TokenKind::Sign, c.len_utf8()),
         };
         at = start + length;
         Some(Token { kind, text: &rest[..length], start, starts_line })
     })
+}
+
+/// How many bytes at the start of a text are of one sort. ASCII, the usual case, needs no decoding.
+fn run_length(text: &str, is_sort: impl Fn(char) -> bool) -> usize {
+    let ascii = text.bytes().take_while(|byte| byte.is_ascii() && is_sort(char::from(*byte))).count();
+    match text.as_bytes().get(ascii) {
+        Some(0x80..) => text.len() - text[ascii..].trim_start_matches(is_sort).len(),
+        _ => ascii,
+    }
 }
 
 /// The error is how far the search went.
