@@ -19,6 +19,11 @@
 //! # Ok::<(), rankfile::Diagnostics>(())
 //! ```
 
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "the tools use it, and the default build checks that")
+)]
+
 // Each module imports only those above it.
 mod limits;
 
@@ -49,10 +54,6 @@ mod run;
 mod report;
 
 #[cfg(any(feature = "cli", feature = "web"))]
-#[cfg_attr(
-    not(feature = "cli"),
-    allow(dead_code, unused_imports, reason = "the page uses only some of the tools")
-)]
 mod tools;
 
 #[cfg(feature = "web")]

@@ -7,7 +7,6 @@ mod expression;
 mod function;
 mod lint;
 mod name;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "only the tools need it"))]
 pub mod partial;
 mod program;
 mod scope;

@@ -22,7 +22,6 @@ pub struct Program {
     pub before_score: Vec<Id>,
     pub after_score: Vec<Id>,
     /// How much there was to check: about one for each word.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the tools need it"))]
     pub size: usize,
 }
 

@@ -107,7 +107,6 @@ impl Labelled {
     }
 
     /// The last version that always takes the place of those before it.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the tools need it"))]
     pub fn first_in_force(&self) -> usize {
         self.versions.iter().rposition(|version| version.clause.when.is_none()).unwrap_or(0)
     }

@@ -43,7 +43,6 @@ pub struct Layer {
 
 /// A path that one file names, and the file that was read for it.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `bundle` reads it"))]
 pub struct Link {
     pub from: Source,
     /// From the folder of `from`, or else beginning with the folder of a repository.

@@ -11,7 +11,6 @@ mod step;
 mod survey;
 mod trials;
 
-#[cfg_attr(not(feature = "cli"), allow(unused_imports, reason = "only the tools need it"))]
 use crate::check::{Id, Program};
 use crate::combat::Combat;
 use crate::diagnostic::Diagnostics;

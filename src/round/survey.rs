@@ -67,7 +67,6 @@ impl<'p> Survey<'p> {
     }
 
     /// Gives nothing if exact odds would take more work than `fuel`.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the tools need it"))]
     pub fn exactly(self, fuel: &mut u64) -> Result<Option<Findings<'p>>, Diagnostics> {
         chain::follow(self, &self.carry(), fuel)
     }

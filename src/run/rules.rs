@@ -173,7 +173,6 @@ impl Rules {
     }
 
     /// The same rules with one more group on.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the tools need it"))]
     pub(crate) fn with(&self, group: &str) -> Result<Self, Diagnostics> {
         let stack = Arc::clone(&self.program().book.stack);
         Self::lay_anyway(stack, self.0.selection.clone().with(group), self.warnings().fresh())?.sound()

@@ -5,7 +5,6 @@ mod build;
 mod declaration;
 mod example;
 mod expression;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the tools need it"))]
 mod format;
 mod mend;
 mod mistake;
@@ -27,7 +26,6 @@ use grammar::{Grammar, Rule};
 
 pub use print::commas;
 pub use table::{IMPOSSIBLE, too_many_cells};
-#[cfg_attr(not(feature = "cli"), allow(unused_imports, reason = "only the tools need them"))]
 pub use {expression::OVER_LISTS, format::format, outline::DECLARATIONS};
 
 mod grammar {
