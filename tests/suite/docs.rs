@@ -19,8 +19,8 @@ fn fits(shown: &[&str], printed: &[&str]) -> bool {
     }
 }
 
-fn follow(desk: &mut Desk, session: &str, faults: &mut Vec<String>) {
-    for step in format!("\n{session}").split("\n$ ").skip(1) {
+fn follow(desk: &mut Desk, console: &str, faults: &mut Vec<String>) {
+    for step in format!("\n{console}").split("\n$ ").skip(1) {
         let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
         let ran = desk.run(&line.replace("cargo run -- ", "rankfile "));
         let (shown, printed) = (steady(shown.trim_end()), steady((ran.err + &ran.out).trim_end()));
