@@ -52,10 +52,6 @@ impl<'a> Table<'a> {
         let rules = Rules::load_some(&selection, self.examples, &Disk);
         // The process ends soon, and frees the rules far more quickly than dropping them would.
         std::mem::forget(rules.clone());
-        if let Ok(rules) = rules.clone() {
-            // Another core takes the fingerprint meanwhile. If it cannot start, the result's heading does.
-            let _ = std::thread::Builder::new().spawn(move || rules.identity());
-        }
         self.loaded.push((selection, rules.clone()));
         rules
     }

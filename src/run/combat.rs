@@ -60,8 +60,8 @@ impl Combat {
         }
     }
 
-    /// Runs every `forbid` and `warn`, and gives the warnings.
-    pub(super) fn vet(&self, setting: Setting<'_>) -> Result<Diagnostics, Diagnostics> {
+    /// Runs every `forbid` and `warn`, and says what the run is about.
+    pub(super) fn heading(&self, setting: Setting<'_>) -> Result<Heading, Diagnostics> {
         let Setting { program, combat, .. } = setting;
         let mut warnings = self.warnings.clone();
         round::raised(setting)?.into_iter().for_each(|(_, diagnostic)| warnings.push(diagnostic));
@@ -85,12 +85,6 @@ impl Combat {
             );
         }
         warnings.sort();
-        warnings.checked()
-    }
-
-    /// Says what the run is about. It is best asked for last, as another core may be taking the fingerprint.
-    pub(super) fn heading(&self, warnings: Diagnostics) -> Heading {
-        let (program, combat) = (self.rules.program(), &self.roster);
         let name = |unit: usize| combat.name(Thing::Unit, unit).to_owned();
         let units = combat.as_listed(Thing::Unit);
         let mut engagements = Vec::new();
@@ -103,7 +97,7 @@ impl Combat {
                 engagements.extend(arc.map(|arc| Engagement { unit: name(unit), attacks: name(other), arc }));
             }
         }
-        Heading {
+        Ok(Heading {
             format: FORMAT,
             title: combat.title.clone(),
             rules: self.rules.identity(),
@@ -113,8 +107,8 @@ impl Combat {
                 .filter(|unit| combat.foes(program, **unit).is_empty())
                 .map(|unit| name(*unit))
                 .collect(),
-            warnings,
-        }
+            warnings: warnings.checked()?,
+        })
     }
 
     /// Files each measure's figure under its owner.

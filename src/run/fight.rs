@@ -14,12 +14,8 @@ impl Combat {
     /// If the rules forbid the combat, go wrong on it, or need a fact that it lacks.
     pub fn fight(&self, options: &Options) -> Result<Fight, Diagnostics> {
         let setting = self.setting(false, options);
-        let mut fight = Fight {
-            heading: self.heading(self.vet(setting)?),
-            seed: options.seed,
-            rounds: Vec::new(),
-            over: false,
-        };
+        let mut fight =
+            Fight { heading: self.heading(setting)?, seed: options.seed, rounds: Vec::new(), over: false };
         let (measures, carry) = (round::measures(setting), Carry::new(setting, []));
         let (mut state, mut dice) = (carry.first(), Some(Dice::new(options.seed, 0)));
         let mut work = 0;

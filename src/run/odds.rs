@@ -16,7 +16,7 @@ impl Combat {
     /// If the rules forbid the combat, or on some roll go wrong or need a fact that it lacks.
     pub fn odds(&self, options: &Options) -> Result<Odds, Diagnostics> {
         let setting = self.setting(false, options);
-        let warnings = self.vet(setting)?;
+        let heading = self.heading(setting)?;
         let questions = options.ask.iter().map(|text| self.question(text)).collect::<Result<Vec<_>, _>>()?;
         let measures = round::measures(setting);
         let progress = options.progress.as_deref().map(|it| it as _);
@@ -38,7 +38,7 @@ impl Combat {
         };
         let answers = options.ask.iter().zip(&questions).zip(&findings.answers);
         Ok(Odds {
-            heading: self.heading(warnings),
+            heading,
             method: Method::of(findings.trials),
             rounds: (options.rounds != Rounds::Finish).then(|| options.most_rounds()),
             wins: sides()

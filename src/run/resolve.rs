@@ -16,7 +16,7 @@ impl Combat {
     pub fn resolve(&self, options: &Options) -> Result<Resolution, Diagnostics> {
         let setting = self.setting(true, options);
         let program = setting.program;
-        let warnings = self.vet(setting)?;
+        let heading = self.heading(setting)?;
         let mut walker = setting.first();
         walker.story = Some(Story::default());
         let mut stages = round::to_score(&mut walker);
@@ -58,7 +58,7 @@ impl Combat {
         let figures = measures.iter().zip(findings.measures.iter().copied()).enumerate();
         let fates = self.fates(figures.filter(|(index, _)| is_known(*index)).map(|(_, figure)| figure));
         Ok(Resolution {
-            heading: self.heading(warnings),
+            heading,
             sheet,
             steps: self.told(stages),
             method: Method::of(findings.trials),
