@@ -5,7 +5,7 @@ import ts from "typescript-eslint";
 const message = "Users' text must stay text: use a template or textContent.";
 
 export default defineConfig(
-  { ignores: ["dist", "wasm", "eslint.config.js"] },
+  { ignores: ["dist", "test-results", "wasm", "eslint.config.js"] },
   js.configs.recommended,
   ts.configs.strictTypeChecked,
   {
