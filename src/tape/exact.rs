@@ -1,5 +1,8 @@
 //! Runs a tape over every way that its dice can fall, merging equal states after each draw.
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
 use super::op::{Op, is_fault};
 use super::{Circuit, Rows, Tape, Toss, TossKind, run};
 use crate::limits;
@@ -14,8 +17,10 @@ const MERGE: usize = 16;
 /// Holds the odds of every toss met so far, so it serves one circuit only.
 #[derive(Default)]
 pub struct Exact {
-    /// For each block and kind of toss: the inputs met, and where the odds for each are.
+    /// By the number that `cache_of` gives: the inputs met, and where the odds for each are.
     caches: Vec<(Rows, Vec<usize>)>,
+    /// The sums and pools met so far.
+    repeats: IndexSet<Toss, FxBuildHasher>,
     odds: Vec<Rows>,
     spare: Vec<Scratch>,
     /// Bytes in the caches, and in the runs that are waiting on a block.
@@ -86,7 +91,7 @@ impl Exact {
         let mut scratch = self.spare.pop().unwrap_or_default();
         let Scratch { registers, row, before, after } = &mut scratch;
         registers.clone_from(&tape.registers);
-        registers[..inputs.len()].copy_from_slice(inputs);
+        registers[..tape.inputs].copy_from_slice(inputs);
         let first = &tape.segments[0];
         self.burn(registers.len() + first.code.len())?;
         run(&first.code, registers);
@@ -103,6 +108,7 @@ impl Exact {
                 + 2 * segment.carried.len()
                 + 4 * segment.probes.len()
                 + outputs.len();
+            let cache = self.cache_of(circuit, &draw.toss);
             after.reset(segment.carried.len());
             self.bytes += before.bytes();
             for (state, weight) in before.iter() {
@@ -111,7 +117,7 @@ impl Exact {
                     .zip(state)
                     .for_each(|(register, value)| registers[*register as usize] = *value);
                 gather(row, registers, &draw.inputs);
-                let odds = self.odds_of(circuit, &draw.toss, row, outputs.len())?;
+                let odds = self.odds_of(circuit, cache, &draw.toss, row, outputs.len())?;
                 self.burn(MERGE + 2 * row.len() + cost * self.odds[odds].len())?;
                 for (drawn, chance) in self.odds[odds].iter() {
                     let weight = weight * chance;
@@ -151,26 +157,41 @@ impl Exact {
         &self.odds[number]
     }
 
-    /// Finds or works out the odds of a toss, and gives their number.
-    #[inline]
-    pub(super) fn odds_of(
+    /// The number of a toss's cache. Tosses share one only if equal inputs give them equal odds.
+    fn cache_of(&mut self, circuit: &Circuit, toss: &Toss) -> usize {
+        match toss.kind {
+            TossKind::Die => 0,
+            TossKind::Once => 1 + toss.block,
+            TossKind::Sum | TossKind::Pool(_) => 1 + circuit.blocks.len() + self.repeats.insert_full(*toss).0,
+        }
+    }
+
+    /// The number of the odds of one run of a toss's block.
+    pub(super) fn odds_of_block(
         &mut self,
         circuit: &Circuit,
         toss: &Toss,
         inputs: &[i64],
+    ) -> Result<usize, TooLarge> {
+        let once = Toss { kind: TossKind::Once, ..*toss };
+        let cache = self.cache_of(circuit, &once);
+        self.odds_of(circuit, cache, &once, inputs, circuit.blocks[toss.block].joint.len())
+    }
+
+    /// Finds or works out the odds of a toss, and gives their number.
+    #[inline]
+    fn odds_of(
+        &mut self,
+        circuit: &Circuit,
+        cache: usize,
+        toss: &Toss,
+        inputs: &[i64],
         width: usize,
     ) -> Result<usize, TooLarge> {
-        let cache = match toss.kind {
-            TossKind::Die => 0,
-            TossKind::Once => 1 + toss.block * 3,
-            TossKind::Sum => 2 + toss.block * 3,
-            TossKind::Pool(_) => 3 + toss.block * 3,
-        };
         if let Some((known, places)) = self.caches.get(cache).filter(|(known, _)| known.len() > 0)
-            && let Some(place) = known.find(inputs).map(|number| places[number])
-            && self.odds[place].row(0).len() == width
+            && let Some(number) = known.find(inputs)
         {
-            return Ok(place);
+            return Ok(places[number]);
         }
         let odds = limits::deeper(|| self.work_out(circuit, toss, inputs, width))?;
         self.bytes += odds.bytes() + 16 * inputs.len();
@@ -183,9 +204,8 @@ impl Exact {
         if known.len() == 0 {
             known.reset(inputs.len());
         }
-        if known.add(inputs, 0.0) == places.len() {
-            places.push(self.odds.len() - 1);
-        }
+        known.add(inputs, 0.0);
+        places.push(self.odds.len() - 1);
         Ok(self.odds.len() - 1)
     }
 
@@ -227,7 +247,7 @@ impl Exact {
             }
             TossKind::Sum | TossKind::Pool(_) => {
                 let once: Vec<i64> = std::iter::once(1).chain(inputs[1..].iter().copied()).collect();
-                let each = self.odds_of(circuit, &Toss { kind: TossKind::Once, ..*toss }, &once, 1)?;
+                let each = self.odds_of_block(circuit, toss, &once)?;
                 let each: Vec<(i64, f64)> =
                     self.odds[each].iter().map(|(row, chance)| (row[0], chance)).collect();
                 return self.repeat(toss, &each, count as usize, width);

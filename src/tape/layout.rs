@@ -70,7 +70,8 @@ impl Tape {
         let draws = segments.iter().filter_map(|segment| segment.draw.as_ref());
         let paths = draws.fold(1, |paths: u64, draw| paths.saturating_mul(draw.toss.paths));
         let rows = if is_unwieldy { f64::INFINITY } else { layout.rows(&segments) };
-        (Self { registers: layout.registers, segments, joint, probes, is_unwieldy, paths }, rows)
+        let (registers, inputs) = (layout.registers, inputs.len());
+        (Self { registers, inputs, segments, joint, probes, is_unwieldy, paths }, rows)
     }
 }
 

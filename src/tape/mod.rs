@@ -23,6 +23,8 @@ type Register = u32;
 pub struct Tape {
     /// The registers before a run: the inputs first, then constants and blanks.
     registers: Vec<i64>,
+    /// How many registers are inputs. Equal tapes share a block, and this tells an input from a constant 0.
+    inputs: usize,
     segments: Vec<Segment>,
     /// Results that are wanted together.
     joint: Vec<Register>,

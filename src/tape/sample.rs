@@ -85,7 +85,7 @@ impl Sampler {
         inputs: &[i64],
         hand: &mut Hand<'_>,
     ) -> Result<(), i64> {
-        registers[..inputs.len()].copy_from_slice(inputs);
+        registers[..tape.inputs].copy_from_slice(inputs);
         let mut given = self.spare.pop().unwrap_or_default();
         for segment in &tape.segments {
             if let Some(draw) = &segment.draw {
@@ -123,8 +123,7 @@ impl Sampler {
         let lent = hand.fuel / 8;
         (self.exact.fuel, self.exact.elsewhere) =
             (lent, limits::ODDS_BYTES - limits::ODDS_BYTES / CACHE_SHARE);
-        let odds =
-            self.exact.odds_of(circuit, &Toss { kind: TossKind::Once, ..*toss }, inputs, block.joint.len());
+        let odds = self.exact.odds_of_block(circuit, toss, inputs);
         hand.fuel -= lent - self.exact.fuel;
         odds.map_err(|_| self.costly.insert(toss.block)).ok()
     }

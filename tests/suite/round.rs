@@ -54,6 +54,20 @@ fn dice_have_their_textbook_odds() {
     }
 }
 
+#[test]
+fn a_roll_of_a_shared_die_is_not_mistaken_for_a_roll_that_always_fails() {
+    let mut desk = game("");
+    for rolls in ["sum(roll(n, x)) + count(roll(n, d6 >= 7))", "count(roll(n, d6 >= 7)) + sum(roll(n, x))"] {
+        desk.file(
+            "game.rules",
+            &format!("ruleset game\nvalue total {{ let n = d3  let x = d3  gives {rolls} }}"),
+        );
+        let odds = desk.json("rankfile odds pair.toml --ask total");
+        near(&odds["answers"][0]["average"], 4.0);
+        near(&chance_of(&odds, 9), 1.0 / 9.0);
+    }
+}
+
 /// Each unit hits on a 5 or 6 while it lives.
 const DUEL: &str = r#"
 fact unit.lives: number 0..9 = 1
