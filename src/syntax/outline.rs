@@ -85,6 +85,22 @@ fn begins_declaration(run: &[Token<'_>], index: usize) -> bool {
         && !index
             .checked_sub(1)
             .is_some_and(|last| run[last].is_any(&["amend", "remove", "optional", "odds", "."]))
+        && !is_name(run, index)
+}
+
+/// Whether one of the unreserved words that can begin a declaration is here a name, such as an option `house`.
+fn is_name(run: &[Token<'_>], index: usize) -> bool {
+    let Some(last) = index.checked_sub(1).map(|last| &run[last]) else { return false };
+    let next = run.get(index + 1);
+    let has_second_word = match run[index].text.to_lowercase().as_str() {
+        "house" | "special" => next.is_some_and(|next| next.is_any(&["rule"])),
+        "bundled" => next.is_some_and(|next| next.is_any(&["file"])),
+        "odds" => next.is_some_and(|next| next.is_any(&["example"]) && !next.starts_line),
+        "version" => next.is_some_and(|next| next.kind == TokenKind::String),
+        _ => return false,
+    };
+    // No name follows a brace or a text, so there it is a declaration with a word missing.
+    !has_second_word && last.text != "}" && last.kind != TokenKind::String
 }
 
 fn indent(source: &Source, token: &Token<'_>) -> usize {

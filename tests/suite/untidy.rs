@@ -158,3 +158,22 @@ fn paths_lead_from_where_a_linked_file_really_is() {
     assert_eq!(desk.json("rankfile resolve near.toml")["rules"]["name"], "pack");
     assert_eq!(desk.json("rankfile check near.rules")["errors"], 0);
 }
+
+#[test]
+fn a_word_that_can_begin_a_declaration_is_still_a_name_at_the_start_of_a_line() {
+    let mut desk = Desk::new();
+    for word in ["house", "special", "odds", "version", "bundled", "House"] {
+        let test = format!("expect Ants.ground is {word} and Ants.sheltered");
+        let example = format!(
+            "example \"Inside\" {{ side A {{ unit Ants {{ }} }} side B {{ unit Bees {{ }} }} {test} }}"
+        );
+        let rules = format!(
+            "ruleset terrain\nchoice ground = open,\n{word}\n{example}\nfact unit.ground: ground =\n{word}\n\
+             value unit.sheltered = unit.ground is\n{word} or no\nchoice cover = hedge,\nhouse rule last {{ }}\n\
+             value shelter =\n{word}"
+        );
+        let line = "rankfile test terrain.rules && rankfile fmt terrain.rules && rankfile test terrain.rules";
+        let ran = desk.unshown("terrain.rules", rules).run(line);
+        assert_eq!((ran.status, ran.out.matches("1 example passed").count()), (0, 2), "{word}: {}", ran.err);
+    }
+}

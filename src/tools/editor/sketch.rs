@@ -144,6 +144,7 @@ impl<'a> Sketch<'a> {
             && (next.kind != TokenKind::Sign || ["{", ""].contains(&next.text))
             && !next.is_any(&["round"])
             && (!token.is_any(&["house", "special"]) || next.is_any(&["rule"]))
+            && (!token.is_any(&["bundled"]) || next.is_any(&["file"]))
             && (!token.is_any(&["odds"]) || next.is_any(&["example"]))
             && (!token.is_any(&["version"]) || is_string(next))
             && !last.is_any(BEFORE_NAME)
