@@ -256,6 +256,8 @@ pub struct Resolution {
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Sheet {
+    /// False if the rules keep no score. Every round is then a draw, at 0 to 0.
+    pub scored: bool,
     /// In the order of the combat file.
     pub sides: Vec<Side>,
     /// None for a draw.
@@ -278,6 +280,8 @@ pub struct Fight {
     pub rounds: Vec<Round>,
     /// Whether the combat ended.
     pub over: bool,
+    /// The side that holds the field. None if the combat goes on, or ended with neither holding it.
+    pub prevailed: Option<String>,
 }
 
 /// One round of a fight.
@@ -308,6 +312,16 @@ pub struct Odds {
     pub method: Method,
     /// The most rounds that were played, or none for a fight to the finish.
     pub rounds: Option<u32>,
+    /// Each side's chance that the combat ends with it holding the field.
+    pub prevails: IndexMap<String, f64>,
+    /// The chance that it ends with neither holding the field. With `prevails` and `undecided` it sums to 1.
+    pub parted: f64,
+    /// The same chances round by round, for as many rounds as were worked out.
+    pub endings: Vec<Ending>,
+    /// What each side has left when the combat ends, or after the last round. None if one round was asked for.
+    pub left: Option<Left>,
+    /// False if the rules keep no score. Every round is then a draw, at 0 to 0.
+    pub scored: bool,
     /// Each side's chance to win the first round.
     pub wins: IndexMap<String, f64>,
     /// The chance that the first round is drawn.
@@ -325,6 +339,55 @@ pub struct Odds {
     pub average_rounds: f64,
     /// One for each expression that was asked about.
     pub answers: Vec<Answer>,
+}
+
+/// The chances that a combat ends in one round, as shares of all the ways that it can go.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Ending {
+    /// From 1.
+    pub round: u32,
+    /// Each side's chance that it ends in this round, with that side holding the field.
+    pub prevails: IndexMap<String, f64>,
+    /// The chance that it ends in this round with neither.
+    pub parted: f64,
+    /// The chance that it is still going after this round.
+    pub undecided: f64,
+}
+
+/// What is left of the units that fought, by the rules' `unit.left`.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Left {
+    /// What is counted, such as "Models left".
+    pub title: String,
+    /// By the name of the side.
+    pub sides: IndexMap<String, SideLeft>,
+}
+
+/// What is left of one side.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct SideLeft {
+    /// The sum over its units.
+    #[serde(flatten)]
+    pub total: Remainder,
+    /// By the name of the unit. Those that fought nobody as the combat began are left out.
+    pub units: IndexMap<String, Remainder>,
+}
+
+/// How much there was of something, and how much is left.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Remainder {
+    /// As the combat began, if the rules can say that before a round is played.
+    pub start: Option<i64>,
+    /// At the end, on average.
+    pub average: f64,
 }
 
 /// One value, and how likely it is.

@@ -36,8 +36,8 @@ impl<'a> Checker<'a> {
                 }
                 let core = self.core;
                 rule.signature.result = match id {
-                    _ if id == core.margin => Type::NUMBER,
-                    _ if [core.in_combat, core.wins, core.loses, core.over].contains(&id) => Type::FLAG,
+                    _ if id == core.margin || id == core.left => Type::NUMBER,
+                    _ if id == core.in_combat || core.results().contains(&id) => Type::FLAG,
                     _ => self
                         .promised
                         .get(id)

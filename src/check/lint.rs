@@ -20,8 +20,30 @@ impl Checker<'_> {
         }
     }
 
+    /// Reports what reads or decides the result of a round, in rules that have none.
+    fn check_unscored(&mut self) {
+        let verdict = [self.core.wins, self.core.loses, self.core.margin];
+        for (id, definition) in self.book.definitions.values().enumerate() {
+            let span = if verdict.contains(&id) {
+                definition.amendments.last().map(|(_, edit)| &edit.name.span)
+            } else {
+                self.rules[id].signature.traits.score.as_ref()
+            };
+            if let Some(span) = span {
+                let error =
+                    Diagnostic::error("no_score", "the sequence has no `score`, so no round is won or lost");
+                let help = "list `score` in the sequence, where the result of the round is worked out";
+                return self.diagnostics.push(error.at(span, "this is about the result").help(help));
+            }
+        }
+    }
+
     pub(super) fn check_timing(&mut self) {
         let (book, core) = (self.book, self.core);
+        // With bonuses, the lack of a score has been reported already.
+        if !book.has_score() && book.definitions.keys().all(|key| key.space != Space::Bonus) {
+            self.check_unscored();
+        }
         let score = book.sequence.iter().position(|step| step.text == SCORE).unwrap_or_default();
         let early: Vec<&str> = book.sequence[..score].iter().map(|step| step.text.as_str()).collect();
         for (id, definition) in book.definitions.values().enumerate() {
@@ -40,9 +62,7 @@ impl Checker<'_> {
                 }
                 Kind::Step => (true, true),
                 Kind::Value if id == core.in_combat => (false, false),
-                Kind::Value => {
-                    (!reported && ![core.wins, core.loses, core.margin, core.over].contains(&id), true)
-                }
+                Kind::Value => (!reported && !core.results().contains(&id), true),
                 Kind::Next => (false, true),
                 Kind::Bonus | Kind::Tiebreak => {
                     traits.points = None;

@@ -131,7 +131,7 @@ fn vocabulary(book: &Rulebook) -> Vocabulary {
 }
 
 fn core(book: &Rulebook, vocabulary: &Vocabulary) -> Option<Core> {
-    let find = |owner, name| book.find(Space::Reading, Some(owner), name);
+    let find = |owner, name| book.find_for(Some(0), Space::Reading, Some(owner), name);
     let arcs = vocabulary.options_of(book.find(Space::Choice, None, "arc")?);
     let arc = |name: &str| {
         vocabulary
@@ -147,6 +147,8 @@ fn core(book: &Rulebook, vocabulary: &Vocabulary) -> Option<Core> {
         loses: find(Thing::Side, "loses")?,
         margin: find(Thing::Side, "margin")?,
         over: find(Thing::Combat, "over")?,
+        prevails: find(Thing::Side, "prevails")?,
+        left: find(Thing::Unit, "left")?,
         none: arc("none")?,
         front: arc("front")?,
     })

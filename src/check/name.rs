@@ -60,7 +60,7 @@ impl<'a> Scope<'_, 'a> {
 
     pub fn bare(&mut self, name: &'a Name, arguments: &'a [Expr], expr: &'a Expr) -> Typed {
         let text = name.text.as_str();
-        let declared = self.checker.book.find(Space::Reading, None, text);
+        let declared = self.checker.book.reading_at(&name.span, None, text);
         if !arguments.is_empty() {
             let own = declared.filter(|&id| self.checker.arity(id) > 0);
             let built_in = if own.is_none() { self.function(text, arguments, &expr.span) } else { None };
@@ -127,7 +127,7 @@ impl<'a> Scope<'_, 'a> {
             return self.points(owner, name, &expr.span);
         }
         let Some((owner, thing)) = self.owner(of) else { return unknown() };
-        if let Some(id) = self.checker.book.find(Space::Reading, Some(thing), &name.text) {
+        if let Some(id) = self.checker.book.reading_at(&name.span, Some(thing), &name.text) {
             return self.access(id, owner, arguments, expr);
         }
         let link = LINKS.iter().find(|link| link.0 == thing && link.1 == name.text);

@@ -18,7 +18,7 @@ pub struct Program {
     pub vocabulary: Vocabulary,
     pub rules: Vec<Rule>,
     pub core: Core,
-    /// The steps before `score`, and those after it.
+    /// The steps before `score`, and those after it. With no `score`, all count as after it.
     pub before_score: Vec<Id>,
     pub after_score: Vec<Id>,
     /// How much there was to check: about one for each word.
@@ -40,6 +40,13 @@ impl Program {
             }
         }
         reached
+    }
+
+    /// Whether a round can be won or lost, so that a score sheet has something to say.
+    pub fn is_scored(&self) -> bool {
+        let is_amended = |id: &Id| !self.book.definitions[*id].amendments.is_empty();
+        self.of_kind(&[Kind::Bonus, Kind::Tiebreak]).next().is_some()
+            || [self.core.wins, self.core.loses].iter().any(is_amended)
     }
 
     /// Marks everything that can bear on a result.
@@ -78,8 +85,17 @@ pub struct Core {
     pub loses: Id,
     pub margin: Id,
     pub over: Id,
+    pub prevails: Id,
+    pub left: Id,
     pub none: i64,
     pub front: i64,
+}
+
+impl Core {
+    /// The values that say how a round or a combat came out.
+    pub fn results(&self) -> [Id; 6] {
+        [self.wins, self.loses, self.margin, self.over, self.prevails, self.left]
+    }
 }
 
 /// One checked definition. Each kind fills only the parts that it has.

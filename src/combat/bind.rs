@@ -98,7 +98,9 @@ impl Binder<'_> {
                 .find(Space::Reading, Some(thing), &folded)
                 .filter(|&id| program.rules[id].stored.is_some())
         };
-        match owners.iter().find_map(|&(thing, owner)| Some((stored(thing)?, owner))) {
+        let meanings = owners.iter().filter_map(|&(thing, owner)| Some((stored(thing)?, owner)));
+        // A key that a unit has gained does not take the place of a pack's key for its troops.
+        match meanings.min_by_key(|(id, _)| program.book.definitions[*id].note("since").is_some()) {
             Some((id, _)) if flags_only && !program.is_plain_flag(id) => {
                 let error = Diagnostic::error(
                     "bad_value",

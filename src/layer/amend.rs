@@ -19,7 +19,12 @@ impl Rulebook {
         let index = match edit.edit {
             // Citing a source for a rule must not stop anyone from switching that rule off.
             Edit::Amend if edit.is_only_notes() && self.is_switched_off(&key) => return,
-            Edit::Declare => self.declare(origin, key, edit),
+            Edit::Declare => {
+                if let Some(warning) = self.shadow(origin, &key, edit) {
+                    diagnostics.push(warning);
+                }
+                self.declare(origin, key, edit)
+            }
             Edit::Amend => self.target(origin, &key, edit).inspect(|&index| {
                 self.check_options(index, edit, diagnostics);
                 self.definitions[index].amendments.push((origin, Arc::clone(edit)));
@@ -93,9 +98,10 @@ impl Rulebook {
 
     /// Finds what an amendment or removal names.
     fn target(&self, origin: Origin, key: &Key, edit: &Declaration) -> Result<usize, Diagnostic> {
-        let Some((index, _, definition)) = self.definitions.get_full(key) else {
+        let Some(index) = self.find_for(Some(origin.layer), key.space, key.owner, &key.name) else {
             return Err(self.no_target(origin, key, edit));
         };
+        let definition = &self.definitions[index];
         let kind = definition.kind();
         if kind != edit.kind {
             let error = Diagnostic::error(

@@ -6,6 +6,7 @@ mod definition;
 mod fingerprint;
 mod groups;
 mod sequence;
+mod shadow;
 
 use std::sync::Arc;
 
@@ -35,12 +36,21 @@ pub struct Rulebook {
     pub examples: Vec<(Origin, Arc<Example>)>,
     /// What was removed, and what the groups that are off would declare or amend.
     pub absent: Vec<(Origin, Arc<Declaration>)>,
+    /// Whether any name means two things. See `shadow`.
+    has_shadows: bool,
 }
 
 pub fn lay(stack: Arc<Stack>, switches: &[Switch], diagnostics: &mut Diagnostics) -> Rulebook {
     let groups = groups::settle(&stack, switches, diagnostics);
-    let (definitions, sequence, examples, absent) = Default::default();
-    let mut book = Rulebook { stack: Arc::clone(&stack), groups, definitions, sequence, examples, absent };
+    let mut book = Rulebook {
+        stack: Arc::clone(&stack),
+        groups,
+        definitions: IndexMap::default(),
+        sequence: Vec::new(),
+        examples: Vec::new(),
+        absent: Vec::new(),
+        has_shadows: false,
+    };
     let mut order = sequence::Order::default();
     let mut next_group = 0;
     let mut edits = Vec::new();
@@ -89,6 +99,11 @@ pub fn lay(stack: Arc<Stack>, switches: &[Switch], diagnostics: &mut Diagnostics
 impl Rulebook {
     pub fn find(&self, space: Space, owner: Option<Thing>, name: &str) -> Option<usize> {
         self.definitions.get_index_of(&definition::Lookup { space, owner, name })
+    }
+
+    /// Whether `score` is one of the steps.
+    pub fn has_score(&self) -> bool {
+        self.sequence.iter().any(|step| step.text == SCORE)
     }
 
     pub fn overrides(&self, upper: Origin, lower: Origin) -> bool {

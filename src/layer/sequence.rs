@@ -134,13 +134,18 @@ impl<'a> Order<'a> {
         if let Some(layer) = book.stack.layers.last() {
             self.ensure_score(&layer.name.span);
         }
-        if !self.steps.iter().any(|step| step.text == SCORE) {
+        let has_score = self.steps.iter().any(|step| step.text == SCORE);
+        let bonus = book.definitions.values().find(|definition| definition.key().space == Space::Bonus);
+        if let (Some(bonus), false) = (bonus, has_score) {
             let dropped = self.standing.iter().find(|(_, placement)| placement.step.text == SCORE);
             let span =
                 dropped.map(|(_, placement)| &placement.span).or(self.declared.map(|edit| &edit.name.span));
-            let error = Diagnostic::error("incomplete", "the sequence has no `score`").maybe_at(span, "");
+            let message = format!("the sequence has no `score`, so `{}` would never count", bonus.name());
+            let error = Diagnostic::error("incomplete", message).maybe_at(span, "");
             diagnostics.push(error.help("list `score` where the result of the round is worked out"));
         }
+        let landmark =
+            if has_score { Some(SCORE) } else { self.steps.first().map(|step| step.text.as_str()) };
         let steps: Vec<_> =
             book.definitions.values().filter(|definition| definition.kind() == Kind::Step).collect();
         let names: Vec<&str> = steps.iter().map(|step| step.name()).collect();
@@ -158,10 +163,14 @@ impl<'a> Order<'a> {
                     "unplaced_step",
                     format!("the step `{}` is not in the sequence, so it would never run", step.name()),
                 );
-                diagnostics.push(error.at(step.span(), "").help(format!(
-                    "add `amend sequence {{ insert {} before score }}`, or wherever it belongs",
-                    step.name()
-                )));
+                let help = match landmark {
+                    Some(landmark) => format!(
+                        "add `amend sequence {{ insert {} before {landmark} }}`, or wherever it belongs",
+                        step.name()
+                    ),
+                    None => "list it in the sequence".to_owned(),
+                };
+                diagnostics.push(error.at(step.span(), "").help(help));
             }
         }
         self.steps.retain(|step| {

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::ending::still_going;
 use super::page::{BOLD, Cell, DIM, NOTE, PLAIN, Page, Text, cell, figure};
 use super::sheet::signed;
 use super::{average, percent};
@@ -79,7 +80,7 @@ impl Text for Comparison<'_, Resolution> {
     fn write(&self, page: &mut Page) {
         let mut grid = Grid::default();
         let lines = |side: usize| self.0.iter().flat_map(move |result| &result.sheet.sides[side].lines);
-        for (column, result) in self.0.iter().enumerate() {
+        for (column, result) in self.0.iter().enumerate().filter(|(_, result)| result.sheet.scored) {
             for (index, side) in result.sheet.sides.iter().enumerate() {
                 let section = index.to_string();
                 grid.put(&section, ("", &side.name), column, side.score.to_string());
@@ -111,15 +112,47 @@ impl Text for Comparison<'_, Resolution> {
     }
 }
 
+impl Comparison<'_, Odds> {
+    fn put_endings(&self, grid: &mut Grid) {
+        let has_parted = self.0.iter().any(|odds| odds.parted > 0.0);
+        for (column, odds) in self.0.iter().enumerate() {
+            let section = format!("Who holds the field, {}", odds.span().to_lowercase());
+            for (index, (side, chance)) in odds.prevails.iter().enumerate() {
+                grid.put(&section, (&index.to_string(), side), column, percent(*chance));
+            }
+            if has_parted {
+                grid.put(&section, ("parted", "Neither"), column, percent(odds.parted));
+            }
+            grid.put(&section, ("undecided", "Still going"), column, still_going(odds.undecided));
+            if let Some(left) = &odds.left {
+                grid.put(&section, ("rounds", "Rounds, on average"), column, average(odds.average_rounds));
+                let section = format!("{}, on average", left.title);
+                for (side, left) in &left.sides {
+                    grid.put(&section, (side, side), column, average(left.total.average));
+                }
+            }
+        }
+    }
+}
+
 impl Text for Comparison<'_, Odds> {
     fn write(&self, page: &mut Page) {
         let mut grid = Grid::default();
-        for (column, odds) in self.0.iter().enumerate() {
+        let is_one_round = self.0.iter().all(|odds| odds.rounds == Some(1));
+        if !is_one_round {
+            self.put_endings(&mut grid);
+        }
+        for (column, odds) in self.0.iter().enumerate().filter(|(_, odds)| odds.scored) {
             let section = "Who wins the first round";
             for (index, (side, chance)) in odds.wins.iter().enumerate() {
                 grid.put(section, (&index.to_string(), side), column, percent(*chance));
                 grid.put(section, ("draw", "Draw"), column, percent(odds.draw));
             }
+        }
+        if is_one_round {
+            self.put_endings(&mut grid);
+        }
+        for (column, odds) in self.0.iter().enumerate() {
             grid.put_fates(&format!(", {}", odds.span().to_lowercase()), &odds.fates, column, true);
         }
         for (column, odds) in self.0.iter().enumerate() {
@@ -130,11 +163,6 @@ impl Text for Comparison<'_, Odds> {
                 answer.rows().into_iter().for_each(|(label, chance)| {
                     grid.put(&answer.ask, (&label, &label), column, percent(chance))
                 });
-            }
-            let undecided = if odds.undecided < crate::limits::NEGLIGIBLE { 0.0 } else { odds.undecided };
-            grid.put("", ("", "Still going"), column, percent(undecided));
-            if odds.rounds != Some(1) {
-                grid.put("", ("rounds", "Rounds played, on average"), column, average(odds.average_rounds));
             }
         }
         grid.write(page, self.0.iter().map(|it| &it.heading), self.0.iter().map(|it| it.method.caveat()));

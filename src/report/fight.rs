@@ -15,17 +15,22 @@ impl Text for Fight {
                 page.gap();
             }
             for step in &round.steps {
-                if step.step == SCORE {
+                if step.step != SCORE {
+                    step.write(page);
+                } else if round.sheet.scored {
                     page.say(0, &step.title, BOLD);
                     round.sheet.write(page, 2, &mut footnotes);
                     round.sheet.write_explanations(page);
                     page.gap();
-                } else {
-                    step.write(page);
                 }
             }
         }
-        page.say(0, if self.over { "The combat is over." } else { "The combat goes on." }, BOLD);
+        let verdict = match &self.prevailed {
+            Some(side) => format!("The combat is over, and {side} hold the field."),
+            None if self.over => "The combat is over, and neither side holds the field.".to_owned(),
+            None => "The combat goes on.".to_owned(),
+        };
+        page.say(0, verdict, BOLD);
         page.say(0, format!("Seed {0}: `--seed {0}` plays this fight again.", self.seed), DIM);
         footnotes.write(page);
     }

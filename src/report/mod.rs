@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cli")]
 pub mod comparison;
+mod ending;
 mod fight;
 mod odds;
 pub mod page;

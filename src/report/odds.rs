@@ -60,11 +60,8 @@ impl Odds {
             None => "Fought to the finish".to_owned(),
         }
     }
-}
 
-impl Text for Odds {
-    fn write(&self, page: &mut Page) {
-        self.heading.write(page);
+    fn write_first_round(&self, page: &mut Page) {
         page.say(0, "Who wins the first round", BOLD);
         let side = |(name, chance): (&String, &f64)| {
             let score = format!("scoring {} on average", average(self.scores[name]));
@@ -88,7 +85,25 @@ impl Text for Odds {
                 .collect::<Vec<_>>(),
         );
         page.gap();
+    }
+}
 
+impl Text for Odds {
+    fn write(&self, page: &mut Page) {
+        self.heading.write(page);
+        // Of a single round, players ask first who wins it.
+        let leads_with_verdict = self.rounds != Some(1) || !self.scored;
+        if leads_with_verdict {
+            page.say(0, self.verdict(), BOLD);
+            page.gap();
+        }
+        if let Some(left) = &self.left {
+            self.write_endings(page);
+            left.write(page);
+        }
+        if self.scored {
+            self.write_first_round(page);
+        }
         self.fates.write(page, &self.span(), true);
         for answer in &self.answers {
             let mean =
@@ -97,15 +112,12 @@ impl Text for Odds {
             chart(page, &answer.rows());
             page.gap();
         }
-        if self.rounds != Some(1) {
-            page.say(0, format!("Rounds played, on average: {}.", average(self.average_rounds)), PLAIN);
-        }
-        if self.rounds.is_some() || self.undecided >= crate::limits::NEGLIGIBLE {
-            page.say(0, format!("The combat is still going {} of the time.", percent(self.undecided)), PLAIN);
+        if !leads_with_verdict {
+            page.say(0, self.verdict(), PLAIN);
         }
         match self.method.caveat() {
             Some(caveat) => page.say(0, caveat, NOTE),
-            None => page.say(0, "These odds are exact.", DIM),
+            None => page.say(0, self.exactness(), DIM),
         }
     }
 }

@@ -262,7 +262,14 @@ impl Text for Resolution {
         let mut footnotes = Footnotes::default();
         self.heading.write(page);
         for step in &self.steps {
-            if step.step == SCORE { self.sheet.write(page, 0, &mut footnotes) } else { step.write(page) }
+            if step.step != SCORE {
+                step.write(page);
+            } else if self.sheet.scored {
+                self.sheet.write(page, 0, &mut footnotes);
+            }
+        }
+        if !self.sheet.scored && self.fates.chances.is_empty() && self.needs.is_empty() {
+            page.say(0, "These rules keep no score, and nothing is left to chance.", PLAIN);
         }
         self.fates.write(page, "Chances", false);
         self.method.caveat().into_iter().chain(self.lack()).for_each(|remark| page.say(0, remark, NOTE));

@@ -105,7 +105,8 @@ impl<'p> Carry<'p> {
         walker
     }
 
-    fn stays(walker: &mut Walker<'_>, unit: usize) -> Term {
+    /// Whether a unit is there for the next round, if there is one.
+    pub(super) fn stays(walker: &mut Walker<'_>, unit: usize) -> Term {
         if walker.lineup.present[unit] { walker.get(walker.program.core.in_combat, unit) } else { NO }
     }
 
@@ -131,6 +132,12 @@ impl<'p> Carry<'p> {
         }
         let over = walker.get(program.core.over, 0);
         walker.graph.select(over, NO, any)
+    }
+
+    /// For each side, whether it alone holds the field if the combat ends now.
+    pub fn prevailing(walker: &mut Walker<'_>) -> [Term; 2] {
+        let [first, second] = [0, 1].map(|side| walker.get(walker.program.core.prevails, side));
+        [(first, second), (second, first)].map(|(own, enemy)| walker.graph.compare(Op::Less, enemy, own))
     }
 
     /// The state at the end of a round, before `tidy`.

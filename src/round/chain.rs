@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::plan::{Cover, Plans, Tally};
+use super::plan::{Cover, PlanError, Plans, Purpose};
+use super::survey::Ending;
+use super::tally::Tally;
 use super::{Blame, Carry, Findings, Survey};
 use crate::diagnostic::Diagnostics;
 use crate::limits;
@@ -54,7 +56,7 @@ pub fn follow<'p>(
     let mut chain = Chain {
         survey,
         carry,
-        plans: Plans::new(survey, carry, true),
+        plans: Plans::new(survey, carry, Purpose::Exact),
         work: Vec::new(),
         states: Rows::certain(&carry.first()),
         known: Vec::new(),
@@ -78,8 +80,11 @@ impl Chain<'_, '_> {
             self.plans.is_last = round == self.survey.rounds;
             let (first_state, first_edge) = (self.known.len(), self.edges.len());
             let fresh = (first_state..self.states.len()).map(|state| self.states.row(state));
-            let Some(Cover { plans, fresh }) = self.plans.cover(fresh, &mut self.fuel)? else {
-                return Ok(Err(TooLarge));
+            let Cover { plans, fresh } = match self.plans.cover(fresh, &mut self.fuel) {
+                Ok(cover) => cover,
+                // Sampling would make the same plan.
+                Err(PlanError::Overrun(error)) if round == 1 => return Err(error.into()),
+                Err(_) => return Ok(Err(TooLarge)),
             };
             self.work.resize_with(self.plans.all.len(), Work::default);
             fresh.into_iter().for_each(|plan| self.work[plan] = Work::default());
@@ -89,8 +94,8 @@ impl Chain<'_, '_> {
             for flag in self.edges[first_edge..].iter().flat_map(|edge| &edge.flags) {
                 unmarked.entry(*flag).or_insert_with(|| chances.clone());
             }
-            self.record(&chances, &unmarked, self.plans.is_last);
-            if self.findings.undecided < limits::NEGLIGIBLE || !self.findings.failures.is_empty() {
+            self.record(&chances, &unmarked);
+            if self.findings.undecided() < limits::NEGLIGIBLE || !self.findings.failures.is_empty() {
                 break;
             }
             let edges: usize =
@@ -139,7 +144,7 @@ impl Chain<'_, '_> {
         let done = exact.run(
             &plan.circuit,
             &inputs,
-            |probe, value, weight| plan.note(&mut tally, probe, value, weight),
+            |probe, value, weight| tally.note(plan.probes[probe], value, weight),
             |joint, weight| {
                 fits &= results.0.bytes() < room;
                 if fits && !plan.ends(joint) {
@@ -174,7 +179,7 @@ impl Chain<'_, '_> {
                 break;
             }
         }
-        if !fits || tally.size() >= limits::STATES {
+        if !fits || tally.is_full() {
             return Err(TooLarge);
         }
         let edges: Vec<_> =
@@ -187,12 +192,11 @@ impl Chain<'_, '_> {
     }
 
     /// Adds one round to the findings.
-    fn record(&mut self, chances: &[f64], unmarked: &BTreeMap<usize, Vec<f64>>, is_last: bool) {
-        self.findings.undecided = 0.0;
+    fn record(&mut self, chances: &[f64], unmarked: &BTreeMap<usize, Vec<f64>>) {
+        self.findings.endings.push(Ending::default());
         for (state, &chance) in chances.iter().enumerate().filter(|(_, chance)| **chance > 0.0) {
             let tally = &mut self.transitions[self.known[state]].tally;
-            tally.add_to(&mut self.findings, chance, is_last);
-            self.findings.rounds += chance;
+            tally.add_to(&mut self.findings, &self.survey, chance);
             for (measure, total) in self.findings.measures.iter_mut().enumerate() {
                 *total +=
                     *tally.measure(measure) * unmarked.get(&measure).map_or(chance, |chances| chances[state]);

@@ -7,8 +7,10 @@ mod checks;
 mod measure;
 mod meter;
 mod plan;
+mod probe;
 mod step;
 mod survey;
+mod tally;
 mod trials;
 
 use crate::check::{Id, Program};
@@ -23,7 +25,7 @@ pub use carry::Carry;
 pub use checks::raised;
 pub use measure::{Measure, measures};
 pub use meter::Meter;
-pub use survey::{Blame, Findings, Spread, Survey};
+pub use survey::{Blame, Ending, Findings, Spread, Survey};
 
 /// A combat under some rules.
 #[derive(Clone, Copy)]

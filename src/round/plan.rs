@@ -4,52 +4,26 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::carry::UNSET;
-use super::{Blame, Carry, Findings, Stage, Survey};
-use crate::check::Id;
-use crate::combat::Slot;
-use crate::diagnostic::Diagnostics;
-use crate::eval::{Faults, Walker};
-use crate::syntax::ast::Kind;
-use crate::tape::op::{Op, is_fault};
-use crate::tape::{Circuit, NO, Term, YES};
+use super::probe::{Observed, Occasion, Probe};
+use super::{Carry, Survey};
+use crate::diagnostic::Diagnostic;
+use crate::eval::Faults;
+use crate::limits;
+use crate::tape::{Circuit, Term, YES};
 
-/// What a probe of the circuit is for.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Probe {
-    /// A number whose average is wanted, by its place in a tally's sums.
-    Sum(usize),
-    Margin(usize),
-    Answer(usize),
-    /// The same, only where the combat ends.
-    LastAnswer(usize),
-    Check(usize),
-}
-
-/// The sums that come before the measures.
-const GOES_ON: usize = 0;
-const DRAW: usize = 1;
-const SCORES: usize = 2;
-const MEASURES: usize = 4;
+/// The least and the most that a column of a state may hold.
+type Range = (i64, i64);
 
 pub struct Plan {
     pub circuit: Circuit,
     /// The column of the state that each input takes.
     columns: Vec<usize>,
-    /// What each column may hold.
-    ranges: Vec<(i64, i64)>,
-    probes: Vec<Probe>,
-    /// What a round leaves: whether it goes on, the next state, and each flag that is measured.
-    /// The circuit's joint results fill the places that are not known.
+    ranges: Vec<Range>,
+    pub probes: Vec<Probe>,
+    /// As in `Observed`. The circuit's joint results fill the places that are not known.
     leaves: Vec<Term>,
     /// The work that making it took.
-    pub work: u64,
-}
-
-/// What the probes of some runs gave, weighted by their chances.
-#[derive(Clone, Default)]
-pub struct Tally {
-    sums: Vec<f64>,
-    others: IndexMap<(Probe, i64), f64, FxBuildHasher>,
+    work: u64,
 }
 
 pub struct Cover {
@@ -59,78 +33,112 @@ pub struct Cover {
     pub fresh: Vec<usize>,
 }
 
+/// Why some states could not be given plans.
+pub enum PlanError {
+    OutOfFuel,
+    /// One plan takes more work than a round may.
+    Overrun(Diagnostic),
+}
+
+/// What the plans are for, which decides how many states each is made to serve.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// A plan's ranges are kept tight, since what folds away lets more states merge.
+    Exact,
+    /// A plan that must be made again takes in every value met so far, so that it is seldom made a third time.
+    Sampling,
+    /// Each state has its own plan, for rules that take too much work while their facts are open.
+    SamplingEachState,
+}
+
 /// The plans made so far, by the part of a state that they hold fixed.
 pub struct Plans<'a, 'p> {
     survey: Survey<'p>,
     carry: &'a Carry<'p>,
-    /// Whether to throw the dice after the score as one toss. Its odds then serve many states.
-    seals: bool,
+    pub purpose: Purpose,
     /// Whether the plans made from now on are for the last round, and so need not say what it leaves.
     pub is_last: bool,
     pub all: IndexMap<Vec<i64>, Plan, FxBuildHasher>,
+    /// For each column, the values that it has had in any state, other than `UNSET`.
+    seen: Vec<Option<Range>>,
     pub faults: Faults<'p>,
 }
 
+/// Widens `old` to take in `needed`. It doubles, so that plans are rarely made again.
+fn widen(old: Range, needed: Range) -> Range {
+    let doubled = |bound: i64| bound.saturating_mul(2).clamp(-limits::NUMBER, limits::NUMBER);
+    let low = if needed.0 < old.0 { doubled(needed.0).min(0) } else { old.0 };
+    (low, if needed.1 > old.1 { doubled(needed.1).max(0) } else { old.1 })
+}
+
+fn join(a: Range, b: Range) -> Range {
+    (a.0.min(b.0), a.1.max(b.1))
+}
+
 impl<'a, 'p> Plans<'a, 'p> {
-    pub fn new(survey: Survey<'p>, carry: &'a Carry<'p>, seals: bool) -> Self {
+    pub fn new(survey: Survey<'p>, carry: &'a Carry<'p>, purpose: Purpose) -> Self {
         Self {
             survey,
             carry,
-            seals,
+            purpose,
             is_last: survey.rounds == 1,
             all: IndexMap::default(),
+            seen: vec![None; carry.width()],
             faults: Faults::default(),
         }
     }
 
-    /// Sees that each state has a plan. Gives nothing if making them would use more than `fuel`.
+    /// Whether a plan holds a column fixed at this value, and does not take it as an input.
+    fn is_fixed(&self, column: usize, value: i64) -> bool {
+        value == UNSET || self.carry.is_structural(column) || self.purpose == Purpose::SamplingEachState
+    }
+
+    /// Sees that each state has a plan. The first state ever given must be that of the first round.
     pub fn cover<'s>(
         &mut self,
         states: impl Iterator<Item = &'s [i64]>,
         fuel: &mut u64,
-    ) -> Result<Option<Cover>, Diagnostics> {
-        let mut needs: IndexMap<Vec<i64>, Vec<(i64, i64)>, FxBuildHasher> = IndexMap::default();
+    ) -> Result<Cover, PlanError> {
+        let mut needs: IndexMap<Vec<i64>, Vec<Range>, FxBuildHasher> = IndexMap::default();
         let mut kinds = Vec::new();
         for state in states {
-            let fixed = |(column, value): (usize, &i64)| {
-                if *value == UNSET || self.carry.is_structural(column) { *value } else { 0 }
-            };
+            let fixed =
+                |(column, &value): (usize, &i64)| if self.is_fixed(column, value) { value } else { 0 };
             let entry =
                 needs.entry(state.iter().enumerate().map(fixed).chain([self.is_last.into()]).collect());
             kinds.push(entry.index());
             let ranges = entry.or_insert_with(|| state.iter().map(|value| (*value, *value)).collect());
-            ranges
-                .iter_mut()
-                .zip(state)
-                .for_each(|(range, value)| *range = (range.0.min(*value), range.1.max(*value)));
+            ranges.iter_mut().zip(state).for_each(|(range, value)| *range = join(*range, (*value, *value)));
+        }
+        for ranges in needs.values() {
+            for (seen, range) in self.seen.iter_mut().zip(ranges).filter(|(_, range)| range.0 != UNSET) {
+                *seen = Some(seen.map_or(*range, |seen| join(seen, *range)));
+            }
         }
         let (mut numbers, mut fresh) = (Vec::new(), Vec::new());
         for (key, mut ranges) in needs {
-            let old = self.all.get_full(&key);
-            // A range that has had to grow will grow again, so it takes a long stride.
-            for (range, old) in ranges.iter_mut().zip(old.iter().flat_map(|(.., plan)| &plan.ranges)) {
-                let stretch =
-                    |bound: i64| bound.saturating_mul(2).clamp(-crate::limits::NUMBER, crate::limits::NUMBER);
-                let low = if range.0 < old.0 { stretch(range.0).min(0) } else { old.0 };
-                *range = (low, if range.1 > old.1 { stretch(range.1).max(0) } else { old.1 });
+            if let Some((number, _, old)) = self.all.get_full(&key) {
+                if old.ranges.iter().zip(&ranges).all(|(old, needed)| join(*old, *needed) == *old) {
+                    numbers.push(number);
+                    continue;
+                }
+                for (column, range) in ranges.iter_mut().enumerate() {
+                    let pools = self.purpose == Purpose::Sampling && !self.is_fixed(column, range.0);
+                    let needed = if pools { self.seen[column].unwrap_or(*range) } else { *range };
+                    *range = widen(old.ranges[column], needed);
+                }
             }
-            if let Some((number, ..)) = old.filter(|(.., plan)| plan.ranges == ranges) {
-                numbers.push(number);
-                continue;
-            }
-            let plan = self.make(ranges)?;
-            let Some(left) = fuel.checked_sub(super::meter::WALKING * plan.work) else { return Ok(None) };
-            *fuel = left;
+            let plan = self.make(ranges).map_err(PlanError::Overrun)?;
+            *fuel = fuel.checked_sub(super::meter::WALKING * plan.work).ok_or(PlanError::OutOfFuel)?;
             let number = self.all.insert_full(key, plan).0;
             numbers.push(number);
             fresh.push(number);
         }
-        Ok(Some(Cover { plans: kinds.into_iter().map(|kind| numbers[kind]).collect(), fresh }))
+        Ok(Cover { plans: kinds.into_iter().map(|kind| numbers[kind]).collect(), fresh })
     }
 
-    fn make(&mut self, ranges: Vec<(i64, i64)>) -> Result<Plan, Diagnostics> {
+    fn make(&mut self, ranges: Vec<Range>) -> Result<Plan, Diagnostic> {
         let survey = self.survey;
-        let program = survey.setting.program;
         let lows: Vec<i64> = ranges.iter().map(|range| range.0).collect();
         let mut inputs = Vec::new();
         let mut walker = self.carry.begin(&lows, |walker, column| match ranges[column] {
@@ -141,98 +149,25 @@ impl<'a, 'p> Plans<'a, 'p> {
             }
         });
         walker.faults = std::mem::take(&mut self.faults);
-        let mut stages = super::to_score(&mut walker);
-        let mut probes = if self.all.is_empty() { verdict(&mut walker) } else { Vec::new() };
-        let after_score = &program.after_score[..survey.after_score];
-        let carries = survey.rounds > 1;
-        stages.extend(match carries && self.seals {
-            true => vec![self.sealed(&mut walker, after_score)],
-            false => super::steps(&mut walker, after_score),
-        });
-        let checks = stages
-            .iter()
-            .enumerate()
-            .flat_map(|(index, stage)| stage.checks.iter().map(move |check| (Probe::Check(index), *check)));
-        probes.extend(checks);
-        let goes_on = if survey.setting.takes_outcomes { NO } else { Carry::goes_on(&mut walker) };
-        let measures: Vec<Term> = survey.measures.iter().map(|measure| measure.read(&mut walker)).collect();
-        probes.extend((MEASURES..).map(Probe::Sum).zip(measures.iter().copied()));
-        for (index, question) in survey.questions.iter().enumerate() {
-            let answer = walker.ask(question).term();
-            probes.push((Probe::Answer(index), answer));
-            if !self.is_last {
-                probes.push((
-                    Probe::LastAnswer(index),
-                    walker.graph.select(goes_on, Term::Known(UNSET), answer),
-                ));
-            }
-        }
-        // Last, because it depends on every unit, and dice are thrown as the probes need them.
-        probes.push((Probe::Sum(GOES_ON), goes_on));
-        probes.retain(|(probe, term)| !matches!((probe, term), (Probe::Sum(_), &NO)));
-        let mut leaves = Vec::new();
-        if !self.is_last {
-            leaves.push(goes_on);
-            leaves.extend(self.carry.leave(&mut walker));
-            leaves.extend(
-                measures
-                    .iter()
-                    .zip(survey.measures)
-                    .map(|(term, measure)| if measure.is_flag { *term } else { NO }),
-            );
-        }
-        walker.within_limits()?;
-        let work = walker.work();
+        let seals = self.purpose == Purpose::Exact && survey.rounds > 1;
+        let occasion = Occasion { is_first: self.all.is_empty(), is_last: self.is_last, seals };
+        let Observed { probes, leaves } = survey.observe(&mut walker, self.carry, occasion);
+        let (within_limits, work) = (walker.within_limits(), walker.work());
         self.faults = walker.faults;
+        within_limits?;
         let joint: Vec<Term> = leaves.iter().copied().filter(|term| matches!(term, Term::Node(_))).collect();
         let (probes, terms): (Vec<Probe>, Vec<Term>) = probes.into_iter().unzip();
         // With the outcomes given, no dice are common to every probe.
-        let (circuit, read) = match survey.setting.takes_outcomes && !carries {
-            true => (Circuit::apart(walker.graph, &terms), Vec::new()),
-            false => Circuit::new(walker.graph, &joint, &terms),
+        let (circuit, read) = if survey.setting.takes_outcomes && survey.rounds == 1 {
+            (Circuit::apart(walker.graph, &terms), Vec::new())
+        } else {
+            Circuit::new(walker.graph, &joint, &terms)
         };
         let column = |term: &Term| {
             inputs.binary_search_by_key(term, |(input, _)| *input).ok().map(|index| inputs[index].1)
         };
         Ok(Plan { circuit, columns: read.iter().filter_map(column).collect(), ranges, probes, leaves, work })
     }
-
-    /// Plays steps as one toss, whose results are the outcomes that something reads afterwards.
-    fn sealed(&self, walker: &mut Walker<'p>, steps: &[Id]) -> Stage {
-        let program = walker.program;
-        let roots = program.of_kind(&[Kind::Next]).chain([
-            program.core.over,
-            program.core.in_combat,
-            program.core.engages,
-        ]);
-        let asked = self.survey.questions.iter().flat_map(|question| question.reads.iter().copied());
-        let read = program
-            .reach(roots.chain(asked).chain(self.survey.measures.iter().map(|measure| measure.id)), |_| None);
-        walker.graph.scope += 1;
-        let checks: Vec<Term> =
-            super::steps(walker, steps).into_iter().flat_map(|stage| stage.checks).collect();
-        let sound = checks.into_iter().rev().fold(NO, |sound, check| walker.graph.then(check, sound));
-        let (slots, mut terms): (Vec<Slot>, Vec<Term>) =
-            walker.written().filter(|(slot, _)| read[slot.id()]).unzip();
-        terms.push(sound);
-        let overrun = walker.overrun_at(program.book.definitions[program.core.over].span());
-        walker.graph.seal(YES, &mut terms, overrun);
-        slots.into_iter().zip(&terms).for_each(|(slot, term)| walker.write(slot, *term));
-        walker.forget();
-        super::stage(walker, None, terms.split_off(terms.len() - 1))
-    }
-}
-
-/// The probes that describe the first round's result.
-fn verdict(walker: &mut Walker<'_>) -> Vec<(Probe, Term)> {
-    let (winner, margin) = walker.verdict();
-    let mut probes = vec![(Probe::Sum(DRAW), walker.graph.compare(Op::Less, winner, NO))];
-    for side in 0..2 {
-        let wins = walker.graph.compare(Op::Equal, winner, Term::Known(side as i64));
-        probes.push((Probe::Margin(side), walker.graph.select(wins, margin, Term::Known(UNSET))));
-        probes.push((Probe::Sum(SCORES + side), walker.score(side)));
-    }
-    probes
 }
 
 impl Plan {
@@ -254,60 +189,6 @@ impl Plan {
         match self.leaves.first() {
             Some(Term::Node(_)) => joint[0] != 1,
             known => known != Some(&YES),
-        }
-    }
-
-    #[inline(always)]
-    pub fn note(&self, tally: &mut Tally, probe: usize, value: i64, weight: f64) {
-        match self.probes[probe] {
-            Probe::Sum(sum) if !is_fault(value) => tally.sums[sum] += value as f64 * weight,
-            Probe::Check(_) if !is_fault(value) => {}
-            probe => tally.note(probe, value, weight),
-        }
-    }
-}
-
-impl Tally {
-    pub fn new(survey: &Survey<'_>) -> Self {
-        Self { sums: vec![0.0; MEASURES + survey.measures.len()], others: IndexMap::default() }
-    }
-
-    /// Once it is too large it takes no more, and the caller gives up.
-    #[inline(never)]
-    fn note(&mut self, probe: Probe, value: i64, weight: f64) {
-        if value != UNSET && self.size() < crate::limits::STATES {
-            *self.others.entry((probe, value)).or_default() += weight;
-        }
-    }
-
-    pub fn size(&self) -> usize {
-        self.sums.len() + 6 * self.others.len()
-    }
-
-    pub fn measure(&mut self, index: usize) -> &mut f64 {
-        &mut self.sums[MEASURES + index]
-    }
-
-    /// Adds all but the measures to the findings. `is_last` says that no further round will be played.
-    pub fn add_to(&self, findings: &mut Findings<'_>, weight: f64, is_last: bool) {
-        findings.undecided += weight * self.sums[GOES_ON];
-        findings.draw += weight * self.sums[DRAW];
-        findings.scores.iter_mut().zip(&self.sums[SCORES..]).for_each(|(score, sum)| *score += weight * sum);
-        for (&(probe, value), chance) in &self.others {
-            let (spread, blame) = match probe {
-                Probe::Answer(_) if !is_last => continue,
-                Probe::LastAnswer(_) if is_last => continue,
-                Probe::Answer(index) | Probe::LastAnswer(index) => {
-                    (Some(&mut findings.answers[index]), Blame::Question(index))
-                }
-                Probe::Margin(side) => (Some(&mut findings.margins[side]), Blame::End),
-                Probe::Check(stage) => (None, Blame::Stage(stage)),
-                Probe::Sum(sum) => (None, sum.checked_sub(MEASURES).map_or(Blame::End, Blame::Measure)),
-            };
-            match spread.filter(|_| !is_fault(value)) {
-                Some(spread) => *spread.entry(value).or_default() += weight * chance,
-                None => drop(findings.failures.insert((blame, value))),
-            }
         }
     }
 }

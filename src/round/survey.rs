@@ -20,6 +20,13 @@ pub struct Survey<'p> {
     pub measures: &'p [Measure],
     /// Each is asked at the end of the last round that is played.
     pub questions: &'p [Query],
+    /// Whether to find how the combat ends. It must be set for more than one round.
+    pub tells_ending: bool,
+    /// Whether to find what is left of each unit. That keeps states apart until the round's last dice, which
+    /// costs little only if they are kept apart for a next round anyway.
+    pub tells_left: bool,
+    /// Chooses the trials, if there are any.
+    pub seed: u64,
     /// Hears how much of the sampling is done, from 0 to 1.
     pub progress: Option<&'p (dyn Fn(f64) + Sync)>,
 }
@@ -35,6 +42,15 @@ pub enum Blame {
     Question(usize),
 }
 
+/// The chance that one round is reached and ends in each way.
+#[derive(Clone, Copy, Default)]
+pub struct Ending {
+    /// For each side, with it holding the field.
+    pub prevails: [f64; 2],
+    pub parted: f64,
+    pub goes_on: f64,
+}
+
 #[derive(Default)]
 pub struct Findings<'p> {
     /// None if the figures are exact.
@@ -47,9 +63,12 @@ pub struct Findings<'p> {
     /// For a flag, the chance that it ever holds. For a number, its average total over the rounds.
     pub measures: Vec<f64>,
     pub answers: Vec<Spread>,
-    pub undecided: f64,
-    /// The average number of rounds played.
-    pub rounds: f64,
+    /// One for each round that was played.
+    pub endings: Vec<Ending>,
+    /// For each unit, the average of what is left of it.
+    pub left: Vec<f64>,
+    /// Whether the limit on work allowed fewer rounds than were asked for.
+    pub is_cut_short: bool,
     /// The faults that can come up. No round is played after the first that has one.
     pub failures: BTreeSet<(Blame, i64)>,
     pub faults: Faults<'p>,
@@ -59,7 +78,17 @@ impl<'p> Survey<'p> {
     /// One whole round, with nothing asked.
     pub fn of(setting: Setting<'p>) -> Self {
         let after_score = setting.program.after_score.len();
-        Self { setting, rounds: 1, after_score, measures: &[], questions: &[], progress: None }
+        Self {
+            setting,
+            rounds: 1,
+            after_score,
+            measures: &[],
+            questions: &[],
+            tells_ending: false,
+            tells_left: false,
+            seed: 0,
+            progress: None,
+        }
     }
 
     fn carry(&self) -> Carry<'p> {
@@ -86,11 +115,34 @@ impl<'p> Survey<'p> {
 
     pub(super) fn blank(&self) -> Findings<'p> {
         let (measures, answers) = (vec![0.0; self.measures.len()], vec![Spread::new(); self.questions.len()]);
-        Findings { measures, answers, ..Findings::default() }
+        Findings {
+            measures,
+            answers,
+            left: vec![0.0; self.setting.combat.units.len()],
+            ..Findings::default()
+        }
     }
 }
 
 impl Findings<'_> {
+    /// The chance that the combat is still going after the last round that was played.
+    pub fn undecided(&self) -> f64 {
+        self.endings.last().map_or(0.0, |ending| ending.goes_on)
+    }
+
+    pub fn prevails(&self, side: usize) -> f64 {
+        self.endings.iter().fold(0.0, |sum, ending| sum + ending.prevails[side])
+    }
+
+    pub fn parted(&self) -> f64 {
+        self.endings.iter().fold(0.0, |sum, ending| sum + ending.parted)
+    }
+
+    /// The average number of rounds played.
+    pub fn rounds(&self) -> f64 {
+        self.endings.iter().rev().skip(1).fold(1.0, |sum, ending| sum + ending.goes_on)
+    }
+
     /// The faults whose blame `pick` takes.
     pub fn failed(&self, pick: impl Fn(Blame) -> bool) -> Vec<i64> {
         self.failures.iter().filter(|(blame, _)| pick(*blame)).map(|(_, fault)| *fault).collect()

@@ -1,25 +1,43 @@
-//! Odds by seeded trials. They are cut into fixed batches, so any number of cores gives the same answer.
+//! Odds by seeded trials.
+//!
+//! Trials are played to their end in cohorts, each as large as the work that is left seems to allow. So there is
+//! an answer as soon as the first is done. A cohort is cut into fixed batches, each with its own stream of dice,
+//! so any number of cores gives the same answer.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxHashMap;
 
-use super::plan::{Plans, Tally};
-use super::{Blame, Carry, Findings, Survey};
+use super::plan::{PlanError, Plans, Purpose};
+use super::probe::Probe;
+use super::survey::Ending;
+use super::tally::Tally;
+use super::{Carry, Findings, Survey};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits;
 use crate::parallel::in_parallel;
 use crate::tape::{Dice, Hand, Rows, Sampler};
 
 const BATCHES: u64 = 16;
-/// The sizes of the runs that measure what a trial costs.
+/// The size of the first cohort, and the most for the second. They measure what a trial costs.
 const PILOTS: [u64; 2] = [2, 128];
+/// The share of the work that is left that a cohort is expected to take. The rest is spare, in case it is unlucky.
+const SHARE: f64 = 0.7;
+
+/// The work that is still allowed.
+#[derive(Clone, Copy)]
+struct Fuel {
+    rolling: u64,
+    planning: u64,
+}
 
 struct Trials<'a, 'p> {
     survey: Survey<'p>,
     carry: &'a Carry<'p>,
     plans: Plans<'a, 'p>,
-    fuel: u64,
+    fuel: Fuel,
+    /// The streams of dice that have been used.
+    streams: u64,
     /// The rounds played so far, and how many are expected if anyone is watching.
     played: AtomicU64,
     expected: Option<f64>,
@@ -30,96 +48,164 @@ struct Batch {
     tally: Tally,
     /// The trials that go on: each one's state, and then which flags have held.
     next: Rows,
-    fault: Option<(Blame, i64)>,
-    /// None if it ran out of fuel.
-    spent: Option<u64>,
+    spent: u64,
 }
 
+/// Why a cohort was not played to its end.
+enum Stop {
+    OutOfFuel { rounds_done: u32 },
+    Refused(Diagnostic),
+}
+
+/// `fuel` is for rolling. Planning may take as much again as a whole command.
 pub fn sample<'p>(
     survey: Survey<'p>,
     carry: &Carry<'p>,
     fuel: &mut u64,
 ) -> Result<Findings<'p>, Diagnostics> {
-    let plans = Plans::new(survey, carry, false);
-    let mut trials = Trials { survey, carry, plans, fuel: *fuel, played: AtomicU64::new(0), expected: None };
-    let mut affordable = u64::MAX;
-    let mut findings = survey.blank();
-    for (pilot, size) in
-        PILOTS.into_iter().chain([limits::TRIALS.saturating_mul(survey.setting.effort)]).enumerate()
-    {
-        let size = size.min(affordable);
-        if !findings.failures.is_empty() || findings.trials.is_some_and(|done| done >= size) {
-            break;
+    let work = survey.setting.command_work();
+    let mut trials = Trials {
+        survey,
+        carry,
+        plans: Plans::new(survey, carry, Purpose::Sampling),
+        fuel: Fuel { rolling: *fuel, planning: work },
+        streams: 0,
+        played: AtomicU64::new(0),
+        expected: None,
+    };
+    let played = trials.play_all();
+    survey.setting.meter.add(work - trials.fuel.planning);
+    match played {
+        Ok(findings) => {
+            *fuel = trials.fuel.rolling;
+            Ok(Findings { faults: trials.plans.faults, ..findings })
         }
-        trials.expected = (pilot == PILOTS.len()).then_some(findings.rounds * size as f64);
-        let spent;
-        (findings, spent) = trials.run(size)?;
-        // The rest is spare, in case the pilot was lucky.
-        affordable = (trials.fuel as f64 * 0.7 * size as f64 / spent.max(1) as f64) as u64;
+        Err(Stop::OutOfFuel { rounds_done }) if survey.rounds > 1 => {
+            let findings = sample(Survey { rounds: rounds_done.max(1), ..survey }, carry, fuel)?;
+            Ok(Findings { is_cut_short: true, ..findings })
+        }
+        Err(Stop::OutOfFuel { .. }) => {
+            let message =
+                format!("even sampling this combat takes more than the limit of {work} steps of work");
+            Err(Diagnostic::error("limit", message).help("raise the limit with `--effort`").into())
+        }
+        Err(Stop::Refused(error)) => Err(error.into()),
     }
-    *fuel = trials.fuel;
-    Ok(Findings { faults: trials.plans.faults, ..findings })
 }
 
 impl<'p> Trials<'_, 'p> {
-    fn exhausted(&self) -> Diagnostics {
-        let work = self.survey.setting.command_work();
-        let error = Diagnostic::error(
-            "limit",
-            format!("even sampling this combat takes more than the limit of {work} steps of work"),
-        );
-        error.help("ask for fewer rounds, or raise the limit with `--effort`").into()
+    fn play_all(&mut self) -> Result<Findings<'p>, Stop> {
+        let wanted = limits::TRIALS.saturating_mul(self.survey.setting.effort);
+        let mut totals: Vec<Tally> = Vec::new();
+        let (mut done, mut size) = (0, PILOTS[0]);
+        // A cohort that would add little is not worth its start.
+        while size > done / 2 || (size > 0 && done + size == wanted) {
+            let before = self.fuel;
+            let cohort = match self.play_cohort(size) {
+                Ok(cohort) => cohort,
+                Err(Stop::OutOfFuel { .. }) if done > 0 => break,
+                Err(stop) => return Err(stop),
+            };
+            totals.resize(totals.len().max(cohort.len()), Tally::new(&self.survey));
+            totals.iter_mut().zip(&cohort).for_each(|(total, tally)| total.merge(tally));
+            done += size;
+            if cohort.iter().any(Tally::has_fault) {
+                break;
+            }
+            let affordable =
+                |before: u64, now: u64| SHARE * now as f64 * size as f64 / (before - now).max(1) as f64;
+            let [rolling, planning] = [
+                affordable(before.rolling, self.fuel.rolling),
+                affordable(before.planning, self.fuel.planning),
+            ];
+            let most = if done == PILOTS[0] { PILOTS[1] } else { wanted - done };
+            size = most.min(rolling.min(planning) as u64);
+            let rounds = self.played.load(Ordering::Relaxed) as f64 / done as f64;
+            self.expected = (done > PILOTS[0]).then(|| rounds * (done as f64 + rolling).min(wanted as f64));
+        }
+        Ok(self.findings(totals, done))
     }
 
-    /// Plays all the trials a round at a time, so that they share their plans. Also gives the work of rolling.
-    fn run(&mut self, trials: u64) -> Result<(Findings<'p>, u64), Diagnostics> {
-        let survey = self.survey;
-        let mut findings = Findings { trials: Some(trials), ..survey.blank() };
+    /// `totals` has a tally for each round.
+    fn findings(&self, totals: Vec<Tally>, trials: u64) -> Findings<'p> {
+        let mut findings = Findings { trials: Some(trials), ..self.survey.blank() };
+        let share = 1.0 / trials as f64;
+        for mut tally in totals {
+            findings.endings.push(Ending::default());
+            tally.add_to(&mut findings, &self.survey, share);
+            for (index, total) in findings.measures.iter_mut().enumerate() {
+                *total += share * *tally.measure(index);
+            }
+        }
+        findings
+    }
+
+    /// Plays some trials a round at a time, so that they share their plans. Gives a tally for each round.
+    fn play_cohort(&mut self, size: u64) -> Result<Vec<Tally>, Stop> {
         let mut alive = Rows::default();
-        alive.add(&[self.carry.first(), vec![0; survey.measures.len()]].concat(), trials as f64);
-        let (share, mut rolling) = (1.0 / trials as f64, 0);
-        self.played = AtomicU64::new(0);
-        for round in 1..=survey.rounds {
-            let states = alive.iter().map(|(row, _)| &row[..self.carry.width()]);
-            let plans = self.plans.cover(states, &mut self.fuel)?.ok_or_else(|| self.exhausted())?.plans;
+        alive.add(&[self.carry.first(), vec![0; self.survey.measures.len()]].concat(), size as f64);
+        let mut tallies: Vec<Tally> = Vec::new();
+        for rounds_done in 0..self.survey.rounds {
+            let plans = self.cover(&alive).map_err(|error| match error {
+                PlanError::OutOfFuel => Stop::OutOfFuel { rounds_done },
+                PlanError::Overrun(error) => Stop::Refused(error),
+            })?;
             let each: Vec<usize> = alive
                 .iter()
                 .enumerate()
                 .flat_map(|(row, (_, count))| std::iter::repeat_n(row, count as usize))
                 .collect();
             let parts: Vec<&[usize]> = each.chunks(each.len().div_ceil(BATCHES as usize).max(64)).collect();
-            let fuel = self.fuel / parts.len() as u64;
+            let fuel = self.fuel.rolling / parts.len() as u64;
             let batches = in_parallel(parts.len(), |batch| {
-                self.batch(&alive, &plans, parts[batch], Dice::new(u64::from(round), batch as u64), fuel)
+                let dice = Dice::new(self.survey.seed, self.streams + batch as u64);
+                self.play_batch(&alive, &plans, parts[batch], dice, fuel)
             });
-            findings.rounds += each.len() as f64 * share;
-            findings.undecided = 0.0;
+            self.streams += BATCHES;
+            let mut tally = Tally::new(&self.survey);
             alive = Rows::default();
-            for mut batch in batches {
-                let spent = batch.spent.ok_or_else(|| self.exhausted())?;
-                (self.fuel, rolling) = (self.fuel - spent, rolling + spent);
-                batch.tally.add_to(&mut findings, share, round == survey.rounds);
-                findings.failures.extend(batch.fault);
-                for (index, total) in findings.measures.iter_mut().enumerate() {
-                    *total += share * *batch.tally.measure(index);
-                }
+            for batch in batches {
+                let batch = batch.ok_or(Stop::OutOfFuel { rounds_done })?;
+                self.fuel.rolling -= batch.spent;
+                tally.merge(&batch.tally);
                 for (row, count) in batch.next.iter() {
                     alive.add(row, count);
                 }
             }
-            if alive.len() == 0 || !findings.failures.is_empty() {
+            let is_over = alive.len() == 0 || tally.has_fault();
+            tallies.push(tally);
+            if is_over {
                 break;
             }
         }
-        Ok((findings, rolling))
+        Ok(tallies)
     }
 
-    fn batch(&self, alive: &Rows, plans: &[usize], rows: &[usize], mut dice: Dice, fuel: u64) -> Batch {
+    /// The number of each row's plan.
+    fn cover(&mut self, alive: &Rows) -> Result<Vec<usize>, PlanError> {
+        let states = alive.iter().map(|(row, _)| &row[..self.carry.width()]);
+        match self.plans.cover(states, &mut self.fuel.planning) {
+            Err(PlanError::Overrun(_)) if self.plans.purpose == Purpose::Sampling => {
+                self.plans.purpose = Purpose::SamplingEachState;
+                self.cover(alive)
+            }
+            cover => cover.map(|cover| cover.plans),
+        }
+    }
+
+    /// Gives nothing if it would take more than `fuel`, or its tally would be too large.
+    fn play_batch(
+        &self,
+        alive: &Rows,
+        plans: &[usize],
+        rows: &[usize],
+        mut dice: Dice,
+        fuel: u64,
+    ) -> Option<Batch> {
         let width = self.carry.width();
-        let mut batch =
-            Batch { tally: Tally::new(&self.survey), next: Rows::default(), fault: None, spent: None };
+        let mut batch = Batch { tally: Tally::new(&self.survey), next: Rows::default(), spent: 0 };
         let mut samplers: FxHashMap<usize, Sampler> = FxHashMap::default();
-        let (mut spent, mut before) = (0, Vec::new());
+        let mut before = Vec::new();
         for &row in rows {
             let plan = &self.plans.all[plans[row]];
             let (state, marked) = alive.row(row).split_at(width);
@@ -127,30 +213,30 @@ impl<'p> Trials<'_, 'p> {
             let allowance = self.survey.setting.round_work();
             let mut hand = Hand { dice: &mut dice, fuel: allowance };
             if let Err(fault) = sampler.run(&plan.circuit, &plan.inputs(state), &mut hand) {
-                batch.fault = Some((Blame::End, fault));
+                batch.tally.note(Probe::Ending, fault, 1.0);
                 break;
             }
             // Counting the row also bounds the memory of those that go on.
-            spent += allowance - hand.fuel
+            batch.spent += allowance - hand.fuel
                 + plan.circuit.probes() as u64
                 + if self.survey.rounds > 1 { 24 * alive.row(row).len() as u64 } else { 0 };
-            if spent > fuel {
-                return batch;
-            }
             // A flag counts once in a trial, however many rounds it holds in.
             let held = || (0..marked.len()).filter(|flag| marked[*flag] == 1);
             before.clear();
             before.extend(held().map(|flag| *batch.tally.measure(flag)));
-            sampler
-                .probes(&plan.circuit)
-                .enumerate()
-                .for_each(|(probe, value)| plan.note(&mut batch.tally, probe, value, 1.0));
+            for (probe, value) in plan.probes.iter().zip(sampler.probes(&plan.circuit)) {
+                batch.tally.note(*probe, value, 1.0);
+            }
             held().zip(&before).for_each(|(flag, sum)| *batch.tally.measure(flag) = *sum);
+            if batch.spent > fuel || batch.tally.is_full() {
+                return None;
+            }
             if let Some(mut next) = plan.leaves(sampler.joint(&plan.circuit)) {
                 held().for_each(|flag| next[width + flag] = 1);
-                match self.carry.tidy(&mut next[..width], &self.plans.faults) {
-                    Ok(()) => drop(batch.next.add(&next, 1.0)),
-                    Err(fault) => batch.fault = Some((Blame::End, fault)),
+                if let Err(fault) = self.carry.tidy(&mut next[..width], &self.plans.faults) {
+                    batch.tally.note(Probe::Ending, fault, 1.0);
+                } else {
+                    batch.next.add(&next, 1.0);
                 }
             }
         }
@@ -158,6 +244,6 @@ impl<'p> Trials<'_, 'p> {
         if let Some((progress, expected)) = self.survey.progress.zip(self.expected) {
             progress((played as f64 / expected).min(1.0));
         }
-        Batch { spent: Some(spent), ..batch }
+        Some(batch)
     }
 }

@@ -133,7 +133,7 @@ impl Combat {
         fates
     }
 
-    /// The stages in which something was told, and the score.
+    /// The stages in which something was told, and the score if the sequence has one.
     pub(super) fn told(&self, stages: Vec<Stage>) -> Vec<Step> {
         let event = |told| match told {
             Told::Words(text) => Event { text, dice: Vec::new(), successes: None },
@@ -150,9 +150,10 @@ impl Combat {
                 events: stage.events.into_iter().map(event).collect(),
             }
         };
+        let has_score = self.rules.program().book.has_score();
         stages
             .into_iter()
-            .filter(|stage| stage.step.is_none() || !stage.events.is_empty())
+            .filter(|stage| (stage.step.is_none() && has_score) || !stage.events.is_empty())
             .map(step)
             .collect()
     }

@@ -14,8 +14,9 @@ impl Combat {
     /// If the rules forbid the combat, go wrong on it, or need a fact that it lacks.
     pub fn fight(&self, options: &Options) -> Result<Fight, Diagnostics> {
         let setting = self.setting(false, options);
+        let heading = self.heading(setting)?;
         let mut fight =
-            Fight { heading: self.heading(setting)?, seed: options.seed, rounds: Vec::new(), over: false };
+            Fight { heading, seed: options.seed, rounds: Vec::new(), over: false, prevailed: None };
         let (measures, carry) = (round::measures(setting), Carry::new(setting, []));
         let (mut state, mut dice) = (carry.first(), Some(Dice::new(options.seed, 0)));
         let mut work = 0;
@@ -26,6 +27,12 @@ impl Combat {
             let goes_on = Carry::goes_on(&mut walker);
             sound(setting, &walker, goes_on.fault())?;
             fight.over = goes_on != YES;
+            if fight.over {
+                let prevailing = Carry::prevailing(&mut walker);
+                sound(setting, &walker, prevailing.iter().filter_map(|term| term.fault()))?;
+                let side = prevailing.iter().position(|term| *term == YES);
+                fight.prevailed = side.map(|side| self.roster.sides[side].name.clone());
+            }
             if fight.over || fight.rounds.len() as u64 >= options.most_rounds().into() {
                 return Ok(fight);
             }

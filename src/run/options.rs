@@ -20,7 +20,7 @@ pub enum Rounds {
 pub struct Options {
     /// For `fight` and `odds`. The default is one round.
     pub rounds: Rounds,
-    /// For `fight`.
+    /// For `fight`, and for the trials of odds that are sampled.
     pub seed: u64,
     /// Whether each line of a score sheet says how it was worked out.
     pub explain: bool,

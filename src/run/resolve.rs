@@ -30,6 +30,7 @@ impl Combat {
         let measures = round::measures(setting);
         let mut survey = Survey {
             measures: &measures,
+            seed: options.seed,
             progress: options.progress.as_deref().map(|it| it as _),
             ..Survey::of(setting)
         };

@@ -76,7 +76,8 @@ pub fn draw(
         sides.push(Side { name: combat.name(Thing::Side, side).to_owned(), score, lines });
     }
     let winner = winner.number().and_then(|side| combat.sides.get(usize::try_from(side).ok()?));
-    Ok(Sheet { sides, winner: winner.map(|side| side.name.clone()), margin: margin.number().unwrap_or(0) })
+    let (winner, margin) = (winner.map(|side| side.name.clone()), margin.number().unwrap_or(0));
+    Ok(Sheet { scored: program.is_scored(), sides, winner, margin })
 }
 
 fn line(walker: &mut Walker<'_>, trace: &Trace<'_>, bonus: Id, side: usize) -> Line {

@@ -64,7 +64,7 @@ fn one_or_many(one: Value) -> Value {
 fn table(program: &Program, own: Value, owners: &[Thing], required: &[&str]) -> Value {
     let (mut keys, mut flags) = (entries(own), Vec::new());
     for owner in owners {
-        for id in program.of_kind(&[Kind::Fact, Kind::Outcome]) {
+        for id in program.of_kind(&[Kind::Fact, Kind::Outcome]).filter(|id| !program.book.is_shadowed(*id)) {
             let name = program.book.definitions[id].name();
             if let Some(stored) =
                 program.rules[id].stored.filter(|it| it.owner == *owner && !keys.contains_key(name))

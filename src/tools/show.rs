@@ -12,7 +12,7 @@ use crate::run::Rules;
 use crate::syntax::ast::{Declaration, Kind, Mark, Note, Reach, Verb};
 use crate::syntax::commas;
 
-const NOTES: [&str; 5] = ["question", "answer", "text", "reason", "source"];
+const NOTES: [&str; 6] = ["question", "answer", "text", "reason", "source", "since"];
 
 #[derive(Serialize)]
 pub struct Shown {

@@ -74,7 +74,11 @@ pub fn fields(rules: &Rules) -> Vec<Field<'_>> {
             offered: in_play[id] && !(definition.has(Mark::Quiet) && rule.default.is_some()),
         })
     };
-    program.of_kind(&[Kind::Fact, Kind::Outcome]).filter_map(field).collect()
+    program
+        .of_kind(&[Kind::Fact, Kind::Outcome])
+        .filter(|id| !program.book.is_shadowed(*id))
+        .filter_map(field)
+        .collect()
 }
 
 fn constant_default(program: &Program, id: Id) -> Option<i64> {

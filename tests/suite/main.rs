@@ -14,6 +14,7 @@ mod completions;
 mod coverage;
 mod diff;
 mod docs;
+mod ending;
 mod fetch;
 mod fingerprint;
 mod fmt;

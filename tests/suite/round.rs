@@ -5,19 +5,19 @@ use serde_json::Value;
 
 use crate::support::Desk;
 
-const PAIR: &str = r#"
+pub const PAIR: &str = r#"
 rules = "game.rules"
 unit = [{ name = "Ants", side = "Blue" }, { name = "Bees", side = "Red" }]
 "#;
 
-fn game(rules: &str) -> Desk {
+pub fn game(rules: &str) -> Desk {
     let mut desk = Desk::new();
     desk.file("game.rules", &format!("ruleset game\n{rules}")).file("pair.toml", PAIR);
     desk
 }
 
 #[track_caller]
-fn near(found: &Value, wanted: f64) {
+pub fn near(found: &Value, wanted: f64) {
     assert!((found.as_f64().unwrap_or(0.0) - wanted).abs() < 1e-11, "{found} is not {wanted}");
 }
 
@@ -69,7 +69,7 @@ fn a_roll_of_a_shared_die_is_not_mistaken_for_a_roll_that_always_fails() {
 }
 
 /// Each unit hits on a 5 or 6 while it lives.
-const DUEL: &str = r#"
+pub const DUEL: &str = r#"
 fact unit.lives: number 0..9 = 1
 fact unit.speed: number = 0
 outcome unit.hits "Hits taken": number = 0 { reported  at most unit.lives }

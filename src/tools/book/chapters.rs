@@ -32,8 +32,11 @@ impl Book<'_> {
 
     pub fn round(&self) -> Markup {
         let program = self.rules.program();
-        let steps =
-            || self.rulebook.sequence.iter().map(|step| self.rulebook.find(Space::Step, None, &step.text));
+        let steps = || {
+            let all =
+                self.rulebook.sequence.iter().map(|step| self.rulebook.find(Space::Step, None, &step.text));
+            all.filter(|step| step.is_some() || program.is_scored())
+        };
         let after = |id: &str, title: &str, intro: &str, kinds| {
             let entries = self.entries(program.of_kind(kinds));
             html! {
@@ -70,6 +73,9 @@ impl Book<'_> {
 
     pub fn score(&self) -> Markup {
         let program = self.rules.program();
+        if !program.is_scored() {
+            return self.entries(self.at_home(Home::Verdict));
+        }
         html! {
             p.intro { "A side’s score is the sum of these." }
             @for id in program.of_kind(&[Kind::Bonus]).chain(program.of_kind(&[Kind::Tiebreak])) {

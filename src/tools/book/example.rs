@@ -92,18 +92,22 @@ impl Book<'_> {
         let result = match example.odds {
             true => combat.odds(options).map(|odds| html! {
                 p { (plain(&odds.heading.situation())) }
-                table.sheet {
-                    @for (side, chance) in &odds.wins {
-                        tr { td { b { (plain(side)) } " win the round" } td.figure { (percent(*chance)) } }
+                @if odds.scored {
+                    table.sheet {
+                        @for (side, chance) in &odds.wins {
+                            tr { td { b { (plain(side)) } " win the round" } td.figure { (percent(*chance)) } }
+                        }
+                        tr { td { "A draw" } td.figure { (percent(odds.draw)) } }
                     }
-                    tr { td { "A draw" } td.figure { (percent(odds.draw)) } }
+                } @else {
+                    p.verdict { (plain(&odds.verdict())) }
                 }
                 (fates(&odds.fates))
                 @if let Some(caveat) = odds.method.caveat() { p.source { (caveat) } }
             }),
             false => combat.resolve(options).map(|result| html! {
                 p { (plain(&result.heading.situation())) }
-                (sheet(&result.sheet))
+                @if result.sheet.scored { (sheet(&result.sheet)) }
                 @if result.needs.is_empty() { (fates(&result.fates)) }
             }),
         };

@@ -41,12 +41,13 @@ pub fn sources(program: &Program, id: Id) -> Vec<Id> {
 
 pub fn homes(program: &Program, entries: &[Entry], charts: &[Option<Chart>]) -> Vec<Home> {
     let (book, core) = (&program.book, program.core);
-    let verdict = [core.wins, core.loses, core.margin, core.over];
+    let verdict = if program.is_scored() { vec![core.wins, core.loses, core.margin] } else { Vec::new() };
+    let verdict = [verdict, vec![core.over, core.prevails]].concat();
     let steps = || program.before_score.iter().chain(&program.after_score).copied();
     let bonuses = || program.of_kind(&[Kind::Bonus, Kind::Tiebreak]);
     let reported = (0..entries.len()).filter(|id| book.definitions[*id].has(Mark::Reported));
     let roots = steps().chain(bonuses()).chain(program.of_kind(&[Kind::Next, Kind::Forbid])).chain(reported);
-    let is_read = program.reach(roots.chain(verdict).chain([core.in_combat]), |_| None);
+    let is_read = program.reach(roots.chain(verdict.clone()).chain([core.in_combat]), |_| None);
     let mut readers = vec![Vec::new(); entries.len()];
     for owner in bonuses().chain(steps()) {
         sources(program, owner).into_iter().for_each(|source| readers[source].push(owner));

@@ -55,7 +55,7 @@ pub fn book(rules: &Rules, options: Options) -> Result<(String, Diagnostics), Di
     let chapters = [
         ("changes", "What has changed", book.changes()),
         ("round", "The round", book.round()),
-        ("score", "The score", book.score()),
+        ("score", if rules.program().is_scored() { "The score" } else { "The result" }, book.score()),
         ("charts", "Charts", book.charts()),
         ("special", "Special rules and house rules", book.special_rules(&examples)),
         ("optional", "Optional rules", book.optional_rules(&mut variants, &examples)),

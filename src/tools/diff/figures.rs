@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::contrast::Ran;
 use crate::diagnostic::words::joined;
+use crate::limits::NEGLIGIBLE;
 use crate::results::{Fates, Method};
 
 /// Exact figures that are closer than this differ only by rounding.
@@ -36,6 +37,14 @@ pub enum Value {
 type Figures = IndexMap<(Option<String>, String), (String, Value)>;
 
 impl Ran {
+    pub(super) fn is_scored(&self) -> bool {
+        match self {
+            Self::Resolved(result) => result.sheet.scored,
+            Self::Surveyed(odds) => odds.scored,
+            Self::Refused(_) => false,
+        }
+    }
+
     /// The step that could not go on without some facts.
     fn stopped_at(&self) -> Option<&str> {
         let Self::Resolved(result) = self else { return None };
@@ -66,8 +75,22 @@ impl Ran {
                 &result.fates
             }
             Self::Surveyed(odds) => {
+                for (side, chance) in &odds.prevails {
+                    put(Some(side), "prevails", "Holds the field", Value::Chance(*chance));
+                }
+                if odds.parted > 0.0 {
+                    put(None, "parted", "Neither side holds the field", Value::Chance(odds.parted));
+                }
+                let undecided = if odds.undecided < NEGLIGIBLE { 0.0 } else { odds.undecided };
+                put(None, "undecided", "The combat is still going", Value::Chance(undecided));
+                if let Some(left) = &odds.left {
+                    put(None, "average_rounds", "Rounds, on average", Value::Average(odds.average_rounds));
+                    let title = format!("{}, on average", left.title);
+                    for (side, left) in &left.sides {
+                        put(Some(side), "left", &title, Value::Average(left.total.average));
+                    }
+                }
                 put(None, "draw", "The first round is drawn", Value::Chance(odds.draw));
-                put(None, "undecided", "The combat is still going", Value::Chance(odds.undecided));
                 for (side, chance) in &odds.wins {
                     put(Some(side), "wins", "Wins the first round", Value::Chance(*chance));
                     put(Some(side), "score", "Score, on average", Value::Average(odds.scores[side]));
@@ -134,6 +157,6 @@ pub fn figures(old: &Ran, new: &Ran) -> Vec<Figure> {
         Some(Figure { name: key.1.clone(), owner: key.0.clone(), title: title.clone(), old, new, changed })
     };
     let mut keys: Vec<_> = keys.iter().copied().collect();
-    keys.sort_by_key(|(owner, _)| owners.get_index_of(&owner));
+    keys.sort_by_key(|(owner, name)| (name != "prevails", owners.get_index_of(&owner)));
     keys.into_iter().filter_map(figure).collect()
 }

@@ -153,7 +153,11 @@ impl Search {
 impl Contrast {
     /// `whole` takes in the figures that stay as they were.
     pub fn blocks(&self, whole: bool) -> Vec<Block> {
-        let shown = self.figures.iter().filter(|it| it.changed || whole);
+        let is_scored = self.outcomes().iter().any(|outcome| outcome.ran.is_scored());
+        let is_about_score =
+            |it: &Figure| ["winner", "margin", "score", "draw", "wins"].contains(&it.name.as_str());
+        let shown =
+            self.figures.iter().filter(|it| (it.changed || whole) && (is_scored || !is_about_score(it)));
         let is_sentence = |it: &&Figure| ["refusal", "warning", "needs"].contains(&it.name.as_str());
         let (sentences, rows): (Vec<_>, Vec<_>) = shown.partition(is_sentence);
         let mut blocks = Vec::new();

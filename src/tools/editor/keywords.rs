@@ -19,7 +19,7 @@ pub const KINDS: &[&str] = &[
     "fact", "outcome", "value", "bonus", "tiebreak", "table", "choice", "step", "sequence", "next", "forbid",
     "warn",
 ];
-pub const NOTES: &[&str] = &["source", "text", "reason", "question", "answer"];
+pub const NOTES: &[&str] = &["source", "text", "reason", "question", "answer", "since"];
 pub const THINGS: &[&str] = &["combat", "side", "unit", "fighter"];
 pub const TYPES: &[&str] = &["number", "flag", "target", "list of", "side", "unit", "fighter"];
 pub const STORAGE: &[&str] = &["per unit", "per fighter", "mutual", "own"];

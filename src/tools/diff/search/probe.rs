@@ -96,8 +96,13 @@ impl Prober<'_> {
         let measures = round::measures(setting);
         let allowed = WORK * setting.effort;
         let mut fuel = allowed;
-        let found =
-            Survey { rounds: rounds.max(1), measures: &measures, ..Survey::of(setting) }.exactly(&mut fuel);
+        let survey = Survey {
+            rounds: rounds.max(1),
+            measures: &measures,
+            tells_ending: rounds > 0,
+            ..Survey::of(setting)
+        };
+        let found = survey.exactly(&mut fuel);
         *work += if found.is_ok() { allowed - fuel } else { allowed };
         let Ok(Some(found)) = found else { return Reading::Unknown };
         match found.failed(|_| true).as_slice() {
@@ -109,6 +114,7 @@ impl Prober<'_> {
         // The names of these have a space, so that they cannot meet one from the rules.
         for side in 0..combat.roster.count(Thing::Side) {
             figures.chances.insert(("to win".to_owned(), side), found.margins[side].values().sum());
+            figures.chances.insert(("to prevail".to_owned(), side), found.prevails(side));
             figures.averages.insert(("the score".to_owned(), side), found.scores[side]);
         }
         match rounds {
@@ -117,7 +123,7 @@ impl Prober<'_> {
                     found.margins.iter().flatten().map(|(margin, chance)| *margin as f64 * chance).sum();
                 figures.averages.insert(("the margin".to_owned(), 0), margin)
             }
-            _ => figures.chances.insert(("still going".to_owned(), 0), found.undecided),
+            _ => figures.chances.insert(("still going".to_owned(), 0), found.undecided()),
         };
         for (measure, figure) in measures.iter().zip(found.measures) {
             let key = (format!("{}.{}", measure.thing, name(measure.id)), measure.owner);

@@ -1,0 +1,159 @@
+//! Plays one round with unrolled dice, and lists the terms that odds are made from.
+
+use super::carry::UNSET;
+use super::{Carry, Stage, Survey};
+use crate::check::Id;
+use crate::combat::Slot;
+use crate::eval::Walker;
+use crate::syntax::ast::Kind;
+use crate::tape::op::Op;
+use crate::tape::{NO, Term, YES};
+
+/// What a probe of the circuit is for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Probe {
+    /// A number whose average is wanted, by its place in a tally's sums.
+    Sum(usize),
+    /// How the round ends. Its value is the place of the sum that counts such an ending.
+    Ending,
+    Margin(usize),
+    Answer(usize),
+    /// The same, only where the combat ends.
+    LastAnswer(usize),
+    Check(usize),
+}
+
+// The places of a tally's sums. The first four count the ways for a round to end.
+pub const GOES_ON: usize = 0;
+/// One for each side.
+pub const PREVAILS: usize = 1;
+pub const PARTED: usize = 3;
+pub const DRAW: usize = 4;
+/// One for each side.
+pub const SCORES: usize = 5;
+/// One for each measure. Two for each unit follow them: see `Survey::left_sums`.
+pub const MEASURES: usize = 7;
+
+pub struct Observed {
+    pub probes: Vec<(Probe, Term)>,
+    /// What the round leaves: whether it goes on, the next state, and each flag that is measured.
+    /// It is empty for a last round.
+    pub leaves: Vec<Term>,
+}
+
+/// Which round is played, and how.
+#[derive(Clone, Copy)]
+pub struct Occasion {
+    pub is_first: bool,
+    pub is_last: bool,
+    /// Whether to throw the dice after the score as one toss. Its odds then serve many states.
+    pub seals: bool,
+}
+
+impl<'p> Survey<'p> {
+    /// The places of two sums: what is left of a unit if this is its last round, and what is left if it is not.
+    pub(super) fn left_sums(&self, unit: usize) -> [usize; 2] {
+        [0, 1].map(|offset| MEASURES + self.measures.len() + 2 * unit + offset)
+    }
+
+    pub(super) fn observe(&self, walker: &mut Walker<'p>, carry: &Carry<'p>, occasion: Occasion) -> Observed {
+        let mut stages = super::to_score(walker);
+        let mut probes = if occasion.is_first { verdict(walker) } else { Vec::new() };
+        let after_score = &self.setting.program.after_score[..self.after_score];
+        if occasion.seals {
+            stages.push(self.sealed(walker, after_score));
+        } else {
+            stages.extend(super::steps(walker, after_score));
+        }
+        for (index, stage) in stages.iter().enumerate() {
+            probes.extend(stage.checks.iter().map(|check| (Probe::Check(index), *check)));
+        }
+        let goes_on = if self.setting.takes_outcomes { NO } else { Carry::goes_on(walker) };
+        let measures: Vec<Term> = self.measures.iter().map(|measure| measure.read(walker)).collect();
+        probes.extend((MEASURES..).map(Probe::Sum).zip(measures.iter().copied()));
+        for (index, question) in self.questions.iter().enumerate() {
+            let answer = walker.ask(question).term();
+            probes.push((Probe::Answer(index), answer));
+            if !occasion.is_last {
+                let last = walker.graph.select(goes_on, Term::Known(UNSET), answer);
+                probes.push((Probe::LastAnswer(index), last));
+            }
+        }
+        if self.tells_left {
+            probes.extend(self.left(walker, if occasion.is_last { NO } else { goes_on }));
+        }
+        if self.tells_ending {
+            // Last, because it depends on every unit, and dice are thrown as the probes need them.
+            probes.push((Probe::Ending, ending(walker, goes_on)));
+        }
+        probes.retain(|(probe, term)| !matches!((probe, term), (Probe::Sum(_), &NO)));
+        let mut leaves = Vec::new();
+        if !occasion.is_last {
+            leaves.push(goes_on);
+            leaves.extend(carry.leave(walker));
+            let flags = measures.iter().zip(self.measures);
+            leaves.extend(flags.map(|(term, measure)| if measure.is_flag { *term } else { NO }));
+        }
+        Observed { probes, leaves }
+    }
+
+    /// The probes for what is left of each unit. `goes_on` is whether another round will be played.
+    fn left(&self, walker: &mut Walker<'p>, goes_on: Term) -> Vec<(Probe, Term)> {
+        let mut probes = Vec::new();
+        for unit in 0..walker.combat.units.len() {
+            if walker.lineup.present[unit] && !walker.combat.foes(walker.program, unit).is_empty() {
+                let left = walker.get(walker.program.core.left, unit);
+                let stays = Carry::stays(walker, unit);
+                let plays_on = walker.graph.and(goes_on, stays);
+                let terms =
+                    [walker.graph.select(plays_on, NO, left), walker.graph.select(plays_on, left, NO)];
+                probes.extend(self.left_sums(unit).map(Probe::Sum).into_iter().zip(terms));
+            }
+        }
+        probes
+    }
+
+    /// Plays steps as one toss, whose results are the outcomes that something reads afterwards.
+    fn sealed(&self, walker: &mut Walker<'p>, steps: &[Id]) -> Stage {
+        let (program, core) = (walker.program, walker.program.core);
+        let roots = program
+            .of_kind(&[Kind::Next])
+            .chain([core.over, core.prevails, core.left, core.in_combat, core.engages])
+            .chain(self.questions.iter().flat_map(|question| question.reads.iter().copied()))
+            .chain(self.measures.iter().map(|measure| measure.id));
+        let read = program.reach(roots, |_| None);
+        walker.graph.scope += 1;
+        let checks: Vec<Term> =
+            super::steps(walker, steps).into_iter().flat_map(|stage| stage.checks).collect();
+        let sound = checks.into_iter().rev().fold(NO, |sound, check| walker.graph.then(check, sound));
+        let (slots, mut terms): (Vec<Slot>, Vec<Term>) =
+            walker.written().filter(|(slot, _)| read[slot.id()]).unzip();
+        terms.push(sound);
+        let overrun = walker.overrun_at(program.book.definitions[core.over].span());
+        walker.graph.seal(YES, &mut terms, overrun);
+        slots.into_iter().zip(&terms).for_each(|(slot, term)| walker.write(slot, *term));
+        walker.forget();
+        super::stage(walker, None, terms.split_off(terms.len() - 1))
+    }
+}
+
+/// The probes that describe the first round's result.
+fn verdict(walker: &mut Walker<'_>) -> Vec<(Probe, Term)> {
+    let (winner, margin) = walker.verdict();
+    let mut probes = vec![(Probe::Sum(DRAW), walker.graph.compare(Op::Less, winner, NO))];
+    for side in 0..2 {
+        let wins = walker.graph.compare(Op::Equal, winner, Term::Known(side as i64));
+        probes.push((Probe::Margin(side), walker.graph.select(wins, margin, Term::Known(UNSET))));
+        probes.push((Probe::Sum(SCORES + side), walker.score(side)));
+    }
+    probes
+}
+
+/// The value of `Probe::Ending`.
+fn ending(walker: &mut Walker<'_>, goes_on: Term) -> Term {
+    let place = |sum: usize| Term::Known(sum as i64);
+    let [first, second] = Carry::prevailing(walker);
+    let mut ending = walker.graph.select(second, place(PREVAILS + 1), place(PARTED));
+    ending = walker.graph.select(first, place(PREVAILS), ending);
+    walker.graph.select(goes_on, place(GOES_ON), ending)
+}
