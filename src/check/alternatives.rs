@@ -214,7 +214,7 @@ impl<'a> Scope<'_, 'a> {
             _ if text(&first.clause.amount) == text(&second.clause.amount) => return None,
             (Code::Constant(a), Code::Constant(b)) => Code::Constant((a != b).into()),
             _ if of.list => YES,
-            (a, b) => Code::Compare(Operator::IsNot, Box::new([a, b])),
+            (a, b) => Code::Compare(Operator::IsNot, Box::new([(a, false), (b, false)])),
         };
         let error = self.checker.book.conflict(what, first.place(), second.place());
         if matches!(both, Code::Constant(1)) && (certain || matches!(differ, Code::Constant(1))) {

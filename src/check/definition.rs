@@ -159,6 +159,7 @@ impl<'a> Checker<'a> {
             rule.body = Some(self.clauses(id, rule, Some(owner), Some(id), is_seen));
         }
         rule.signature.traits.changes |= is_outcome;
+        rule.signature.traits.wide_target |= rule.stored.is_some_and(|stored| stored.is_wide_target());
     }
 
     /// Checks the `at most` clauses of an outcome.

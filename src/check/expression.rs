@@ -153,7 +153,7 @@ impl<'a> Scope<'_, 'a> {
                 (if *operator == Operator::And { Code::All(tests) } else { Code::Any(tests) }, Type::FLAG)
             }
             Operator::Is | Operator::IsNot => {
-                let (left, of) = self.expression(first);
+                let ((left, of), left_rolls) = self.operand(|scope| scope.expression(first));
                 if of.list {
                     let error = Diagnostic::error("wrong_type", "lists cannot be compared")
                         .at(&first.span, self.checker.describe(of));
@@ -162,10 +162,12 @@ impl<'a> Scope<'_, 'a> {
                         Type::FLAG,
                     );
                 }
-                (Code::Compare(*operator, Box::new([left, self.expect(second, of).0])), Type::FLAG)
+                let right = self.operand(|scope| scope.expect(second, of).0);
+                (Code::Compare(*operator, Box::new([(left, left_rolls), right])), Type::FLAG)
             }
             Operator::Less | Operator::AtMost | Operator::More | Operator::AtLeast => {
-                let pair = [first, second].map(|operand| self.expect(operand, Type::NUMBER).0);
+                let pair = [first, second]
+                    .map(|operand| self.operand(|scope| scope.expect(operand, Type::NUMBER).0));
                 (Code::Compare(*operator, Box::new(pair)), Type::FLAG)
             }
             Operator::In => (self.membership(first, second), Type::FLAG),
@@ -175,9 +177,9 @@ impl<'a> Scope<'_, 'a> {
     }
 
     fn membership(&mut self, member: &'a Expr, list: &'a Expr) -> Code {
-        let (wanted, found) = self.expression(member);
+        let ((wanted, found), member_rolls) = self.operand(|scope| scope.expression(member));
         let of = self.fit(found, Type::one(found.scalar), member);
-        let members = match &list.kind {
+        let (members, list_rolls) = match &list.kind {
             ExprKind::List(items) if matches!(of.scalar, Scalar::Choice(_)) => {
                 let item = |item: &'a Expr| match self.misspelt_option(item, of) {
                     Some(error) => self.report(error).0,
@@ -187,9 +189,9 @@ impl<'a> Scope<'_, 'a> {
                         code
                     }
                 };
-                Code::List(items.iter().map(item).collect())
+                (Code::List(items.iter().map(item).collect()), false)
             }
-            _ => self.expect(list, Type::list(of.scalar)).0,
+            _ => self.operand(|scope| scope.expect(list, Type::list(of.scalar)).0),
         };
         // Binding the member first rolls its dice once, not once for each comparison.
         let [outer, inner] = [(); 2].map(|()| self.bind("", of));
@@ -197,7 +199,8 @@ impl<'a> Scope<'_, 'a> {
         let each = |local, list, result| {
             Code::Each(Box::new((Binder { local, of: of.scalar, list, filter: None }, result)))
         };
-        let equal = Code::Compare(Operator::Is, Box::new([Code::Local(outer), Code::Local(inner)]));
+        let pair = [(Code::Local(outer), member_rolls), (Code::Local(inner), list_rolls)];
+        let equal = Code::Compare(Operator::Is, Box::new(pair));
         Code::Fold(
             Fold::Any,
             Box::new(each(outer, Code::List(vec![wanted]), each(inner, members, equal))),

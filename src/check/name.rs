@@ -8,7 +8,7 @@ use crate::diagnostic::words::{counted, suggestion_or_list};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::layer::Space;
 use crate::syntax::ast::{Edit, Expr, ExprKind, Kind, Name, Reach, Thing, Verb};
-use crate::syntax::commas;
+use crate::syntax::{commas, is_dash};
 
 const fn many(thing: Thing) -> Type {
     Type::list(Scalar::Thing(thing))
@@ -70,6 +70,7 @@ impl<'a> Scope<'_, 'a> {
             });
         }
         let local = self.names.iter().rev().find(|(own, _)| *own == text).map(|(_, typed)| typed.clone());
+        self.traits.named_number |= matches!(local, Some((_, Type { scalar: Scalar::Number, .. })));
         let enemy = |(side, of): Typed| (Code::Link(Link::Enemy, Box::new(side)), of);
         let subject = |scope: &Self| {
             if text == "enemy" {
@@ -94,6 +95,9 @@ impl<'a> Scope<'_, 'a> {
     }
 
     pub fn quoted(&mut self, name: &str, span: &Span) -> Typed {
+        if is_dash(name) && self.cast.is_none_or(|cast| cast.named(name).is_empty()) {
+            return (Code::Cannot, Type::NUMBER);
+        }
         let Some(cast) = self.cast else {
             let option = name.to_lowercase().replace([' ', '-'], "_");
             let help = match self.checker.vocabulary.options.contains(&option) {
@@ -234,7 +238,7 @@ impl<'a> Scope<'_, 'a> {
             score,
             changes: true,
             changes_at_start: true,
-            dice: None,
+            ..Traits::default()
         });
         (Code::Points { bonus, of, owner: Box::new(code) }, Type::NUMBER)
     }

@@ -136,6 +136,17 @@ pub struct Traits {
     pub changes: bool,
     /// Whether it can change even when it is read `at start`.
     pub changes_at_start: bool,
+    /// Whether it reads a `target` whose bounds allow scores above 7.
+    pub wide_target: bool,
+    /// Whether it reads a number by the name of a parameter or of a loop. Its callers do not inherit this.
+    pub named_number: bool,
+}
+
+impl Traits {
+    /// Whether it may be a roll, or a score for a larger die. Against such a number, `-` is out of reach.
+    pub fn may_be_roll(&self) -> bool {
+        self.dice.is_some() || self.changes || self.wide_target || self.named_number
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -153,6 +164,13 @@ pub struct Stored {
     pub per: Option<Thing>,
     pub own: bool,
     pub mutual: bool,
+}
+
+impl Stored {
+    /// Whether it is a `target` that may be above 7, for which 7 is a score like any other.
+    pub fn is_wide_target(&self) -> bool {
+        self.is_target && self.bounds.high.is_some_and(|high| high > crate::syntax::DASH_NUMBER)
+    }
 }
 
 #[derive(Debug)]
@@ -235,6 +253,8 @@ pub struct Access {
 #[derive(Clone, Debug)]
 pub enum Code {
     Constant(i64),
+    /// `"-"`, the score that no roll reaches.
+    Cannot,
     Local(usize),
     Lazy(usize),
     /// The amount of one of the body's parts, noted as the one that counted.
@@ -255,7 +275,8 @@ pub enum Code {
     Not(Box<Code>),
     All(Vec<Code>),
     Any(Vec<Code>),
-    Compare(Operator, Box<[Code; 2]>),
+    /// Each operand comes with whether it may be a roll.
+    Compare(Operator, Box<[(Code, bool); 2]>),
     Arithmetic {
         first: Box<Code>,
         rest: Vec<(Operator, Code)>,

@@ -74,13 +74,16 @@ impl Traits {
             }
         }
         self.changes |= other.changes;
+        self.wide_target |= other.wide_target;
+        self.named_number |= other.named_number;
         self.changes_at_start |= other.changes_at_start;
     }
 
     /// The same, blamed on the place that reads it.
     pub fn seen_from(&self, span: &Span) -> Self {
         let moved = |own: &Option<Span>| own.as_ref().map(|_| span.clone());
-        Self { dice: moved(&self.dice), score: moved(&self.score), points: moved(&self.points), ..*self }
+        let (dice, score, points) = (moved(&self.dice), moved(&self.score), moved(&self.points));
+        Self { dice, score, points, named_number: false, ..*self }
     }
 
     pub fn at(mut self, moment: Moment) -> Self {
@@ -140,6 +143,13 @@ impl<'c, 'a> Scope<'c, 'a> {
         let outer = std::mem::take(&mut self.traits);
         let result = check(self);
         (result, std::mem::replace(&mut self.traits, outer))
+    }
+
+    /// Checks one side of a comparison, and says whether it may be a roll.
+    pub fn operand<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let (result, traits) = self.apart(check);
+        self.traits.absorb(&traits);
+        (result, traits.may_be_roll())
     }
 
     /// Makes code run at most once, however often it is read.

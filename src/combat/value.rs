@@ -9,15 +9,15 @@ use crate::check::{Id, Scalar, Stored};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::{clipped, suggestion_or_list};
 use crate::limits;
-use crate::syntax::IMPOSSIBLE;
 use crate::syntax::ast::{Bounds, Data, Datum, Name, Text};
+use crate::syntax::{CANNOT, DASH_NUMBER, is_dash};
 
 impl Stored {
     /// The numbers that a file may give. They are negative only if the rules' bounds say so.
     pub fn range(&self) -> RangeInclusive<i64> {
         let Bounds { low, high } = self.bounds;
         let low = low.unwrap_or(if high.is_some() && !self.is_target { -limits::STORED } else { 0 });
-        let high = high.unwrap_or(if self.is_target { IMPOSSIBLE } else { limits::STORED });
+        let high = high.unwrap_or(if self.is_target { DASH_NUMBER } else { limits::STORED });
         low.max(-limits::STORED)..=high.min(limits::STORED)
     }
 }
@@ -114,7 +114,7 @@ fn whole(text: &str) -> Option<i64> {
 fn number(text: &str, stored: Stored) -> Result<i64, String> {
     let (low, high) = stored.range().into_inner();
     let (number, has_plus) = match super::fold_name(text).as_str() {
-        "-" | "–" | "—" | "none" if stored.is_target => return Ok(IMPOSSIBLE),
+        text if stored.is_target && (is_dash(text) || text == "none") => return Ok(CANNOT),
         text => match text.strip_suffix('+').filter(|_| stored.is_target) {
             Some(digits) => (whole(digits.trim_end()), true),
             None => (whole(text), false),
@@ -126,6 +126,9 @@ fn number(text: &str, stored: Stored) -> Result<i64, String> {
         }
         Some(number) if (low..=high).contains(&number) && (number >= 0 || has_plus || !stored.is_target) => {
             Ok(number)
+        }
+        Some(number) if stored.is_target && number > high && stored.bounds.high.is_some() => {
+            Err(format!("give a score from {low} to {high}, or \"-\" for none"))
         }
         _ if stored.is_target => {
             Err("give the score needed, such as 5 or \"5+\", or \"-\" for none".to_owned())

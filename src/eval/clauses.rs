@@ -2,7 +2,7 @@
 
 use super::trace::{Effect, Subject};
 use super::{Frame, Value, Walker};
-use crate::check::Part;
+use crate::check::{Part, Type};
 use crate::syntax::ast::Verb;
 use crate::tape::op::Op;
 use crate::tape::{NO, Term, YES};
@@ -59,25 +59,25 @@ impl<'p> Walker<'p> {
     }
 
     fn amount(&mut self, frame: Frame<'p>) -> Value {
-        let given = frame.body.gives.as_ref().map_or(Value::One(NO), |gives| self.value(gives, frame));
-        let Value::One(mut amount) = given else { return given };
-        if frame.body.parts.len() == 1 && frame.body.parts[0].verb() < Verb::Times {
-            return given;
+        let mut amount = frame.body.gives.as_ref().map_or(Value::One(NO), |gives| self.value(gives, frame));
+        let is_only_given = frame.body.parts.len() == 1 && frame.body.parts[0].verb() < Verb::Times;
+        if is_only_given || matches!(amount, Value::Many(_)) {
+            return amount;
         }
         for stage in STAGES {
             for part in frame.body.parts.iter().filter(|part| stage.contains(&part.verb())) {
                 amount = self.noted(part, frame, |walker| walker.adjust(amount, part, frame));
             }
         }
-        Value::One(amount)
+        amount
     }
 
-    fn adjust(&mut self, so_far: Term, part: &'p Part, frame: Frame<'p>) -> (Term, Option<Effect>) {
+    fn adjust(&mut self, so_far: Value, part: &'p Part, frame: Frame<'p>) -> (Value, Option<Effect>) {
         let applies = self.term(&part.applies, frame);
         if applies == NO {
             return (so_far, None);
         }
-        let amount = self.term(&part.amount, frame);
+        let amount = self.value(&part.amount, frame);
         let op = match part.verb() {
             Verb::Times => Op::Multiply,
             Verb::Plus => Op::Add,
@@ -85,10 +85,12 @@ impl<'p> Walker<'p> {
             Verb::AtMost => Op::Min,
             _ => Op::Max,
         };
-        let adjusted = self.calculate(op, so_far, amount, part.span());
-        let result = self.graph.select(applies, adjusted, so_far);
-        let shown = self.trace.as_ref().and(result.number()).map(|number| number.to_string());
-        (result, Some(if result == so_far { Effect::Idle } else { Effect::Counted(shown) }))
+        let adjusted = self.combine(op, &so_far, &amount, part.span());
+        let before = (so_far.term(), so_far.needed());
+        let result = self.select(applies, adjusted, so_far);
+        let shown = if self.trace.is_some() { self.show(&result, Type::NUMBER) } else { None };
+        let is_idle = (result.term(), result.needed()) == before;
+        (result, Some(if is_idle { Effect::Idle } else { Effect::Counted(shown) }))
     }
 
     /// The amount of a `gives` or `let` that counts.

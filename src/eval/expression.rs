@@ -27,6 +27,7 @@ impl<'p> Walker<'p> {
     fn compound(&mut self, code: &'p Code, frame: Frame<'p>) -> Value {
         Value::One(match code {
             Code::Constant(_) | Code::Local(_) => return self.value(code, frame),
+            Code::Cannot => return Value::stated(crate::syntax::CANNOT),
             Code::Lazy(lazy) => return self.lazy(*lazy, frame),
             Code::Cite(part) => return self.cite(&frame.body.parts[*part], frame),
             Code::Clash(error) => self.fail(Fault::Clash(error)),
@@ -53,7 +54,8 @@ impl<'p> Walker<'p> {
             Code::All(tests) => self.connect(tests, YES, frame),
             Code::Any(tests) => self.connect(tests, NO, frame),
             Code::Compare(operator, pair) => {
-                let (a, b) = (self.term(&pair[0], frame), self.term(&pair[1], frame));
+                let pair = pair.each_ref().map(|(code, may_be_roll)| (self.value(code, frame), *may_be_roll));
+                let [a, b] = self.compared(pair);
                 match operator {
                     Operator::Is => self.graph.compare(Op::Equal, a, b),
                     Operator::IsNot => self.graph.compare(Op::Differ, a, b),
@@ -64,9 +66,9 @@ impl<'p> Walker<'p> {
                 }
             }
             Code::Arithmetic { first, rest, span } => {
-                let first = self.term(first, frame);
-                rest.iter().fold(first, |so_far, (operator, operand)| {
-                    let operand = self.term(operand, frame);
+                let first = self.value(first, frame);
+                return rest.iter().fold(first, |so_far, (operator, operand)| {
+                    let operand = self.value(operand, frame);
                     let op = match operator {
                         Operator::Plus => Op::Add,
                         Operator::Minus => Op::Subtract,
@@ -74,20 +76,20 @@ impl<'p> Walker<'p> {
                         Operator::Divide => Op::Divide,
                         _ => Op::Remainder,
                     };
-                    self.calculate(op, so_far, operand, span)
-                })
+                    self.combine(op, &so_far, &operand, span)
+                });
             }
             Code::If { arms, otherwise } => return self.branch(arms, otherwise, frame),
             Code::At(moment, inner) => return self.value(inner, Frame { moment: *moment, ..frame }),
             Code::List(parts) => return self.list(parts, frame),
             Code::Each(each) => return self.each(&each.0, &each.1, frame),
             Code::Best(best) => return self.best(&best.0, &best.1, frame),
-            Code::Fold(fold, list, span) => self.fold(*fold, list, span, frame),
+            Code::Fold(fold, list, span) => return self.fold(*fold, list, span, frame),
             Code::Keep { highest, operands } => {
                 return self.keep(*highest, &operands[0], &operands[1], frame);
             }
             Code::Dice { count, faces } => self.throw(*count, *faces),
-            Code::OneOf(list, span) => self.one_of(list, span, frame),
+            Code::OneOf(list, span) => return self.one_of(list, span, frame),
             Code::Roll(operands, span) => return self.pool(&operands[0], &operands[1], span, frame),
         })
     }
@@ -142,9 +144,17 @@ impl<'p> Walker<'p> {
             (YES, yes, _) => yes,
             (NO, _, no) => no,
             (_, Value::One(yes), Value::One(no)) => Value::One(self.graph.select(test, yes, no)),
+            (
+                _,
+                yes @ (Value::One(_) | Value::Target { .. }),
+                no @ (Value::One(_) | Value::Target { .. }),
+            ) => {
+                let number = self.graph.select(test, yes.term(), no.term());
+                Value::Target { number, needed: self.graph.select(test, yes.needed(), no.needed()) }
+            }
             (_, yes, no) => {
                 // The test's own fault must show even if both lists are empty.
-                let mut items = vec![Item { present: self.graph.then(test, NO), value: NO }];
+                let mut items = vec![Item::new(self.graph.then(test, NO), NO)];
                 for (test, list) in [(test, yes.items()), (self.graph.not(test), no.items())] {
                     if self.spend(list.len()) {
                         items.extend(
@@ -213,12 +223,7 @@ impl<'p> Walker<'p> {
             Link::UnitFighters => fighters(vec![from]),
         };
         self.spent += indices.len() as u64;
-        Value::Many(
-            indices
-                .into_iter()
-                .map(|index| Item { present: YES, value: Term::Known(index as i64) })
-                .collect(),
-        )
+        Value::Many(indices.into_iter().map(|index| Item::new(YES, Term::Known(index as i64))).collect())
     }
 
     fn local(&mut self, place: usize) -> Value {

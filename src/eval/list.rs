@@ -17,9 +17,9 @@ impl<'p> Walker<'p> {
     /// Adds one thing, or all of a list.
     pub(super) fn gather(&mut self, into: &mut Vec<Item>, present: Term, value: Value) {
         match value {
-            Value::One(value) => into.push(Item { present, value }),
+            Value::One(_) | Value::Target { .. } => into.push(Item::of(present, &value)),
             Value::Many(items) if self.spend(2 * items.len()) => {
-                into.push(Item { present: self.graph.then(present, NO), value: NO });
+                into.push(Item::new(self.graph.then(present, NO), NO));
                 into.pop_if(|item| item.present == NO);
                 into.extend(
                     items.iter().map(|item| Item { present: self.graph.and(present, item.present), ..*item }),
@@ -41,7 +41,7 @@ impl<'p> Walker<'p> {
 
     /// Binds a member, and says whether it is present and passes the filter.
     pub fn admit(&mut self, binder: &'p Binder, item: Item, frame: Frame<'p>) -> Term {
-        self.bind(frame, binder.local, item.value);
+        self.bind(frame, binder.local, &item);
         match &binder.filter {
             Some(filter) if item.present != NO && item.present.fault().is_none() => {
                 let passes = self.term(filter, frame);
@@ -56,7 +56,7 @@ impl<'p> Walker<'p> {
         for item in self.items(&binder.list, frame).iter() {
             match self.admit(binder, *item, frame) {
                 NO => {}
-                present if present.fault().is_some() => items.push(Item { present, value: NO }),
+                present if present.fault().is_some() => items.push(Item::new(present, NO)),
                 present => {
                     let value = self.value(result, frame);
                     self.gather(&mut items, present, value);
@@ -77,7 +77,7 @@ impl<'p> Walker<'p> {
     }
 
     pub(super) fn best(&mut self, binder: &'p Binder, keys: &'p [Code], frame: Frame<'p>) -> Value {
-        let mut leader = Item { present: NO, value: NO };
+        let mut leader = Item::new(NO, NO);
         let mut leading = vec![NO; keys.len() + 1];
         let mut rivals = Vec::new();
         for item in self.items(&binder.list, frame).iter() {
@@ -93,10 +93,10 @@ impl<'p> Walker<'p> {
             let wins = self.graph.and(present, wins);
             leading =
                 own.iter().zip(&leading).map(|(own, old)| self.graph.select(wins, *own, *old)).collect();
-            leader = Item {
-                present: self.graph.or(wins, leader.present),
-                value: self.graph.select(wins, item.value, leader.value),
-            };
+            leader = Item::new(
+                self.graph.or(wins, leader.present),
+                self.graph.select(wins, item.value, leader.value),
+            );
             rivals.push(item.value);
         }
         // One entry for each rival keeps every member known, even while the winner is not.
@@ -107,17 +107,24 @@ impl<'p> Walker<'p> {
         }
         let entry = |value| {
             let is_it = self.graph.compare(Op::Equal, leader.value, value);
-            Item { present: self.graph.and(leader.present, is_it), value }
+            Item::new(self.graph.and(leader.present, is_it), value)
         };
         Value::Many(rivals.into_iter().map(entry).collect())
     }
 
-    pub(super) fn fold(&mut self, fold: Fold, list: &'p Code, span: &'p Span, frame: Frame<'p>) -> Term {
+    pub(super) fn fold(&mut self, fold: Fold, list: &'p Code, span: &'p Span, frame: Frame<'p>) -> Value {
         if let Some(result) = self.fold_rolls(fold, list, span, frame) {
-            return result;
+            return Value::One(result);
         }
         let items = self.items(list, frame);
-        self.reduce(fold, &items, span)
+        let number = self.reduce(fold, &items, span);
+        if !matches!(fold, Fold::Min | Fold::Max) || items.iter().all(|item| item.needed.is_none()) {
+            return Value::One(number);
+        }
+        let scores: Vec<Item> =
+            items.iter().map(|item| Item::new(item.present, item.get().needed())).collect();
+        let needed = self.reduce(fold, &scores, span);
+        self.target(number, needed)
     }
 
     pub(super) fn reduce(&mut self, fold: Fold, items: &[Item], span: &'p Span) -> Term {
@@ -166,7 +173,7 @@ impl<'p> Walker<'p> {
             let own = self.graph.then(value, NO);
             self.graph.then(sound, own)
         });
-        let mut kept = vec![Item { present: sound, value: NO }];
+        let mut kept = vec![Item::new(sound, NO)];
         let mut ahead = NO;
         for (index, item) in items.iter().enumerate() {
             if !in_order {
@@ -183,7 +190,7 @@ impl<'p> Walker<'p> {
                 );
             }
             let fits = self.graph.compare(Op::Less, ahead, count);
-            kept.push(Item { present: self.graph.and(item.present, fits), value: item.value });
+            kept.push(Item::new(self.graph.and(item.present, fits), item.value));
             ahead = self.graph.calculate(Op::Add, ahead, item.present, || 0);
         }
         kept.retain(|item| item.present != NO);

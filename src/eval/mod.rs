@@ -11,6 +11,7 @@ mod read;
 mod roll;
 mod score;
 pub mod story;
+mod target;
 pub mod trace;
 mod words;
 
@@ -35,6 +36,11 @@ const REMEMBERING: u64 = 12;
 #[derive(Clone, Debug)]
 pub enum Value {
     One(Term),
+    /// A number that comes from `-`. See `target`.
+    Target {
+        number: Term,
+        needed: Term,
+    },
     Many(Rc<[Item]>),
 }
 
@@ -43,12 +49,30 @@ pub enum Value {
 pub struct Item {
     pub present: Term,
     pub value: Term,
+    /// As in `Value::Target`.
+    needed: Option<Term>,
+}
+
+impl Item {
+    pub fn new(present: Term, value: Term) -> Self {
+        Self { present, value, needed: None }
+    }
+
+    /// `value` is not a list.
+    fn of(present: Term, value: &Value) -> Self {
+        let needed = matches!(value, Value::Target { .. }).then(|| value.needed());
+        Self { present, value: value.term(), needed }
+    }
+
+    fn get(&self) -> Value {
+        self.needed.map_or(Value::One(self.value), |needed| Value::Target { number: self.value, needed })
+    }
 }
 
 impl Value {
     pub fn term(&self) -> Term {
         match self {
-            Self::One(term) => *term,
+            Self::One(term) | Self::Target { number: term, .. } => *term,
             Self::Many(_) => NO,
         }
     }
@@ -57,7 +81,7 @@ impl Value {
     pub fn items(self) -> Rc<[Item]> {
         match self {
             Self::One(NO) => Rc::new([]),
-            Self::One(fault) => Rc::new([Item { present: fault, value: NO }]),
+            Self::One(fault) | Self::Target { number: fault, .. } => Rc::new([Item::new(fault, NO)]),
             Self::Many(items) => items,
         }
     }
@@ -165,7 +189,7 @@ impl<'p> Walker<'p> {
         }
     }
 
-    /// Gives a fact or outcome a new value, which everything read from now on sees.
+    /// Gives a fact or outcome a new value, as `pack` makes it, which everything read from now on sees.
     pub fn write(&mut self, slot: Slot, term: Term) {
         if self.state.insert(slot, term) != Some(term) {
             self.epoch += 1;
@@ -241,8 +265,8 @@ impl<'p> Walker<'p> {
         result
     }
 
-    pub fn bind(&mut self, frame: Frame<'p>, local: usize, term: Term) {
-        self.locals[frame.base + local] = Local::Ready(Value::One(term), None);
+    pub fn bind(&mut self, frame: Frame<'p>, local: usize, item: &Item) {
+        self.locals[frame.base + local] = Local::Ready(item.get(), None);
     }
 
     /// The answer to a question about the combat as it now stands.

@@ -11,6 +11,8 @@ use crate::tape::{NO, Term, YES};
 
 /// A middling number, which keeps most branches of the rules open.
 const GUESS: i64 = 4;
+/// In the key of a remembered answer, this comes before an argument that has two terms. No number equals it.
+const TARGET: Term = Term::Known(i64::MAX);
 
 impl<'p> Walker<'p> {
     fn owner_of(&self, id: Id) -> Thing {
@@ -19,13 +21,13 @@ impl<'p> Walker<'p> {
 
     /// A definition that has no parameters, as things now stand.
     pub fn get(&mut self, id: Id, owner: usize) -> Term {
-        self.get_towards(id, owner, None)
+        self.get_towards(id, owner, None).term()
     }
 
-    /// The same for a relation, or its `next`.
-    pub fn get_towards(&mut self, id: Id, owner: usize, other: Option<usize>) -> Term {
+    /// The same as a value. A relation, or its `next`, has an `other`.
+    pub fn get_towards(&mut self, id: Id, owner: usize, other: Option<usize>) -> Value {
         let other = other.map(|other| Local::Ready(Value::One(Term::Known(other as i64)), None));
-        self.answer(id, owner, other.as_slice(), Moment::Now, self.program.book.definitions[id].span()).term()
+        self.answer(id, owner, other.as_slice(), Moment::Now, self.program.book.definitions[id].span())
     }
 
     pub(super) fn read(&mut self, access: &'p Access, frame: Frame<'p>) -> Value {
@@ -84,7 +86,7 @@ impl<'p> Walker<'p> {
                 self.framed(id, body, moment, first, Self::work_out)
             }
             (None, Some(_)) => self.stored_towards(id, owner, terms().next(), moment, span),
-            (None, None) => Value::One(self.look_up(id, &terms().collect::<Vec<_>>(), span)),
+            (None, None) => self.look_up(id, &terms().collect::<Vec<_>>(), span),
         };
         if told {
             self.end_roll(&value);
@@ -126,10 +128,15 @@ impl<'p> Walker<'p> {
         for argument in given {
             match argument {
                 Local::Ready(Value::One(term), _) => arguments.push(*term),
+                Local::Ready(Value::Target { number, needed }, _) => {
+                    arguments.extend([TARGET, *number, *needed])
+                }
                 Local::Ready(Value::Many(items), _) => {
                     self.spent += 2 * items.len() as u64;
                     arguments.push(Term::Known(items.len() as i64));
-                    arguments.extend(items.iter().flat_map(|item| [item.present, item.value]));
+                    arguments.extend(
+                        items.iter().flat_map(|item| [item.present, item.value, item.get().needed()]),
+                    );
                 }
                 _ => return None,
             }
@@ -179,20 +186,18 @@ impl<'p> Walker<'p> {
         let slot = Slot::new(self.program, id, owner, other);
         if !stored.is_outcome || moment == Moment::Now {
             if let Some(term) = self.state.get(&slot) {
-                return Value::One(*term);
+                return self.unpack(id, *term);
             }
             if let Some((given, _)) =
                 self.combat.given.get(&slot).filter(|_| self.takes_outcomes || !stored.is_outcome)
             {
                 let list = |list: &Vec<i64>| {
-                    Value::Many(
-                        list.iter().map(|value| Item { present: YES, value: Term::Known(*value) }).collect(),
-                    )
+                    Value::Many(list.iter().map(|value| Item::of(YES, &Value::stated(*value))).collect())
                 };
                 return if rule.signature.result.list {
                     list(&self.combat.lists[*given as usize])
                 } else {
-                    Value::One(Term::Known(*given))
+                    Value::stated(*given)
                 };
             }
         }
@@ -222,7 +227,7 @@ impl<'p> Walker<'p> {
         )
     }
 
-    fn look_up(&mut self, id: Id, arguments: &[Term], span: &'p Span) -> Term {
+    fn look_up(&mut self, id: Id, arguments: &[Term], span: &'p Span) -> Value {
         let rule = &self.program.rules[id];
         self.spent += rule.cells.len() as u64 / 4;
         if let Some(known) = arguments.iter().map(|argument| argument.number()).collect::<Option<Vec<i64>>>()
@@ -231,17 +236,17 @@ impl<'p> Walker<'p> {
                 ranges.iter().any(|(low, high)| (low..=high).contains(&at))
             };
             let cell = rule.cells.iter().rev().find(|cell| cell.covers.iter().zip(&known).all(covers));
-            return cell.map(|cell| Term::Known(cell.value)).unwrap_or_else(|| {
+            return cell.map(|cell| Value::stated(cell.value)).unwrap_or_else(|| {
                 let shown = arguments
                     .iter()
                     .zip(&rule.signature.parameters)
                     .filter_map(|(term, of)| self.show(&Value::One(*term), *of));
                 let case = crate::diagnostic::words::joined(shown.collect::<Vec<_>>(), "and");
                 self.spent += 10;
-                self.fail(Fault::OutsideTable(id, Some(case), span))
+                Value::One(self.fail(Fault::OutsideTable(id, Some(case), span)))
             });
         }
-        let mut result = self.fail(Fault::OutsideTable(id, None, span));
+        let mut result = Value::One(self.fail(Fault::OutsideTable(id, None, span)));
         for cell in &rule.cells {
             let mut matches = YES;
             for (ranges, at) in cell.covers.iter().zip(arguments) {
@@ -253,9 +258,10 @@ impl<'p> Walker<'p> {
                 });
                 matches = self.graph.and(matches, within);
             }
-            result = self.graph.select(matches, Term::Known(cell.value), result);
+            result = self.select(matches, Value::stated(cell.value), result);
         }
         self.spent += 4 * rule.cells.len() as u64;
-        arguments.iter().rev().fold(result, |result, argument| self.graph.then(*argument, result))
+        let sound = arguments.iter().rev().fold(YES, |sound, argument| self.graph.then(*argument, sound));
+        self.select(sound, result.clone(), result)
     }
 }

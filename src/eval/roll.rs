@@ -31,7 +31,7 @@ impl<'p> Walker<'p> {
         self.graph.seal_sum(Term::Known(count), die, overrun)
     }
 
-    pub(super) fn one_of(&mut self, list: &'p Code, span: &'p Span, frame: Frame<'p>) -> Term {
+    pub(super) fn one_of(&mut self, list: &'p Code, span: &'p Span, frame: Frame<'p>) -> Value {
         let items = self.items(list, frame);
         let mut counts = Vec::new();
         for item in items.iter() {
@@ -46,10 +46,10 @@ impl<'p> Walker<'p> {
             (Some(dice), Some(faces)) => Term::Known(dice.roll(faces)),
             _ => self.graph.die(faces),
         };
-        let last = items.last().map_or(picked, |item| item.value);
+        let last = items.last().map_or(Value::One(picked), Item::get);
         items.iter().zip(counts).rev().fold(last, |later, (item, count)| {
             let reached = self.graph.compare(Op::AtMost, picked, count);
-            self.graph.select(reached, item.value, later)
+            self.select(reached, item.get(), later)
         })
     }
 
@@ -86,8 +86,7 @@ impl<'p> Walker<'p> {
             let overrun = self.overrun_at(span);
             values = self.graph.seal_pool(count, result, overrun);
         }
-        let item =
-            |(index, value)| Item { present: self.graph.compare(Op::Less, Term::Known(index), count), value };
+        let item = |(index, value)| Item::new(self.graph.compare(Op::Less, Term::Known(index), count), value);
         Value::Many((0..).zip(values).map(item).collect())
     }
 
@@ -117,7 +116,7 @@ impl<'p> Walker<'p> {
             count
         } else {
             self.graph.scope += 1;
-            let mut items = vec![Item { present: YES, value: self.term(&operands[1], frame) }];
+            let mut items = vec![Item::new(YES, self.term(&operands[1], frame))];
             for (binder, result) in stages.into_iter().rev() {
                 let present = self.admit(binder, items[0], frame);
                 let value = self.value(result, frame);

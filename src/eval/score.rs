@@ -96,7 +96,7 @@ impl Walker<'_> {
                 let value = self.points(bonus, Thing::Unit, unit);
                 // A unit that has left earns 0, which matters only beside negative points.
                 let present = if self.graph.extent(value).low < 0 { self.in_combat(unit) } else { YES };
-                items.push(super::Item { present, value });
+                items.push(super::Item::new(present, value));
             }
             let fold = if definition.reach() == Reach::BestUnit {
                 crate::check::Fold::Max

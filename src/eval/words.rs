@@ -4,7 +4,8 @@ use super::{Frame, Value, Walker};
 use crate::check::{Program, Scalar, Type, Word};
 use crate::combat::Combat;
 use crate::diagnostic::words::joined;
-use crate::tape::NO;
+use crate::syntax::{CANNOT, DASH_NUMBER};
+use crate::tape::{NO, Term};
 
 /// One number as what it stands for.
 pub fn show(program: &Program, combat: &Combat, value: i64, of: Scalar) -> String {
@@ -16,6 +17,7 @@ pub fn show(program: &Program, combat: &Combat, value: i64, of: Scalar) -> Strin
             .options
             .get_index(value as usize)
             .map_or_else(String::new, |option| option.replace('_', " ")),
+        Scalar::Number if value == CANNOT => "-".to_owned(),
         Scalar::Number | Scalar::Unknown => value.to_string(),
     }
 }
@@ -35,6 +37,9 @@ fn known(value: &Value, of: Type) -> Option<Vec<i64>> {
 impl<'p> Walker<'p> {
     /// Gives nothing unless the value is known.
     pub fn show(&mut self, value: &Value, of: Type) -> Option<String> {
+        if value.is_cannot() && value.term() == Term::Known(DASH_NUMBER) {
+            return Some("-".to_owned());
+        }
         let shown: Vec<String> = known(value, of)?
             .into_iter()
             .map(|value| show(self.program, self.combat, value, of.scalar))
@@ -47,12 +52,16 @@ impl<'p> Walker<'p> {
     pub fn say(&mut self, words: &'p [Word], frame: Frame<'p>) -> Option<String> {
         let mut said = Some(String::new());
         self.unnoted(|walker| {
-            for word in words {
+            // "{needed}+" reads "-", with no plus, if no roll can reach it.
+            let mut drops_plus = false;
+            for (index, word) in words.iter().enumerate() {
                 let text = match word {
-                    Word::Text(text) => Some(text.clone()),
+                    Word::Text(text) => Some(text[usize::from(std::mem::take(&mut drops_plus))..].to_owned()),
                     Word::Hole { code, of, forms } => {
                         let value = walker.value(code, frame);
-                        walker.fill(&value, *of, forms.as_ref())
+                        drops_plus = value.is_cannot()
+                            && matches!(words.get(index + 1), Some(Word::Text(text)) if text.starts_with('+'));
+                        if drops_plus { Some("-".to_owned()) } else { walker.fill(&value, *of, forms.as_ref()) }
                     }
                 };
                 let room = walker.spend(text.as_ref().map_or(0, |text| text.len() / 8));

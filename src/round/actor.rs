@@ -3,14 +3,14 @@
 use indexmap::IndexSet;
 
 use crate::check::{Body, Id};
-use crate::eval::{Frame, Walker};
+use crate::eval::{Frame, Item, Walker};
 use crate::tape::op::Op;
 use crate::tape::{NO, Term, YES};
 
 /// One way to fill the names of a `for each`.
 pub struct Actor {
     pub present: Term,
-    pub bound: Vec<Term>,
+    pub bound: Vec<Item>,
     keys: Vec<Term>,
 }
 
@@ -30,8 +30,8 @@ impl Actor {
         act: impl FnOnce(&mut Walker<'p>, Frame<'p>) -> T,
     ) -> T {
         walker.with_frame(id, body, &[NO], |walker, frame| {
-            for (binder, term) in body.actors.iter().zip(&self.bound) {
-                walker.bind(frame, binder.local, *term);
+            for (binder, item) in body.actors.iter().zip(&self.bound) {
+                walker.bind(frame, binder.local, item);
             }
             act(walker, frame)
         })
@@ -50,7 +50,7 @@ impl Cast {
         self.sound = walker.graph.then(self.sound, own);
     }
 
-    fn fill<'p>(&mut self, walker: &mut Walker<'p>, frame: Frame<'p>, present: Term, bound: &mut Vec<Term>) {
+    fn fill<'p>(&mut self, walker: &mut Walker<'p>, frame: Frame<'p>, present: Term, bound: &mut Vec<Item>) {
         if !walker.spend(8 + bound.len()) {
             return;
         }
@@ -70,7 +70,7 @@ impl Cast {
             let present = walker.graph.and(present, admitted);
             self.require(walker, present);
             if walker.graph.extent(present).high > 0 {
-                bound.push(item.value);
+                bound.push(*item);
                 crate::limits::deeper(|| self.fill(walker, frame, present, bound));
                 bound.pop();
             }

@@ -119,7 +119,7 @@ impl<'p> Carry<'p> {
             if units[unit].side != units[other].side {
                 let mut fights = NO;
                 for (from, to) in [(unit, other), (other, unit)] {
-                    let arc = walker.get_towards(engages, from, Some(to));
+                    let arc = walker.get_towards(engages, from, Some(to)).term();
                     let attacks = walker.graph.compare(Op::Differ, arc, Term::Known(program.core.none));
                     fights = walker.graph.or(fights, attacks);
                 }
@@ -150,7 +150,10 @@ impl<'p> Carry<'p> {
             let other = rule.stored.and_then(|stored| stored.per).map(|_| slot.other());
             let is_kept = walker.spend(8) && !self.is_forgotten(*slot, |unit| walker.lineup.present[unit]);
             state.push(match rule.partner.filter(|_| is_kept) {
-                Some(next) => walker.get_towards(next, slot.owner(), other),
+                Some(next) => {
+                    let value = walker.get_towards(next, slot.owner(), other);
+                    walker.pack(slot.id(), &value)
+                }
                 None => Term::Known(UNSET),
             });
         }

@@ -32,7 +32,7 @@ pub fn raised(setting: Setting<'_>) -> Result<Vec<(Id, Diagnostic)>, Diagnostics
             };
             let words = words.unwrap_or_else(|| definition.title());
             let whom = body.actors.iter().zip(&actor.bound).find_map(|(binder, bound)| match binder.of {
-                Scalar::Thing(thing) => combat.named(thing, bound.number()? as usize),
+                Scalar::Thing(thing) => combat.named(thing, bound.value.number()? as usize),
                 _ => None,
             });
             let diagnostic = match definition.kind() {

@@ -15,7 +15,7 @@ struct Write<'p> {
     slot: Slot,
     part: &'p Part,
     active: Term,
-    /// 0 unless it is active.
+    /// 0 unless it is active. For a `set`, it is packed.
     amount: Term,
 }
 
@@ -90,7 +90,8 @@ fn clauses<'p>(walker: &mut Walker<'p>, frame: Frame<'p>, passes: Term, gate: Te
             }
             continue;
         };
-        let amount = walker.term(&part.amount, frame);
+        let value = walker.value(&part.amount, frame);
+        let amount = if part.verb() == Verb::Set { walker.pack(place.id, &value) } else { value.term() };
         let sets = |other: &Part| {
             other.verb() == Verb::Set && other.place.as_ref().is_some_and(|other| other.id == place.id)
         };
@@ -102,7 +103,7 @@ fn clauses<'p>(walker: &mut Walker<'p>, frame: Frame<'p>, passes: Term, gate: Te
             let active = walker.graph.and(applies, is_it);
             let amount = walker.graph.select(active, amount, NO);
             if tells && active == YES {
-                tell_write(walker, frame.body, part, slot, amount);
+                tell_write(walker, frame.body, part, slot, &value);
             }
             // Whether an `add` happened matters only beside a `set`, and would keep equal states apart.
             writes.push(Write { slot, part, active: if may_be_set { active } else { NO }, amount });
@@ -139,15 +140,15 @@ fn tell(walker: &mut Walker<'_>, words: String) {
 }
 
 /// Tells a write whose author gave the step no words of its own.
-fn tell_write(walker: &mut Walker<'_>, body: &Body, part: &Part, slot: Slot, amount: Term) {
+fn tell_write(walker: &mut Walker<'_>, body: &Body, part: &Part, slot: Slot, amount: &Value) {
     let outcome = &walker.program.book.definitions[slot.id()];
     let of = walker.program.rules[slot.id()].signature.result;
     let has_words = |other: &Part| other.verb() == Verb::Say && other.version.origin == part.version.origin;
-    let is_idle = amount == NO && (of == Type::FLAG || part.verb() == Verb::Add);
+    let is_idle = amount.term() == NO && (of == Type::FLAG || part.verb() == Verb::Add);
     if is_idle || outcome.has(Mark::Quiet) || body.parts.iter().any(has_words) {
         return;
     }
-    let Some(shown) = walker.show(&Value::One(amount), of) else { return };
+    let Some(shown) = walker.show(amount, of) else { return };
     let (thing, index) = owner(walker.program, slot);
     let change = match part.verb() {
         _ if of == Type::FLAG => String::new(),
@@ -162,20 +163,22 @@ fn tell_write(walker: &mut Walker<'_>, body: &Body, part: &Part, slot: Slot, amo
     tell(walker, format!("{who}{}{change}.", outcome.title()));
 }
 
-fn current(walker: &mut Walker<'_>, slot: Slot) -> Term {
+fn current(walker: &mut Walker<'_>, slot: Slot) -> Value {
     let span = walker.program.book.definitions[slot.id()].span();
-    walker.stored(slot.id(), slot.owner(), slot.other(), Moment::Now, span).term()
+    walker.stored(slot.id(), slot.owner(), slot.other(), Moment::Now, span)
 }
 
 /// What an outcome becomes once a wave's writes have landed.
 fn settle<'p>(walker: &mut Walker<'p>, slot: Slot, writes: &[Write<'p>], checks: &mut Vec<Term>) -> Term {
     let old = current(walker, slot);
     let (sets, adds): (Vec<_>, Vec<_>) = writes.iter().partition(|write| write.part.verb() == Verb::Set);
-    let mut new =
-        adds.iter().fold(old, |sum, add| walker.calculate(Op::Add, sum, add.amount, add.part.span()));
+    let mut new = adds.iter().fold(old.clone(), |sum, add| {
+        walker.combine(Op::Add, &sum, &Value::One(add.amount), add.part.span())
+    });
     if !adds.is_empty() {
-        new = limited(walker, slot, old, new);
+        new = limited(walker, slot, &old, new);
     }
+    let new = walker.pack(slot.id(), &new);
     let added = adds.iter().fold(NO, |any, add| walker.graph.or(any, add.active));
     let (mut any, mut value) = (NO, NO);
     for set in &sets {
@@ -196,17 +199,17 @@ fn settle<'p>(walker: &mut Walker<'p>, slot: Slot, writes: &[Write<'p>], checks:
 }
 
 /// Stops a sum at the outcome's `at most`. What was over the limit already is not cut.
-fn limited(walker: &mut Walker<'_>, slot: Slot, old: Term, sum: Term) -> Term {
+fn limited(walker: &mut Walker<'_>, slot: Slot, old: &Value, sum: Value) -> Value {
     let rule = &walker.program.rules[slot.id()];
     let Some(limit) = &rule.limit else { return sum };
     let ends = [slot.owner(), slot.other()].map(|index| Term::Known(index as i64));
     walker.with_frame(slot.id(), limit, &ends[..=rule.signature.parameters.len()], |walker, frame| {
         limit.parts.iter().filter(|part| part.verb() == Verb::AtMost).fold(sum, |sum, part| {
             let applies = walker.term(&part.applies, frame);
-            let cap = walker.term(&part.amount, frame);
-            let cap = walker.graph.compare(Op::Max, cap, old);
-            let capped = walker.graph.compare(Op::Min, sum, cap);
-            walker.graph.select(applies, capped, sum)
+            let cap = walker.value(&part.amount, frame);
+            let cap = walker.combine(Op::Max, &cap, old, part.span());
+            let capped = walker.combine(Op::Min, &sum, &cap, part.span());
+            walker.select(applies, capped, sum)
         })
     })
 }
@@ -217,6 +220,7 @@ fn spoil(walker: &mut Walker<'_>, body: &Body, sound: Term) {
         for slot in super::carry::all_slots(walker.program, walker.combat, place.id) {
             if walker.spend(4) && !(walker.takes_outcomes && walker.combat.given.contains_key(&slot)) {
                 let old = current(walker, slot);
+                let old = walker.pack(slot.id(), &old);
                 let spoilt = walker.graph.then(sound, old);
                 walker.write(slot, spoilt);
             }

@@ -6,7 +6,7 @@ use super::{Combat, Options};
 use crate::check::Type;
 use crate::combat::{Slot, fold_key};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::eval::Faults;
+use crate::eval::{Faults, Value};
 use crate::layer::Space;
 use crate::limits;
 use crate::round;
@@ -44,7 +44,8 @@ impl Combat {
             };
             let (slot, range) = self.opening(name, key).ok_or_else(unknown)?;
             let term = walker.graph.input(*range.start(), *range.end());
-            walker.write(slot, term);
+            let packed = walker.pack(slot.id(), &Value::One(term));
+            walker.write(slot, packed);
             inputs.push((range, term));
         }
         let checks: Vec<_> =

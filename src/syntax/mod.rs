@@ -25,7 +25,7 @@ use build::Builder;
 use grammar::{Grammar, Rule};
 
 pub use print::commas;
-pub use table::{IMPOSSIBLE, too_many_cells};
+pub use table::{CANNOT, DASH_NUMBER, is_dash, too_many_cells};
 pub use {expression::OVER_LISTS, format::format, outline::DECLARATIONS};
 
 mod grammar {

@@ -144,6 +144,7 @@ impl Display for Bounds {
 impl Display for Literal {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Number(super::CANNOT) => f.write_str("-"),
             Self::Number(number) => number.fmt(f),
             Self::Flag(flag) => f.write_str(if *flag { "yes" } else { "no" }),
             Self::Option(name) => f.write_str(name),

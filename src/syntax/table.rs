@@ -8,8 +8,14 @@ use crate::diagnostic::words::counted;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 
-/// What `-` stands for: a roll that one die cannot make.
-pub const IMPOSSIBLE: i64 = 7;
+/// How `-` is held: as a score that no roll reaches. It is above any number that a file or a table can state.
+pub const CANNOT: i64 = 1_000_000_000_000_000;
+/// What `-` counts as in arithmetic, in a table's headings and against a plain number.
+pub const DASH_NUMBER: i64 = 7;
+
+pub fn is_dash(text: &str) -> bool {
+    matches!(text, "-" | "–" | "—")
+}
 
 pub fn too_many_cells(span: &Span) -> Diagnostic {
     let error = Diagnostic::too_many("this table", limits::CELLS, "cells");
@@ -75,7 +81,11 @@ impl Builder<'_> {
         } else if text.contains("..") {
             Covers::Range(self.bounds(span)?)
         } else {
-            Covers::Any(text.split(',').map(|part| self.literal(span, part)).collect::<Option<_>>()?)
+            let literal = |part| match self.literal(span, part)? {
+                Literal::Number(CANNOT) => Some(Literal::Number(DASH_NUMBER)),
+                literal => Some(literal),
+            };
+            Covers::Any(text.split(',').map(literal).collect::<Option<_>>()?)
         };
         Some(Heading { covers, span: span.clone() })
     }
@@ -107,7 +117,7 @@ impl Builder<'_> {
         let is_word = text.starts_with(char::is_alphabetic)
             && text.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c));
         Some(match (text.as_str(), text.strip_suffix('+').unwrap_or(&text).parse::<i32>()) {
-            ("-" | "–" | "—", _) => Literal::Number(IMPOSSIBLE),
+            _ if is_dash(&text) => Literal::Number(CANNOT),
             ("yes" | "no", _) => Literal::Flag(text == "yes"),
             (_, Ok(number)) => Literal::Number(number.into()),
             _ if is_word => Literal::Option(text.replace([' ', '-'], "_")),

@@ -181,7 +181,7 @@ fn needs_covering(labelled: &Labelled, version: usize) -> bool {
     let amount = first.amount.as_ref().map(|amount| &amount.kind);
     let is_nothing = matches!(amount, Some(ExprKind::Number(0) | ExprKind::Flag(false)))
         || matches!(amount, Some(ExprKind::List(items)) if items.is_empty());
-    let is_plain = matches!(amount, Some(ExprKind::Number(_) | ExprKind::Flag(_)))
+    let is_plain = matches!(amount, Some(ExprKind::Number(_) | ExprKind::Flag(_) | ExprKind::Quoted(_)))
         || matches!(amount, Some(ExprKind::Call { arguments, .. }) if arguments.is_empty());
     match first.verb {
         Verb::Say => false,

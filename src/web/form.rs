@@ -85,6 +85,7 @@ fn constant_default(program: &Program, id: Id) -> Option<i64> {
     match program.rules[id].default.as_ref()?.parts.as_slice() {
         [part] => match (&part.applies, &part.amount) {
             (Code::Constant(1), Code::Constant(value)) => Some(*value),
+            (Code::Constant(1), Code::Cannot) => Some(crate::syntax::CANNOT),
             _ => None,
         },
         _ => None,

@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 use crate::check::{Id, Program, Scalar};
 use crate::combat::Slot;
 use crate::run::{Combat, Options};
+use crate::syntax::CANNOT;
 use crate::syntax::ast::{Kind, Thing};
 
 pub type Table = Map<String, Value>;
@@ -16,6 +17,7 @@ pub fn plain(program: &Program, of: Scalar, value: i64) -> Option<Value> {
         Scalar::Choice(_) | Scalar::Option(_) => {
             program.vocabulary.options.get_index(value as usize).map(|it| it.as_str().into())
         }
+        Scalar::Number if value == CANNOT => Some("-".into()),
         Scalar::Number => Some(value.into()),
         Scalar::Thing(_) | Scalar::Unknown => None,
     }
@@ -71,7 +73,9 @@ pub fn read(combat: &Combat, also: &[String]) -> Table {
         if !(is_wanted && is_known && signature.parameters.is_empty() && !signature.result.list) {
             return None;
         }
-        let value = walker.get(id, owner).number()?;
+        let value = walker.get_towards(id, owner, None);
+        let is_target = rule.stored.is_some_and(|stored| stored.is_target);
+        let value = if is_target && value.is_cannot() { CANNOT } else { value.term().number()? };
         walker.within_limits().ok()?;
         scalar(combat, id, value)
     })

@@ -8,6 +8,7 @@ mod support;
 
 mod book;
 mod bundle;
+mod cannot;
 mod codes;
 mod commands;
 mod completions;

@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostics, Source};
 use crate::layer::{Definition, Key, Labelled};
 use crate::run::{CombatFile, Options, Rules};
 use crate::syntax::ast::{Bounds, Covers, Expr, ExprKind, Kind, Template, Verb};
-use crate::syntax::{IMPOSSIBLE, commas, parse_expression};
+use crate::syntax::{DASH_NUMBER, commas, parse_expression};
 use crate::tools::diff::cells;
 use crate::tools::english::range;
 use crate::tools::example::{Variants, afford};
@@ -172,9 +172,11 @@ fn reader<'a>(
         let call = parse_expression(&call, 0..call.text().len(), &mut Diagnostics::default())?;
         let query = program.query(&call, Type::NUMBER, &combat.roster).ok()?;
         let mut walker = combat.setting(true, &Options::default()).first();
-        let number = walker.ask(&query).term().number().filter(|_| walker.within_limits().is_ok())?;
+        let value = walker.ask(&query);
+        let number = value.term().number().filter(|_| walker.within_limits().is_ok())?;
         Some(match number {
-            IMPOSSIBLE.. if is_target => "–".to_owned(),
+            _ if value.is_cannot() => "–".to_owned(),
+            DASH_NUMBER.. if is_target => "–".to_owned(),
             _ => format!("{number}{}", if is_target { "+" } else { "" }),
         })
     }

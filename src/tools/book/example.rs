@@ -15,8 +15,8 @@ use crate::parallel::in_parallel;
 use crate::report::{percent, signed};
 use crate::results::{Fates, Sheet};
 use crate::run::{Combat, Options};
-use crate::syntax::IMPOSSIBLE;
 use crate::syntax::ast::{Claim, Example, Note, Thing};
+use crate::syntax::{CANNOT, DASH_NUMBER};
 use crate::tools::english::English;
 use crate::tools::example::{Variants, afford};
 use crate::tools::expectation::judge;
@@ -149,7 +149,11 @@ fn stated(combat: &Combat, thing: Thing, owner: usize) -> Vec<String> {
                 "{title}{other}: {}",
                 Vec::from_iter(roster.lists[value as usize].iter().map(show)).join(", ")
             ),
-            _ if stored.is_target && value >= IMPOSSIBLE => format!("{title}{other}: none"),
+            _ if stored.is_target
+                && (value == CANNOT || (value == DASH_NUMBER && !stored.is_wide_target())) =>
+            {
+                format!("{title}{other}: none")
+            }
             _ if stored.is_target => format!("{title}{other} {value}+"),
             Type::NUMBER => format!("{title}{other}\u{a0}{value}"),
             _ => format!("{title}{other}: {}", show(&value)),

@@ -53,6 +53,7 @@ impl<'a> Scope<'a> {
             _ if self.type_of(expr) == Type::FLAG => Noun::open(phrase!["whether ", self.says(expr, false)]),
             ExprKind::Dice { count: 1, faces } => format!("a D{faces}").into(),
             ExprKind::Dice { count, faces } => format!("{count}D{faces}").into(),
+            ExprKind::Quoted(text) if crate::syntax::is_dash(text) => "none".into(),
             ExprKind::Previous => "what it would have been".into(),
             ExprKind::Call { name, arguments } => match (self.reading(expr), self.local(&name.text)) {
                 (Some(reading), _) => self.read(&reading),

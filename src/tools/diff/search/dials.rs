@@ -8,7 +8,7 @@ use super::sketch::{Sketch, Value};
 use crate::check::{Id, Program, Scalar, Stored};
 use crate::layer::Key;
 use crate::limits;
-use crate::syntax::IMPOSSIBLE;
+use crate::syntax::DASH_NUMBER;
 use crate::syntax::ast::{Kind, Mark, Thing};
 
 pub struct Dials {
@@ -73,7 +73,7 @@ impl Dial {
             _ => {
                 let low = stored.bounds.low.unwrap_or(stored.is_target.into());
                 let high =
-                    stored.bounds.high.unwrap_or(if stored.is_target { IMPOSSIBLE } else { limits::STORED });
+                    stored.bounds.high.unwrap_or(if stored.is_target { DASH_NUMBER } else { limits::STORED });
                 let [low, high] = [low.min(high), high].map(|it| it.clamp(-limits::STORED, limits::STORED));
                 Shape::Number { low, high, is_target: stored.is_target }
             }

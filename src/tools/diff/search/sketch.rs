@@ -6,7 +6,7 @@ use super::dials::{Dial, Dials, Shape};
 use crate::check::Scalar;
 use crate::run::Combat;
 use crate::syntax::ast::Thing;
-use crate::syntax::{IMPOSSIBLE, commas};
+use crate::syntax::{CANNOT, DASH_NUMBER, commas};
 
 const SIDES: [&str; 2] = ["Red", "Blue"];
 
@@ -102,6 +102,7 @@ impl Sketch {
                 Scalar::Flag => Value::Flag(*number == 1),
                 Scalar::Choice(_) => Value::Option(program.vocabulary.options[*number as usize].clone()),
                 Scalar::Thing(thing) => Value::Thing(who(thing, *number as usize)),
+                _ if *number == CANNOT => Value::Number(DASH_NUMBER),
                 _ => Value::Number(*number),
             };
             let value = match rule.signature.result.list {
@@ -158,7 +159,7 @@ impl Sketch {
     fn written(&self, dial: &Dial, value: &Value) -> String {
         let is_target = matches!(dial.shape, Shape::Number { is_target: true, .. });
         match value {
-            Value::Number(IMPOSSIBLE) if is_target => "\"-\"".to_owned(),
+            Value::Number(DASH_NUMBER) if is_target => "\"-\"".to_owned(),
             Value::Number(number) if is_target => format!("\"{number}+\""),
             Value::Number(number) => number.to_string(),
             Value::Flag(flag) => flag.to_string(),
