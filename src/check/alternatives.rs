@@ -109,6 +109,12 @@ impl<'a> Scope<'_, 'a> {
                 done
             }
         };
+        if self.moment.is_some() && traits.dice.is_some() && traits.changes && !traits.changes_at_start {
+            let message = "this rolls only once, so it cannot be worked out both `at start` and now";
+            let help =
+                "the first reading decides for all: put `at start` inside it, on what should be read then";
+            self.report(Diagnostic::warning("rolled_at_start", message).at(span, "").help(help));
+        }
         self.traits.absorb(&traits);
         typed
     }

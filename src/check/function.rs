@@ -1,10 +1,11 @@
 //! Checks the built-in functions.
 
 use super::expression::negated;
-use super::program::{Binder, Code, Fold};
+use super::program::{Best, Binder, Code, Fold};
 use super::scope::{Scope, Typed};
 use super::types::{Scalar, Type};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::layer::Space;
 use crate::syntax::ast::{Expr, ExprKind};
 
 /// Each function, with an example of its use.
@@ -60,10 +61,13 @@ impl<'a> Scope<'_, 'a> {
             ("best", [Expr { kind: ExprKind::Each(each), .. }])
                 if each.result.is_none() && !each.keys.is_empty() =>
             {
-                let (binder, keys) =
-                    self.bound(each, |scope, _| each.keys.iter().map(|key| scope.key(key)).collect());
+                let (binder, (keys, accepts_ties)) = self.bound(each, |scope, _| {
+                    let by_name = each.keys.last().is_some_and(|key| scope.is_name_order(key));
+                    let keys = &each.keys[..each.keys.len() - usize::from(by_name)];
+                    (keys.iter().map(|key| scope.key(key)).collect(), by_name)
+                });
                 let of = Type::list(binder.of);
-                (Code::Best(Box::new((binder, keys))), of)
+                (Code::Best(Box::new(Best { binder, keys, accepts_ties, span: span.clone() })), of)
             }
             ("lowest" | "highest", [count, list]) => {
                 let operands = Box::new([self.expect(count, Type::NUMBER).0, self.expect(list, numbers).0]);
@@ -103,6 +107,17 @@ impl<'a> Scope<'_, 'a> {
                 self.report(error.help(format!("write it as in `{example}`")))
             }
         })
+    }
+
+    /// Whether a key of `best` is the word `name`, where its author has called nothing else so.
+    fn is_name_order(&self, key: &Expr) -> bool {
+        let book = self.checker.book;
+        let author = self.current.map(|(clause, version)| self.version(clause, version).origin);
+        let is_seen =
+            |id: usize| author.is_none_or(|author| book.overrides(author, book.definitions[id].origin));
+        matches!(&key.kind, ExprKind::Call { name, arguments } if name.text == "name" && arguments.is_empty())
+            && !self.own_names().contains(&"name")
+            && !book.find(Space::Reading, None, "name").is_some_and(is_seen)
     }
 
     /// A list of flags as it is, and any other list as one `yes` for each member.

@@ -239,6 +239,29 @@ pub struct Binder {
     pub filter: Option<Code>,
 }
 
+/// `best(NAME in LIST by KEYS)`.
+#[derive(Clone, Debug)]
+pub struct Best {
+    pub binder: Binder,
+    pub keys: Vec<Code>,
+    /// Whether the keys ended with `name`, by which their author says that any of those who tie will do.
+    pub accepts_ties: bool,
+    pub span: Span,
+}
+
+impl Best {
+    /// The first key that is a fact about each member, with which a combat file can settle a tie.
+    pub fn deciding_fact(&self, program: &Program) -> Option<Id> {
+        let is_member = |code: &Code| matches!(code, Code::Local(local) if *local == self.binder.local);
+        self.keys.iter().find_map(|key| {
+            let Code::Read(access) = key else { return None };
+            let about = access.arguments.first().map_or(&access.owner, |(other, _)| other);
+            let is_fact = program.book.definitions[access.id].kind() == Kind::Fact;
+            (is_fact && is_member(about) && !program.book.is_shadowed(access.id)).then_some(access.id)
+        })
+    }
+}
+
 /// A definition with its owner and arguments. A definition with no owner has the combat.
 #[derive(Clone, Debug)]
 pub struct Access {
@@ -290,7 +313,7 @@ pub enum Code {
     /// Members, or lists whose members are all taken.
     List(Vec<Code>),
     Each(Box<(Binder, Code)>),
-    Best(Box<(Binder, Vec<Code>)>),
+    Best(Box<Best>),
     Fold(Fold, Box<Code>, Span),
     Keep {
         highest: bool,

@@ -83,7 +83,7 @@ impl<'p> Walker<'p> {
             Code::At(moment, inner) => return self.value(inner, Frame { moment: *moment, ..frame }),
             Code::List(parts) => return self.list(parts, frame),
             Code::Each(each) => return self.each(&each.0, &each.1, frame),
-            Code::Best(best) => return self.best(&best.0, &best.1, frame),
+            Code::Best(best) => return self.best(best, frame),
             Code::Fold(fold, list, span) => return self.fold(*fold, list, span, frame),
             Code::Keep { highest, operands } => {
                 return self.keep(*highest, &operands[0], &operands[1], frame);
@@ -233,7 +233,7 @@ impl<'p> Walker<'p> {
                 self.recall(note);
                 value
             }
-            Local::Waiting(code, frame) => self.force(place, code, *frame),
+            Local::Waiting { code, frame, scope } => self.force(place, code, *frame, *scope),
             Local::Empty => Value::One(NO),
         }
     }
@@ -246,14 +246,14 @@ impl<'p> Walker<'p> {
             + 2 * number
             + usize::from(frame.moment == Moment::Now && !lazy.rolls);
         if matches!(self.locals[place], Local::Empty) {
-            self.force(place, &lazy.code, frame)
+            self.force(place, &lazy.code, frame, frame.scope)
         } else {
             self.local(place)
         }
     }
 
-    fn force(&mut self, place: usize, code: &'p Code, frame: Frame<'p>) -> Value {
-        let outer = std::mem::replace(&mut self.graph.scope, frame.scope);
+    fn force(&mut self, place: usize, code: &'p Code, frame: Frame<'p>, scope: u32) -> Value {
+        let outer = std::mem::replace(&mut self.graph.scope, scope);
         self.begin_note();
         let value = self.value(code, frame);
         let note = self.end_note(|_| super::trace::Subject::Group);

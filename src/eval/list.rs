@@ -76,42 +76,6 @@ impl<'p> Walker<'p> {
         })
     }
 
-    pub(super) fn best(&mut self, binder: &'p Binder, keys: &'p [Code], frame: Frame<'p>) -> Value {
-        let mut leader = Item::new(NO, NO);
-        let mut leading = vec![NO; keys.len() + 1];
-        let mut rivals = Vec::new();
-        for item in self.items(&binder.list, frame).iter() {
-            let present = self.admit(binder, *item, frame);
-            if present == NO {
-                continue;
-            }
-            let mut own: Vec<Term> = keys.iter().map(|key| self.term(key, frame)).collect();
-            // Things are numbered in order of name, so the lowest number wins a tie.
-            own.push(self.graph.calculate(Op::Subtract, NO, item.value, || 0));
-            let higher = self.outranks(&own, &leading);
-            let wins = self.graph.select(leader.present, higher, YES);
-            let wins = self.graph.and(present, wins);
-            leading =
-                own.iter().zip(&leading).map(|(own, old)| self.graph.select(wins, *own, *old)).collect();
-            leader = Item::new(
-                self.graph.or(wins, leader.present),
-                self.graph.select(wins, item.value, leader.value),
-            );
-            rivals.push(item.value);
-        }
-        // One entry for each rival keeps every member known, even while the winner is not.
-        rivals.sort_unstable();
-        rivals.dedup();
-        if matches!(leader.value, Term::Known(_)) || rivals.iter().any(|rival| rival.number().is_none()) {
-            return Value::Many(Rc::new([leader]));
-        }
-        let entry = |value| {
-            let is_it = self.graph.compare(Op::Equal, leader.value, value);
-            Item::new(self.graph.and(leader.present, is_it), value)
-        };
-        Value::Many(rivals.into_iter().map(entry).collect())
-    }
-
     pub(super) fn fold(&mut self, fold: Fold, list: &'p Code, span: &'p Span, frame: Frame<'p>) -> Value {
         if let Some(result) = self.fold_rolls(fold, list, span, frame) {
             return Value::One(result);

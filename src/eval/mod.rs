@@ -3,6 +3,7 @@
 //! The walker deals in terms. When every fact is given and the dice are seeded, each term is a known number,
 //! and the walk is the whole evaluation, which can explain itself. Otherwise it leaves a graph for the tape.
 
+mod best;
 mod clauses;
 mod expression;
 mod fault;
@@ -20,6 +21,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+pub use best::{Favourite, Tie, TieSite};
 pub use fault::{Fault, Faults, owner};
 pub use words::show;
 
@@ -121,8 +123,13 @@ enum Local<'p> {
     Empty,
     /// With the note that explains it.
     Ready(Value, Option<usize>),
-    /// An argument with dice, which are not rolled until it is read.
-    Waiting(&'p Code, Frame<'p>),
+    /// An argument with dice, which are not rolled until it is read. They belong to the scope of the call, which
+    /// lies inside its frame's scope if the call stands in a `roll`.
+    Waiting {
+        code: &'p Code,
+        frame: Frame<'p>,
+        scope: u32,
+    },
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -150,6 +157,9 @@ pub struct Walker<'p> {
     pub dice: Option<Dice>,
     pub trace: Option<trace::Trace<'p>>,
     pub story: Option<story::Story>,
+    /// If this is `Some`, it gathers each tie that names may decide, with the test that they do.
+    pub ties: Option<Vec<(Tie, Term)>>,
+    pub favourite: Option<Favourite>,
     /// Goes up whenever an outcome changes.
     epoch: u32,
     answers: FxHashMap<Question, (Value, Option<usize>)>,
@@ -178,6 +188,8 @@ impl<'p> Walker<'p> {
             dice: None,
             trace: None,
             story: None,
+            ties: None,
+            favourite: None,
             epoch: 1,
             answers: FxHashMap::default(),
             fixed: FxHashMap::default(),

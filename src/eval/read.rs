@@ -35,7 +35,7 @@ impl<'p> Walker<'p> {
         let is_lazy =
             self.program.rules[access.id].stored.is_none() && self.program.rules[access.id].cells.is_empty();
         let argument = |(code, rolls): &'p (_, bool)| match *rolls && is_lazy {
-            true => Local::Waiting(code, Frame { scope: self.graph.scope, ..frame }),
+            true => Local::Waiting { code, frame, scope: self.graph.scope },
             false => Local::Ready(self.value(code, frame), None),
         };
         let arguments: Vec<Local<'p>> = access.arguments.iter().map(argument).collect();

@@ -91,12 +91,13 @@ impl Walker<'_> {
             let units = (0..self.combat.units.len())
                 .filter(|&unit| self.lineup.engaged[unit] && self.combat.units[unit].side == owner);
             let units: Vec<usize> = units.collect();
+            let points: Vec<Term> = units.iter().map(|unit| self.points(bonus, Thing::Unit, *unit)).collect();
+            // A unit that has left earns 0, which would be the best only beside negative points.
+            let may_be_negative = points.iter().any(|points| self.graph.extent(*points).low < 0);
             let mut items = Vec::new();
-            for unit in units {
-                let value = self.points(bonus, Thing::Unit, unit);
-                // A unit that has left earns 0, which matters only beside negative points.
-                let present = if self.graph.extent(value).low < 0 { self.in_combat(unit) } else { YES };
-                items.push(super::Item::new(present, value));
+            for (unit, points) in units.into_iter().zip(points) {
+                items
+                    .push(super::Item::new(if may_be_negative { self.in_combat(unit) } else { YES }, points));
             }
             let fold = if definition.reach() == Reach::BestUnit {
                 crate::check::Fold::Max

@@ -5,7 +5,7 @@
 use super::Setting;
 use crate::check::{Id, Program, Scalar};
 use crate::combat::{Combat, Slot};
-use crate::eval::{Faults, Lineup, Walker, owner};
+use crate::eval::{Faults, Lineup, Tie, TieSite, Walker, owner};
 use crate::limits;
 use crate::syntax::ast::{Kind, Mark, Thing};
 use crate::tape::op::{Op, is_fault};
@@ -30,6 +30,37 @@ pub fn all_slots(program: &Program, combat: &Combat, id: Id) -> impl Iterator<It
     pairs.filter_map(move |(owner, other)| {
         Some(Slot::new(program, id, owner, other)).filter(|slot| slot.owner() == owner)
     })
+}
+
+/// What a fact becomes, packed. The two ends of a `mutual` relation share a slot, so if their `next`s disagree,
+/// names decide between them.
+fn next_value(walker: &mut Walker<'_>, next: Id, slot: Slot) -> Term {
+    let program = walker.program;
+    let Some(stored) = program.rules[slot.id()].stored else { return NO };
+    let mut seen_from = |owner, other| {
+        let value = walker.get_towards(next, owner, stored.per.map(|_| other));
+        walker.pack(slot.id(), &value)
+    };
+    let own = seen_from(slot.owner(), slot.other());
+    if !stored.mutual {
+        return own;
+    }
+    let theirs = seen_from(slot.other(), slot.owner());
+    let span = program.book.definitions[next].span();
+    let tie = Tie {
+        site: TieSite::at(span),
+        definition: next,
+        place: span.place(),
+        chooser: None,
+        thing: stored.owner,
+        passed_over: slot.other(),
+        preferred: vec![slot.owner()],
+        key: None,
+    };
+    let value = if walker.favourite == Some(tie.reversal()) { theirs } else { own };
+    let differs = walker.graph.compare(Op::Differ, own, theirs);
+    walker.note_tie(tie, differs);
+    value
 }
 
 impl<'p> Carry<'p> {
@@ -146,14 +177,9 @@ impl<'p> Carry<'p> {
         let mut state: Vec<Term> =
             (0..walker.combat.units.len()).map(|unit| Self::stays(walker, unit)).collect();
         for slot in &self.slots {
-            let rule = &program.rules[slot.id()];
-            let other = rule.stored.and_then(|stored| stored.per).map(|_| slot.other());
             let is_kept = walker.spend(8) && !self.is_forgotten(*slot, |unit| walker.lineup.present[unit]);
-            state.push(match rule.partner.filter(|_| is_kept) {
-                Some(next) => {
-                    let value = walker.get_towards(next, slot.owner(), other);
-                    walker.pack(slot.id(), &value)
-                }
+            state.push(match program.rules[slot.id()].partner.filter(|_| is_kept) {
+                Some(next) => next_value(walker, next, *slot),
                 None => Term::Known(UNSET),
             });
         }

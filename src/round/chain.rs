@@ -68,7 +68,7 @@ pub fn follow<'p>(
     };
     let fits = chain.play()?.is_ok();
     *fuel = chain.fuel;
-    Ok(fits.then_some(Findings { faults: chain.plans.faults, ..chain.findings }))
+    Ok(fits.then(|| chain.plans.complete(chain.findings)))
 }
 
 impl Chain<'_, '_> {
@@ -162,7 +162,7 @@ impl Chain<'_, '_> {
         for row in results.1.len()..results.0.len() {
             let Some(mut state) = plan.leaves(results.0.row(row).iter().copied()) else { continue };
             let flags = state.split_off(self.carry.width());
-            let tidied = self.carry.tidy(&mut state, &self.plans.faults);
+            let tidied = self.carry.tidy(&mut state, self.plans.faults());
             results.1.push(tidied.ok().map(|()| self.edges.len()));
             match tidied {
                 Ok(()) => {

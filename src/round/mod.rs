@@ -17,7 +17,7 @@ use crate::check::{Id, Program};
 use crate::combat::Combat;
 use crate::diagnostic::Diagnostics;
 use crate::eval::story::Event;
-use crate::eval::{Lineup, Walker};
+use crate::eval::{Favourite, Lineup, Walker};
 use crate::limits;
 use crate::syntax::ast::Mark;
 use crate::tape::Term;
@@ -37,6 +37,8 @@ pub struct Setting<'p> {
     /// Multiplies the limits on work.
     pub effort: u64,
     pub meter: &'p Meter,
+    /// Settles some ties the other way, to see whether they matter.
+    pub favourite: Option<Favourite>,
 }
 
 /// One step that has been played, or the score.
@@ -60,6 +62,7 @@ impl<'p> Setting<'p> {
     pub fn walker(&self, lineup: Lineup) -> Walker<'p> {
         let mut walker = Walker::new(self.program, self.combat, lineup, self.round_work());
         walker.takes_outcomes = self.takes_outcomes;
+        walker.favourite = self.favourite;
         walker
     }
 

@@ -1,13 +1,13 @@
 //! A round as a circuit, which serves every state that has the same units in the same places.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::carry::UNSET;
 use super::probe::{Observed, Occasion, Probe};
-use super::{Carry, Survey};
+use super::{Carry, Findings, Survey};
 use crate::diagnostic::Diagnostic;
-use crate::eval::Faults;
+use crate::eval::{Faults, Tie};
 use crate::limits;
 use crate::tape::{Circuit, Term, YES};
 
@@ -61,7 +61,8 @@ pub struct Plans<'a, 'p> {
     pub all: IndexMap<Vec<i64>, Plan, FxBuildHasher>,
     /// For each column, the values that it has had in any state, other than `UNSET`.
     seen: Vec<Option<Range>>,
-    pub faults: Faults<'p>,
+    faults: Faults<'p>,
+    ties: IndexSet<Tie>,
 }
 
 /// Widens `old` to take in `needed`. It doubles, so that plans are rarely made again.
@@ -85,7 +86,17 @@ impl<'a, 'p> Plans<'a, 'p> {
             all: IndexMap::default(),
             seen: vec![None; carry.width()],
             faults: Faults::default(),
+            ties: IndexSet::new(),
         }
+    }
+
+    pub fn faults(&self) -> &Faults<'p> {
+        &self.faults
+    }
+
+    /// Gives findings the faults and ties that their numbers stand for.
+    pub fn complete(self, findings: Findings<'p>) -> Findings<'p> {
+        Findings { faults: self.faults, ties: self.ties, ..findings }
     }
 
     /// Whether a plan holds a column fixed at this value, and does not take it as an input.
@@ -151,7 +162,7 @@ impl<'a, 'p> Plans<'a, 'p> {
         walker.faults = std::mem::take(&mut self.faults);
         let seals = self.purpose == Purpose::Exact && survey.rounds > 1;
         let occasion = Occasion { is_first: self.all.is_empty(), is_last: self.is_last, seals };
-        let Observed { probes, leaves } = survey.observe(&mut walker, self.carry, occasion);
+        let Observed { probes, leaves } = survey.observe(&mut walker, self.carry, occasion, &mut self.ties);
         let (within_limits, work) = (walker.within_limits(), walker.work());
         self.faults = walker.faults;
         within_limits?;

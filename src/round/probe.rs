@@ -1,10 +1,12 @@
 //! Plays one round with unrolled dice, and lists the terms that odds are made from.
 
+use indexmap::IndexSet;
+
 use super::carry::UNSET;
 use super::{Carry, Stage, Survey};
 use crate::check::Id;
 use crate::combat::Slot;
-use crate::eval::Walker;
+use crate::eval::{Tie, Walker};
 use crate::syntax::ast::Kind;
 use crate::tape::op::Op;
 use crate::tape::{NO, Term, YES};
@@ -21,6 +23,8 @@ pub enum Probe {
     /// The same, only where the combat ends.
     LastAnswer(usize),
     Check(usize),
+    /// Whether names decide a tie, by its number among those met.
+    Tie(usize),
 }
 
 // The places of a tally's sums. The first four count the ways for a round to end.
@@ -56,8 +60,17 @@ impl<'p> Survey<'p> {
         [0, 1].map(|offset| MEASURES + self.measures.len() + 2 * unit + offset)
     }
 
-    pub(super) fn observe(&self, walker: &mut Walker<'p>, carry: &Carry<'p>, occasion: Occasion) -> Observed {
+    /// `ties` numbers the ties that are met.
+    pub(super) fn observe(
+        &self,
+        walker: &mut Walker<'p>,
+        carry: &Carry<'p>,
+        occasion: Occasion,
+        ties: &mut IndexSet<Tie>,
+    ) -> Observed {
+        walker.ties = self.tells_ties.then(Vec::new);
         let mut stages = super::to_score(walker);
+        assume_sealed_ties(walker);
         let mut probes = if occasion.is_first { verdict(walker) } else { Vec::new() };
         let after_score = &self.setting.program.after_score[..self.after_score];
         if occasion.seals {
@@ -94,6 +107,9 @@ impl<'p> Survey<'p> {
             let flags = measures.iter().zip(self.measures);
             leaves.extend(flags.map(|(term, measure)| if measure.is_flag { *term } else { NO }));
         }
+        assume_sealed_ties(walker);
+        let met: IndexSet<(Tie, Term)> = walker.ties.take().into_iter().flatten().collect();
+        probes.extend(met.into_iter().map(|(tie, happens)| (Probe::Tie(ties.insert_full(tie).0), happens)));
         Observed { probes, leaves }
     }
 
@@ -128,12 +144,26 @@ impl<'p> Survey<'p> {
         let sound = checks.into_iter().rev().fold(NO, |sound, check| walker.graph.then(check, sound));
         let (slots, mut terms): (Vec<Slot>, Vec<Term>) =
             walker.written().filter(|(slot, _)| read[slot.id()]).unzip();
+        assume_sealed_ties(walker);
+        terms.extend(walker.ties.iter().flatten().map(|(_, happens)| *happens));
         terms.push(sound);
         let overrun = walker.overrun_at(program.book.definitions[core.over].span());
         walker.graph.seal(YES, &mut terms, overrun);
+        for ((_, happens), sealed) in walker.ties.iter_mut().flatten().zip(&terms[slots.len()..]) {
+            *happens = *sealed;
+        }
         slots.into_iter().zip(&terms).for_each(|(slot, term)| walker.write(slot, *term));
         walker.forget();
         super::stage(walker, None, terms.split_off(terms.len() - 1))
+    }
+}
+
+/// Takes as certain each tie that hangs on one actor's own dice, since nothing outside its toss can read those.
+fn assume_sealed_ties(walker: &mut Walker<'_>) {
+    for (_, happens) in walker.ties.iter_mut().flatten() {
+        if walker.graph.is_sealed_in(*happens) {
+            *happens = YES;
+        }
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexSet;
+
 use super::{Carry, Measure, Setting, chain, trials};
 use crate::check::Query;
 use crate::diagnostic::Diagnostics;
-use crate::eval::Faults;
+use crate::eval::{Faults, Tie};
 
 /// The chance of each value.
 pub type Spread = BTreeMap<i64, f64>;
@@ -25,6 +27,8 @@ pub struct Survey<'p> {
     /// Whether to find what is left of each unit. That keeps states apart until the round's last dice, which
     /// costs little only if they are kept apart for a next round anyway.
     pub tells_left: bool,
+    /// Whether to find the ties that names decide.
+    pub tells_ties: bool,
     /// Chooses the trials, if there are any.
     pub seed: u64,
     /// Hears how much of the sampling is done, from 0 to 1.
@@ -72,6 +76,9 @@ pub struct Findings<'p> {
     /// The faults that can come up. No round is played after the first that has one.
     pub failures: BTreeSet<(Blame, i64)>,
     pub faults: Faults<'p>,
+    pub ties: IndexSet<Tie>,
+    /// By its place in `ties`, how often each comes up, on average.
+    pub tie_chances: BTreeMap<usize, f64>,
 }
 
 impl<'p> Survey<'p> {
@@ -86,6 +93,7 @@ impl<'p> Survey<'p> {
             questions: &[],
             tells_ending: false,
             tells_left: false,
+            tells_ties: false,
             seed: 0,
             progress: None,
         }

@@ -27,6 +27,7 @@ impl Tally {
             Probe::Sum(sum) if !is_fault(value) => self.sums[sum] += value as f64 * weight,
             Probe::Ending if !is_fault(value) => self.sums[value as usize] += weight,
             Probe::Check(_) if !is_fault(value) => {}
+            Probe::Tie(_) if value != 1 => {}
             probe => self.note_other(probe, value, weight),
         }
     }
@@ -91,6 +92,10 @@ impl Tally {
                 }
                 Probe::Margin(_) if !is_first => continue,
                 Probe::Margin(side) => (Some(&mut findings.margins[side]), Blame::End),
+                Probe::Tie(tie) => {
+                    *findings.tie_chances.entry(tie).or_default() += weight * chance;
+                    continue;
+                }
                 Probe::Check(stage) => (None, Blame::Stage(stage)),
                 Probe::Sum(sum) if (MEASURES..MEASURES + survey.measures.len()).contains(&sum) => {
                     (None, Blame::Measure(sum - MEASURES))

@@ -78,7 +78,7 @@ pub fn sample<'p>(
     match played {
         Ok(findings) => {
             *fuel = trials.fuel.rolling;
-            Ok(Findings { faults: trials.plans.faults, ..findings })
+            Ok(trials.plans.complete(findings))
         }
         Err(Stop::OutOfFuel { rounds_done }) if survey.rounds > 1 => {
             let findings = sample(Survey { rounds: rounds_done.max(1), ..survey }, carry, fuel)?;
@@ -233,7 +233,7 @@ impl<'p> Trials<'_, 'p> {
             }
             if let Some(mut next) = plan.leaves(sampler.joint(&plan.circuit)) {
                 held().for_each(|flag| next[width + flag] = 1);
-                if let Err(fault) = self.carry.tidy(&mut next[..width], &self.plans.faults) {
+                if let Err(fault) = self.carry.tidy(&mut next[..width], self.plans.faults()) {
                     batch.tally.note(Probe::Ending, fault, 1.0);
                 } else {
                     batch.next.add(&next, 1.0);

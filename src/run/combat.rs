@@ -57,6 +57,7 @@ impl Combat {
             takes_outcomes,
             effort: options.effort.max(1).into(),
             meter: &self.meter,
+            favourite: None,
         }
     }
 

@@ -1,11 +1,15 @@
 //! Plays a combat with seeded dice, and tells it.
 
+use super::ties::{self, Effect};
 use super::{Combat, Options, sheet};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::eval::{Walker, story::Story};
-use crate::results::{Fight, Round};
+use crate::eval::{Tie, Walker, story::Story};
+use crate::results::{Fight, Heading, Round};
 use crate::round::{self, Carry, Measure, Setting};
 use crate::tape::{Dice, Term, YES};
+
+/// The most times that a fight is played again, to see whether its ties matter.
+const RETRIES: usize = 4;
 
 impl Combat {
     /// Plays the combat step by step with seeded dice. The file's outcomes are ignored.
@@ -15,14 +19,36 @@ impl Combat {
     pub fn fight(&self, options: &Options) -> Result<Fight, Diagnostics> {
         let setting = self.setting(false, options);
         let heading = self.heading(setting)?;
+        let (mut fight, ties) = self.play(setting, heading.clone(), options)?;
+        let mut retries = 0..RETRIES;
+        let quiet = Options { explain: false, ..options.clone() };
+        let warnings = ties::warnings(setting, ties.iter(), |setting| {
+            match retries.next().map(|_| self.play(setting, heading.clone(), &quiet)) {
+                Some(Ok((other, _))) if comes_out_alike(&fight, &other) => Effect::Nothing,
+                Some(_) => Effect::Changes(0.0),
+                None => Effect::Unknown,
+            }
+        });
+        fight.heading.warnings.append(warnings);
+        Ok(fight)
+    }
+
+    /// Also gives the ties that names decided.
+    fn play(
+        &self,
+        setting: Setting<'_>,
+        heading: Heading,
+        options: &Options,
+    ) -> Result<(Fight, Vec<Tie>), Diagnostics> {
         let mut fight =
             Fight { heading, seed: options.seed, rounds: Vec::new(), over: false, prevailed: None };
+        let mut ties = Some(Vec::new());
         let (measures, carry) = (round::measures(setting), Carry::new(setting, []));
         let (mut state, mut dice) = (carry.first(), Some(Dice::new(options.seed, 0)));
         let mut work = 0;
         loop {
             let mut walker = carry.begin(&state, |_, column| Term::Known(state[column]));
-            (walker.dice, walker.story) = (dice, Some(Story::default()));
+            (walker.dice, walker.ties, walker.story) = (dice, ties, Some(Story::default()));
             fight.rounds.push(self.round(setting, &mut walker, &measures, options.explain)?);
             let goes_on = Carry::goes_on(&mut walker);
             sound(setting, &walker, goes_on.fault())?;
@@ -34,7 +60,7 @@ impl Combat {
                 fight.prevailed = side.map(|side| self.roster.sides[side].name.clone());
             }
             if fight.over || fight.rounds.len() as u64 >= options.most_rounds().into() {
-                return Ok(fight);
+                return Ok((fight, walker.ties.into_iter().flatten().map(|(tie, _)| tie).collect()));
             }
             state = carry
                 .leave(&mut walker)
@@ -53,7 +79,7 @@ impl Combat {
                     .help("ask for fewer rounds, or raise the limit with `--effort`")
                     .into());
             }
-            dice = walker.dice;
+            (dice, ties) = (walker.dice, walker.ties);
         }
     }
 
@@ -78,6 +104,16 @@ impl Combat {
             self.fates(measures.iter().zip(figures.iter().map(|term| term.number().unwrap_or(0) as f64)));
         Ok(Round { steps: self.told(stages), sheet, fates })
     }
+}
+
+fn comes_out_alike(a: &Fight, b: &Fight) -> bool {
+    let is_alike = |(a, b): (&Round, &Round)| {
+        a.sheet.sides.iter().zip(&b.sheet.sides).all(|(a, b)| a.score == b.score)
+            && (&a.sheet.winner, &a.fates.chances, &a.fates.averages)
+                == (&b.sheet.winner, &b.fates.chances, &b.fates.averages)
+    };
+    (a.rounds.len(), &a.prevailed) == (b.rounds.len(), &b.prevailed)
+        && a.rounds.iter().zip(&b.rounds).all(is_alike)
 }
 
 fn sound<'p>(

@@ -9,6 +9,7 @@ mod resolve;
 mod rules;
 mod scorer;
 mod sheet;
+mod ties;
 
 pub use combat::{Combat, CombatFile};
 pub use options::{Options, Rounds};

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Combat, Options, Rounds};
+use super::{Combat, Options, Rounds, ties};
 use crate::check::{Query, Scalar, Type};
 use crate::diagnostic::words::counted;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
@@ -28,6 +28,7 @@ impl Combat {
             measures: &measures,
             questions: &questions,
             tells_ending: true,
+            tells_ties: true,
             tells_left: options.most_rounds() > 1,
             seed: options.seed,
             progress,
@@ -37,6 +38,7 @@ impl Combat {
         if !findings.failures.is_empty() {
             return Err(setting.explain(&findings.faults, &findings.failed(|_| true)));
         }
+        heading.warnings.append(ties::in_odds(survey, &findings));
         if findings.is_cut_short {
             let rounds = counted(findings.endings.len(), "round");
             let message = format!("the limit on work allowed only {rounds}, so the rest is left undecided");

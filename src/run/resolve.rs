@@ -1,6 +1,6 @@
 //! Scores a round whose wounds are known, and finds the chances of what follows.
 
-use super::{Combat, Options, sheet};
+use super::{Combat, Options, sheet, ties};
 use crate::combat::Slot;
 use crate::diagnostic::Diagnostics;
 use crate::eval::{self, story::Story};
@@ -16,7 +16,7 @@ impl Combat {
     pub fn resolve(&self, options: &Options) -> Result<Resolution, Diagnostics> {
         let setting = self.setting(true, options);
         let program = setting.program;
-        let heading = self.heading(setting)?;
+        let mut heading = self.heading(setting)?;
         let mut walker = setting.first();
         walker.story = Some(Story::default());
         let mut stages = round::to_score(&mut walker);
@@ -30,6 +30,7 @@ impl Combat {
         let measures = round::measures(setting);
         let mut survey = Survey {
             measures: &measures,
+            tells_ties: true,
             seed: options.seed,
             progress: options.progress.as_deref().map(|it| it as _),
             ..Survey::of(setting)
@@ -54,6 +55,7 @@ impl Combat {
         findings.faults.report(faults, program, &self.roster).checked()?;
         stages.extend(round::steps(&mut walker, &program.after_score[..survey.after_score]));
         walker.within_limits()?;
+        heading.warnings.append(ties::in_odds(survey, &findings));
 
         let is_known = |index: usize| findings.failed(|blame| blame == Blame::Measure(index)).is_empty();
         let figures = measures.iter().zip(findings.measures.iter().copied()).enumerate();

@@ -12,6 +12,11 @@ impl Graph {
         self.scope > 0 && self.scope_of(term) >= self.scope
     }
 
+    /// Whether a term depends on dice of a scope that has been closed, and so cannot be read any more.
+    pub fn is_sealed_in(&self, term: Term) -> bool {
+        self.scope_of(term) > self.scope
+    }
+
     fn draw(&mut self, toss: Toss, inputs: Vec<Term>, extents: &[Extent]) -> Vec<Term> {
         let may_fail = self.extent(inputs[0]).may_fail;
         let (first, draw) = (self.nodes.len() as u32, self.draws.len());

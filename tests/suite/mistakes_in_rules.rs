@@ -23,6 +23,12 @@ value d = 1 <> 2
 value e = false
 value f = 1 < 2 < 3
 "#,
+    a_roll_read_at_two_moments: r#"
+value unit.surge {
+  let total = d6 + unit.size
+  gives if d2 is 1 then total at start else total
+}
+"#,
     unfinished: r#"
 value a = (1 +
 value b = if yes then 1

@@ -68,6 +68,14 @@ fn a_roll_of_a_shared_die_is_not_mistaken_for_a_roll_that_always_fails() {
     }
 }
 
+#[test]
+fn a_let_rolls_once_even_if_it_is_first_read_by_an_argument_inside_a_roll() {
+    let mut desk = game("value same(n) = n\nvalue total { let x = d2  gives sum(roll(2, same(x))) }");
+    let odds = desk.json("rankfile odds pair.toml --ask total");
+    near(&chance_of(&odds, 4), 0.5);
+    near(&chance_of(&odds, 3), 0.0);
+}
+
 /// Each unit hits on a 5 or 6 while it lives.
 pub const DUEL: &str = r#"
 fact unit.lives: number 0..9 = 1
@@ -162,6 +170,16 @@ unit = [
     );
     let fight = desk.json("rankfile fight four.toml --finish");
     assert_eq!((fight["rounds"].as_array().unwrap().len(), &fight["over"]), (3, &Value::Bool(true)));
+}
+
+#[test]
+fn a_unit_that_has_left_is_not_the_best_beside_a_penalty() {
+    let mut desk = game(
+        "fact unit.shame: number = 0\noutcome unit.fled: flag = no\namend value unit.in_combat { unless unit.fled }\n\
+         bonus shame for best unit = -unit.shame",
+    );
+    desk.file("pair.toml", &PAIR.replace("\"Blue\" }", "\"Blue\", shame = 2, engages = 'Bees' }, { name = 'Crabs', side = 'Blue', fled = true, engages = 'Bees' }"));
+    assert_eq!(desk.json("rankfile resolve pair.toml")["sides"][0]["score"], -2);
 }
 
 #[test]

@@ -182,6 +182,12 @@ impl Contrast {
                     "The {age} rules have no {keys}, so that is left out for them."
                 )));
             }
+            // What a `warn` rule says is among the figures.
+            let warnings = outcome.ran.heading().into_iter().flat_map(|heading| heading.warnings.iter());
+            for warning in warnings.filter(|it| ["decided_by_name", "cut_short"].contains(&it.code())) {
+                let advice = warning.advice().unwrap_or_default();
+                blocks.push(Block::Aside(format!("Under the {age} rules, {}: {advice}.", warning.message())));
+            }
             let caveat = outcome.ran.method().and_then(|method| method.caveat());
             blocks.extend(caveat.map(|caveat| Block::Aside(format!("Under the {age} rules: {caveat}"))));
         }

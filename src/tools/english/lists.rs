@@ -133,6 +133,7 @@ impl<'a> Scope<'a> {
     pub fn order(&self, keys: &'a [Expr]) -> Phrase {
         let key = |key: &'a Expr| match &self.plain(key).kind {
             ExprKind::Number(_) => "name".into(),
+            ExprKind::Call { name, .. } if name.text == "name" => "name".into(),
             _ if self.type_of(key) == Type::FLAG => self.noun(key).words,
             _ => match negated(self.plain(key)) {
                 Some(inner) => phrase![self.noun(inner).words, " (lowest first)"],
