@@ -356,7 +356,7 @@ pub struct Ending {
     pub undecided: f64,
 }
 
-/// What is left of the units that fought, by the rules' `unit.left`.
+/// What is left of the units that fought, by the rules' `unit.left_at_end`.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]

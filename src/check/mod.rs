@@ -148,7 +148,7 @@ fn core(book: &Rulebook, vocabulary: &Vocabulary) -> Option<Core> {
         margin: find(Thing::Side, "margin")?,
         over: find(Thing::Combat, "over")?,
         prevails: find(Thing::Side, "prevails")?,
-        left: find(Thing::Unit, "left")?,
+        left: find(Thing::Unit, "left_at_end")?,
         none: arc("none")?,
         front: arc("front")?,
     })

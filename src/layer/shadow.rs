@@ -57,6 +57,19 @@ impl Rulebook {
         self.find_for(layer.flatten(), Space::Reading, owner, name)
     }
 
+    /// The same definition in another rulebook, where only one of the two may have it shadowed.
+    #[cfg(any(feature = "cli", feature = "web"))]
+    pub fn counterpart(&self, id: usize, other: &Self) -> Option<usize> {
+        let Key { space, owner, name } = self.definitions[id].key();
+        let (plain, shadowed) = (other.find(space, owner, &name), other.find(space, owner, &hidden(&name)));
+        let own_shadowed = self.find(space, owner, &hidden(&name));
+        match (own_shadowed, shadowed) {
+            (None, None) => plain,
+            (Some(here), _) if here != id => shadowed.and(plain),
+            _ => shadowed.or(plain),
+        }
+    }
+
     pub fn is_shadowed(&self, id: usize) -> bool {
         self.definitions.get_index(id).is_some_and(|(key, definition)| key.name != definition.name())
     }

@@ -38,7 +38,7 @@ fn the_rules_say_who_holds_the_field_and_what_is_left() {
         "{DUEL}
         fact side.defends: flag = no
         amend value side.prevails {{ drop stays when side.defends }}
-        amend value unit.left \"Lives left\" = unit.lives - unit.hits"
+        amend value unit.left_at_end \"Lives left\" = unit.lives - unit.hits"
     ));
     desk.file("pair.toml", &format!("{PAIR}side.Red.defends = true"));
     let odds = desk.json("rankfile odds pair.toml --finish");
@@ -134,8 +134,8 @@ fn a_pack_keeps_a_name_that_its_base_has_gained() {
     let plain = Desk::new().json("rankfile odds examples/blocks.toml --finish");
     desk.file(
         "old.rules",
-        "ruleset old\nextends whfb6\nvalue side.prevails = 5\nfact unit.left: flag = yes\nnext unit.left = no\n\
-         amend value side.prevails { plus 1 when any(u in side.units where u.left) }",
+        "ruleset old\nextends whfb6\nvalue side.prevails = 5\nfact unit.left_at_end: flag = yes\nnext unit.left_at_end = no\n\
+         amend value side.prevails { plus 1 when any(u in side.units where u.left_at_end) }",
     );
     desk.run("rankfile check old.rules");
     assert_snapshot!(desk.transcript());
@@ -144,9 +144,9 @@ fn a_pack_keeps_a_name_that_its_base_has_gained() {
     near(&odds["prevails"]["Empire"], figure(&plain["prevails"]["Empire"]));
     near(&odds["left"]["sides"]["Empire"]["average"], figure(&plain["left"]["sides"]["Empire"]["average"]));
     near(&odds["answers"][0]["average"], 6.0 - figure(&plain["endings"][0]["undecided"]));
-    for line in ["show old.rules prevails", "book old.rules -o old.html", "diff whfb6 old.rules --tries 20"] {
-        assert_eq!(desk.run(&format!("rankfile {line}")).status, 0, "{line}");
-    }
+    let edits = desk.json("rankfile diff whfb6 old.rules --tries 20")["changes"][0]["edits"].clone();
+    assert!(edits.as_array().unwrap().iter().all(|edit| edit["action"] == "added"), "{edits}");
+    assert_eq!(desk.run("rankfile book old.rules -o old.html").status, 0);
     // A pack beside it still reaches the one in `core`.
     desk.file("new.rules", "ruleset new\nextends whfb6\namend value side.prevails = no");
     near(&desk.json("rankfile odds examples/blocks.toml --finish -r old.rules -r new.rules")["parted"], 1.0);

@@ -30,6 +30,7 @@ mod newcomer;
 mod oracle;
 mod properties;
 mod round;
+mod sampling;
 mod schemas;
 mod score;
 mod search;

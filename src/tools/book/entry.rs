@@ -42,9 +42,8 @@ fn is_same(a: &Sentence, b: &Sentence) -> bool {
 impl Entry {
     pub fn new<'a>(english: &'a English<'a>, base: Option<&'a English<'a>>, id: Id) -> Self {
         let definition = &english.program.book.definitions[id];
-        let old = base.and_then(|base| {
-            Some(base.sentences(base.program.book.definitions.get_index_of(&definition.key())?))
-        });
+        let old = base
+            .and_then(|base| Some(base.sentences(english.program.book.counterpart(id, &base.program.book)?)));
         let line = |sentence: Sentence| {
             let is_added = old.as_ref().is_some_and(|old| !old.iter().any(|it| is_same(it, &sentence)));
             Line {

@@ -73,10 +73,11 @@ pub enum Part {
 pub fn changes(old: &Rules, new: &Rules) -> Vec<Patch> {
     let mut ledger = Ledger { old: old.program(), new: new.program(), edits: IndexMap::new() };
     let (old, new) = (&old.program().book, &new.program().book);
-    for (key, it) in &new.definitions {
-        definition::compare(&mut ledger, old.definitions.get(key), Some(it));
+    for (id, it) in new.definitions.values().enumerate() {
+        definition::compare(&mut ledger, new.counterpart(id, old).map(|id| &old.definitions[id]), Some(it));
     }
-    for (_, it) in old.definitions.iter().filter(|(key, _)| !new.definitions.contains_key(*key)) {
+    for (_, it) in old.definitions.values().enumerate().filter(|(id, _)| old.counterpart(*id, new).is_none())
+    {
         definition::compare(&mut ledger, Some(it), None);
     }
     sequence::compare(&mut ledger);

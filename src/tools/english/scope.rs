@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Phrase, title};
 use crate::check::{Cast, Id, Program, Scalar, Type, partial};
 use crate::combat::Combat;
-use crate::layer::{Definition, Space};
+use crate::layer::Definition;
 use crate::limits;
 use crate::syntax::ast::{Each, Expr, ExprKind, Operator, Thing, Verb};
 
@@ -169,7 +169,7 @@ impl<'a> Scope<'a> {
             _ => return None,
         };
         let thing = if let Some(owner) = owner { Some(self.thing(owner)?) } else { None };
-        let id = book.find(Space::Reading, thing, &name.text)?;
+        let id = book.reading_at(&name.span, thing, &name.text)?;
         let fits = self.english.program.rules[id].signature.parameters.len() == arguments.len();
         fits.then(|| Reading { id, definition: &book.definitions[id], owner, arguments })
     }
@@ -190,7 +190,7 @@ impl<'a> Scope<'a> {
                 let (program, Some(owner)) = (self.english.program, self.thing(of)) else {
                     return Type::NUMBER;
                 };
-                let declared = program.book.find(Space::Reading, Some(owner), &name.text);
+                let declared = program.book.reading_at(&name.span, Some(owner), &name.text);
                 declared.map_or_else(
                     || partial::link_type(owner, &name.text),
                     |id| program.rules[id].signature.result,

@@ -250,7 +250,7 @@ outcome unit.mark: number = 1 { reported }
 outcome unit.shaken: flag = no
 outcome unit.gone: flag = no
 amend value unit.in_combat { only if unit.hits < unit.life  unless unit.gone }
-amend value unit.left = unit.life - unit.hits
+amend value unit.left_at_end = unit.life - unit.hits
 value pick(from: list of number) = if count(from) > 0 then one_of(from) else 0
 table chart(x) {
   ..0  | 3
