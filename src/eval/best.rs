@@ -58,6 +58,7 @@ struct Rival {
 }
 
 impl<'p> Walker<'p> {
+    #[inline(never)]
     pub(super) fn best(&mut self, best: &'p Best, frame: Frame<'p>) -> Value {
         let mut leader = Rival { present: NO, value: NO, keys: vec![NO; best.keys.len() + 1] };
         let mut rivals = Vec::new();
@@ -113,6 +114,7 @@ impl<'p> Walker<'p> {
         self.graph.select(is_favourite, YES, by_name)
     }
 
+    #[inline(never)]
     fn note_ties(
         &mut self,
         best: &'p Best,

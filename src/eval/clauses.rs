@@ -27,6 +27,7 @@ impl<'p> Walker<'p> {
     }
 
     /// Whether every guard passes. One that fails outranks another's fault, so their order cannot matter.
+    #[inline(never)]
     pub fn guards(&mut self, frame: Frame<'p>) -> Term {
         let mut passes = YES;
         self.spent += frame.body.parts.len() as u64 / 4;
@@ -72,6 +73,7 @@ impl<'p> Walker<'p> {
         amount
     }
 
+    #[inline(never)]
     fn adjust(&mut self, so_far: Value, part: &'p Part, frame: Frame<'p>) -> (Value, Option<Effect>) {
         let applies = self.term(&part.applies, frame);
         if applies == NO {
@@ -94,6 +96,7 @@ impl<'p> Walker<'p> {
     }
 
     /// The amount of a `gives` or `let` that counts.
+    #[inline(never)]
     pub(super) fn cite(&mut self, part: &'p Part, frame: Frame<'p>) -> Value {
         if self.trace.is_none() && self.story.is_none() {
             return self.value(&part.amount, frame);

@@ -20,16 +20,20 @@ impl<'p> Walker<'p> {
             Code::Constant(number) => Value::One(Term::Known(*number)),
             Code::Local(local) => self.local(frame.base + local),
             _ if !self.spend(1) => Value::One(NO),
+            Code::Lazy(lazy) => self.lazy(*lazy, frame),
+            Code::Cite(part) => self.cite(&frame.body.parts[*part], frame),
             _ => limits::deeper(|| self.compound(code, frame)),
         }
     }
 
+    /// Deep rules put this on the stack thousands of times, and a browser's stack cannot grow. So it only
+    /// dispatches, and what it calls is not inlined into it.
     fn compound(&mut self, code: &'p Code, frame: Frame<'p>) -> Value {
         Value::One(match code {
-            Code::Constant(_) | Code::Local(_) => return self.value(code, frame),
+            Code::Constant(_) | Code::Local(_) | Code::Lazy(_) | Code::Cite(_) => {
+                return self.value(code, frame);
+            }
             Code::Cannot => return Value::stated(crate::syntax::CANNOT),
-            Code::Lazy(lazy) => return self.lazy(*lazy, frame),
-            Code::Cite(part) => return self.cite(&frame.body.parts[*part], frame),
             Code::Clash(error) => self.fail(Fault::Clash(error)),
             Code::Read(access) => return self.read(access, frame),
             Code::Stored(access) => return self.read_stored(access, frame),
@@ -53,32 +57,8 @@ impl<'p> Walker<'p> {
             }
             Code::All(tests) => self.connect(tests, YES, frame),
             Code::Any(tests) => self.connect(tests, NO, frame),
-            Code::Compare(operator, pair) => {
-                let pair = pair.each_ref().map(|(code, may_be_roll)| (self.value(code, frame), *may_be_roll));
-                let [a, b] = self.compared(pair);
-                match operator {
-                    Operator::Is => self.graph.compare(Op::Equal, a, b),
-                    Operator::IsNot => self.graph.compare(Op::Differ, a, b),
-                    Operator::Less => self.graph.compare(Op::Less, a, b),
-                    Operator::AtMost => self.graph.compare(Op::AtMost, a, b),
-                    Operator::More => self.graph.compare(Op::Less, b, a),
-                    _ => self.graph.compare(Op::AtMost, b, a),
-                }
-            }
-            Code::Arithmetic { first, rest, span } => {
-                let first = self.value(first, frame);
-                return rest.iter().fold(first, |so_far, (operator, operand)| {
-                    let operand = self.value(operand, frame);
-                    let op = match operator {
-                        Operator::Plus => Op::Add,
-                        Operator::Minus => Op::Subtract,
-                        Operator::Times => Op::Multiply,
-                        Operator::Divide => Op::Divide,
-                        _ => Op::Remainder,
-                    };
-                    self.combine(op, &so_far, &operand, span)
-                });
-            }
+            Code::Compare(operator, pair) => self.comparison(*operator, pair, frame),
+            Code::Arithmetic { first, rest, span } => return self.arithmetic(first, rest, span, frame),
             Code::If { arms, otherwise } => return self.branch(arms, otherwise, frame),
             Code::At(moment, inner) => return self.value(inner, Frame { moment: *moment, ..frame }),
             Code::List(parts) => return self.list(parts, frame),
@@ -94,6 +74,43 @@ impl<'p> Walker<'p> {
         })
     }
 
+    #[inline(never)]
+    fn comparison(&mut self, operator: Operator, [a, b]: &'p [(Code, bool); 2], frame: Frame<'p>) -> Term {
+        let pair = [(self.value(&a.0, frame), a.1), (self.value(&b.0, frame), b.1)];
+        let [a, b] = self.compared(pair);
+        match operator {
+            Operator::Is => self.graph.compare(Op::Equal, a, b),
+            Operator::IsNot => self.graph.compare(Op::Differ, a, b),
+            Operator::Less => self.graph.compare(Op::Less, a, b),
+            Operator::AtMost => self.graph.compare(Op::AtMost, a, b),
+            Operator::More => self.graph.compare(Op::Less, b, a),
+            _ => self.graph.compare(Op::AtMost, b, a),
+        }
+    }
+
+    #[inline(never)]
+    fn arithmetic(
+        &mut self,
+        first: &'p Code,
+        rest: &'p [(Operator, Code)],
+        span: &'p Span,
+        frame: Frame<'p>,
+    ) -> Value {
+        let mut result = self.value(first, frame);
+        for (operator, operand) in rest {
+            let operand = self.value(operand, frame);
+            let op = match operator {
+                Operator::Plus => Op::Add,
+                Operator::Minus => Op::Subtract,
+                Operator::Times => Op::Multiply,
+                Operator::Divide => Op::Divide,
+                _ => Op::Remainder,
+            };
+            result = self.combine(op, &result, &operand, span);
+        }
+        result
+    }
+
     pub fn fail(&mut self, fault: Fault<'p>) -> Term {
         Term::Known(self.faults.raise(fault))
     }
@@ -106,6 +123,7 @@ impl<'p> Walker<'p> {
     }
 
     /// `and` if `neutral` is yes, and `or` if it is no. Reads no further than it must.
+    #[inline(never)]
     fn connect(&mut self, tests: &'p [Code], neutral: Term, frame: Frame<'p>) -> Term {
         let mut result = neutral;
         for test in tests {
@@ -119,6 +137,7 @@ impl<'p> Walker<'p> {
         result
     }
 
+    #[inline(never)]
     fn branch(&mut self, arms: &'p [(Code, Code)], mut otherwise: &'p Code, frame: Frame<'p>) -> Value {
         let mut open = Vec::new();
         let mut failed = None;
@@ -226,6 +245,7 @@ impl<'p> Walker<'p> {
         Value::Many(indices.into_iter().map(|index| Item::new(YES, Term::Known(index as i64))).collect())
     }
 
+    #[inline(never)]
     fn local(&mut self, place: usize) -> Value {
         match &self.locals[place] {
             Local::Ready(value, note) => {
@@ -239,6 +259,7 @@ impl<'p> Walker<'p> {
     }
 
     /// Dice roll once for the frame. Anything else is worked out once for each moment that asks.
+    #[inline(never)]
     fn lazy(&mut self, number: usize, frame: Frame<'p>) -> Value {
         let lazy = &frame.body.lazies[number];
         let place = frame.base
@@ -252,10 +273,11 @@ impl<'p> Walker<'p> {
         }
     }
 
+    #[inline(always)]
     fn force(&mut self, place: usize, code: &'p Code, frame: Frame<'p>, scope: u32) -> Value {
         let outer = std::mem::replace(&mut self.graph.scope, scope);
         self.begin_note();
-        let value = self.value(code, frame);
+        let value = limits::deeper(|| self.value(code, frame));
         let note = self.end_note(|_| super::trace::Subject::Group);
         self.graph.scope = outer;
         self.locals[place] = Local::Ready(value.clone(), note);

@@ -9,6 +9,7 @@ use crate::tape::op::Op;
 use crate::tape::{NO, Term, YES};
 
 impl<'p> Walker<'p> {
+    #[inline(always)]
     pub fn items(&mut self, list: &'p Code, frame: Frame<'p>) -> Rc<[Item]> {
         let items = self.value(list, frame).items();
         if self.spend(items.len()) { items } else { Rc::new([]) }
@@ -29,6 +30,7 @@ impl<'p> Walker<'p> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn list(&mut self, parts: &'p [Code], frame: Frame<'p>) -> Value {
         let mut items = Vec::with_capacity(parts.len());
         self.spent += parts.len() as u64;
@@ -51,6 +53,7 @@ impl<'p> Walker<'p> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn each(&mut self, binder: &'p Binder, result: &'p Code, frame: Frame<'p>) -> Value {
         let mut items = Vec::new();
         for item in self.items(&binder.list, frame).iter() {
@@ -76,6 +79,7 @@ impl<'p> Walker<'p> {
         })
     }
 
+    #[inline(never)]
     pub(super) fn fold(&mut self, fold: Fold, list: &'p Code, span: &'p Span, frame: Frame<'p>) -> Value {
         if let Some(result) = self.fold_rolls(fold, list, span, frame) {
             return Value::One(result);
@@ -116,6 +120,7 @@ impl<'p> Walker<'p> {
         if matches!(fold, Fold::Min | Fold::Max) { self.graph.select(any, result, NO) } else { result }
     }
 
+    #[inline(never)]
     pub(super) fn keep(&mut self, highest: bool, count: &'p Code, list: &'p Code, frame: Frame<'p>) -> Value {
         let count = self.term(count, frame);
         let is_sorted = matches!(list, Code::Roll(..));

@@ -30,6 +30,7 @@ impl<'p> Walker<'p> {
         self.answer(id, owner, other.as_slice(), Moment::Now, self.program.book.definitions[id].span())
     }
 
+    #[inline(never)]
     pub(super) fn read(&mut self, access: &'p Access, frame: Frame<'p>) -> Value {
         let owner = self.term(&access.owner, frame);
         let is_lazy =
@@ -42,7 +43,11 @@ impl<'p> Walker<'p> {
         let mut of = |walker: &mut Self, owner| {
             walker.answer(access.id, owner, &arguments, frame.moment, &access.span)
         };
-        let value = self.cases(self.owner_of(access.id), owner, &mut of);
+        // The owner is nearly always known, and a direct call takes less of the stack.
+        let value = match owner.number() {
+            Some(owner) => of(self, owner as usize),
+            None => self.cases(self.owner_of(access.id), owner, &mut of),
+        };
         if self.program.rules[access.id].signature.result.list { Value::Many(value.items()) } else { value }
     }
 
@@ -117,6 +122,7 @@ impl<'p> Walker<'p> {
     }
 
     /// What to remember an answer by. Nothing is remembered while an argument's dice are unrolled.
+    #[inline(never)]
     fn question(&mut self, id: Id, owner: usize, given: &[Local<'p>], moment: Moment) -> Option<Question> {
         let traits = &self.program.rules[id].signature.traits;
         let time = match moment {
@@ -144,12 +150,14 @@ impl<'p> Walker<'p> {
         Some(Question { id: id as u32, owner: owner as u32, time, arguments })
     }
 
+    #[inline(never)]
     pub(super) fn read_stored(&mut self, access: &'p Access, frame: Frame<'p>) -> Value {
         let owner = self.term(&access.owner, frame).number().unwrap_or(0) as usize;
         let other = access.arguments.first().map(|(other, _)| self.term(other, frame));
         self.stored_towards(access.id, owner, other, frame.moment, &access.span)
     }
 
+    #[inline(never)]
     pub(super) fn is_given(&mut self, access: &'p Access, frame: Frame<'p>) -> Value {
         let Some(stored) = self.program.rules[access.id].stored else { return Value::One(NO) };
         let owner = self.term(&access.owner, frame);
@@ -227,6 +235,7 @@ impl<'p> Walker<'p> {
         )
     }
 
+    #[inline(never)]
     fn look_up(&mut self, id: Id, arguments: &[Term], span: &'p Span) -> Value {
         let rule = &self.program.rules[id];
         self.spent += rule.cells.len() as u64 / 4;

@@ -13,6 +13,7 @@ impl<'p> Walker<'p> {
         self.faults.raise(Fault::TooMuchWork(span, self.allowance))
     }
 
+    #[inline(never)]
     pub(super) fn throw(&mut self, count: i64, faces: i64) -> Term {
         if let Some(dice) = &mut self.dice {
             let thrown: Vec<i64> = (0..count).map(|_| dice.roll(faces)).collect();
@@ -31,6 +32,7 @@ impl<'p> Walker<'p> {
         self.graph.seal_sum(Term::Known(count), die, overrun)
     }
 
+    #[inline(never)]
     pub(super) fn one_of(&mut self, list: &'p Code, span: &'p Span, frame: Frame<'p>) -> Value {
         let items = self.items(list, frame);
         let mut counts = Vec::new();
@@ -64,6 +66,7 @@ impl<'p> Walker<'p> {
     }
 
     /// Rolls a list, which is sorted because it has no order.
+    #[inline(never)]
     pub(super) fn pool(
         &mut self,
         count: &'p Code,
@@ -91,6 +94,7 @@ impl<'p> Walker<'p> {
     }
 
     /// Sums or counts a `roll` without making its list, so that its odds are a convolution.
+    #[inline(never)]
     pub(super) fn fold_rolls(
         &mut self,
         fold: Fold,
