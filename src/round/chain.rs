@@ -83,7 +83,7 @@ impl Chain<'_, '_> {
             let Cover { plans, fresh } = match self.plans.cover(fresh, &mut self.fuel) {
                 Ok(cover) => cover,
                 // Sampling would make the same plan.
-                Err(PlanError::Overrun(error)) if round == 1 => return Err(error.into()),
+                Err(PlanError::Overrun(error)) if self.survey.rounds == 1 => return Err(error.into()),
                 Err(_) => return Ok(Err(TooLarge)),
             };
             self.work.resize_with(self.plans.all.len(), Work::default);

@@ -134,9 +134,10 @@ impl<'a, 'p> Plans<'a, 'p> {
                     continue;
                 }
                 for (column, range) in ranges.iter_mut().enumerate() {
-                    let pools = self.purpose == Purpose::Sampling && !self.is_fixed(column, range.0);
-                    let needed = if pools { self.seen[column].unwrap_or(*range) } else { *range };
-                    *range = widen(old.ranges[column], needed);
+                    if !self.is_fixed(column, range.0) {
+                        let pooled = self.seen[column].filter(|_| self.purpose == Purpose::Sampling);
+                        *range = widen(old.ranges[column], pooled.unwrap_or(*range));
+                    }
                 }
             }
             let plan = self.make(ranges).map_err(PlanError::Overrun)?;

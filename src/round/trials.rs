@@ -51,13 +51,15 @@ struct Batch {
     spent: u64,
 }
 
-/// Why a cohort was not played to its end.
-enum Stop {
-    OutOfFuel { rounds_done: u32 },
-    Refused(Diagnostic),
+/// A cohort that a limit on work stopped.
+struct Stop {
+    rounds_done: u32,
+    /// If one plan took more work than a round may, the error that says where.
+    overrun: Option<Diagnostic>,
 }
 
-/// `fuel` is for rolling. Planning may take as much again as a whole command.
+/// `fuel` is for rolling. Planning may take as much again as a whole command. If no cohort can be played to its
+/// end, it answers for as many rounds as one could be.
 pub fn sample<'p>(
     survey: Survey<'p>,
     carry: &Carry<'p>,
@@ -80,16 +82,16 @@ pub fn sample<'p>(
             *fuel = trials.fuel.rolling;
             Ok(trials.plans.complete(findings))
         }
-        Err(Stop::OutOfFuel { rounds_done }) if survey.rounds > 1 => {
+        Err(Stop { rounds_done, .. }) if survey.rounds > 1 => {
             let findings = sample(Survey { rounds: rounds_done.max(1), ..survey }, carry, fuel)?;
             Ok(Findings { is_cut_short: true, ..findings })
         }
-        Err(Stop::OutOfFuel { .. }) => {
+        Err(Stop { overrun: Some(error), .. }) => Err(error.into()),
+        Err(Stop { overrun: None, .. }) => {
             let message =
                 format!("even sampling this combat takes more than the limit of {work} steps of work");
             Err(Diagnostic::error("limit", message).help("raise the limit with `--effort`").into())
         }
-        Err(Stop::Refused(error)) => Err(error.into()),
     }
 }
 
@@ -103,7 +105,7 @@ impl<'p> Trials<'_, 'p> {
             let before = self.fuel;
             let cohort = match self.play_cohort(size) {
                 Ok(cohort) => cohort,
-                Err(Stop::OutOfFuel { .. }) if done > 0 => break,
+                Err(Stop { overrun: None, .. }) if done > 0 => break,
                 Err(stop) => return Err(stop),
             };
             totals.resize(totals.len().max(cohort.len()), Tally::new(&self.survey));
@@ -147,8 +149,8 @@ impl<'p> Trials<'_, 'p> {
         let mut tallies: Vec<Tally> = Vec::new();
         for rounds_done in 0..self.survey.rounds {
             let plans = self.cover(&alive).map_err(|error| match error {
-                PlanError::OutOfFuel => Stop::OutOfFuel { rounds_done },
-                PlanError::Overrun(error) => Stop::Refused(error),
+                PlanError::OutOfFuel => Stop { rounds_done, overrun: None },
+                PlanError::Overrun(error) => Stop { rounds_done, overrun: Some(error) },
             })?;
             let each: Vec<usize> = alive
                 .iter()
@@ -165,7 +167,7 @@ impl<'p> Trials<'_, 'p> {
             let mut tally = Tally::new(&self.survey);
             alive = Rows::default();
             for batch in batches {
-                let batch = batch.ok_or(Stop::OutOfFuel { rounds_done })?;
+                let batch = batch.ok_or(Stop { rounds_done, overrun: None })?;
                 self.fuel.rolling -= batch.spent;
                 tally.merge(&batch.tally);
                 for (row, count) in batch.next.iter() {

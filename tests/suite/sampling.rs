@@ -43,8 +43,7 @@ fn long_lines_of_units_are_fought_to_the_finish() {
 #[ignore = "slow without optimisation"]
 fn rules_that_are_too_costly_with_their_facts_open_are_planned_for_each_state() {
     // The mood is 1 or 3, but a plan for both must allow for 2.
-    let mut desk = game(
-        "fact unit.mood: number = 1
+    let rules = "fact unit.mood: number = 1
         outcome unit.cheered: flag = no
         outcome unit.fled: flag = no
         value tens = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
@@ -56,11 +55,15 @@ fn rules_that_are_too_costly_with_their_facts_open_are_planned_for_each_state() 
         }
         sequence { mope }
         next unit.mood = if unit.cheered then 1 else 3
-        amend value unit.in_combat { unless unit.fled }",
-    );
-    let odds = desk.json("rankfile odds pair.toml --finish");
+        amend value unit.in_combat { unless unit.fled }";
+    let odds = game(rules).json("rankfile odds pair.toml --finish");
     // Both stay through the first round 9 times in 16, and through each later one once in 4.
     assert!((figure(&odds["average_rounds"]) - (1.0 + 9.0 / 16.0 * 4.0 / 3.0)).abs() < 0.02, "{odds}");
+    // If the second round really is too costly, the first is still answered for.
+    let odds =
+        game(&rules.replace("then 1 else 3", "then 1 else 2")).json("rankfile odds pair.toml --finish");
+    assert_eq!(odds["warnings"][0]["code"], "cut_short");
+    assert!((figure(&odds["undecided"]) - 9.0 / 16.0).abs() < 0.01, "{odds}");
 }
 
 #[test]
