@@ -32,7 +32,7 @@ pub enum Command {
     /// Play a round step by step with seeded dice
     #[command(after_help = "Example:\n  rankfile fight examples/blocks.toml --seed 7 --finish")]
     Fight(Fight),
-    /// Give the chances over every possible roll
+    /// Say who wins the fight, over every possible roll
     #[command(after_help = "Example:\n  rankfile odds examples/blocks.toml --finish --ask Orcs.size")]
     Odds(Odds),
     /// Report every error and warning in rule files

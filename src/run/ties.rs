@@ -109,7 +109,7 @@ fn warning(setting: Setting<'_>, tie: &Tie, rivals: &IndexSet<usize>, effect: Ef
     let Setting { program, combat, .. } = setting;
     let names = joined(rivals.iter().map(|rival| combat.name(tie.thing, *rival)), "and");
     let chooser = tie.chooser.and_then(|(thing, index)| combat.named(thing, index));
-    let whose = chooser.map(|chooser| format!(" as the choice of {}", chooser.name)).unwrap_or_default();
+    let whose = chooser.map(|chooser| format!(" in a choice for {}", chooser.name)).unwrap_or_default();
     let consequence = match effect {
         Effect::Changes(chance @ 0.0005..) => {
             format!("would move a chance by up to {:.1} points", chance * 100.0)
