@@ -11,7 +11,9 @@ import {
   expectNoSidewaysScroll,
   expectSheet,
   field,
+  open,
   PHONE,
+  read,
   region,
   save,
   test,
@@ -118,7 +120,7 @@ test("the odds are the command's", async ({ page }) => {
     ["Two rounds", "2"],
   ] as const) {
     await button(page, length).click();
-    const { wins, draw, chances, undecided } = command(
+    const { wins, draw, chances, undecided, prevails, parted } = command(
       "odds",
       "examples/figure-1.toml",
       "--rounds",
@@ -129,7 +131,27 @@ test("the odds are the command's", async ({ page }) => {
     );
     await expectChances(region(page, "What becomes of them"), chances);
     await expect(page.getByText("still going")).toContainText(percent(undecided));
+    await expect(region(page, "Who holds the field").getByRole("definition")).toHaveText(
+      rounds === "1"
+        ? []
+        : Object.values(prevails)
+            .toSpliced(1, 0, parted + undecided)
+            .map(percent),
+    );
   }
+});
+
+test("a save of none is written as a dash, and a 7 still reads as none", async ({ page }) => {
+  await arrive(page);
+  const unit = (name: string, save: string) =>
+    `[[unit]]\nname = "${name}"\nside = "${name}"\nshield = true\nsave = ${save}\n`;
+  await open(page, { "saves.toml": unit("Ants", "7") + unit("Bees", "5") });
+  const menu = (name: string) => field(page, name, "Armour save");
+  for (const name of ["Ants", "Bees"])
+    await region(page, name).getByRole("button", { name: /^More/ }).click();
+  await expect(menu("Ants").locator("option:checked")).toHaveText("None");
+  await menu("Bees").selectOption({ label: "None" });
+  expect(read(await save(page, "Save combat"))).toContain('save = "-"');
 });
 
 test("a line of the sheet leads to its rule, and a mistake to its field", async ({ page }) => {

@@ -28,6 +28,7 @@ export interface Line {
 }
 
 export interface Sheet {
+  scored: boolean;
   sides: { name: string; score: number; lines: Line[] }[];
   winner: string | null;
   margin: number;
@@ -55,6 +56,10 @@ export type Resolution = Heading &
 export type Odds = Heading &
   Fates &
   Method & {
+    rounds: number | null;
+    prevails: Record<string, number>;
+    parted: number;
+    scored: boolean;
     wins: Record<string, number>;
     draw: number;
     margins: Record<string, { value: number; chance: number }[]>;

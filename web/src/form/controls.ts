@@ -8,8 +8,14 @@ import { capital, spaced } from "../parts/words";
 import { named } from "../work/combat";
 import { work } from "../work/store";
 
-/** The score needed that no die can show. */
-const IMPOSSIBLE = 7;
+/** The score that no roll reaches. */
+const CANNOT = "-";
+/** Where a score cannot be higher than this, this too means none. */
+const BEYOND_D6 = 7;
+
+const isForD6 = ({ high }: Field) => (high ?? BEYOND_D6) <= BEYOND_D6;
+const isNone = (field: Field, value: unknown) =>
+  field.kind === "target" && (value === CANNOT || (value === BEYOND_D6 && isForD6(field)));
 
 export interface Slot {
   id: string;
@@ -27,25 +33,28 @@ export interface Slot {
 export const typed = (event: Event) => (event.target as HTMLInputElement).value;
 export const selectAll = (event: Event) => (event.target as HTMLInputElement).select();
 
-export function shown({ kind }: Field, value: unknown): string {
+export function shown(field: Field, value: unknown): string {
+  const { kind } = field;
+  if (isNone(field, value)) return "None";
   if (Array.isArray(value)) return value.join(", ");
   if (typeof value === "boolean") return value ? "Yes" : "No";
   if (typeof value === "string") return kind === "choice" ? capital(spaced(value)) : value;
   if (typeof value !== "number") return "";
-  return kind !== "target" ? `${value}` : value >= IMPOSSIBLE ? "None" : `${value}+`;
+  return kind === "target" ? `${value}+` : `${value}`;
 }
 
 /** Anything but a whole number is kept as typed, for the library to explain. */
 const numeric = (text: string) => (/^(0|-?[1-9]\d{0,14})$/.test(text) ? Number(text) : text);
 
-function optionsOf({ kind, options, low, high }: Field): unknown[] {
+function optionsOf(field: Field): unknown[] {
+  const { kind, options, low, high } = field;
   if (kind === "flag") return [true, false];
   if (kind === "choice") return options;
   if (kind === "number") return [];
   if (kind !== "target") return named(work.combat, kind);
-  return [IMPOSSIBLE, 6, 5, 4, 3, 2, 1].filter(
-    (score) => score >= (low ?? 0) && score <= (high ?? IMPOSSIBLE),
-  );
+  const hardest = Math.min(high ?? 6, isForD6(field) ? 6 : 100);
+  const scores = Array.from({ length: hardest }, (_, index) => hardest - index);
+  return [CANNOT, ...scores.filter((score) => score >= (low ?? 0))];
 }
 
 /** Shown while its field has the focus, since a finger cannot hover. */
@@ -79,7 +88,8 @@ function menu(slot: Slot) {
   const { id, field, value, fallback, isWorkedOut, set } = slot;
   const listed = optionsOf(field);
   const isFixed = !isWorkedOut && fallback !== undefined;
-  const current = isFixed ? (value ?? fallback) : value;
+  const chosen = isFixed ? (value ?? fallback) : value;
+  const current = isNone(field, chosen) ? CANNOT : chosen;
   const options = [...new Set([...(isFixed ? [] : [undefined]), ...listed, current])];
   const unstated = !isWorkedOut
     ? "Not given"

@@ -1,5 +1,7 @@
 // Figures and names in the words that the command uses.
 
+import type { Sheet } from "../engine/results";
+
 /** Never rounds a small chance to "impossible" or a large one to "certain". */
 export function percent(chance: number): string {
   if (chance <= 0) return "0%";
@@ -14,7 +16,8 @@ export const spaced = (name: string) => name.replaceAll("_", " ");
 export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-export function verdict({ winner, margin }: { winner: string | null; margin: number }): string {
+export function verdict({ scored, winner, margin }: Sheet): string {
+  if (!scored) return "These rules keep no score";
   if (winner === null) return "The round is a draw";
   return margin > 0 ? `${winner} win by ${margin}` : `${winner} win`;
 }

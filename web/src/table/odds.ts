@@ -1,6 +1,6 @@
 // The chances over every roll, before any dice are thrown.
 
-import { html } from "lit-html";
+import { html, nothing } from "lit-html";
 import { slow } from "../engine/lane";
 import { Query } from "../engine/query";
 import type { Odds } from "../engine/results";
@@ -17,6 +17,9 @@ const LENGTHS: [string, number | null][] = [
   ["To the finish", null],
 ];
 
+/** A fight to the finish is worked out until less than this chance is left. */
+const NEGLIGIBLE = 1e-12;
+
 const query = new Query(slow, "odds");
 let rounds: number | null = 1;
 
@@ -30,25 +33,50 @@ export function results({ wins, draw }: Odds) {
   return won.toSpliced(1, 0, { words: "Draw", colour: "drawn", chance: draw });
 }
 
-const figures = (odds: Odds) => html`
+const chances = (shares: ReturnType<typeof results>) => html`
+  <dl class="wins">
+    ${shares.map(
+      ({ words, colour, chance }) =>
+        html`<div class=${colour}>
+          <dt>${words}</dt>
+          <dd>${percent(chance)}</dd>
+        </div>`,
+    )}
+  </dl>
+`;
+
+function field({ prevails, parted, undecided, rounds, average_rounds: length }: Odds) {
+  const held = Object.entries(prevails).map(([words, chance]) => ({
+    words,
+    colour: colourOf(words),
+    chance,
+  }));
+  const open = {
+    words: rounds === null ? "Neither" : "Neither yet",
+    colour: "drawn",
+    chance: parted + undecided,
+  };
+  return html`<section aria-label="Who holds the field">
+    <h3>Who holds the field</h3>
+    ${chances(open.chance < NEGLIGIBLE ? held : held.toSpliced(1, 0, open))}
+    ${rounds === 1 ? nothing : html`<p>They fight for ${length.toFixed(1)} rounds on average.</p>`}
+  </section>`;
+}
+
+const firstRound = (odds: Odds) => html`
   <section aria-label="The first round">
     <h3>The first round</h3>
-    <dl class="wins">
-      ${results(odds).map(
-        ({ words, colour, chance }) =>
-          html`<div class=${colour}>
-            <dt>${words}</dt>
-            <dd>${percent(chance)}</dd>
-          </div>`,
-      )}
-    </dl>
-    ${margins(odds)}
+    ${chances(results(odds))} ${margins(odds)}
   </section>
+`;
+
+const figures = (odds: Odds) => html`
+  ${odds.rounds === 1 && odds.scored ? nothing : field(odds)} ${odds.scored ? firstRound(odds) : nothing}
   <section aria-label="What becomes of them">
     <h3>What becomes of them</h3>
     ${fates(odds)}
     <p>
-      The combat is still going ${percent(odds.undecided)} of the time.
+      The combat is still going ${percent(odds.undecided < NEGLIGIBLE ? 0 : odds.undecided)} of the time.
       ${odds.method === "exact" ? "These odds are exact." : ""}
     </p>
     ${caveat(odds)}

@@ -23,7 +23,9 @@ export function scoreboard() {
   const { value, errors } = resolved();
   const result = value?.result;
   const half = (name: string, place: number) => html`
-    <div class="half side-${place}"><span>${name}</span><b>${result?.sides[place]?.score ?? "–"}</b></div>
+    <div class="half side-${place}">
+      <span>${name}</span><b>${result?.scored ? result.sides[place]?.score : "–"}</b>
+    </div>
   `;
   const [first = "", second = ""] = sides(work.combat);
   const trouble = capital(errors[0]?.message.replaceAll("`", "") ?? "");

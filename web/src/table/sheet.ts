@@ -104,7 +104,7 @@ export function sheet() {
   const { result, left_out: leftOut } = value;
   const { name, version, fingerprint } = result.rules;
   return html`
-    <div class="tallies">${result.sides.map(half)}</div>
+    ${result.scored ? html`<div class="tallies">${result.sides.map(half)}</div>` : nothing}
     ${aftermath(result)} ${problems(result.warnings)}
     ${leftOut.length > 0 ? html`<p class="hint">${prose(`Set aside, because these rules lack them: \`${leftOut.join("`, `")}\`.`)}</p>` : nothing}
     <p class="hint">
