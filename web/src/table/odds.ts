@@ -23,17 +23,22 @@ const NEGLIGIBLE = 1e-12;
 const query = new Query(slow, "odds");
 let rounds: number | null = 1;
 
-/** One side's win, the draw, and the other side's win. */
-export function results({ wins, draw }: Odds) {
-  const won = Object.entries(wins).map(([name, chance]) => ({
-    words: `${name} win`,
-    colour: colourOf(name),
-    chance,
-  }));
-  return won.toSpliced(1, 0, { words: "Draw", colour: "drawn", chance: draw });
+/** A chance, with its label and the class that colours it. */
+interface Share {
+  words: string;
+  colour: string;
+  chance: number;
 }
 
-const chances = (shares: ReturnType<typeof results>) => html`
+const bySide = (chances: Record<string, number>, suffix = ""): Share[] =>
+  Object.entries(chances).map(([name, chance]) => ({ words: name + suffix, colour: colourOf(name), chance }));
+
+/** One side's win, the draw, and the other side's win. */
+export function results({ wins, draw }: Odds): Share[] {
+  return bySide(wins, " win").toSpliced(1, 0, { words: "Draw", colour: "drawn", chance: draw });
+}
+
+const chances = (shares: Share[]) => html`
   <dl class="wins">
     ${shares.map(
       ({ words, colour, chance }) =>
@@ -46,11 +51,7 @@ const chances = (shares: ReturnType<typeof results>) => html`
 `;
 
 function field({ prevails, parted, undecided, rounds, average_rounds: length }: Odds) {
-  const held = Object.entries(prevails).map(([words, chance]) => ({
-    words,
-    colour: colourOf(words),
-    chance,
-  }));
+  const held = bySide(prevails);
   const open = {
     words: rounds === null ? "Neither" : "Neither yet",
     colour: "drawn",
