@@ -1,16 +1,16 @@
 // Starts the page, and draws it from the work.
 
 import { html, render } from "lit-html";
-import { desk } from "./desk/view";
-import { keepOffline } from "./offline";
-import { banners, toasts } from "./parts/banners";
-import { dialog } from "./parts/dialog";
-import { header } from "./parts/header";
-import { drawWith } from "./refresh";
-import { table } from "./table/view";
-import { readFigure } from "./work/figures";
-import { openFiles } from "./work/files";
-import { arrive, change, followOtherTab, work } from "./work/store";
+import { desk } from "./pack-view/view";
+import { keepOffline } from "./shell/offline";
+import { banners, toasts } from "./shell/banners";
+import { dialog } from "./components/dialog";
+import { header } from "./shell/header";
+import { drawWith } from "./util/render";
+import { table } from "./combat-view/view";
+import { readFigure } from "./state/figures";
+import { openFiles } from "./state/files";
+import { arrive, change, followOtherTab, work } from "./state/store";
 
 /** A first visit shows Figure 2, which has a little of everything. */
 const WELCOME = 1;

@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import { preview } from "vite";
 import type { Resolution } from "../src/engine/results";
-import { percent, signed, verdict } from "../src/parts/words";
+import { percent, signed, verdict } from "../src/util/format";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const DIST = join(ROOT, "web/dist");

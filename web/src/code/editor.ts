@@ -7,9 +7,9 @@ import { lintGutter, lintKeymap } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
-import type { Pack } from "../work/shape";
-import { change } from "../work/store";
-import { help } from "./help";
+import type { Pack } from "../data/workspace";
+import { change } from "../state/store";
+import { help } from "./language-features";
 import { language } from "./language";
 
 function keep({ docChanged, state }: ViewUpdate): void {

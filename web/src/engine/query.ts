@@ -1,8 +1,8 @@
 // A question that a view asks each time it is drawn. Only a changed question is worked out.
 
-import { refresh } from "../refresh";
-import type { Answer, Ask, Request } from "./api";
-import type { Lane } from "./lane";
+import { refresh } from "../util/render";
+import type { Answer, Ask, Request } from "./protocol";
+import type { Lane } from "./client";
 import type { Problem } from "./results";
 
 export interface State<T> {

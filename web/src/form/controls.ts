@@ -2,11 +2,11 @@
 
 import { html, nothing } from "lit-html";
 import { live } from "lit-html/directives/live.js";
-import type { Field } from "../engine/api";
-import { icon } from "../parts/icons";
-import { capital, spaced } from "../parts/words";
-import { named } from "../work/combat";
-import { work } from "../work/store";
+import type { Field } from "../engine/protocol";
+import { icon } from "../components/icons";
+import { capital, spaced } from "../util/format";
+import { named } from "../data/edits";
+import { work } from "../state/store";
 
 /** The score that no roll reaches. */
 const CANNOT = "-";

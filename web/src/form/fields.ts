@@ -1,14 +1,14 @@
 // The fields of one unit, fighter, side or combat, as the ruleset declares them.
 
 import { html, nothing } from "lit-html";
-import type { Field, Owner, Thing } from "../engine/api";
-import { fields, resolved } from "../engine/current";
-import { icon } from "../parts/icons";
-import { give, keysOf, named, nameOf, relate, relation } from "../work/combat";
-import { at, type Keys } from "../work/shape";
-import { change, work } from "../work/store";
+import type { Field, Owner, Thing } from "../engine/protocol";
+import { fields, resolved } from "../state/queries";
+import { icon } from "../components/icons";
+import { give, keysOf, named, nameOf, relate, relation } from "../data/edits";
+import { at, type Keys } from "../data/workspace";
+import { change, work } from "../state/store";
 import { control, isChip, shown, type Slot } from "./controls";
-import { idOf, isUnfolded, unfold } from "./focus";
+import { idOf, isUnfolded, unfold } from "../state/form";
 
 function thingOf({ side, unit, fighter }: Owner): Thing {
   return side != null ? "side" : unit == null ? "combat" : fighter == null ? "unit" : "fighter";

@@ -1,16 +1,16 @@
 // The form: a column for each side, and a card for each of its units.
 
 import { html, nothing } from "lit-html";
-import type { Owner } from "../engine/api";
-import { fields } from "../engine/current";
-import { icon } from "../parts/icons";
-import { addFighter, addUnit, give, nameOf, remove, rename, sides } from "../work/combat";
-import { type Unit, UNITS } from "../work/shape";
-import { change, replace, work } from "../work/store";
-import { contact } from "./contact";
+import type { Owner } from "../engine/protocol";
+import { fields } from "../state/queries";
+import { icon } from "../components/icons";
+import { addFighter, addUnit, give, nameOf, remove, rename, sides } from "../data/edits";
+import { type Unit, UNITS } from "../data/workspace";
+import { change, replace, work } from "../state/store";
+import { contact } from "./engagements";
 import { nextOnEnter, selectAll, typed } from "./controls";
 import { commonFields, moreFields } from "./fields";
-import { focusField, foldAll, idOf, unfold } from "./focus";
+import { focusField, foldAll, idOf, unfold } from "../state/form";
 
 /** A name takes effect once it is finished, because others refer to it. */
 function nameBox(owner: Owner, label: string) {

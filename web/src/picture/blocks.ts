@@ -1,7 +1,7 @@
 // Each unit as a block of bases. This is the page's only knowledge of the game's own words, and any may be absent.
 
-import { sides } from "../work/combat";
-import type { Combat, Keys, Unit } from "../work/shape";
+import { sides } from "../data/edits";
+import type { Combat, Keys, Unit } from "../data/workspace";
 
 /** The values that the picture needs, beside the facts. */
 export const READINGS = ["casualties"];

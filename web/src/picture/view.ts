@@ -2,9 +2,9 @@
 
 import { html, nothing, svg } from "lit-html";
 import { guard } from "lit-html/directives/guard.js";
-import type { Resolved } from "../engine/api";
+import type { Resolved } from "../engine/protocol";
 import type { Heading } from "../engine/results";
-import { counted, spaced } from "../parts/words";
+import { counted, spaced } from "../util/format";
 import { type Block, blocks, type Model } from "./blocks";
 import { apart, bounds, type Box, GAP } from "./boxes";
 import { arrange, type Contact, label, type Placed } from "./layout";

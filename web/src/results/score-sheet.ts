@@ -1,0 +1,114 @@
+// The score sheet, with its reasons, and what may follow from it.
+
+import { html, nothing } from "lit-html";
+import { resolved } from "../state/queries";
+import type { Line, Resolution } from "../engine/results";
+import { focusField } from "../state/form";
+import { icon } from "../components/icons";
+import { problems, prose } from "../components/problems";
+import { signed, spaced } from "../util/format";
+import { sides } from "../data/edits";
+import { work } from "../state/store";
+import { caveat, fates } from "./outcomes";
+import { showRule } from "./rule-dialog";
+
+/** One remark for each unit that earned the line or was denied it. */
+function remarks({ units, reasons, points }: Line) {
+  const owners = new Set([...units, ...reasons.map((reason) => reason.unit)]);
+  return [...owners].map((owner) => {
+    const own = reasons.filter((reason) => reason.unit === owner);
+    const isDenied =
+      own.some((reason) => reason.denied) && (owner === null ? points === 0 : !units.includes(owner));
+    const who = owner !== null && isDenied ? `none for ${owner}` : owner;
+    return html`<small class=${isDenied ? "denied" : ""}
+      >${[who, own.map((reason) => reason.text).join("; ")].filter(Boolean).join(": ")}</small
+    >`;
+  });
+}
+
+const row = (line: Line) => html`
+  <li>
+    <button
+      class="line ${line.points === 0 ? "nil" : ""}"
+      data-bonus=${line.bonus}
+      @click=${() => showRule(line)}
+    >
+      <span class="what">
+        <span>${line.title}</span> ${remarks(line)}
+        ${line.changed_by.map((it) => html`<small class="changed">changed from ${signed(it.points_without)} by the ${it.kind} “${it.title}”</small>`)}
+      </span>
+      <b>${signed(line.points)}</b>${icon("next")}
+    </button>
+  </li>
+`;
+
+function half({ name, score, lines }: Resolution["sides"][number], place: number) {
+  const isNews = (line: Line) => line.points !== 0 || line.reasons.length > 0 || line.changed_by.length > 0;
+  const rest = lines.filter((line) => !isNews(line));
+  return html`
+    <section class="tally side-${place}" aria-label="Score of ${name}">
+      <h3><span>${name}</span><b>${score}</b></h3>
+      <ul>
+        ${lines.filter(isNews).map(row)}
+      </ul>
+      ${
+        rest.length > 0
+          ? html`<details>
+              <summary>${rest.length} not earned</summary>
+              <ul>
+                ${rest.map(row)}
+              </ul>
+            </details>`
+          : nothing
+      }
+    </section>
+  `;
+}
+
+function lacks({ needs }: Resolution) {
+  const ask = ({ unit: name, owner, key, title }: Resolution["needs"][number]) => {
+    const unit = work.combat.unit.findIndex((it) => it.name === name);
+    const fighter = work.combat.unit[unit]?.fighter?.findIndex((it) => it.name === owner) ?? -1;
+    const whose =
+      unit >= 0
+        ? { unit, fighter: fighter < 0 ? null : fighter }
+        : { side: sides(work.combat).find((side) => side === owner) };
+    return html` <button class="link" @click=${() => focusField(whose, key)}>
+      ${title} for ${owner ?? name ?? "the combat"}
+    </button>`;
+  };
+  const [first] = needs;
+  return (
+    first &&
+    html`<p class="needs">
+      To go on from ${spaced(first.step)},
+      give${needs.map((need, index) => html`${index > 0 ? "," : ""}${ask(need)}`)}.
+    </p>`
+  );
+}
+
+function aftermath(result: Resolution) {
+  const said = result.steps.flatMap((step) => step.events.map((event) => html`<p>${event.text}</p>`));
+  if (said.length + Object.keys(result.chances).length + result.needs.length === 0) return nothing;
+  return html`
+    <section class="aftermath" aria-label="What follows">
+      <h3>What follows</h3>
+      ${said}${fates({ ...result, averages: {} })}${lacks(result)}${caveat(result)}
+    </section>
+  `;
+}
+
+export function sheet() {
+  const { value, errors } = resolved();
+  if (!value) return problems(errors);
+  const { result, left_out: leftOut } = value;
+  const { name, version, fingerprint } = result.rules;
+  return html`
+    ${result.scored ? html`<div class="tallies">${result.sides.map(half)}</div>` : nothing}
+    ${aftermath(result)} ${problems(result.warnings)}
+    ${leftOut.length > 0 ? html`<p class="hint">${prose(`Set aside, because these rules lack them: \`${leftOut.join("`, `")}\`.`)}</p>` : nothing}
+    <p class="hint">
+      Choose any line to see its rule. Rules: ${name} ${version} (${fingerprint.slice(0, 8)})
+    </p>
+  `;
+}

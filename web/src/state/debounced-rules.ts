@@ -1,0 +1,29 @@
+// The rules in sight, with the pack as it stood when typing last paused, so that half a word sets off no work.
+
+import type { Choice } from "../engine/protocol";
+import { refresh } from "../util/render";
+import { chosen } from "./store";
+
+/** In milliseconds. */
+const PAUSE = 350;
+
+let last: Choice | undefined;
+let awaited: string | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+export function settled(): Choice {
+  const choice = chosen();
+  if (!last || choice.pack?.text === last.pack?.text || choice.pack?.name !== last.pack?.name) {
+    clearTimeout(timer);
+    awaited = undefined;
+    last = choice;
+  } else if (choice.pack?.text !== awaited) {
+    clearTimeout(timer);
+    awaited = choice.pack?.text;
+    timer = setTimeout(() => {
+      last = undefined;
+      refresh();
+    }, PAUSE);
+  }
+  return last;
+}

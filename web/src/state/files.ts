@@ -1,0 +1,67 @@
+// Opens and saves the command's own files: combats in TOML or JSON, and packs as .rules.
+
+import { problem } from "../engine/protocol";
+import { quick } from "../engine/client";
+import type { Problem } from "../engine/results";
+import { complain, dismiss } from "./notifications";
+import { LIMIT, type Pack, type TextFile, type Work } from "../data/workspace";
+import { chosen, replace, work } from "./store";
+
+/** Packs come first, since a combat may name one. */
+export async function openFiles(files: File[]): Promise<void> {
+  dismiss();
+  const isPack = (file: File) => /\.rules$/i.test(file.name);
+  for (const file of [...files.filter(isPack), ...files.filter((file) => !isPack(file))]) {
+    const errors = await open(file, isPack(file));
+    if (errors) {
+      complain(`${file.name} did not open`, errors);
+      return;
+    }
+  }
+}
+
+async function open(file: File, isPack: boolean): Promise<Problem[] | undefined> {
+  const { name } = file;
+  const help = "choose a combat (.toml or .json) or a pack (.rules)";
+  if (file.size > LIMIT) return [problem("limit", `it is larger than the limit of ${LIMIT >> 20} MiB`, help)];
+  const buffer = await file.arrayBuffer().catch(() => null);
+  if (!buffer) return [problem("unreadable", "the browser cannot read it", help)];
+  const { value: text, errors } = await quick.ask("decode", { name, bytes: [...new Uint8Array(buffer)] });
+  if (errors) return errors;
+  if (!isPack) return openCombat({ name, text });
+  replace(`Opened ${name}.`, (draft) => shelve(draft, { name: name.replace(/rules$/i, "rules"), text }));
+  return undefined;
+}
+
+/** Puts a combat on the table, under the rules that it names or else those in sight. Gives what stopped it. */
+export async function openCombat(file: TextFile): Promise<Problem[] | undefined> {
+  const { value, errors } = await quick.ask("read", { rules: { ...chosen(), pack: work.pack }, file });
+  if (value) replace(`Opened ${file.name}.`, (draft) => Object.assign(draft, value, { view: "table" }));
+  return errors;
+}
+
+/** Puts a pack on the desk, in the old one's place at the table too. */
+export function shelve(draft: Work, pack: Pack): void {
+  draft.names = draft.names.map((name) => (name === draft.pack?.name ? pack.name : name));
+  draft.pack = { name: pack.name, text: pack.text.replace(/\r\n?/g, "\n") };
+  draft.view = "desk";
+}
+
+export function download({ name, text }: TextFile): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+export async function saveCombat(): Promise<void> {
+  const { value: text, errors } = await quick.ask("write", { rules: chosen(), combat: work.combat });
+  const stem =
+    work.combat.title
+      ?.toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join("-") ?? "combat";
+  if (errors) complain("The combat was not saved", errors);
+  else download({ name: `${stem}.toml`, text });
+}
