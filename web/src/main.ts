@@ -1,16 +1,16 @@
 // Starts the page, and draws it from the work.
 
 import { html, render } from "lit-html";
-import { desk } from "./pack-view/view";
-import { keepOffline } from "./shell/offline";
+import { packView } from "./pack-view/view";
+import { registerServiceWorker } from "./shell/offline";
 import { banners, toasts } from "./shell/banners";
 import { dialog } from "./components/dialog";
 import { header } from "./shell/header";
-import { drawWith } from "./util/render";
-import { table } from "./combat-view/view";
+import { setRenderer } from "./util/render";
+import { combatView } from "./combat-view/view";
 import { readFigure } from "./state/figures";
 import { openFiles } from "./state/files";
-import { arrive, change, followOtherTab, work } from "./state/store";
+import { loadWorkspace, updateWorkspace, syncFromOtherTab, workspace } from "./state/store";
 
 /** A first visit shows Figure 2, which has a little of everything. */
 const WELCOME = 1;
@@ -18,14 +18,14 @@ const WELCOME = 1;
 let isReady = false;
 
 function draw(): void {
-  const view = work.view === "desk" ? desk : table;
+  const view = workspace.view === "desk" ? packView : combatView;
   const main = isReady ? view() : html`<main class="loading"><p>Forming ranks…</p></main>`;
   render(html`${header()}${banners()}${main}${dialog()}${toasts()}`, document.body);
 }
 
 async function enter(): Promise<void> {
-  const combat = (await arrive()) ? undefined : await readFigure(WELCOME);
-  if (combat) change((draft) => (draft.combat = combat));
+  const combat = (await loadWorkspace()) ? undefined : await readFigure(WELCOME);
+  if (combat) updateWorkspace((draft) => (draft.combat = combat));
   isReady = true;
   draw();
 }
@@ -38,8 +38,8 @@ function dropped(event: DragEvent): void {
 }
 
 addEventListener("hashchange", () => void enter());
-addEventListener("storage", followOtherTab);
+addEventListener("storage", syncFromOtherTab);
 addEventListener("dragover", dropped, { capture: true });
 addEventListener("drop", dropped, { capture: true });
-drawWith(draw);
-void enter().then(keepOffline);
+setRenderer(draw);
+void enter().then(registerServiceWorker);

@@ -2,7 +2,7 @@
 
 import { expect, type Locator } from "@playwright/test";
 import type { Catalogue, Odds } from "../src/engine/results";
-import { percent } from "../src/util/format";
+import { formatPercent } from "../src/util/format";
 import {
   arrive,
   button,
@@ -127,16 +127,16 @@ test("the odds are the command's", async ({ page }) => {
       rounds,
     ) as Odds;
     await expect(region(page, "The first round").getByRole("definition")).toHaveText(
-      Object.values(wins).toSpliced(1, 0, draw).map(percent),
+      Object.values(wins).toSpliced(1, 0, draw).map(formatPercent),
     );
     await expectChances(region(page, "What becomes of them"), chances);
-    await expect(page.getByText("still going")).toContainText(percent(undecided));
+    await expect(page.getByText("still going")).toContainText(formatPercent(undecided));
     await expect(region(page, "Who holds the field").getByRole("definition")).toHaveText(
       rounds === "1"
         ? []
         : Object.values(prevails)
             .toSpliced(1, 0, parted + undecided)
-            .map(percent),
+            .map(formatPercent),
     );
   }
 });

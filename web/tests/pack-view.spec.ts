@@ -1,8 +1,8 @@
 // At the desk: write a house rule.
 
 import { expect, type Page } from "@playwright/test";
-import type { Catalogue, Odds, Tested } from "../src/engine/results";
-import { percent } from "../src/util/format";
+import type { Catalogue, Odds, TestReport } from "../src/engine/results";
+import { formatPercent } from "../src/util/format";
 import {
   arrive,
   button,
@@ -42,7 +42,7 @@ test("a cookbook pack shows its examples, its changes and the odds before and af
   await expect(editor(page).locator(".code-keyword").first()).toHaveText("ruleset");
   const pack = await save(page, "Save pack");
   await expect(region(page, "Examples").getByRole("img", { name: "Passes" })).toHaveCount(
-    (command("test", pack) as Tested).passed,
+    (command("test", pack) as TestReport).passed,
   );
   await expect(region(page, "What the pack changes")).toContainText("carried: only if unit.war_banner");
   const { examples } = command("diff", "whfb6", pack, "--tries", "0") as {
@@ -59,7 +59,7 @@ test("a cookbook pack shows its examples, its changes and the odds before and af
   await expectSheet(page, combat);
   await button(page, "Desk").click();
   const [before, after] = ["examples/figure-1.toml", combat].map((file) =>
-    percent((command("odds", file) as Odds).wins.Empire ?? 0),
+    formatPercent((command("odds", file) as Odds).wins.Empire ?? 0),
   );
   expect(after).not.toBe(before);
   await expect(pane.getByRole("row", { name: /^Empire win/ })).toContainText(

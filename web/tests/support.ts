@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import { preview } from "vite";
 import type { Resolution } from "../src/engine/results";
-import { percent, signed, verdict } from "../src/util/format";
+import { formatPercent, formatSigned, formatVerdict } from "../src/util/format";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const DIST = join(ROOT, "web/dist");
@@ -102,7 +102,7 @@ export async function save(page: Page, what: "Save combat" | "Save pack"): Promi
 export const read = (path: string) => readFileSync(path, "utf8");
 
 export async function expectChances(within: Locator, chances: Resolution["chances"]): Promise<void> {
-  const figures = Object.values(chances).flatMap((fates) => Object.values(fates).map(percent));
+  const figures = Object.values(chances).flatMap((fates) => Object.values(fates).map(formatPercent));
   await expect(within.locator("[data-fate] td:last-child")).toHaveText(figures);
 }
 
@@ -110,7 +110,7 @@ export async function expectChances(within: Locator, chances: Resolution["chance
 export async function expectSheet(page: Page, ...words: string[]): Promise<Resolution> {
   const result = command("resolve", ...words) as Resolution;
   await expect(page.getByRole("main")).toContainText(result.rules.fingerprint.slice(0, 8));
-  await expect(page.getByRole("main")).toContainText(verdict(result));
+  await expect(page.getByRole("main")).toContainText(formatVerdict(result));
   for (const { name, score, lines } of result.sides) {
     const half = region(page, `Score of ${name}`);
     await expect(half.locator("h3 b")).toHaveText(`${score}`);
@@ -118,7 +118,7 @@ export async function expectSheet(page: Page, ...words: string[]): Promise<Resol
       (line) => line.points !== 0 || line.reasons.length > 0,
     )) {
       const line = half.locator(`[data-bonus="${bonus}"]`);
-      await expect(line.locator("b")).toHaveText(signed(points));
+      await expect(line.locator("b")).toHaveText(formatSigned(points));
       for (const { text } of reasons) await expect(line).toContainText(text);
     }
   }

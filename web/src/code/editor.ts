@@ -8,13 +8,13 @@ import { searchKeymap } from "@codemirror/search";
 import { EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import type { Pack } from "../data/workspace";
-import { change } from "../state/store";
-import { help } from "./language-features";
+import { updateWorkspace } from "../state/store";
+import { languageFeatures } from "./language-features";
 import { language } from "./language";
 
 function keep({ docChanged, state }: ViewUpdate): void {
   if (!docChanged) return;
-  change(({ pack }) => {
+  updateWorkspace(({ pack }) => {
     if (pack) pack.text = state.doc.toString();
   });
 }
@@ -31,7 +31,7 @@ const indentation = indentService.of((context, position) => {
 // Tab is left to the browser, so the keyboard is never trapped.
 const extensions = [
   language,
-  help,
+  languageFeatures,
   indentation,
   lineNumbers(),
   lintGutter(),

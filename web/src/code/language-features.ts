@@ -5,14 +5,17 @@ import { linter } from "@codemirror/lint";
 import type { EditorState } from "@codemirror/state";
 import { hoverTooltip } from "@codemirror/view";
 import { html, render } from "lit-html";
-import type { Bytes } from "../engine/protocol";
-import { quick } from "../engine/client";
-import { prose } from "../components/problems";
-import { capital } from "../util/format";
+import type { ByteRange } from "../engine/protocol";
+import { interactiveEngine } from "../engine/client";
+import { withCodeSpans } from "../components/problems";
+import { capitalize } from "../util/format";
 import type { Pack } from "../data/workspace";
-import { work } from "../state/store";
+import { workspace } from "../state/store";
 
-const packOf = (state: EditorState): Pack => ({ name: work.pack?.name ?? "", text: state.doc.toString() });
+const packOf = (state: EditorState): Pack => ({
+  name: workspace.pack?.name ?? "",
+  text: state.doc.toString(),
+});
 
 // The library counts bytes of UTF-8, and the editor counts units of UTF-16.
 const bytes = (text: string) => new TextEncoder().encode(text);
@@ -22,7 +25,7 @@ function cursor(state: EditorState, position: number) {
   return { pack, offset: bytes(pack.text.slice(0, position)).length };
 }
 
-function positions({ text }: Pack, { start, end }: Bytes) {
+function positions({ text }: Pack, { start, end }: ByteRange) {
   const encoded = bytes(text);
   const position = (offset: number) => new TextDecoder().decode(encoded.subarray(0, offset)).length;
   return { from: position(start), to: position(end) };
@@ -38,7 +41,7 @@ function element(content: unknown): HTMLElement {
 const errors = linter(
   async ({ state }) => {
     const pack = packOf(state);
-    const { value = [] } = await quick.ask("check", {
+    const { value = [] } = await interactiveEngine.request("check", {
       rules: { names: [pack.name], with: [], without: [], pack },
     });
     return value.map(({ problem: { severity, message, help }, range }) => ({
@@ -47,8 +50,8 @@ const errors = linter(
       message,
       renderMessage: () =>
         element(
-          html`<p><b>${prose(capital(message))}</b></p>
-            ${help && html`<p>${prose(capital(help))}</p>`}`,
+          html`<p><b>${withCodeSpans(capitalize(message))}</b></p>
+            ${help && html`<p>${withCodeSpans(capitalize(help))}</p>`}`,
         ),
     }));
   },
@@ -58,7 +61,7 @@ const errors = linter(
 async function complete(context: CompletionContext) {
   if (!context.explicit && !context.matchBefore(/[\w./]/)) return null;
   const asked = cursor(context.state, context.pos);
-  const { value } = await quick.ask("complete", asked);
+  const { value } = await interactiveEngine.request("complete", asked);
   if (!value?.items.length) return null;
   // The likeliest come first, and that order settles ties between equally good matches.
   const options = value.items.map(({ text, detail }, index) => ({
@@ -71,14 +74,14 @@ async function complete(context: CompletionContext) {
 
 const meaning = hoverTooltip(async ({ state }, position) => {
   const asked = cursor(state, position);
-  const { value } = await quick.ask("hover", asked);
+  const { value } = await interactiveEngine.request("hover", asked);
   if (!value) return null;
   const { from, to } = positions(asked.pack, value.range);
   const dom = element(
     html`<pre>${value.code}</pre>
-      ${value.notes.map((note) => html`<p>${prose(note)}</p>`)}`,
+      ${value.notes.map((note) => html`<p>${withCodeSpans(note)}</p>`)}`,
   );
   return { pos: from, end: to, create: () => ({ dom }) };
 });
 
-export const help = [errors, autocompletion({ override: [complete], icons: false }), meaning];
+export const languageFeatures = [errors, autocompletion({ override: [complete], icons: false }), meaning];

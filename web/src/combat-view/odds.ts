@@ -1,15 +1,15 @@
 // The chances over every roll, before any dice are thrown.
 
 import { html, nothing } from "lit-html";
-import { slow } from "../engine/client";
+import { backgroundEngine } from "../engine/client";
 import { Query } from "../engine/query";
 import type { Odds } from "../engine/results";
-import { problems } from "../components/problems";
-import { percent } from "../util/format";
-import { refresh } from "../util/render";
-import { chosen, work } from "../state/store";
-import { caveat, colourOf, fates } from "../results/outcomes";
-import { margins } from "../results/margin-chart";
+import { problemList } from "../components/problems";
+import { formatPercent } from "../util/format";
+import { scheduleRender } from "../util/render";
+import { activeRules, workspace } from "../state/store";
+import { samplingNote, colourClass, outcomeTable } from "../results/outcomes";
+import { marginChart } from "../results/margin-chart";
 
 const LENGTHS: [string, number | null][] = [
   ["One round", 1],
@@ -20,7 +20,7 @@ const LENGTHS: [string, number | null][] = [
 /** A fight to the finish is worked out until less than this chance is left. */
 const NEGLIGIBLE = 1e-12;
 
-const query = new Query(slow, "odds");
+const query = new Query(backgroundEngine, "odds");
 let rounds: number | null = 1;
 
 /** A chance, with its label and the class that colours it. */
@@ -31,10 +31,14 @@ interface Share {
 }
 
 const bySide = (chances: Record<string, number>, suffix = ""): Share[] =>
-  Object.entries(chances).map(([name, chance]) => ({ words: name + suffix, colour: colourOf(name), chance }));
+  Object.entries(chances).map(([name, chance]) => ({
+    words: name + suffix,
+    colour: colourClass(name),
+    chance,
+  }));
 
 /** One side's win, the draw, and the other side's win. */
-export function results({ wins, draw }: Odds): Share[] {
+export function firstRoundChances({ wins, draw }: Odds): Share[] {
   return bySide(wins, " win").toSpliced(1, 0, { words: "Draw", colour: "drawn", chance: draw });
 }
 
@@ -44,7 +48,7 @@ const chances = (shares: Share[]) => html`
       ({ words, colour, chance }) =>
         html`<div class=${colour}>
           <dt>${words}</dt>
-          <dd>${percent(chance)}</dd>
+          <dd>${formatPercent(chance)}</dd>
         </div>`,
     )}
   </dl>
@@ -67,7 +71,7 @@ function field({ prevails, parted, undecided, rounds, average_rounds: length }: 
 const firstRound = (odds: Odds) => html`
   <section aria-label="The first round">
     <h3>The first round</h3>
-    ${chances(results(odds))} ${margins(odds)}
+    ${chances(firstRoundChances(odds))} ${marginChart(odds)}
   </section>
 `;
 
@@ -75,28 +79,33 @@ const figures = (odds: Odds) => html`
   ${odds.rounds === 1 && odds.scored ? nothing : field(odds)} ${odds.scored ? firstRound(odds) : nothing}
   <section aria-label="What becomes of them">
     <h3>What becomes of them</h3>
-    ${fates(odds)}
+    ${outcomeTable(odds)}
     <p>
-      The combat is still going ${percent(odds.undecided < NEGLIGIBLE ? 0 : odds.undecided)} of the time.
-      ${odds.method === "exact" ? "These odds are exact." : ""}
+      The combat is still going ${formatPercent(odds.undecided < NEGLIGIBLE ? 0 : odds.undecided)} of the
+      time. ${odds.method === "exact" ? "These odds are exact." : ""}
     </p>
-    ${caveat(odds)}
+    ${samplingNote(odds)}
   </section>
-  ${problems(odds.warnings.filter(({ code }) => code !== "ignored_outcome"))}
+  ${problemList(odds.warnings.filter(({ code }) => code !== "ignored_outcome"))}
 `;
 
-export function odds() {
-  const { value, errors, busy } = query.get({ rules: chosen(), combat: work.combat, rounds, before: false });
+export function oddsPanel() {
+  const { value, errors, busy } = query.get({
+    rules: activeRules(),
+    combat: workspace.combat,
+    rounds,
+    before: false,
+  });
   const length = ([words, wanted]: (typeof LENGTHS)[number]) => {
     const pick = () => {
       rounds = wanted;
-      refresh();
+      scheduleRender();
     };
     return html`<button aria-pressed=${rounds === wanted} @click=${pick}>${words}</button>`;
   };
   return html`
     <div class="segments" role="group" aria-label="How long they fight">${LENGTHS.map(length)}</div>
     <p class="hint">Over every possible roll, so the wounds that you entered play no part.</p>
-    <div class="stack odds" aria-busy=${busy}>${value ? figures(value) : problems(errors)}</div>
+    <div class="stack odds" aria-busy=${busy}>${value ? figures(value) : problemList(errors)}</div>
   `;
 }

@@ -3,19 +3,20 @@
 import { html, nothing } from "lit-html";
 import { live } from "lit-html/directives/live.js";
 import type { Group } from "../engine/protocol";
-import { catalogue, groups } from "../state/queries";
-import type { Entry } from "../engine/results";
-import { typed } from "../form/controls";
+import { getCatalogue, getGroups } from "../state/queries";
+import type { CatalogueEntry } from "../engine/results";
+import { inputValue } from "../form/controls";
 import { showDialog } from "../components/dialog";
 import { icon } from "../components/icons";
-import { change, work } from "../state/store";
+import { updateWorkspace, workspace } from "../state/store";
 
 /** A ruleset with this after its name is the same one with its FAQ. */
 const FAQ = "_faq";
 const JOIN = " + ";
 
-const isOn = ({ name, on }: Group) => work.with.includes(name) || (on && !work.without.includes(name));
-const use = (names: string[]) => change((draft) => (draft.names = names));
+const isOn = ({ name, on }: Group) =>
+  workspace.with.includes(name) || (on && !workspace.without.includes(name));
+const use = (names: string[]) => updateWorkspace((draft) => (draft.names = names));
 
 const toggle = (name: string, words: unknown, on: boolean, flip: () => void) => html`
   <label class="switch"
@@ -28,7 +29,7 @@ const toggle = (name: string, words: unknown, on: boolean, flip: () => void) => 
 function groupSwitch(group: Group) {
   const wanted = !isOn(group);
   const flip = () =>
-    change((draft) => {
+    updateWorkspace((draft) => {
       for (const [list, on] of [
         ["with", true],
         ["without", false],
@@ -41,7 +42,7 @@ function groupSwitch(group: Group) {
 }
 
 function sections() {
-  const all = groups();
+  const all = getGroups();
   const isRuling = ({ kind }: Group) => kind !== "special rule";
   const lists = {
     "Optional rules": all.filter((group) => !group.on),
@@ -62,7 +63,7 @@ const switches = () =>
       </section>`,
   );
 
-export function options() {
+export function optionsButton() {
   const all = sections().flatMap(([, list]) => list);
   const changed = all.filter((group) => isOn(group) !== group.on).length;
   if (all.length === 0) return nothing;
@@ -74,35 +75,35 @@ export function options() {
 }
 
 /** Puts the edition first, since a phone's menu has room for little else. */
-export function titleOf({ name, title }: Entry): string {
+export function rulesetLabel({ name, title }: CatalogueEntry): string {
   const [game, edition] = (title ?? name).split(/, (.*)/);
   return /^\d/.test(edition ?? "") ? `${edition ?? ""} · ${game ?? ""}` : (title ?? name);
 }
 
-export function rulesBar() {
-  const { rulesets = [], cookbook = [] } = catalogue() ?? {};
+export function rulesetPicker() {
+  const { rulesets = [], cookbook = [] } = getCatalogue() ?? {};
   const isShipped = (name: string) => rulesets.some((entry) => entry.name === name);
   const plain = (name: string) =>
     name.endsWith(FAQ) && isShipped(name.slice(0, -FAQ.length)) ? name.slice(0, -FAQ.length) : name;
-  const full = work.names.join(JOIN);
+  const full = workspace.names.join(JOIN);
   const current = plain(full);
-  const entry = (name: string, title = name): Entry => ({ name, title, text: null, playable: true });
+  const entry = (name: string, title = name): CatalogueEntry => ({ name, title, text: null, playable: true });
   const menus = {
     Rulesets: rulesets.filter(({ name, playable }) => playable && plain(name) === name),
-    "On your desk": work.pack ? [entry(work.pack.name)] : [],
+    "On your desk": workspace.pack ? [entry(workspace.pack.name)] : [],
     "House rules from the cookbook": cookbook,
   };
   const isListed = Object.values(menus).some((list) => list.some(({ name }) => name === current));
-  const option = (it: Entry) =>
-    html`<option value=${it.name} .selected=${live(it.name === current)}>${titleOf(it)}</option>`;
+  const option = (it: CatalogueEntry) =>
+    html`<option value=${it.name} .selected=${live(it.name === current)}>${rulesetLabel(it)}</option>`;
   const flip = () => use([full === current ? current + FAQ : current]);
   return html`
     <div class="rules">
-      <select aria-label="Ruleset" @change=${(event: Event) => use(typed(event).split(JOIN))}>
+      <select aria-label="Ruleset" @change=${(event: Event) => use(inputValue(event).split(JOIN))}>
         ${isListed ? nothing : option(entry(current))}
         ${Object.entries(menus).map(([title, list]) => (list.length > 0 ? html`<optgroup label=${title}>${list.map(option)}</optgroup>` : nothing))}
       </select>
-      ${isShipped(current + FAQ) ? toggle(FAQ, "FAQ", full !== current, flip) : nothing} ${options()}
+      ${isShipped(current + FAQ) ? toggle(FAQ, "FAQ", full !== current, flip) : nothing} ${optionsButton()}
     </div>
   `;
 }

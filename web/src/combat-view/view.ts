@@ -1,35 +1,35 @@
 // The table: settle a combat.
 
 import { html } from "lit-html";
-import { resolved } from "../state/queries";
-import { foldAll, type Panel, panel, showPanel } from "../state/form";
-import { units } from "../form/units";
+import { getResolution } from "../state/queries";
+import { collapseAll, type Panel, activePanel, showPanel } from "../state/form";
+import { combatForm } from "../form/units";
 import { icon } from "../components/icons";
 import { picture } from "../picture/view";
-import { drawn } from "../util/render";
-import { blank } from "../data/edits";
-import { figures, readFigure } from "../state/figures";
+import { nextRender } from "../util/render";
+import { blankCombat } from "../data/edits";
+import { figureFiles, readFigure } from "../state/figures";
 import type { Combat } from "../data/workspace";
-import { replace, work } from "../state/store";
-import { odds } from "./odds";
-import { rulesBar } from "./ruleset-picker";
+import { updateWithUndo, workspace } from "../state/store";
+import { oddsPanel } from "./odds";
+import { rulesetPicker } from "./ruleset-picker";
 import { scoreboard } from "./scoreboard";
-import { sheet } from "../results/score-sheet";
+import { scoreSheet } from "../results/score-sheet";
 
 function lay(news: string, combat: Combat): void {
-  foldAll();
-  replace(news, (draft) => (draft.combat = combat));
+  collapseAll();
+  updateWithUndo(news, (draft) => (draft.combat = combat));
 }
 
 async function clear(): Promise<void> {
-  lay("Started a new combat.", blank());
+  lay("Started a new combat.", blankCombat());
   showPanel("units");
-  await drawn();
+  await nextRender();
   document.querySelector(".unit")?.scrollIntoView({ block: "nearest" });
 }
 
 export function figureButtons() {
-  const button = ({ name }: (typeof figures)[number], index: number) => {
+  const button = ({ name }: (typeof figureFiles)[number], index: number) => {
     const press = async () => {
       const combat = await readFigure(index);
       if (combat) lay(`Opened ${name}.`, combat);
@@ -37,21 +37,25 @@ export function figureButtons() {
     return html`<button @click=${press}>${name}</button>`;
   };
   return html`<div class="segments" role="group" aria-label="The rulebook's figures">
-    ${figures.map(button)}
+    ${figureFiles.map(button)}
   </div>`;
 }
 
 const tab = (name: Panel, words: string) =>
-  html`<button class="for-${name}" aria-pressed=${panel === name} @click=${() => showPanel(name)}>
+  html`<button class="for-${name}" aria-pressed=${activePanel === name} @click=${() => showPanel(name)}>
     ${words}
   </button>`;
 
-export function table() {
-  const { value, last, errors, busy } = resolved();
+export function combatView() {
+  const { value, last, errors, busy } = getResolution();
   return html`
-    <main class="table showing-${panel}" aria-busy=${busy} aria-label=${work.combat.title ?? "Combat"}>
+    <main
+      class="table showing-${activePanel}"
+      aria-busy=${busy}
+      aria-label=${workspace.combat.title ?? "Combat"}
+    >
       <div class="toolbar">
-        ${rulesBar()}
+        ${rulesetPicker()}
         <div class="starts">${figureButtons()}<button @click=${clear}>${icon("plus")}New</button></div>
       </div>
       <div class="result">
@@ -62,9 +66,9 @@ export function table() {
             ${tab("units", "Units")}${tab("sheet", "Score sheet")}${tab("odds", "Odds")}
           </div>
         </div>
-        <div class="panel stack">${panel === "odds" ? odds() : sheet()}</div>
+        <div class="panel stack">${activePanel === "odds" ? oddsPanel() : scoreSheet()}</div>
       </div>
-      ${units()}
+      ${combatForm()}
     </main>
   `;
 }

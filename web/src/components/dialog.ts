@@ -1,7 +1,7 @@
 // The page's one modal dialog. The browser keeps the focus inside it, and closes it on Escape.
 
 import { html } from "lit-html";
-import { drawn, refresh } from "../util/render";
+import { nextRender, scheduleRender } from "../util/render";
 import { icon } from "./icons";
 
 let shown: { title: string; body: () => unknown } | undefined;
@@ -10,7 +10,7 @@ const element = () => document.querySelector("dialog");
 
 export async function showDialog(title: string, body: () => unknown): Promise<void> {
   shown = { title, body };
-  await drawn();
+  await nextRender();
   if (!element()?.open) element()?.showModal();
 }
 
@@ -20,7 +20,7 @@ export function closeDialog(): void {
 
 function closed(): void {
   if (!element()?.open) shown = undefined;
-  refresh();
+  scheduleRender();
 }
 
 function closeOnBackdrop(event: Event): void {

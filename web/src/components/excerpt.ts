@@ -3,11 +3,14 @@
 import { html } from "lit-html";
 import { until } from "lit-html/directives/until.js";
 import { guard } from "lit-html/directives/guard.js";
-import { quick } from "../engine/client";
-import { work } from "../state/store";
+import { interactiveEngine } from "../engine/client";
+import { workspace } from "../state/store";
 
 async function viewerOf(file: string, line: number): Promise<HTMLElement> {
-  const text = file === work.pack?.name ? work.pack.text : (await quick.ask("shipped", { name: file })).value;
+  const text =
+    file === workspace.pack?.name
+      ? workspace.pack.text
+      : (await interactiveEngine.request("shipped", { name: file })).value;
   const { viewer } = await import("../code/viewer");
   return viewer(file, text ?? "", line);
 }

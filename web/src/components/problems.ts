@@ -3,39 +3,40 @@
 import { html, nothing } from "lit-html";
 import { retry } from "../engine/query";
 import type { Problem } from "../engine/results";
-import { canVisit, COMBAT, placeLink, visit } from "./source-links";
-import { capital } from "../util/format";
+import { canGoTo, COMBAT_FILE, sourceLink, goToSource } from "./source-links";
+import { capitalize } from "../util/format";
 
 /** Sets what stands between backticks as code. */
-export const prose = (text: string) =>
+export const withCodeSpans = (text: string) =>
   text.split("`").map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
 
 function way({ code, message }: Problem, { file, line }: Problem["places"][number], isLive: boolean) {
-  if (!isLive || !canVisit(file)) return html`<span class="where">${file}, line ${line}</span>`;
-  if (file !== COMBAT) return placeLink(`${file}:${line}`);
+  if (!isLive || !canGoTo(file)) return html`<span class="where">${file}, line ${line}</span>`;
+  if (file !== COMBAT_FILE) return sourceLink(`${file}:${line}`);
   const key = code === "missing_fact" ? message.split("`")[1] : undefined;
-  return html`<button class="link" @click=${() => visit(file, line, key)}>Go to the field</button>`;
+  return html`<button class="link" @click=${() => goToSource(file, line, key)}>Go to the field</button>`;
 }
 
 function ways(problem: Problem, isLive: boolean) {
   if (problem.code === "stopped") return html`<button class="link" @click=${retry}>Run it again</button>`;
   // A player who has left a field empty has no use for the rule that reads it.
   const places =
-    problem.code === "missing_fact" && problem.places[0]?.file === COMBAT
+    problem.code === "missing_fact" && problem.places[0]?.file === COMBAT_FILE
       ? problem.places.slice(0, 1)
       : problem.places;
   return places.map(
-    (place) => html`<p class="place">${way(problem, place, isLive)} ${prose(place.label)}</p>`,
+    (place) => html`<p class="place">${way(problem, place, isLive)} ${withCodeSpans(place.label)}</p>`,
   );
 }
 
 /** `isLive` is false for those about a file that did not open, whose places are not on the page. */
-export function problems(list: Problem[], isLive = true) {
+export function problemList(list: Problem[], isLive = true) {
   if (list.length === 0) return nothing;
   const item = (problem: Problem) => html`
     <li class=${problem.code === "missing_fact" ? "warning" : problem.severity}>
-      <p>${prose(capital(problem.message))}</p>
-      ${problem.help && html`<p class="help">${prose(capital(problem.help))}</p>`} ${ways(problem, isLive)}
+      <p>${withCodeSpans(capitalize(problem.message))}</p>
+      ${problem.help && html`<p class="help">${withCodeSpans(capitalize(problem.help))}</p>`}
+      ${ways(problem, isLive)}
     </li>
   `;
   return html`<ul class="problems">

@@ -1,29 +1,29 @@
 // Work as the fragment of a link: `#v1=`, then its JSON, compressed with zlib and written in base64url.
 
-import { problem, type Reply } from "../engine/protocol";
-import { LIMIT, parse, type Work } from "./workspace";
+import { pageError, type Result } from "../engine/protocol";
+import { MAX_BYTES, parseWorkspace, type Workspace } from "./workspace";
 
 const VERSION = "1";
 
-const BROKEN = problem(
+const BROKEN = pageError(
   "bad_link",
   "this link is damaged or cut short",
   "ask for it again, and copy the whole of it",
 );
-const NEWER = problem(
+const NEWER = pageError(
   "bad_link",
   "this link comes from a newer version of the page",
   "reload while you are online, or ask whoever publishes the page to update it",
 );
-const LARGE = problem(
+const LARGE = pageError(
   "limit",
-  `a link may hold no more than ${LIMIT >> 20} MiB`,
+  `a link may hold no more than ${MAX_BYTES >> 20} MiB`,
   "send the pack and the combat as files",
 );
 
-export async function encode(work: Work): Promise<Reply<string>> {
+export async function encodeLink(work: Workspace): Promise<Result<string>> {
   const json = new Blob([JSON.stringify(work)]);
-  if (json.size > LIMIT) return { errors: [LARGE] };
+  if (json.size > MAX_BYTES) return { errors: [LARGE] };
   const packed = await new Response(
     json.stream().pipeThrough(new CompressionStream("deflate")),
   ).arrayBuffer();
@@ -31,7 +31,7 @@ export async function encode(work: Work): Promise<Reply<string>> {
   return { value: `#v${VERSION}=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}` };
 }
 
-export async function decode(fragment: string): Promise<Reply<Work>> {
+export async function decodeLink(fragment: string): Promise<Result<Workspace>> {
   const [, version, data] = /^#v(\d+)=(.*)$/.exec(fragment) ?? [];
   if (data === undefined) return { errors: [BROKEN] };
   if (version !== VERSION) return { errors: [NEWER] };
@@ -40,7 +40,7 @@ export async function decode(fragment: string): Promise<Reply<Work>> {
   const gauge = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, stream) {
       size += chunk.length;
-      if (size > LIMIT) stream.error();
+      if (size > MAX_BYTES) stream.error();
       else stream.enqueue(chunk);
     },
   });
@@ -52,9 +52,9 @@ export async function decode(fragment: string): Promise<Reply<Work>> {
       .stream()
       .pipeThrough(new DecompressionStream("deflate"))
       .pipeThrough(gauge);
-    const work = parse(await new Response(stream).text());
+    const work = parseWorkspace(await new Response(stream).text());
     return work ? { value: work } : { errors: [BROKEN] };
   } catch {
-    return { errors: [size > LIMIT ? LARGE : BROKEN] };
+    return { errors: [size > MAX_BYTES ? LARGE : BROKEN] };
   }
 }

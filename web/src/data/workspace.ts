@@ -3,7 +3,7 @@
 import * as v from "valibot";
 
 /** The most that a combat may have. */
-export const UNITS = 64;
+export const MAX_UNITS = 64;
 
 const plain = v.union([v.string(), v.number(), v.boolean()]);
 const one = v.union([plain, v.array(plain)]);
@@ -27,18 +27,18 @@ const schema = v.object({
     {
       title: v.optional(v.string()),
       side: v.optional(v.record(v.string(), v.record(v.string(), value))),
-      unit: v.pipe(v.array(unit), v.minLength(1), v.maxLength(UNITS)),
+      unit: v.pipe(v.array(unit), v.minLength(1), v.maxLength(MAX_UNITS)),
     },
     value,
   ),
 });
 
-export type Value = v.InferOutput<typeof value>;
-export type Keys = Record<string, unknown>;
-export type Fighter = Keys & { name: string };
+export type FactValue = v.InferOutput<typeof value>;
+export type Facts = Record<string, unknown>;
+export type Fighter = Facts & { name: string };
 export type Unit = Fighter & { side: string; fighter?: Fighter[] };
 /** The shape of a JSON combat file. */
-export type Combat = Keys & { title?: string; side?: Record<string, Keys>; unit: Unit[] };
+export type Combat = Facts & { title?: string; side?: Record<string, Facts>; unit: Unit[] };
 
 export interface TextFile {
   name: string;
@@ -47,7 +47,7 @@ export interface TextFile {
 
 export type Pack = TextFile;
 
-export interface Work {
+export interface Workspace {
   view: "table" | "desk";
   /** The rulesets in force at the table: shipped names, or the pack's file name. */
   names: string[];
@@ -58,9 +58,9 @@ export interface Work {
 }
 
 /** Bytes in a link once it is unpacked, and in a file. */
-export const LIMIT = 2 << 20;
+export const MAX_BYTES = 2 << 20;
 
-export function parse(text: string): Work | undefined {
+export function parseWorkspace(text: string): Workspace | undefined {
   try {
     const work: unknown = JSON.parse(text);
     return v.is(schema, work) ? work : undefined;
@@ -70,12 +70,12 @@ export function parse(text: string): Work | undefined {
 }
 
 /** Reads a table whose keys are users' names, of which "constructor" may be one. */
-export function at<T>(table: Record<string, T> | undefined, key: string): T | undefined {
+export function getOwn<T>(table: Record<string, T> | undefined, key: string): T | undefined {
   return table && Object.hasOwn(table, key) ? table[key] : undefined;
 }
 
 /** Writes to such a table. With no value, the key is taken out. */
-export function put(table: Keys, key: string, value: unknown): void {
+export function setOwn(table: Facts, key: string, value: unknown): void {
   if (value === undefined) Reflect.deleteProperty(table, key);
   else Object.defineProperty(table, key, { value, enumerable: true, writable: true, configurable: true });
 }

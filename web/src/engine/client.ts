@@ -1,19 +1,19 @@
 // A worker and its queue. Stopping the work, or a crash, costs only the worker, which is started afresh.
 
 import address from "../../wasm/pkg/rankfile_wasm_bg.wasm?url";
-import { refresh } from "../util/render";
-import { type Answer, type Ask, problem, type Reply, type Request } from "./protocol";
+import { scheduleRender } from "../util/render";
+import { type ResponseBody, type RequestName, pageError, type Result, type RequestBody } from "./protocol";
 
 /** How long work that nobody waits for may run on, in milliseconds. A new worker must load the rules again. */
 const GRACE = 1000;
 
-const STOPPED = problem("stopped", "you stopped this", "it runs again when you change something");
-const CRASHED = problem(
+const STOPPED = pageError("stopped", "you stopped this", "it runs again when you change something");
+const CRASHED = pageError(
   "crashed",
   "the browser ran out of room for this",
   "try fewer rounds or simpler rules, or the `rankfile` command",
 );
-const UNLOADED = problem(
+const UNLOADED = pageError(
   "unloaded",
   "the page could not start",
   "check your connection and reload; it needs a browser with WebAssembly",
@@ -26,10 +26,10 @@ const library = fetch(address)
 
 interface Job {
   request: string;
-  settle: (reply: Reply<unknown>) => void;
+  settle: (reply: Result<unknown>) => void;
 }
 
-export class Lane {
+export class EngineClient {
   #module: WebAssembly.Module | undefined;
   #worker: Worker | undefined;
   /** The first is being worked on. */
@@ -39,7 +39,11 @@ export class Lane {
     return this.#jobs.length > 0;
   }
 
-  async ask<A extends Ask>(ask: A, request: Request<A>, signal?: AbortSignal): Promise<Reply<Answer<A>>> {
+  async request<A extends RequestName>(
+    ask: A,
+    request: RequestBody<A>,
+    signal?: AbortSignal,
+  ): Promise<Result<ResponseBody<A>>> {
     const module = await library;
     if (!module) return { errors: [UNLOADED] };
     if (signal?.aborted) return { errors: [STOPPED] };
@@ -68,37 +72,37 @@ export class Lane {
   #begin(): void {
     const [job] = this.#jobs;
     if (job) (this.#worker ??= this.#spawn()).postMessage(job.request);
-    refresh();
+    scheduleRender();
   }
 
   #spawn(): Worker {
     const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
     worker.onmessage = ({ data }: MessageEvent<string | null>) => {
       if (data === null) this.#fail({ errors: [CRASHED] });
-      else this.#finish(JSON.parse(data) as Reply<unknown>);
+      else this.#finish(JSON.parse(data) as Result<unknown>);
     };
     worker.onerror = () => this.#fail({ errors: [UNLOADED] });
     worker.postMessage(this.#module);
     return worker;
   }
 
-  #fail(reply: Reply<unknown>): void {
+  #fail(reply: Result<unknown>): void {
     this.#worker?.terminate();
     this.#worker = undefined;
     this.#finish(reply);
   }
 
-  #finish(reply: Reply<unknown>): void {
+  #finish(reply: Result<unknown>): void {
     this.#jobs.shift()?.settle(reply);
     this.#begin();
   }
 }
 
 /** For what must keep up with typing. */
-export const quick = new Lane();
+export const interactiveEngine = new EngineClient();
 /** For odds and a pack's examples. */
-export const slow = new Lane();
+export const backgroundEngine = new EngineClient();
 /** For what runs the examples of a whole edition. */
-export const long = new Lane();
+export const batchEngine = new EngineClient();
 
-export const lanes = [quick, slow, long];
+export const allEngines = [interactiveEngine, backgroundEngine, batchEngine];

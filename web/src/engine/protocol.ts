@@ -1,30 +1,30 @@
 // What the library can be asked. This mirrors src/web/ at the top of the repository.
 
-import type { Combat, Pack, TextFile, Value } from "../data/workspace";
-import type { Catalogue, Odds, Problem, Resolution, Tested } from "./results";
+import type { Combat, Pack, TextFile, FactValue } from "../data/workspace";
+import type { Catalogue, Odds, Problem, Resolution, TestReport } from "./results";
 
-export interface Choice {
+export interface RuleSelection {
   names: string[];
   with: string[];
   without: string[];
   pack: Pack | null;
 }
 
-export type Thing = "combat" | "side" | "unit" | "fighter";
+export type OwnerKind = "combat" | "side" | "unit" | "fighter";
 
 export interface Field {
   key: string;
   title: string;
   text: string | null;
-  owner: Thing;
-  kind: "flag" | "number" | "target" | "choice" | Thing;
+  owner: OwnerKind;
+  kind: "flag" | "number" | "target" | "choice" | OwnerKind;
   list: boolean;
   low: number | null;
   high: number | null;
   options: string[];
-  default: Value | null;
+  default: FactValue | null;
   optional: boolean;
-  per: Thing | null;
+  per: OwnerKind | null;
   mutual: boolean;
   own: boolean;
   outcome: boolean;
@@ -49,7 +49,7 @@ export interface Owner {
   fighter?: number | null;
 }
 
-export interface Resolved {
+export interface ResolveResponse {
   result: Resolution;
   /** The combat with every default filled in. */
   readings: Combat;
@@ -57,7 +57,7 @@ export interface Resolved {
 }
 
 /** A range of the pack, in bytes of UTF-8. */
-export interface Bytes {
+export interface ByteRange {
   start: number;
   end: number;
 }
@@ -68,14 +68,14 @@ interface Cursor {
 }
 
 /** A piece of the report that `rankfile diff` prints. */
-export type Block =
+export type ReportBlock =
   | { kind: "title" | "section" | "words" | "aside"; content: string }
   | { kind: "entry" | "listing"; content: [string, string] }
   | { kind: "edits"; content: [string, string][] }
   | { kind: "table"; content: string[][] };
 
 interface Under {
-  rules: Choice;
+  rules: RuleSelection;
 }
 
 interface Played extends Under {
@@ -87,7 +87,7 @@ interface Api {
   catalogue: [object, Catalogue];
   groups: [Under, Group[]];
   form: [Under, Field[]];
-  resolve: [Played & { also: string[] }, Resolved];
+  resolve: [Played & { also: string[] }, ResolveResponse];
   odds: [Played & { rounds: number | null; before: boolean }, Odds];
   decode: [{ name: string; bytes: number[] }, string];
   read: [Under & { file: TextFile }, { combat: Combat; names: string[] }];
@@ -95,21 +95,21 @@ interface Api {
   locate: [Played & { line: number }, (Owner & { key: string }) | null];
   shipped: [{ name: string }, string | null];
   starter: [{ name: string; bases: string[] }, string];
-  check: [Under, { problem: Problem; range: Bytes | null }[]];
-  complete: [Cursor, { range: Bytes; items: { text: string; sort: string; detail: string }[] }];
-  hover: [Cursor, { range: Bytes; code: string; notes: string[] } | null];
-  changes: [Under, Block[]];
-  witness: [Under, { toml: string; contrast: Block[] } | null];
-  upsets: [Under, { compared: number; changed: Block[][] }];
-  test: [Under, Tested];
+  check: [Under, { problem: Problem; range: ByteRange | null }[]];
+  complete: [Cursor, { range: ByteRange; items: { text: string; sort: string; detail: string }[] }];
+  hover: [Cursor, { range: ByteRange; code: string; notes: string[] } | null];
+  changes: [Under, ReportBlock[]];
+  witness: [Under, { toml: string; contrast: ReportBlock[] } | null];
+  upsets: [Under, { compared: number; changed: ReportBlock[][] }];
+  test: [Under, TestReport];
 }
 
-export type Ask = keyof Api;
-export type Request<A extends Ask> = Api[A][0];
-export type Answer<A extends Ask> = Api[A][1];
-export type Reply<T> = { value: T; errors?: undefined } | { value?: undefined; errors: Problem[] };
+export type RequestName = keyof Api;
+export type RequestBody<A extends RequestName> = Api[A][0];
+export type ResponseBody<A extends RequestName> = Api[A][1];
+export type Result<T> = { value: T; errors?: undefined } | { value?: undefined; errors: Problem[] };
 
 /** A mistake that the page itself found. */
-export function problem(code: string, message: string, help: string): Problem {
+export function pageError(code: string, message: string, help: string): Problem {
   return { severity: "error", code, message, help, places: [] };
 }

@@ -1,11 +1,11 @@
 // A question that a view asks each time it is drawn. Only a changed question is worked out.
 
-import { refresh } from "../util/render";
-import type { Answer, Ask, Request } from "./protocol";
-import type { Lane } from "./client";
+import { scheduleRender } from "../util/render";
+import type { ResponseBody, RequestName, RequestBody } from "./protocol";
+import type { EngineClient } from "./client";
 import type { Problem } from "./results";
 
-export interface State<T> {
+export interface QueryState<T> {
   /** The latest answer, which stays while the next is worked out. */
   value?: T;
   /** The latest answer that was not an error. */
@@ -16,20 +16,20 @@ export interface State<T> {
 
 const queries: { retry: () => void }[] = [];
 
-export class Query<A extends Ask> {
+export class Query<A extends RequestName> {
   #asked = "";
   #parts: Record<string, unknown> = {};
   #flight: AbortController | undefined;
-  #state: State<Answer<A>> = { errors: [], busy: false };
+  #state: QueryState<ResponseBody<A>> = { errors: [], busy: false };
 
   constructor(
-    private readonly lane: Lane,
+    private readonly lane: EngineClient,
     private readonly ask: A,
   ) {
     queries.push(this);
   }
 
-  get(request: Request<A>): State<Answer<A>> {
+  get(request: RequestBody<A>): QueryState<ResponseBody<A>> {
     // A view asks many times as it is drawn, and a pack may be megabytes long.
     const isRepeat = Object.entries(request).every(([key, part]) => this.#parts[key] === part);
     if (isRepeat && this.#asked) return this.#state;
@@ -46,19 +46,19 @@ export class Query<A extends Ask> {
     if (this.#state.errors.length > 0) this.#asked = "";
   }
 
-  async #send(request: Request<A>): Promise<void> {
+  async #send(request: RequestBody<A>): Promise<void> {
     this.#flight?.abort();
     const { signal } = (this.#flight = new AbortController());
     this.#state = { ...this.#state, busy: true };
-    const { value, errors = [] } = await this.lane.ask(this.ask, request, signal);
+    const { value, errors = [] } = await this.lane.request(this.ask, request, signal);
     if (signal.aborted) return;
     this.#state = { value, last: value ?? this.#state.last, errors, busy: false };
-    refresh();
+    scheduleRender();
   }
 }
 
 /** Asks again every question that got no answer. */
 export function retry(): void {
   for (const query of queries) query.retry();
-  refresh();
+  scheduleRender();
 }

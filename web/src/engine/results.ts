@@ -8,14 +8,14 @@ export interface Problem {
   places: { file: string; line: number; column: number; label: string }[];
 }
 
-export interface Heading {
+export interface ResultHeader {
   rules: { name: string; version: string | null; fingerprint: string };
   engagements: { unit: string; attacks: string; arc: string }[];
   bystanders: string[];
   warnings: Problem[];
 }
 
-export interface Line {
+export interface ScoreLine {
   bonus: string;
   title: string;
   points: number;
@@ -27,9 +27,9 @@ export interface Line {
   explanation?: { depth: number; text: string; result: string; place: string | null }[];
 }
 
-export interface Sheet {
+export interface ScoreSheet {
   scored: boolean;
-  sides: { name: string; score: number; lines: Line[] }[];
+  sides: { name: string; score: number; lines: ScoreLine[] }[];
   winner: string | null;
   margin: number;
 }
@@ -37,7 +37,7 @@ export interface Sheet {
 /** Figures by the name of their owner, and then of their outcome. */
 type Figures = Record<string, Record<string, number>>;
 
-export interface Fates {
+export interface Outcomes {
   chances: Figures;
   averages: Figures;
   titles: Record<string, string>;
@@ -45,16 +45,16 @@ export interface Fates {
 
 export type Method = { method: "exact" } | { method: "sampled"; trials: number; error: number };
 
-export type Resolution = Heading &
-  Sheet &
-  Fates &
+export type Resolution = ResultHeader &
+  ScoreSheet &
+  Outcomes &
   Method & {
     steps: { step: string; title: string; events: { text: string }[] }[];
     needs: { step: string; unit: string | null; owner?: string; key: string; title: string }[];
   };
 
-export type Odds = Heading &
-  Fates &
+export type Odds = ResultHeader &
+  Outcomes &
   Method & {
     rounds: number | null;
     prevails: Record<string, number>;
@@ -67,13 +67,13 @@ export type Odds = Heading &
     average_rounds: number;
   };
 
-export interface Tested {
+export interface TestReport {
   passed: number;
   failed: number;
   examples: { title: string; place: string; passed: boolean; errors: Problem[] }[];
 }
 
-export interface Entry {
+export interface CatalogueEntry {
   name: string;
   title: string | null;
   text: string | null;
@@ -81,6 +81,6 @@ export interface Entry {
 }
 
 export interface Catalogue {
-  rulesets: Entry[];
-  cookbook: Entry[];
+  rulesets: CatalogueEntry[];
+  cookbook: CatalogueEntry[];
 }

@@ -4,9 +4,9 @@ import { html, nothing } from "lit-html";
 import { live } from "lit-html/directives/live.js";
 import type { Field } from "../engine/protocol";
 import { icon } from "../components/icons";
-import { capital, spaced } from "../util/format";
-import { named } from "../data/edits";
-import { work } from "../state/store";
+import { capitalize, underscoresToSpaces } from "../util/format";
+import { namesOfKind } from "../data/edits";
+import { workspace } from "../state/store";
 
 /** The score that no roll reaches. */
 const CANNOT = "-";
@@ -17,7 +17,7 @@ const isForD6 = ({ high }: Field) => (high ?? BEYOND_D6) <= BEYOND_D6;
 const isNone = (field: Field, value: unknown) =>
   field.kind === "target" && (value === CANNOT || (value === BEYOND_D6 && isForD6(field)));
 
-export interface Slot {
+export interface FieldBinding {
   id: string;
   label: string;
   field: Field;
@@ -30,15 +30,15 @@ export interface Slot {
   set: (value: unknown) => void;
 }
 
-export const typed = (event: Event) => (event.target as HTMLInputElement).value;
+export const inputValue = (event: Event) => (event.target as HTMLInputElement).value;
 export const selectAll = (event: Event) => (event.target as HTMLInputElement).select();
 
-export function shown(field: Field, value: unknown): string {
+export function formatValue(field: Field, value: unknown): string {
   const { kind } = field;
   if (isNone(field, value)) return "None";
   if (Array.isArray(value)) return value.join(", ");
   if (typeof value === "boolean") return value ? "Yes" : "No";
-  if (typeof value === "string") return kind === "choice" ? capital(spaced(value)) : value;
+  if (typeof value === "string") return kind === "choice" ? capitalize(underscoresToSpaces(value)) : value;
   if (typeof value !== "number") return "";
   return kind === "target" ? `${value}+` : `${value}`;
 }
@@ -51,7 +51,7 @@ function optionsOf(field: Field): unknown[] {
   if (kind === "flag") return [true, false];
   if (kind === "choice") return options;
   if (kind === "number") return [];
-  if (kind !== "target") return named(work.combat, kind);
+  if (kind !== "target") return namesOfKind(workspace.combat, kind);
   const hardest = Math.min(high ?? 6, isForD6(field) ? 6 : 100);
   const scores = Array.from({ length: hardest }, (_, index) => hardest - index);
   return [CANNOT, ...scores.filter((score) => score >= (low ?? 0))];
@@ -60,7 +60,7 @@ function optionsOf(field: Field): unknown[] {
 /** Shown while its field has the focus, since a finger cannot hover. */
 const tip = (text: string | null) => text && html`<small class="tip">${text}</small>`;
 
-const labelled = ({ id, label, field }: Slot, control: unknown, size = "") => html`
+const labelled = ({ id, label, field }: FieldBinding, control: unknown, size = "") => html`
   <div class="field ${size}" title=${field.text ?? nothing}>
     <label for=${id}>${label}</label>${control}${tip(field.text)}
   </div>
@@ -78,13 +78,13 @@ export const chip = (
   >${tip(text)}
 `;
 
-function flag({ id, label, field, value, fallback, isWorkedOut, set }: Slot) {
+function flag({ id, label, field, value, fallback, isWorkedOut, set }: FieldBinding) {
   const isOn = (value ?? fallback) === true;
   const isUndone = isWorkedOut ? value !== undefined : !isOn === fallback;
   return chip(id, label, isOn, () => set(isUndone ? undefined : !isOn), field.text);
 }
 
-function menu(slot: Slot) {
+function menu(slot: FieldBinding) {
   const { id, field, value, fallback, isWorkedOut, set } = slot;
   const listed = optionsOf(field);
   const isFixed = !isWorkedOut && fallback !== undefined;
@@ -95,14 +95,14 @@ function menu(slot: Slot) {
     ? "Not given"
     : fallback === undefined || value !== undefined
       ? "Auto"
-      : `${shown(field, fallback)} (auto)`;
+      : `${formatValue(field, fallback)} (auto)`;
   const pick = (event: Event) => {
     const option = options[(event.target as HTMLSelectElement).selectedIndex];
     set(isFixed && option === fallback ? undefined : option);
   };
   const option = (it: unknown) =>
     html`<option .selected=${live(it === current)}>
-      ${it === undefined ? unstated : shown(field, it)}
+      ${it === undefined ? unstated : formatValue(field, it)}
     </option>`;
   return labelled(
     slot,
@@ -114,7 +114,7 @@ function menu(slot: Slot) {
 }
 
 /** Enter goes on to the next box, as the key on a phone's number pad promises. */
-export function nextOnEnter(event: KeyboardEvent): void {
+export function focusNextOnEnter(event: KeyboardEvent): void {
   if (event.key !== "Enter") return;
   const boxes = Array.from(document.querySelectorAll<HTMLElement>(".units input[enterkeyhint]"));
   const box = event.target as HTMLElement;
@@ -122,7 +122,7 @@ export function nextOnEnter(event: KeyboardEvent): void {
   boxes[boxes.indexOf(box) + 1]?.focus();
 }
 
-function number(slot: Slot) {
+function number(slot: FieldBinding) {
   const { id, label, field, value, fallback, set } = slot;
   const [low, high] = [field.low ?? 0, field.high ?? Infinity];
   const isWrong = value !== undefined && !(Number(value) >= low && Number(value) <= high);
@@ -132,11 +132,11 @@ function number(slot: Slot) {
     enterkeyhint="next"
     autocomplete="off"
     aria-invalid=${isWrong}
-    placeholder=${value === undefined ? shown(field, fallback) : ""}
-    .value=${live(shown(field, value))}
-    @input=${(event: Event) => set(typed(event) === "" ? undefined : numeric(typed(event)))}
+    placeholder=${value === undefined ? formatValue(field, fallback) : ""}
+    .value=${live(formatValue(field, value))}
+    @input=${(event: Event) => set(inputValue(event) === "" ? undefined : numeric(inputValue(event)))}
     @focus=${selectAll}
-    @keydown=${nextOnEnter}
+    @keydown=${focusNextOnEnter}
   />`;
   if (!field.outcome || field.per) return labelled(slot, box, label.length > 16 ? "wide" : "");
   // Outcomes are counted up as the dice fall.
@@ -154,26 +154,26 @@ function number(slot: Slot) {
   );
 }
 
-function list(slot: Slot) {
+function list(slot: FieldBinding) {
   const { id, label, field, value, fallback, set } = slot;
   const members: unknown[] = [value ?? fallback ?? []].flat();
   if (field.kind === "number" || field.kind === "target") {
     const read = (event: Event) =>
       set(
-        typed(event)
+        inputValue(event)
           .match(/[^\s,]+/g)
           ?.map(numeric),
       );
     return labelled(
       slot,
-      html`<input id=${id} placeholder="1, 2, 3" .value=${shown(field, value)} @change=${read} />`,
+      html`<input id=${id} placeholder="1, 2, 3" .value=${formatValue(field, value)} @change=${read} />`,
       "wide",
     );
   }
   const toggle = (option: unknown) =>
     set(members.includes(option) ? members.filter((it) => it !== option) : [...members, option]);
   const chips = optionsOf(field).map((option, index) =>
-    chip(`${id}-${index}`, shown(field, option), members.includes(option), () => toggle(option)),
+    chip(`${id}-${index}`, formatValue(field, option), members.includes(option), () => toggle(option)),
   );
   return html`<fieldset id=${id}>
     <legend>${label}</legend>
@@ -182,10 +182,10 @@ function list(slot: Slot) {
 }
 
 /** Whether a tick is enough. A flag that may be left out needs a third state, as does a rare one that rules work out. */
-export const isChip = ({ field, isWorkedOut, fallback }: Slot) =>
+export const isChip = ({ field, isWorkedOut, fallback }: FieldBinding) =>
   field.kind === "flag" && !field.list && (isWorkedOut ? field.common : fallback !== undefined);
 
-export function control(slot: Slot) {
+export function control(slot: FieldBinding) {
   if (slot.field.list) return list(slot);
   if (isChip(slot)) return flag(slot);
   return slot.field.kind === "number" ? number(slot) : menu(slot);

@@ -2,12 +2,12 @@
 
 import { html } from "lit-html";
 import { live } from "lit-html/directives/live.js";
-import { fields } from "../state/queries";
-import { spaced } from "../util/format";
-import { arcs, engage } from "../data/edits";
+import { getFields } from "../state/queries";
+import { underscoresToSpaces } from "../util/format";
+import { engagementArcs, setEngagement } from "../data/edits";
 import type { Unit } from "../data/workspace";
-import { change, work } from "../state/store";
-import { idOf } from "../state/form";
+import { updateWorkspace, workspace } from "../state/store";
+import { fieldId } from "../state/form";
 
 interface Stance {
   words: string;
@@ -16,30 +16,30 @@ interface Stance {
 }
 
 function stances(): Stance[] {
-  const options = fields().find((field) => field.key === "engages")?.options ?? [];
+  const options = getFields().find((field) => field.key === "engages")?.options ?? [];
   const others = options.filter((arc) => arc !== "none" && arc !== "front");
   return [
     { words: "Front to front", ours: "front", theirs: "front" },
-    ...others.map((arc) => ({ words: `In their ${spaced(arc)}`, ours: arc, theirs: "front" })),
-    ...others.map((arc) => ({ words: `Taken in ${spaced(arc)}`, ours: "front", theirs: arc })),
-    ...(work.combat.unit.length > 2 ? [{ words: "Not in contact", ours: "none", theirs: "none" }] : []),
+    ...others.map((arc) => ({ words: `In their ${underscoresToSpaces(arc)}`, ours: arc, theirs: "front" })),
+    ...others.map((arc) => ({ words: `Taken in ${underscoresToSpaces(arc)}`, ours: "front", theirs: arc })),
+    ...(workspace.combat.unit.length > 2 ? [{ words: "Not in contact", ours: "none", theirs: "none" }] : []),
   ];
 }
 
-export function contact(unit: Unit, index: number) {
+export function engagementFields(unit: Unit, index: number) {
   const list = stances();
   const row = (enemy: Unit, other: number) => {
-    const [ours, theirs] = arcs(work.combat, unit, enemy);
+    const [ours, theirs] = engagementArcs(workspace.combat, unit, enemy);
     const pick = (event: Event) =>
-      change(({ combat }) => {
+      updateWorkspace(({ combat }) => {
         const [from, to, stance] = [
           combat.unit[index],
           combat.unit[other],
           list[(event.target as HTMLSelectElement).selectedIndex],
         ];
-        if (from && to && stance) engage(from, to, stance.ours, stance.theirs);
+        if (from && to && stance) setEngagement(from, to, stance.ours, stance.theirs);
       });
-    const id = idOf({ unit: index }, `engages-${other}`);
+    const id = fieldId({ unit: index }, `engages-${other}`);
     const option = (it: Stance) =>
       html`<option .selected=${live(it.ours === ours && it.theirs === theirs)}>${it.words}</option>`;
     return html`<label for=${id}>Against ${enemy.name}</label
@@ -47,8 +47,8 @@ export function contact(unit: Unit, index: number) {
         ${list.map(option)}
       </select>`;
   };
-  const rows = work.combat.unit.flatMap((enemy, other) =>
+  const rows = workspace.combat.unit.flatMap((enemy, other) =>
     enemy.side === unit.side ? [] : row(enemy, other),
   );
-  return html`<fieldset class="contact" id=${idOf({ unit: index }, "engages")}>${rows}</fieldset>`;
+  return html`<fieldset class="contact" id=${fieldId({ unit: index }, "engages")}>${rows}</fieldset>`;
 }

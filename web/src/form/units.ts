@@ -2,44 +2,44 @@
 
 import { html, nothing } from "lit-html";
 import type { Owner } from "../engine/protocol";
-import { fields } from "../state/queries";
+import { getFields } from "../state/queries";
 import { icon } from "../components/icons";
-import { addFighter, addUnit, give, nameOf, remove, rename, sides } from "../data/edits";
-import { type Unit, UNITS } from "../data/workspace";
-import { change, replace, work } from "../state/store";
-import { contact } from "./engagements";
-import { nextOnEnter, selectAll, typed } from "./controls";
+import { addFighter, addUnit, setFact, nameOf, removeMember, rename, sideNames } from "../data/edits";
+import { type Unit, MAX_UNITS } from "../data/workspace";
+import { updateWorkspace, updateWithUndo, workspace } from "../state/store";
+import { engagementFields } from "./engagements";
+import { focusNextOnEnter, selectAll, inputValue } from "./controls";
 import { commonFields, moreFields } from "./fields";
-import { focusField, foldAll, idOf, unfold } from "../state/form";
+import { focusField, collapseAll, fieldId, unfold } from "../state/form";
 
 /** A name takes effect once it is finished, because others refer to it. */
 function nameBox(owner: Owner, label: string) {
   const commit = (event: Event) => {
-    change(({ combat }) => rename(combat, fields(), owner, typed(event)));
-    const side = owner.side == null ? undefined : sides(work.combat)[place];
-    (event.target as HTMLInputElement).value = nameOf(work.combat, { ...owner, side });
+    updateWorkspace(({ combat }) => rename(combat, getFields(), owner, inputValue(event)));
+    const side = owner.side == null ? undefined : sideNames(workspace.combat)[place];
+    (event.target as HTMLInputElement).value = nameOf(workspace.combat, { ...owner, side });
   };
-  const place = sides(work.combat).indexOf(owner.side ?? "");
+  const place = sideNames(workspace.combat).indexOf(owner.side ?? "");
   return html`<input
     class="name"
-    id=${idOf(owner, "name")}
+    id=${fieldId(owner, "name")}
     aria-label=${label}
-    .value=${nameOf(work.combat, owner)}
+    .value=${nameOf(workspace.combat, owner)}
     autocomplete="off"
     spellcheck="false"
     autocapitalize="words"
     enterkeyhint="next"
     @change=${commit}
     @focus=${selectAll}
-    @keydown=${nextOnEnter}
+    @keydown=${focusNextOnEnter}
   />`;
 }
 
 function remover(owner: Owner) {
-  const name = nameOf(work.combat, owner);
+  const name = nameOf(workspace.combat, owner);
   const press = () => {
-    foldAll();
-    replace(`Removed ${name}.`, ({ combat }) => remove(combat, fields(), owner));
+    collapseAll();
+    updateWithUndo(`Removed ${name}.`, ({ combat }) => removeMember(combat, getFields(), owner));
   };
   return html`<button class="plain" aria-label="Remove ${name}" title="Remove" @click=${press}>
     ${icon("close")}
@@ -58,7 +58,7 @@ function fighters(unit: Unit, index: number) {
   };
   const add = () => {
     const owner = { unit: index, fighter: unit.fighter?.length ?? 0 };
-    change(({ combat }) => addFighter(combat, index));
+    updateWorkspace(({ combat }) => addFighter(combat, index));
     unfold(owner, true);
     void focusField(owner, "name");
   };
@@ -70,11 +70,11 @@ function fighters(unit: Unit, index: number) {
 
 function card(unit: Unit, index: number) {
   const owner = { unit: index };
-  const hasFriends = work.combat.unit.some((other) => other !== unit && other.side === unit.side);
+  const hasFriends = workspace.combat.unit.some((other) => other !== unit && other.side === unit.side);
   return html`
     <section class="card unit" aria-label=${unit.name}>
       <header>${nameBox(owner, "Unit's name")}${hasFriends ? remover(owner) : nothing}</header>
-      <div class="stack">${commonFields(owner)}${contact(unit, index)}</div>
+      <div class="stack">${commonFields(owner)}${engagementFields(unit, index)}</div>
       <footer>${moreFields(owner, "More")}${fighters(unit, index)}</footer>
     </section>
   `;
@@ -82,18 +82,18 @@ function card(unit: Unit, index: number) {
 
 function column(side: string, place: number) {
   const add = () => {
-    change(({ combat }) => addUnit(combat, side));
-    void focusField({ unit: work.combat.unit.length - 1 }, "name");
+    updateWorkspace(({ combat }) => addUnit(combat, side));
+    void focusField({ unit: workspace.combat.unit.length - 1 }, "name");
   };
   return html`
     <div class="column side-${place}">
       <header>${nameBox({ side }, place === 0 ? "First side's name" : "Second side's name")}</header>
       ${commonFields({ side })}${moreFields({ side }, "More about this side")}
-      ${work.combat.unit.flatMap((unit, index) => (unit.side === side ? card(unit, index) : []))}
+      ${workspace.combat.unit.flatMap((unit, index) => (unit.side === side ? card(unit, index) : []))}
       <button
         class="add"
         aria-label="Add a unit to ${side}"
-        ?disabled=${work.combat.unit.length >= UNITS}
+        ?disabled=${workspace.combat.unit.length >= MAX_UNITS}
         @click=${add}
       >
         ${icon("plus")}Add a unit
@@ -102,9 +102,9 @@ function column(side: string, place: number) {
   `;
 }
 
-export function units() {
+export function combatForm() {
   const retitle = (event: Event) =>
-    change(({ combat }) => give(combat, {}, "title", typed(event).trim() || undefined));
+    updateWorkspace(({ combat }) => setFact(combat, {}, "title", inputValue(event).trim() || undefined));
   return html`
     <section class="units" aria-label="Units">
       <div class="whole">
@@ -112,12 +112,12 @@ export function units() {
           class="name title"
           aria-label="Title"
           placeholder="Untitled combat"
-          .value=${work.combat.title ?? ""}
+          .value=${workspace.combat.title ?? ""}
           @change=${retitle}
         />
         ${commonFields({})}${moreFields({}, "More about this combat")}
       </div>
-      ${sides(work.combat).map(column)}
+      ${sideNames(workspace.combat).map(column)}
     </section>
   `;
 }

@@ -1,15 +1,15 @@
 // What the pack changes, in the words of `rankfile diff`.
 
 import { html } from "lit-html";
-import type { Choice } from "../engine/protocol";
-import { long, slow } from "../engine/client";
+import type { RuleSelection } from "../engine/protocol";
+import { batchEngine, backgroundEngine } from "../engine/client";
 import { Query } from "../engine/query";
 import { pane } from "./pane";
-import { report } from "./diff-report";
+import { diffReport } from "./diff-report";
 
-const queries = { changes: new Query(slow, "changes"), upsets: new Query(long, "upsets") };
+const queries = { changes: new Query(backgroundEngine, "changes"), upsets: new Query(batchEngine, "upsets") };
 
-export function changes(rules: Choice) {
+export function changePanes(rules: RuleSelection) {
   const [clauses, upsets] = [queries.changes.get({ rules }), queries.upsets.get({ rules })];
   const tally =
     upsets.value &&
@@ -18,7 +18,7 @@ export function changes(rules: Choice) {
     Every example of the pack and of all that it extends, run with and without it.
   </p>`;
   return html`
-    ${pane("What the pack changes", clauses, (blocks) => (blocks.length > 0 ? report(blocks) : html`<p class="hint">No clause differs.</p>`))}
-    ${pane("Examples that change", upsets, ({ changed }) => report(changed.flat()), tally, lead)}
+    ${pane("What the pack changes", clauses, (blocks) => (blocks.length > 0 ? diffReport(blocks) : html`<p class="hint">No clause differs.</p>`))}
+    ${pane("Examples that change", upsets, ({ changed }) => diffReport(changed.flat()), tally, lead)}
   `;
 }

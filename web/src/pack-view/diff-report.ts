@@ -1,15 +1,15 @@
 // The pieces of a report from `rankfile diff`, set for the page.
 
 import { html, nothing } from "lit-html";
-import type { Block } from "../engine/protocol";
-import { placeLink } from "../components/source-links";
-import { prose } from "../components/problems";
+import type { ReportBlock } from "../engine/protocol";
+import { sourceLink } from "../components/source-links";
+import { withCodeSpans } from "../components/problems";
 
 const MARKS: Partial<Record<string, string>> = { "+": "added", "-": "dropped" };
 
 function entry([title, remark]: [string, string]) {
   const place = /[^\s]+\.rules:\d+$/.exec(remark)?.[0];
-  return html`<h4>${title} ${place ? placeLink(place) : html`<small>${remark}</small>`}</h4>`;
+  return html`<h4>${title} ${place ? sourceLink(place) : html`<small>${remark}</small>`}</h4>`;
 }
 
 const table = ([top = [], ...rows]: string[][]) => html`
@@ -27,7 +27,7 @@ const table = ([top = [], ...rows]: string[][]) => html`
   </table>
 `;
 
-function block({ kind, content }: Block) {
+function block({ kind, content }: ReportBlock) {
   switch (kind) {
     case "title":
       return nothing;
@@ -36,9 +36,9 @@ function block({ kind, content }: Block) {
     case "entry":
       return entry(content);
     case "words":
-      return html`<p>${prose(content)}</p>`;
+      return html`<p>${withCodeSpans(content)}</p>`;
     case "aside":
-      return html`<p class="hint">${prose(content)}</p>`;
+      return html`<p class="hint">${withCodeSpans(content)}</p>`;
     case "edits":
       return html`<div class="edits">
         ${content.map(([mark, text]) => html`<div class=${MARKS[mark] ?? ""}>${`${mark} ${text}`}</div>`)}
@@ -50,4 +50,4 @@ function block({ kind, content }: Block) {
   }
 }
 
-export const report = (blocks: Block[]) => html`<div class="report">${blocks.map(block)}</div>`;
+export const diffReport = (blocks: ReportBlock[]) => html`<div class="report">${blocks.map(block)}</div>`;

@@ -1,29 +1,30 @@
 // Packs to start from: a new one on any ruleset, or a copy of one from the cookbook.
 
 import { html } from "lit-html";
-import type { Reply } from "../engine/protocol";
-import { catalogue } from "../state/queries";
-import { quick } from "../engine/client";
-import type { Entry } from "../engine/results";
+import type { Result } from "../engine/protocol";
+import { getCatalogue } from "../state/queries";
+import { interactiveEngine } from "../engine/client";
+import type { CatalogueEntry } from "../engine/results";
 import { closeDialog } from "../components/dialog";
-import { complain } from "../state/notifications";
-import { titleOf } from "../combat-view/ruleset-picker";
-import { shelve } from "../state/files";
-import { replace, work } from "../state/store";
+import { showErrorAlert } from "../state/notifications";
+import { rulesetLabel } from "../combat-view/ruleset-picker";
+import { setPack } from "../state/files";
+import { updateWithUndo, workspace } from "../state/store";
 
 const NEW = "club";
 
-async function begin(stem: string, asked: Promise<Reply<string | null>>): Promise<void> {
+async function begin(stem: string, asked: Promise<Result<string | null>>): Promise<void> {
   const { value: text, errors } = await asked;
   const name = `${stem}.rules`;
   closeDialog();
-  if (errors) complain("The pack did not open", errors);
-  else replace(`Started ${name}.`, (draft) => shelve(draft, { name, text: text ?? "" }));
+  if (errors) showErrorAlert("The pack did not open", errors);
+  else updateWithUndo(`Started ${name}.`, (draft) => setPack(draft, { name, text: text ?? "" }));
 }
 
-function recipe({ name, title }: Entry) {
+function recipe({ name, title }: CatalogueEntry) {
   const [heading, gist] = (title ?? name).split(/: (.*)/);
-  const copy = () => begin(name.replace(/.*\//, ""), quick.ask("shipped", { name: `rules/${name}.rules` }));
+  const copy = () =>
+    begin(name.replace(/.*\//, ""), interactiveEngine.request("shipped", { name: `rules/${name}.rules` }));
   return html`<li>
     <button class="card" @click=${copy}><b>${heading}</b> <small>${gist}</small></button>
   </li>`;
@@ -32,13 +33,15 @@ function recipe({ name, title }: Entry) {
 function submit(event: SubmitEvent): void {
   event.preventDefault();
   const base = (event.target as HTMLFormElement).querySelector("select")?.value ?? "";
-  void begin(NEW, quick.ask("starter", { name: NEW, bases: [base] }));
+  void begin(NEW, interactiveEngine.request("starter", { name: NEW, bases: [base] }));
 }
 
-export function cookbook() {
-  const { rulesets = [], cookbook = [] } = catalogue() ?? {};
-  const option = (entry: Entry) =>
-    html`<option value=${entry.name} ?selected=${entry.name === work.names[0]}>${titleOf(entry)}</option>`;
+export function newPackChooser() {
+  const { rulesets = [], cookbook = [] } = getCatalogue() ?? {};
+  const option = (entry: CatalogueEntry) =>
+    html`<option value=${entry.name} ?selected=${entry.name === workspace.names[0]}>
+      ${rulesetLabel(entry)}
+    </option>`;
   return html`
     <section class="stack">
       <h3>Start your own</h3>

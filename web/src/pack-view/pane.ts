@@ -1,12 +1,12 @@
 // One of the live panes beside the editor.
 
 import { html, nothing } from "lit-html";
-import type { State } from "../engine/query";
-import { problems } from "../components/problems";
+import type { QueryState } from "../engine/query";
+import { problemList } from "../components/problems";
 
 export function pane<T>(
   title: string,
-  { value, errors, busy }: State<T>,
+  { value, errors, busy }: QueryState<T>,
   body: (value: T) => unknown,
   aside?: unknown,
   lead?: unknown,
@@ -18,7 +18,7 @@ export function pane<T>(
         ${aside}
       </header>
       <div class="stack">
-        ${lead}${value === undefined ? problems(errors) : body(value)}${value === undefined && busy ? html`<p class="hint">Working…</p>` : nothing}
+        ${lead}${value === undefined ? problemList(errors) : body(value)}${value === undefined && busy ? html`<p class="hint">Working…</p>` : nothing}
       </div>
     </section>
   `;

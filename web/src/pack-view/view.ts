@@ -1,32 +1,32 @@
 // The desk: write a house-rule pack, and see at once what it does.
 
 import { html, nothing } from "lit-html";
-import type { Choice } from "../engine/protocol";
-import { settled } from "../state/debounced-rules";
-import { quick } from "../engine/client";
+import type { RuleSelection } from "../engine/protocol";
+import { debouncedRules } from "../state/debounced-rules";
+import { interactiveEngine } from "../engine/client";
 import { Query } from "../engine/query";
 import { showDialog } from "../components/dialog";
-import { problems } from "../components/problems";
-import { counted } from "../util/format";
-import { refresh } from "../util/render";
-import { options } from "../combat-view/ruleset-picker";
+import { problemList } from "../components/problems";
+import { formatCount } from "../util/format";
+import { scheduleRender } from "../util/render";
+import { optionsButton } from "../combat-view/ruleset-picker";
 import { download } from "../state/files";
 import type { Pack } from "../data/workspace";
-import { change, work } from "../state/store";
-import { changes } from "./changes";
-import { cookbook } from "./new-pack";
-import { examples } from "./examples";
-import { impact } from "./odds-comparison";
-import { witness } from "./changed-combat";
+import { updateWorkspace, workspace } from "../state/store";
+import { changePanes } from "./changes";
+import { newPackChooser } from "./new-pack";
+import { examplesPane } from "./examples";
+import { combatPanes } from "./odds-comparison";
+import { changedCombatPane } from "./changed-combat";
 
-const check = new Query(quick, "check");
+const check = new Query(interactiveEngine, "check");
 
 /** CodeMirror is fetched only for those who come to the desk. */
 let editor: ((pack: Pack) => HTMLElement) | undefined;
 
 async function fetchEditor(): Promise<void> {
   ({ editor } = await import("../code/editor"));
-  refresh();
+  scheduleRender();
 }
 
 const welcome = () => html`
@@ -38,28 +38,28 @@ const welcome = () => html`
         pass, what it changes, and how it moves the odds.
       </p>
     </header>
-    ${cookbook()}
+    ${newPackChooser()}
   </main>
 `;
 
 function bench(pack: Pack) {
   if (!editor) void fetchEditor();
-  const rules = settled();
+  const rules = debouncedRules();
   const { value, errors, busy } = check.get({ rules });
   const found = value?.map(({ problem }) => problem) ?? errors;
   const mistakes = found.filter(({ severity }) => severity === "error").length;
   const state =
     mistakes > 0
-      ? html`<span class="pill bad">${counted(mistakes, "error")}</span>`
+      ? html`<span class="pill bad">${formatCount(mistakes, "error")}</span>`
       : html`<span class="pill good">No errors</span>`;
   const another = () => html`
     <p>
       It takes the place of ${pack.name} on your desk.
       <button class="link" @click=${() => download(pack)}>Save that first</button>
     </p>
-    ${cookbook()}
+    ${newPackChooser()}
   `;
-  const play = () => change((draft) => Object.assign(draft, { view: "table", names: [pack.name] }));
+  const play = () => updateWorkspace((draft) => Object.assign(draft, { view: "table", names: [pack.name] }));
   return html`
     <main class="desk">
       <section class="card bench" aria-label="Pack" aria-busy=${busy}>
@@ -68,11 +68,11 @@ function bench(pack: Pack) {
           <span role="status">${value ? state : nothing}</span>
           <div class="row">
             <button @click=${() => showDialog("Start another pack", another)}>Cookbook</button>
-            ${options()}<button class="primary" @click=${play}>Use at the table</button>
+            ${optionsButton()}<button class="primary" @click=${play}>Use at the table</button>
           </div>
         </header>
         <div class="editor">${editor?.(pack)}</div>
-        ${problems(found)}
+        ${problemList(found)}
       </section>
       <div class="panes stack ${mistakes > 0 ? "stale" : ""}" ?inert=${mistakes > 0}>
         ${panes(rules, mistakes === 0 && value && !busy)}
@@ -81,14 +81,14 @@ function bench(pack: Pack) {
   `;
 }
 
-let sound: Choice | undefined;
+let sound: RuleSelection | undefined;
 
 /** While the pack has errors, these go on showing the last one that had none. */
-function panes(rules: Choice, isSound: boolean | undefined) {
+function panes(rules: RuleSelection, isSound: boolean | undefined) {
   if (isSound) sound = rules;
   if (!sound || sound.pack?.name !== rules.pack?.name)
     return html`<p class="hint">Examples, changes and odds appear here once the pack has no errors.</p>`;
-  return html`${examples(sound)}${impact(sound)}${changes(sound)}${witness(sound)}`;
+  return html`${examplesPane(sound)}${combatPanes(sound)}${changePanes(sound)}${changedCombatPane(sound)}`;
 }
 
-export const desk = () => (work.pack ? bench(work.pack) : welcome());
+export const packView = () => (workspace.pack ? bench(workspace.pack) : welcome());

@@ -1,10 +1,10 @@
 // Each unit as a block of bases. This is the page's only knowledge of the game's own words, and any may be absent.
 
-import { sides } from "../data/edits";
-import type { Combat, Keys, Unit } from "../data/workspace";
+import { sideNames } from "../data/edits";
+import type { Combat, Facts, Unit } from "../data/workspace";
 
 /** The values that the picture needs, beside the facts. */
-export const READINGS = ["casualties"];
+export const PICTURE_VALUES = ["casualties"];
 
 /** Beyond this many, a block is drawn whole. */
 const MODELS = 300;
@@ -26,7 +26,7 @@ export interface Model {
   emblem?: "leader" | "standard";
 }
 
-export interface Block {
+export interface UnitBlock {
   name: string;
   side: number;
   base: [number, number];
@@ -37,10 +37,10 @@ export interface Block {
   slain: number;
 }
 
-const count = (keys: Keys, key: string, otherwise: number) =>
+const count = (keys: Facts, key: string, otherwise: number) =>
   typeof keys[key] === "number" ? keys[key] : otherwise;
 
-function block(unit: Unit, side: number): Block {
+function block(unit: Unit, side: number): UnitBlock {
   const leaders = (unit.fighter ?? []).filter((fighter) => fighter.role !== "mount");
   const sum = (key: string, otherwise: number) =>
     leaders.reduce((total, it) => total + count(it, key, otherwise), 0);
@@ -82,5 +82,5 @@ function block(unit: Unit, side: number): Block {
   };
 }
 
-export const blocks = (readings: Combat) =>
-  readings.unit.map((unit) => block(unit, sides(readings).indexOf(unit.side)));
+export const unitBlocks = (readings: Combat) =>
+  readings.unit.map((unit) => block(unit, sideNames(readings).indexOf(unit.side)));

@@ -11,13 +11,13 @@ export interface Box {
 export const GAP = 0.5;
 
 /** The room between two boxes along each axis, which is negative where they overlap. */
-export const apart = (a: Box, b: Box): [number, number] => [
+export const separation = (a: Box, b: Box): [number, number] => [
   Math.abs(a.x - b.x) - (a.width + b.width) / 2,
   Math.abs(a.y - b.y) - (a.height + b.height) / 2,
 ];
 
 /** Puts a box on one side of another, and slides it along that side no further than it must to be clear. */
-export function beside<T extends Box>(
+export function placeBeside<T extends Box>(
   box: T,
   anchor: Box,
   direction: number,
@@ -33,16 +33,17 @@ export function beside<T extends Box>(
     [1, -1].map((way) => other[along] + way * ((other[length] + box[length]) / 2 + GAP)),
   );
   const at = (stop: number) => ({ ...box, [across]: out, [along]: stop });
-  const isClear = (stop: number) => taken.every((other) => Math.max(...apart(at(stop), other)) > GAP / 2);
+  const isClear = (stop: number) =>
+    taken.every((other) => Math.max(...separation(at(stop), other)) > GAP / 2);
   const stop =
     [ideal, ...stops].sort((a, b) => Math.abs(a - ideal) - Math.abs(b - ideal)).find(isClear) ?? ideal;
   return { box: at(stop), slide: Math.abs(stop - ideal) };
 }
 
-export const least = <T>(options: T[], cost: (option: T) => number) =>
+export const minBy = <T>(options: T[], cost: (option: T) => number) =>
   options.reduce((best, it) => (cost(it) < cost(best) - 1e-6 ? it : best));
 
-export function bounds(boxes: Box[]): Box {
+export function boundingBox(boxes: Box[]): Box {
   const [left, right] = [
     Math.min(...boxes.map((it) => it.x - it.width / 2)),
     Math.max(...boxes.map((it) => it.x + it.width / 2)),

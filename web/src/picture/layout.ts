@@ -1,31 +1,31 @@
 // Sets the blocks against one another, each on the face that it attacks, and finds room for their names.
 
-import type { Heading } from "../engine/results";
-import type { Block } from "./blocks";
-import { beside, bounds, type Box, GAP, least } from "./boxes";
+import type { ResultHeader } from "../engine/results";
+import type { UnitBlock } from "./blocks";
+import { placeBeside, boundingBox, type Box, GAP, minBy } from "./boxes";
 
-export interface Placed extends Box {
-  block: Block;
+export interface PlacedBlock extends Box {
+  block: UnitBlock;
   facing: number;
 }
 
 export interface Contact {
-  attacker: Placed;
-  target: Placed;
+  attacker: PlacedBlock;
+  target: PlacedBlock;
   arc: string;
 }
 
 const TURNS: Partial<Record<string, number[]>> = { front: [0], right_flank: [1], rear: [2], left_flank: [3] };
 const turnsTo = (arc: string) => TURNS[arc] ?? [1, 3];
 
-function turned(block: Block, facing: number): Placed {
+function turned(block: UnitBlock, facing: number): PlacedBlock {
   const [width, height] = facing % 2 ? [block.depth, block.width] : [block.width, block.depth];
   return { block, facing: facing % 4, x: 0, y: 0, width, height };
 }
 
 /** An enemy that is yet to be placed, with the faces that touch. */
 interface Foe {
-  block: Block;
+  block: UnitBlock;
   face: string;
   own: string;
 }
@@ -38,11 +38,11 @@ function offset(row: Foe[], foe: Foe): number {
   return (start(place) + start(place + 1) - start(1) - start(row.length - 1)) / 2;
 }
 
-export function arrange(
-  blocks: Block[],
-  engagements: Heading["engagements"],
-): { placed: Placed[]; contacts: Contact[] } {
-  const placed: Placed[] = [];
+export function layOutBlocks(
+  blocks: UnitBlock[],
+  engagements: ResultHeader["engagements"],
+): { placed: PlacedBlock[]; contacts: Contact[] } {
+  const placed: PlacedBlock[] = [];
   const find = (name: string) => placed.find((it) => it.block.name === name);
   const waiting = (name: string): Foe[] =>
     engagements.flatMap(({ unit, attacks, arc }) => {
@@ -52,16 +52,16 @@ export function arrange(
         ? [{ block, face: unit === name ? "front" : arc, own: unit === name ? arc : "front" }]
         : [];
     });
-  const surround = (anchor: Placed, foes: Foe[]) => {
+  const surround = (anchor: PlacedBlock, foes: Foe[]) => {
     for (const foe of foes) {
       // Enemies on an unnamed flank take one flank each.
       const row = foes.filter((it) => it === foe || (it.face === foe.face && foe.face in TURNS));
       const options = turnsTo(foe.face).map((turn) => {
         const direction = anchor.facing + turn;
         const box = turned(foe.block, direction + 6 - (turnsTo(foe.own)[0] ?? 0));
-        return beside(box, anchor, direction, placed, offset(row, foe));
+        return placeBeside(box, anchor, direction, placed, offset(row, foe));
       });
-      placed.push(least(options, ({ box, slide }) => slide + bounds([...placed, box]).height / 100).box);
+      placed.push(minBy(options, ({ box, slide }) => slide + boundingBox([...placed, box]).height / 100).box);
     }
   };
   /** The battle line comes first, and unnamed flanks last, so that they take the room that is left. */
@@ -74,15 +74,15 @@ export function arrange(
     }
     return false;
   };
-  const isEngaged = ({ name }: Block) =>
+  const isEngaged = ({ name }: UnitBlock) =>
     engagements.some(({ unit, attacks }) => unit === name || attacks === name);
   for (const block of [...blocks.filter(isEngaged), ...blocks]) {
     if (find(block.name)) continue;
     const first = turned(block, block.side === 0 ? 0 : 2);
-    const field = placed.length > 0 ? bounds(placed) : undefined;
+    const field = placed.length > 0 ? boundingBox(placed) : undefined;
     placed.push(
       field
-        ? beside(first, { ...field, width: field.width + 6 }, block.side === 0 ? 3 : 1, placed).box
+        ? placeBeside(first, { ...field, width: field.width + 6 }, block.side === 0 ? 3 : 1, placed).box
         : first,
     );
     while (grow());
@@ -95,22 +95,27 @@ export function arrange(
 }
 
 /** A box for each block's name: behind it, or failing that beside it. */
-export function label(
-  placed: Placed[],
-  size: (block: Block) => Pick<Box, "width" | "height">,
-): (Box & { block: Block })[] {
-  const labels: (Box & { block: Block })[] = [];
+export function layOutLabels(
+  placed: PlacedBlock[],
+  size: (block: UnitBlock) => Pick<Box, "width" | "height">,
+): (Box & { block: UnitBlock })[] {
+  const labels: (Box & { block: UnitBlock })[] = [];
   for (const anchor of placed) {
     const taken = [...placed, ...labels];
     const options = [2, 3, 1, 0].map((turn) =>
-      beside({ ...size(anchor.block), x: 0, y: 0, block: anchor.block }, anchor, anchor.facing + turn, taken),
+      placeBeside(
+        { ...size(anchor.block), x: 0, y: 0, block: anchor.block },
+        anchor,
+        anchor.facing + turn,
+        taken,
+      ),
     );
     // The picture is wider than it is tall, so height is the dearer.
     const cost = ({ box, slide }: (typeof options)[number]) => {
-      const whole = bounds([...taken, box]);
+      const whole = boundingBox([...taken, box]);
       return 2 * slide + whole.height + whole.width / 4;
     };
-    labels.push(least(options, cost).box);
+    labels.push(minBy(options, cost).box);
   }
   return labels;
 }

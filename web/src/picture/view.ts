@@ -2,12 +2,12 @@
 
 import { html, nothing, svg } from "lit-html";
 import { guard } from "lit-html/directives/guard.js";
-import type { Resolved } from "../engine/protocol";
-import type { Heading } from "../engine/results";
-import { counted, spaced } from "../util/format";
-import { type Block, blocks, type Model } from "./blocks";
-import { apart, bounds, type Box, GAP } from "./boxes";
-import { arrange, type Contact, label, type Placed } from "./layout";
+import type { ResolveResponse } from "../engine/protocol";
+import type { ResultHeader } from "../engine/results";
+import { formatCount, underscoresToSpaces } from "../util/format";
+import { type UnitBlock, unitBlocks, type Model } from "./blocks";
+import { separation, boundingBox, type Box, GAP } from "./boxes";
+import { layOutBlocks, type Contact, layOutLabels, type PlacedBlock } from "./layout";
 
 /** The frame's shape, and its width in heights of a letter. */
 const ASPECT = 1.6;
@@ -16,16 +16,16 @@ const LETTERS = 26;
 const NARROWEST = 17;
 const LONGEST_NAME = 18;
 
-function story({ engagements, bystanders }: Heading): string {
+function story({ engagements, bystanders }: ResultHeader): string {
   const fights = engagements.map(({ unit, attacks, arc }) =>
     arc === "front"
       ? `${unit} and ${attacks} fight front to front.`
-      : `${unit} attack the ${spaced(arc)} of ${attacks}.`,
+      : `${unit} attack the ${underscoresToSpaces(arc)} of ${attacks}.`,
   );
   return [...fights, ...bystanders.map((name) => `${name} are not fighting.`)].join(" ");
 }
 
-function model({ x, y, isSlain, emblem }: Model, [width, length]: Block["base"], facing: number) {
+function model({ x, y, isSlain, emblem }: Model, [width, length]: UnitBlock["base"], facing: number) {
   const marks = {
     slain: svg`<path class="cross" d="M-.2-.2.2.2M.2-.2-.2.2" />`,
     leader: svg`<path class="emblem" d="M0-.3.26 0 0 .3-.26 0z" />`,
@@ -39,14 +39,14 @@ function model({ x, y, isSlain, emblem }: Model, [width, length]: Block["base"],
     </g>`;
 }
 
-const drawn = ({ block, x, y, facing }: Placed) => svg`
+const drawn = ({ block, x, y, facing }: PlacedBlock) => svg`
   <g class="block side-${block.side}" data-unit=${block.name} transform="translate(${x} ${y}) rotate(${90 * facing})">
     ${block.models.length > 0 ? block.models.map((it) => model(it, block.base, facing)) : model({ x: 0, y: 0, isSlain: false }, [block.width, block.depth], facing)}
   </g>`;
 
 /** A mark where two blocks touch. Those that could not be drawn touching are joined by a line. */
 function clash({ attacker, target, arc }: Contact) {
-  const [sideways, lengthways] = apart(attacker, target);
+  const [sideways, lengthways] = separation(attacker, target);
   if (Math.max(sideways, lengthways) > 1.5 * GAP || Math.min(sideways, lengthways) >= 0) {
     return svg`<path class="reach" d="M${attacker.x} ${attacker.y}L${target.x} ${target.y}" />`;
   }
@@ -60,22 +60,22 @@ function clash({ attacker, target, arc }: Contact) {
 
 const shortened = (name: string) =>
   name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
-const tally = ({ count, slain }: Block) =>
-  slain > 0 ? `${slain} of ${count} slain` : counted(count, "model");
+const tally = ({ count, slain }: UnitBlock) =>
+  slain > 0 ? `${slain} of ${count} slain` : formatCount(count, "model");
 const span = (box: Box) => Math.max(NARROWEST, box.width * 1.08, box.height * 1.1 * ASPECT);
 
-function scene({ readings, result }: Resolved) {
-  const { placed, contacts } = arrange(blocks(readings), result.engagements);
+function scene({ readings, result }: ResolveResponse) {
+  const { placed, contacts } = layOutBlocks(unitBlocks(readings), result.engagements);
   const labelled = (letter: number) =>
-    label(placed, (block) => ({
+    layOutLabels(placed, (block) => ({
       width: letter * Math.max(0.58 * shortened(block.name).length, 0.46 * tally(block).length),
       height: 2.1 * letter,
     }));
   // Names are sized by the frame, which their own size widens.
-  const fitted = (letter: number) => span(bounds([...placed, ...labelled(letter)])) / LETTERS;
+  const fitted = (letter: number) => span(boundingBox([...placed, ...labelled(letter)])) / LETTERS;
   const letter = fitted(fitted(fitted(0)));
   const labels = labelled(letter);
-  const whole = bounds([...placed, ...labels]);
+  const whole = boundingBox([...placed, ...labels]);
   const [width, height] = [span(whole), span(whole) / ASPECT];
   const name = ({ block, x, y }: (typeof labels)[number]) => svg`
     <g class="label side-${block.side}" transform="translate(${x} ${y}) scale(${letter / 16})">
@@ -92,5 +92,5 @@ function scene({ readings, result }: Resolved) {
   `;
 }
 
-export const picture = (resolved: Resolved | undefined) =>
+export const picture = (resolved: ResolveResponse | undefined) =>
   html`<div class="picture">${guard([resolved], () => resolved && scene(resolved))}</div>`;

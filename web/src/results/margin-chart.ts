@@ -2,20 +2,20 @@
 
 import { html } from "lit-html";
 import type { Odds } from "../engine/results";
-import { percent } from "../util/format";
-import { sides } from "../data/edits";
-import { at } from "../data/workspace";
-import { work } from "../state/store";
+import { formatPercent } from "../util/format";
+import { sideNames } from "../data/edits";
+import { getOwn } from "../data/workspace";
+import { workspace } from "../state/store";
 
 /** Margins of this or more share the last column. */
 const WIDEST = 7;
 /** Margins rarer than this do not widen the chart. */
 const RARE = 0.004;
 
-export function margins(odds: Odds, before?: Odds) {
+export function marginChart(odds: Odds, before?: Odds) {
   const series = before ? [before, odds] : [odds];
-  const names = sides(work.combat);
-  const spread = (it: Odds, place: number) => at(it.margins, names[place] ?? "") ?? [];
+  const names = sideNames(workspace.combat);
+  const spread = (it: Odds, place: number) => getOwn(it.margins, names[place] ?? "") ?? [];
   const columns = (place: number) => {
     const likely = series.flatMap((it) => spread(it, place)).filter(({ chance }) => chance >= RARE);
     const last = Math.min(WIDEST, Math.max(1, ...likely.map(({ value }) => value)));
@@ -43,7 +43,7 @@ export function margins(odds: Odds, before?: Odds) {
   ];
   const tallest = Math.max(RARE, ...all.flatMap(({ chances }) => chances));
   const column = ({ words, title, colour, chances }: (typeof all)[number]) => {
-    const told = `${title}: ${chances.map(percent).join(" before, and then ")}`;
+    const told = `${title}: ${chances.map(formatPercent).join(" before, and then ")}`;
     const pillar = (chance: number, index: number) =>
       html`<i
         class=${index < series.length - 1 ? "before" : ""}

@@ -1,40 +1,40 @@
 // What may become of each unit, as bars.
 
 import { html, nothing } from "lit-html";
-import type { Fates, Method } from "../engine/results";
-import { average, percent } from "../util/format";
-import { sides } from "../data/edits";
-import { at } from "../data/workspace";
-import { work } from "../state/store";
+import type { Outcomes, Method } from "../engine/results";
+import { formatAverage, formatPercent } from "../util/format";
+import { sideNames } from "../data/edits";
+import { getOwn } from "../data/workspace";
+import { workspace } from "../state/store";
 
 /** The class that gives a side's colour to it, or to one of its units. */
-export function colourOf(name: string): string {
-  const side = work.combat.unit.find((unit) => unit.name === name)?.side ?? name;
-  return `side-${sides(work.combat).indexOf(side)}`;
+export function colourClass(name: string): string {
+  const side = workspace.combat.unit.find((unit) => unit.name === name)?.side ?? name;
+  return `side-${sideNames(workspace.combat).indexOf(side)}`;
 }
 
-export const bar = (chance: number, kind = "") =>
+export const chanceBar = (chance: number, kind = "") =>
   html`<span class="bar ${kind}"><i style="width: ${chance * 100}%"></i></span>`;
 
-export function fates({ chances, averages, titles }: Fates) {
+export function outcomeTable({ chances, averages, titles }: Outcomes) {
   const rows = (owner: string) => html`
-    <tbody class=${colourOf(owner)} data-unit=${owner}>
+    <tbody class=${colourClass(owner)} data-unit=${owner}>
       <tr>
         <th colspan="3" scope="rowgroup">${owner}</th>
       </tr>
-      ${Object.entries(at(chances, owner) ?? {}).map(
+      ${Object.entries(getOwn(chances, owner) ?? {}).map(
         ([key, chance]) =>
           html`<tr data-fate=${key}>
             <th scope="row">${titles[key]}</th>
-            <td>${bar(chance)}</td>
-            <td>${percent(chance)}</td>
+            <td>${chanceBar(chance)}</td>
+            <td>${formatPercent(chance)}</td>
           </tr>`,
       )}
-      ${Object.entries(at(averages, owner) ?? {}).map(
+      ${Object.entries(getOwn(averages, owner) ?? {}).map(
         ([key, figure]) =>
           html`<tr>
             <th scope="row" colspan="2">${titles[key]}, on average</th>
-            <td>${average(figure)}</td>
+            <td>${formatAverage(figure)}</td>
           </tr>`,
       )}
     </tbody>
@@ -47,7 +47,7 @@ export function fates({ chances, averages, titles }: Fates) {
     : nothing;
 }
 
-export function caveat(odds: Method) {
+export function samplingNote(odds: Method) {
   if (odds.method === "exact") return nothing;
   return html`<p class="hint">
     Too large for exact odds, so sampled from ${odds.trials.toLocaleString("en")} trials: each chance is

@@ -1,28 +1,28 @@
 // One line of the score sheet opened up: its rule, and how it was worked out.
 
 import { html, nothing } from "lit-html";
-import type { Line } from "../engine/results";
+import type { ScoreLine } from "../engine/results";
 import { showDialog } from "../components/dialog";
 import { excerpt } from "../components/excerpt";
-import { placeLink } from "../components/source-links";
-import { placeOf, signed } from "../util/format";
+import { sourceLink } from "../components/source-links";
+import { parseLocation, formatSigned } from "../util/format";
 
 const DEEPEST = 12;
 
-function working({ depth, text, result, place }: NonNullable<Line["explanation"]>[number]) {
+function working({ depth, text, result, place }: NonNullable<ScoreLine["explanation"]>[number]) {
   return html`<li style="--depth: ${Math.min(depth, DEEPEST)}">
-    ${text} <b>→ ${result}</b> ${place ? placeLink(place) : nothing}
+    ${text} <b>→ ${result}</b> ${place ? sourceLink(place) : nothing}
   </li>`;
 }
 
-export function showRule(line: Line): Promise<void> {
-  const { file, line: number } = placeOf(line.place);
+export function showRuleDialog(line: ScoreLine): Promise<void> {
+  const { file, line: number } = parseLocation(line.place);
   return showDialog(
-    `${line.title}: ${signed(line.points)}`,
+    `${line.title}: ${formatSigned(line.points)}`,
     () => html`
-      <p class="source">${line.source} ${placeLink(line.place)}</p>
+      <p class="source">${line.source} ${sourceLink(line.place)}</p>
       ${excerpt(file, number)}
-      ${line.changed_by.map((it) => html`<p>Changed by the ${it.kind} ${placeLink(it.place, it.title)}${it.source && ` (${it.source})`}.</p>`)}
+      ${line.changed_by.map((it) => html`<p>Changed by the ${it.kind} ${sourceLink(it.place, it.title)}${it.source && ` (${it.source})`}.</p>`)}
       ${
         line.explanation
           ? html`<h3>How it was worked out</h3>

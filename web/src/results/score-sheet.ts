@@ -1,19 +1,19 @@
 // The score sheet, with its reasons, and what may follow from it.
 
 import { html, nothing } from "lit-html";
-import { resolved } from "../state/queries";
-import type { Line, Resolution } from "../engine/results";
+import { getResolution } from "../state/queries";
+import type { ScoreLine, Resolution } from "../engine/results";
 import { focusField } from "../state/form";
 import { icon } from "../components/icons";
-import { problems, prose } from "../components/problems";
-import { signed, spaced } from "../util/format";
-import { sides } from "../data/edits";
-import { work } from "../state/store";
-import { caveat, fates } from "./outcomes";
-import { showRule } from "./rule-dialog";
+import { problemList, withCodeSpans } from "../components/problems";
+import { formatSigned, underscoresToSpaces } from "../util/format";
+import { sideNames } from "../data/edits";
+import { workspace } from "../state/store";
+import { samplingNote, outcomeTable } from "./outcomes";
+import { showRuleDialog } from "./rule-dialog";
 
 /** One remark for each unit that earned the line or was denied it. */
-function remarks({ units, reasons, points }: Line) {
+function remarks({ units, reasons, points }: ScoreLine) {
   const owners = new Set([...units, ...reasons.map((reason) => reason.unit)]);
   return [...owners].map((owner) => {
     const own = reasons.filter((reason) => reason.unit === owner);
@@ -26,24 +26,25 @@ function remarks({ units, reasons, points }: Line) {
   });
 }
 
-const row = (line: Line) => html`
+const row = (line: ScoreLine) => html`
   <li>
     <button
       class="line ${line.points === 0 ? "nil" : ""}"
       data-bonus=${line.bonus}
-      @click=${() => showRule(line)}
+      @click=${() => showRuleDialog(line)}
     >
       <span class="what">
         <span>${line.title}</span> ${remarks(line)}
-        ${line.changed_by.map((it) => html`<small class="changed">changed from ${signed(it.points_without)} by the ${it.kind} “${it.title}”</small>`)}
+        ${line.changed_by.map((it) => html`<small class="changed">changed from ${formatSigned(it.points_without)} by the ${it.kind} “${it.title}”</small>`)}
       </span>
-      <b>${signed(line.points)}</b>${icon("next")}
+      <b>${formatSigned(line.points)}</b>${icon("next")}
     </button>
   </li>
 `;
 
 function half({ name, score, lines }: Resolution["sides"][number], place: number) {
-  const isNews = (line: Line) => line.points !== 0 || line.reasons.length > 0 || line.changed_by.length > 0;
+  const isNews = (line: ScoreLine) =>
+    line.points !== 0 || line.reasons.length > 0 || line.changed_by.length > 0;
   const rest = lines.filter((line) => !isNews(line));
   return html`
     <section class="tally side-${place}" aria-label="Score of ${name}">
@@ -67,12 +68,12 @@ function half({ name, score, lines }: Resolution["sides"][number], place: number
 
 function lacks({ needs }: Resolution) {
   const ask = ({ unit: name, owner, key, title }: Resolution["needs"][number]) => {
-    const unit = work.combat.unit.findIndex((it) => it.name === name);
-    const fighter = work.combat.unit[unit]?.fighter?.findIndex((it) => it.name === owner) ?? -1;
+    const unit = workspace.combat.unit.findIndex((it) => it.name === name);
+    const fighter = workspace.combat.unit[unit]?.fighter?.findIndex((it) => it.name === owner) ?? -1;
     const whose =
       unit >= 0
         ? { unit, fighter: fighter < 0 ? null : fighter }
-        : { side: sides(work.combat).find((side) => side === owner) };
+        : { side: sideNames(workspace.combat).find((side) => side === owner) };
     return html` <button class="link" @click=${() => focusField(whose, key)}>
       ${title} for ${owner ?? name ?? "the combat"}
     </button>`;
@@ -81,7 +82,7 @@ function lacks({ needs }: Resolution) {
   return (
     first &&
     html`<p class="needs">
-      To go on from ${spaced(first.step)},
+      To go on from ${underscoresToSpaces(first.step)},
       give${needs.map((need, index) => html`${index > 0 ? "," : ""}${ask(need)}`)}.
     </p>`
   );
@@ -93,20 +94,20 @@ function aftermath(result: Resolution) {
   return html`
     <section class="aftermath" aria-label="What follows">
       <h3>What follows</h3>
-      ${said}${fates({ ...result, averages: {} })}${lacks(result)}${caveat(result)}
+      ${said}${outcomeTable({ ...result, averages: {} })}${lacks(result)}${samplingNote(result)}
     </section>
   `;
 }
 
-export function sheet() {
-  const { value, errors } = resolved();
-  if (!value) return problems(errors);
+export function scoreSheet() {
+  const { value, errors } = getResolution();
+  if (!value) return problemList(errors);
   const { result, left_out: leftOut } = value;
   const { name, version, fingerprint } = result.rules;
   return html`
     ${result.scored ? html`<div class="tallies">${result.sides.map(half)}</div>` : nothing}
-    ${aftermath(result)} ${problems(result.warnings)}
-    ${leftOut.length > 0 ? html`<p class="hint">${prose(`Set aside, because these rules lack them: \`${leftOut.join("`, `")}\`.`)}</p>` : nothing}
+    ${aftermath(result)} ${problemList(result.warnings)}
+    ${leftOut.length > 0 ? html`<p class="hint">${withCodeSpans(`Set aside, because these rules lack them: \`${leftOut.join("`, `")}\`.`)}</p>` : nothing}
     <p class="hint">
       Choose any line to see its rule. Rules: ${name} ${version} (${fingerprint.slice(0, 8)})
     </p>

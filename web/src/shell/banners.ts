@@ -1,12 +1,12 @@
 // What the page says of itself: a link being visited, an update, a complaint, news, and work that can be stopped.
 
 import { html, nothing } from "lit-html";
-import { lanes } from "../engine/client";
-import { update } from "./offline";
-import { adoptLink, leaveLink, visiting } from "../state/store";
+import { allEngines } from "../engine/client";
+import { applyUpdate } from "./offline";
+import { adoptLink, leaveLink, openLink } from "../state/store";
 import { icon } from "../components/icons";
-import { complaint, dismiss, hush, news } from "../state/notifications";
-import { problems } from "../components/problems";
+import { errorAlert, hideErrorAlert, hideToast, toast } from "../state/notifications";
+import { problemList } from "../components/problems";
 
 const visit = () => html`
   <aside class="banner" aria-label="Shared link">
@@ -19,40 +19,40 @@ const visit = () => html`
 const newer = () => html`
   <aside class="banner" aria-label="Update">
     <p><b>A newer version of this page is ready.</b> Your work is kept.</p>
-    <button @click=${update}>Update</button>
+    <button @click=${applyUpdate}>Update</button>
   </aside>
 `;
 
-export const banners = () => html`${update ? newer() : nothing}${visiting ? visit() : nothing}`;
+export const banners = () => html`${applyUpdate ? newer() : nothing}${openLink ? visit() : nothing}`;
 
 function act(): void {
-  news?.action?.run();
-  hush();
+  toast?.action?.run();
+  hideToast();
 }
 
 function stop(): void {
-  for (const lane of lanes) lane.stop();
+  for (const lane of allEngines) lane.stop();
 }
 
 export const toasts = () => html`
   <div class="toasts">
     <div role="alert">
       ${
-        complaint &&
+        errorAlert &&
         html`
           <div class="complaint">
             <header>
-              <h2>${complaint.title}</h2>
-              <button class="plain" aria-label="Dismiss" @click=${dismiss}>${icon("close")}</button>
+              <h2>${errorAlert.title}</h2>
+              <button class="plain" aria-label="Dismiss" @click=${hideErrorAlert}>${icon("close")}</button>
             </header>
-            ${problems(complaint.problems, false)}
+            ${problemList(errorAlert.problems, false)}
           </div>
         `
       }
     </div>
     <div role="status">
-      ${news && html`<div class="toast">${news.text}${news.action && html`<button @click=${act}>${news.action.label}</button>`}</div>`}
+      ${toast && html`<div class="toast">${toast.text}${toast.action && html`<button @click=${act}>${toast.action.label}</button>`}</div>`}
     </div>
-    ${lanes.some((lane) => lane.busy) ? html`<div class="toast working">Working…<button @click=${stop}>Stop</button></div>` : nothing}
+    ${allEngines.some((lane) => lane.busy) ? html`<div class="toast working">Working…<button @click=${stop}>Stop</button></div>` : nothing}
   </div>
 `;

@@ -2,15 +2,15 @@
 
 import { html } from "lit-html";
 import { download, openFiles, saveCombat } from "../state/files";
-import type { Work } from "../data/workspace";
-import { change, work } from "../state/store";
+import type { Workspace } from "../data/workspace";
+import { updateWorkspace, workspace } from "../state/store";
 import { icon } from "../components/icons";
-import { share } from "./share";
+import { showShareDialog } from "./share";
 
-const tab = (view: Work["view"], words: string) => html`
+const tab = (view: Workspace["view"], words: string) => html`
   <button
-    aria-current=${work.view === view ? "page" : "false"}
-    @click=${() => change((draft) => (draft.view = view))}
+    aria-current=${workspace.view === view ? "page" : "false"}
+    @click=${() => updateWorkspace((draft) => (draft.view = view))}
   >
     ${words}
   </button>
@@ -27,14 +27,14 @@ function picked(event: Event): void {
 }
 
 export function header() {
-  const pack = work.view === "desk" ? work.pack : null;
+  const pack = workspace.view === "desk" ? workspace.pack : null;
   return html`
     <header class="masthead">
       <h1><img src="icon.svg" alt="" width="32" height="32" />rankfile</h1>
       <nav aria-label="Views">${tab("table", "Table")}${tab("desk", "Desk")}</nav>
       ${action("open", "Open", () => document.getElementById("picker")?.click())}
       ${pack ? action("save", "Save pack", () => download(pack)) : action("save", "Save combat", saveCombat)}
-      ${action("link", "Share", share)}
+      ${action("link", "Share", showShareDialog)}
       <input id="picker" type="file" multiple hidden @change=${picked} />
     </header>
   `;

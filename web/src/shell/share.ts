@@ -1,18 +1,18 @@
 // Makes a link to the work in sight.
 
 import { html, nothing } from "lit-html";
-import { refresh } from "../util/render";
-import { encode } from "../data/link";
-import { chosen, work } from "../state/store";
+import { scheduleRender } from "../util/render";
+import { encodeLink } from "../data/link";
+import { activeRules, workspace } from "../state/store";
 import { showDialog } from "../components/dialog";
-import { complain } from "../state/notifications";
+import { showErrorAlert } from "../state/notifications";
 
-export async function share(): Promise<void> {
+export async function showShareDialog(): Promise<void> {
   // A pack that is not in use stays private.
-  const { pack, names } = chosen();
-  const { value: fragment, errors } = await encode({ ...work, names, pack });
+  const { pack, names } = activeRules();
+  const { value: fragment, errors } = await encodeLink({ ...workspace, names, pack });
   if (errors) {
-    complain("The link was not made", errors);
+    showErrorAlert("The link was not made", errors);
     return;
   }
   const url = new URL(fragment, location.href).href;
@@ -24,7 +24,7 @@ export async function share(): Promise<void> {
     } catch {
       note = "This browser will not copy it for you. Select the link and copy it.";
     }
-    refresh();
+    scheduleRender();
   };
   const send = () => navigator.share({ url }).catch(() => undefined);
   await showDialog(

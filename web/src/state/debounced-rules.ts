@@ -1,18 +1,18 @@
 // The rules in sight, with the pack as it stood when typing last paused, so that half a word sets off no work.
 
-import type { Choice } from "../engine/protocol";
-import { refresh } from "../util/render";
-import { chosen } from "./store";
+import type { RuleSelection } from "../engine/protocol";
+import { scheduleRender } from "../util/render";
+import { activeRules } from "./store";
 
 /** In milliseconds. */
 const PAUSE = 350;
 
-let last: Choice | undefined;
+let last: RuleSelection | undefined;
 let awaited: string | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-export function settled(): Choice {
-  const choice = chosen();
+export function debouncedRules(): RuleSelection {
+  const choice = activeRules();
   if (!last || choice.pack?.text === last.pack?.text || choice.pack?.name !== last.pack?.name) {
     clearTimeout(timer);
     awaited = undefined;
@@ -22,7 +22,7 @@ export function settled(): Choice {
     awaited = choice.pack?.text;
     timer = setTimeout(() => {
       last = undefined;
-      refresh();
+      scheduleRender();
     }, PAUSE);
   }
   return last;

@@ -1,9 +1,9 @@
 // The rulebook's worked figures, from the same files that the command's examples use.
 
-import { quick } from "../engine/client";
-import { complain } from "./notifications";
+import { interactiveEngine } from "../engine/client";
+import { showErrorAlert } from "./notifications";
 import type { Combat } from "../data/workspace";
-import { choose } from "./store";
+import { selectRules } from "./store";
 
 const files = import.meta.glob<string>("../../../examples/figure-[0-9].toml", {
   query: "?raw",
@@ -11,12 +11,12 @@ const files = import.meta.glob<string>("../../../examples/figure-[0-9].toml", {
   eager: true,
 });
 
-export const figures = Object.values(files).map((text, index) => ({ name: `Figure ${index + 1}`, text }));
+export const figureFiles = Object.values(files).map((text, index) => ({ name: `Figure ${index + 1}`, text }));
 
 /** A figure is read under the default rules, so that it opens even while a pack is broken. */
 export async function readFigure(index: number): Promise<Combat | undefined> {
-  const file = figures[index];
-  const read = file && (await quick.ask("read", { rules: choose([]), file }));
-  if (read?.errors) complain("The figure did not open", read.errors);
+  const file = figureFiles[index];
+  const read = file && (await interactiveEngine.request("read", { rules: selectRules([]), file }));
+  if (read?.errors) showErrorAlert("The figure did not open", read.errors);
   return read?.value?.combat;
 }

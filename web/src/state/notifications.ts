@@ -1,7 +1,7 @@
 // News that passes, and complaints that stay until they are dismissed.
 
 import type { Problem } from "../engine/results";
-import { refresh } from "../util/render";
+import { scheduleRender } from "../util/render";
 
 /** Long enough to reach an Undo by keyboard, in milliseconds. */
 const SHOWN_FOR = 10_000;
@@ -11,28 +11,28 @@ interface Action {
   run: () => void;
 }
 
-export let news: { text: string; action?: Action } | undefined;
-export let complaint: { title: string; problems: Problem[] } | undefined;
+export let toast: { text: string; action?: Action } | undefined;
+export let errorAlert: { title: string; problems: Problem[] } | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-export function announce(text: string, action?: Action): void {
-  news = { text, action };
+export function showToast(text: string, action?: Action): void {
+  toast = { text, action };
   clearTimeout(timer);
-  timer = setTimeout(hush, SHOWN_FOR);
-  refresh();
+  timer = setTimeout(hideToast, SHOWN_FOR);
+  scheduleRender();
 }
 
-export function hush(): void {
-  news = undefined;
-  refresh();
+export function hideToast(): void {
+  toast = undefined;
+  scheduleRender();
 }
 
-export function complain(title: string, problems: Problem[]): void {
-  complaint = { title, problems };
-  refresh();
+export function showErrorAlert(title: string, problems: Problem[]): void {
+  errorAlert = { title, problems };
+  scheduleRender();
 }
 
-export function dismiss(): void {
-  complaint = undefined;
-  refresh();
+export function hideErrorAlert(): void {
+  errorAlert = undefined;
+  scheduleRender();
 }

@@ -1,25 +1,26 @@
 // What several views ask about the work in sight.
 
-import { READINGS } from "../picture/blocks";
-import { work } from "./store";
-import { quick, slow } from "../engine/client";
+import { PICTURE_VALUES } from "../picture/blocks";
+import { workspace } from "./store";
+import { interactiveEngine, backgroundEngine } from "../engine/client";
 import { Query } from "../engine/query";
-import { settled } from "./debounced-rules";
+import { debouncedRules } from "./debounced-rules";
 
 const queries = {
-  catalogue: new Query(slow, "catalogue"),
-  groups: new Query(quick, "groups"),
-  form: new Query(quick, "form"),
-  resolve: new Query(quick, "resolve"),
+  catalogue: new Query(backgroundEngine, "catalogue"),
+  groups: new Query(interactiveEngine, "groups"),
+  form: new Query(interactiveEngine, "form"),
+  resolve: new Query(interactiveEngine, "resolve"),
 };
 
-export function catalogue() {
+export function getCatalogue() {
   const { last, errors } = queries.catalogue.get({});
   // Stop is meant for other work, and the menus cannot do without this.
   if (errors[0]?.code === "stopped") queries.catalogue.retry();
   return last;
 }
 
-export const groups = () => queries.groups.get({ rules: settled() }).last ?? [];
-export const fields = () => queries.form.get({ rules: settled() }).last ?? [];
-export const resolved = () => queries.resolve.get({ rules: settled(), combat: work.combat, also: READINGS });
+export const getGroups = () => queries.groups.get({ rules: debouncedRules() }).last ?? [];
+export const getFields = () => queries.form.get({ rules: debouncedRules() }).last ?? [];
+export const getResolution = () =>
+  queries.resolve.get({ rules: debouncedRules(), combat: workspace.combat, also: PICTURE_VALUES });

@@ -1,130 +1,131 @@
 // Holds the work and keeps it across reloads. Work that came by a link is kept apart from the visitor's own.
 
-import { type Choice, problem } from "../engine/protocol";
-import { announce, complain, hush } from "./notifications";
-import { refresh } from "../util/render";
-import { blank } from "../data/edits";
-import { decode } from "../data/link";
-import { parse, type Work } from "../data/workspace";
+import { type RuleSelection, pageError } from "../engine/protocol";
+import { showToast, showErrorAlert, hideToast } from "./notifications";
+import { scheduleRender } from "../util/render";
+import { blankCombat } from "../data/edits";
+import { decodeLink } from "../data/link";
+import { parseWorkspace, type Workspace } from "../data/workspace";
 
 /** Each copy of the page on a host has work of its own. */
 const KEY = `rankfile:${new URL(".", location.href).pathname}`;
 
-const UNSAVED = problem(
+const UNSAVED = pageError(
   "unsaved",
   "this browser will not keep your work",
   "save it as files before you leave",
 );
 
-export let work: Work = fresh();
+export let workspace: Workspace = fresh();
 /** The fragment of the link that is being visited. */
-export let visiting: string | undefined;
+export let openLink: string | undefined;
 
-function fresh(): Work {
-  return { view: "table", names: ["whfb6"], with: [], without: [], pack: null, combat: blank() };
+function fresh(): Workspace {
+  return { view: "table", names: ["whfb6"], with: [], without: [], pack: null, combat: blankCombat() };
 }
 
 /** A visitor's changes to a link last only as long as the tab. */
 function shelf(): [Storage, string] {
-  return visiting ? [sessionStorage, KEY + visiting] : [localStorage, KEY];
+  return openLink ? [sessionStorage, KEY + openLink] : [localStorage, KEY];
 }
 
-function recall(): Work | undefined {
+function recall(): Workspace | undefined {
   try {
     const [storage, key] = shelf();
-    return parse(storage.getItem(key) ?? "");
+    return parseWorkspace(storage.getItem(key) ?? "");
   } catch {
     return undefined;
   }
 }
 
-function keep(next: Work): void {
-  work = next;
+function keep(next: Workspace): void {
+  workspace = next;
   try {
     const [storage, key] = shelf();
-    storage.setItem(key, JSON.stringify(work));
+    storage.setItem(key, JSON.stringify(workspace));
   } catch {
-    complain("Your work is not being kept", [UNSAVED]);
+    showErrorAlert("Your work is not being kept", [UNSAVED]);
   }
-  refresh();
+  scheduleRender();
 }
 
-export function change(edit: (draft: Work) => void): void {
-  const draft = structuredClone(work);
+export function updateWorkspace(edit: (draft: Workspace) => void): void {
+  const draft = structuredClone(workspace);
   edit(draft);
   // An Undo that is still offered would take this change away too.
-  if (draft.view === work.view) hush();
+  if (draft.view === workspace.view) hideToast();
   keep(draft);
 }
 
 /** A change that discards something, and so offers to put it back. */
-export function replace(news: string, edit: (draft: Work) => void): void {
-  const before = work;
-  change(edit);
+export function updateWithUndo(news: string, edit: (draft: Workspace) => void): void {
+  const before = workspace;
+  updateWorkspace(edit);
   offerUndo(news, before);
 }
 
-function offerUndo(news: string, before: Work): void {
-  const where = visiting;
-  announce(news, {
+function offerUndo(news: string, before: Workspace): void {
+  const where = openLink;
+  showToast(news, {
     label: "Undo",
     run: () => {
-      if (visiting === where) keep(before);
+      if (openLink === where) keep(before);
     },
   });
 }
 
 /** Takes up the link in the address, or else the saved work. Says whether there was either. */
-export async function arrive(): Promise<boolean> {
+export async function loadWorkspace(): Promise<boolean> {
   const fragment = location.hash;
-  const link = fragment ? await decode(fragment) : undefined;
+  const link = fragment ? await decodeLink(fragment) : undefined;
   if (link?.errors) {
-    complain("That link did not open", link.errors);
+    showErrorAlert("That link did not open", link.errors);
     forgetLink();
   }
-  visiting = link?.value && fragment;
+  openLink = link?.value && fragment;
   const found = recall() ?? link?.value;
-  work = found ?? fresh();
-  refresh();
+  workspace = found ?? fresh();
+  scheduleRender();
   return found !== undefined;
 }
 
 function forgetLink(): void {
-  visiting = undefined;
+  openLink = undefined;
   history.replaceState(null, "", location.pathname + location.search);
 }
 
 export function leaveLink(): void {
   forgetLink();
-  void arrive();
+  void loadWorkspace();
 }
 
 /** Makes the link's work the visitor's own. Their pack stays, unless the link has one. */
 export function adoptLink(): void {
   forgetLink();
   const before = recall() ?? fresh();
-  keep({ ...work, pack: work.pack ?? before.pack });
+  keep({ ...workspace, pack: workspace.pack ?? before.pack });
   offerUndo("This is now your own work.", before);
 }
 
 /** Follows another tab, so that neither writes stale work over the other's. */
-export function followOtherTab(event: StorageEvent): void {
-  if (event.key !== KEY || visiting) return;
-  work = { ...(recall() ?? work), view: work.view };
-  refresh();
+export function syncFromOtherTab(event: StorageEvent): void {
+  if (event.key !== KEY || openLink) return;
+  workspace = { ...(recall() ?? workspace), view: workspace.view };
+  scheduleRender();
 }
 
-export function choose(names: string[]): Choice {
-  const pack = work.pack && names.includes(work.pack.name) ? work.pack : null;
-  return { names, with: work.with, without: work.without, pack };
+export function selectRules(names: string[]): RuleSelection {
+  const pack = workspace.pack && names.includes(workspace.pack.name) ? workspace.pack : null;
+  return { names, with: workspace.with, without: workspace.without, pack };
 }
 
-const choices = new WeakMap<Work, Choice>();
+const choices = new WeakMap<Workspace, RuleSelection>();
 
 /** The rules of the view in sight. The desk always uses its pack. */
-export function chosen(): Choice {
+export function activeRules(): RuleSelection {
   const choice =
-    choices.get(work) ?? choose(work.view === "desk" && work.pack ? [work.pack.name] : work.names);
-  choices.set(work, choice);
+    choices.get(workspace) ??
+    selectRules(workspace.view === "desk" && workspace.pack ? [workspace.pack.name] : workspace.names);
+  choices.set(workspace, choice);
   return choice;
 }

@@ -3,12 +3,12 @@
 let draw: (() => void) | undefined;
 let pending: Promise<void> | undefined;
 
-export function drawWith(page: () => void): void {
+export function setRenderer(page: () => void): void {
   draw = page;
-  refresh();
+  scheduleRender();
 }
 
-export function refresh(): void {
+export function scheduleRender(): void {
   pending ??= Promise.resolve().then(() => {
     pending = undefined;
     draw?.();
@@ -16,7 +16,7 @@ export function refresh(): void {
 }
 
 /** Waits until the page shows every change made so far. */
-export async function drawn(): Promise<void> {
-  refresh();
+export async function nextRender(): Promise<void> {
+  scheduleRender();
   await pending;
 }
