@@ -53,8 +53,31 @@ mod run;
 
 mod report;
 
-#[cfg(any(feature = "cli", feature = "web"))]
-mod tools;
+mod example;
+
+mod verify;
+
+mod show;
+
+mod catalogue;
+
+mod starter;
+
+#[cfg(feature = "cli")]
+mod schema;
+
+#[cfg(feature = "cli")]
+mod share;
+
+#[cfg(feature = "cli")]
+mod english;
+
+mod diff;
+
+#[cfg(feature = "cli")]
+mod book;
+
+mod editor;
 
 #[cfg(feature = "web")]
 #[doc(hidden)]

@@ -8,10 +8,10 @@ use super::args::{Effort, Format, Length, Switches};
 use super::disk::{self, Disk};
 use super::terminal::Terminal;
 use crate::diagnostic::Diagnostics;
+use crate::diff::contrast::{Contrast, Ran};
+use crate::diff::search::{Names, TRIES};
+use crate::diff::{Diff, Matchup, markdown};
 use crate::run::{Options, Rules, Selection};
-use crate::tools::diff::contrast::{Contrast, Ran};
-use crate::tools::diff::search::{Names, TRIES};
-use crate::tools::diff::{Diff, Matchup, markdown};
 
 /// What the commands call a combat that is printed and not saved.
 const UNSAVED: &str = "found.toml";

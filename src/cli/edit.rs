@@ -13,7 +13,6 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Source};
 use crate::report::page::{BAD, DIM, GOOD, Page, Text};
 use crate::results::FORMAT;
 use crate::run::{Options, Rules, Selection};
-use crate::tools;
 
 #[derive(Serialize)]
 struct Checked<'a> {
@@ -38,7 +37,7 @@ impl Text for Checked<'_> {
 
 pub fn check(args: &args::Check, terminal: &mut Terminal) -> Result<(), Diagnostics> {
     for name in &args.rules {
-        let diagnostics = tools::check::loaded(&args.switches.select([name]), &Disk);
+        let diagnostics = crate::verify::mistakes::loaded(&args.switches.select([name]), &Disk);
         terminal.report(&diagnostics);
         let count = |severity| diagnostics.iter().filter(|it| it.severity() == severity).count();
         terminal.print(&Checked {
@@ -58,7 +57,7 @@ pub fn test(args: &args::Test, terminal: &mut Terminal) -> Result<(), Diagnostic
             continue;
         };
         terminal.report(rules.warnings());
-        let mut tested = tools::test::test(&rules, &args.effort.options());
+        let mut tested = crate::verify::test::test(&rules, &args.effort.options());
         if args.coverage {
             let covered = tested
                 .cover(&rules, &Options { progress: terminal.progress("Covering"), ..args.effort.options() });
@@ -75,12 +74,12 @@ pub fn test(args: &args::Test, terminal: &mut Terminal) -> Result<(), Diagnostic
 pub fn show(args: &args::Show, terminal: &mut Terminal) -> Result<(), Diagnostics> {
     let rules = Rules::load(&args.switches.select([&args.rules]), &Disk)?;
     terminal.report(rules.warnings());
-    terminal.print(&tools::show::show(&rules, &args.words)?);
+    terminal.print(&crate::show::show(&rules, &args.words)?);
     Ok(())
 }
 
 pub fn list(terminal: &mut Terminal) -> Result<(), Diagnostics> {
-    terminal.print(&tools::catalogue::catalogue(&Disk)?);
+    terminal.print(&crate::catalogue::catalogue(&Disk)?);
     Ok(())
 }
 
@@ -114,7 +113,7 @@ pub fn new(args: &args::New, terminal: &mut Terminal) -> Result<(), Diagnostics>
     }
     Rules::load(&Selection::new(&args.extends), &Disk)?;
     let bases = args.extends.iter().map(|base| disk::seen_from(&path, base));
-    let text = tools::starter::starter(&name, &bases.collect::<Result<Vec<_>, _>>()?);
+    let text = crate::starter::starter(&name, &bases.collect::<Result<Vec<_>, _>>()?);
     Rules::load(&Selection::new([&written]), &WithDraft(Source::new(&written, &text)))?;
     disk::create(&path, &text)?;
     terminal.print(&Written { format: FORMAT, written });

@@ -15,7 +15,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::load::{self, Loader, remote};
 use crate::report::page::{BOLD, DIM, GOOD, PLAIN, Page, Text, cell};
 use crate::results::FORMAT;
-use crate::tools::lock::{self, Files, Lock, Pin};
+use crate::share::lock::{self, Files, Lock, Pin};
 
 /// How much of a commit's name is printed.
 const SHORT: usize = 8;

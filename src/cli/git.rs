@@ -10,7 +10,7 @@ use crate::diagnostic::Source;
 use crate::diagnostic::words::suggestion_or_list;
 use crate::limits;
 use crate::load::remote::LOCAL;
-use crate::tools::lock::{Files, is_commit};
+use crate::share::lock::{Files, is_commit};
 
 /// What would lead git into the repository that the command was run from, as it is in a hook.
 const ELSEWHERE: [&str; 7] = [

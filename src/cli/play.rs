@@ -8,11 +8,11 @@ use super::args::{self, Format, Under};
 use super::disk::{self, Disk};
 use super::terminal::Terminal;
 use crate::diagnostic::Diagnostics;
+use crate::example;
 use crate::report::comparison::Comparison;
 use crate::report::page::Text;
 use crate::results::Heading;
 use crate::run::{Combat, Options, Rules, Selection};
-use crate::tools::example;
 
 /// Seeds that are made up stay short enough to type.
 const SEEDS: u64 = 1_000_000;

@@ -15,7 +15,6 @@ use crate::load::Loader;
 use crate::report::page::{DIM, GOOD, Page, Text};
 use crate::results::{FORMAT, Identity};
 use crate::run::{Options, Rules, Selection};
-use crate::tools;
 
 /// The disk, with a note of each file that was read from it.
 #[derive(Default)]
@@ -72,9 +71,9 @@ pub fn bundle(args: &args::Bundle, terminal: &mut Terminal) -> Result<(), Diagno
     let inputs = Inputs::default();
     let rules = Rules::load(&Selection::new([&args.pack]), &inputs)?;
     terminal.report(rules.warnings());
-    let bundle = tools::bundle::bundle(&rules)?;
+    let bundle = crate::share::bundle::bundle(&rules)?;
     let draft = WithDraft(Source::new(&args.output, &bundle.text));
-    if !tools::bundle::agree(&rules, &Rules::load(&Selection::new(["bundle.rules"]), &draft)?) {
+    if !crate::share::bundle::agree(&rules, &Rules::load(&Selection::new(["bundle.rules"]), &draft)?) {
         let error = Diagnostic::error("bad_bundle", "one file cannot hold these rules as they are");
         return Err(error.help("give each ruleset and each file a name of its own, and try again").into());
     }
@@ -89,7 +88,7 @@ pub fn book(args: &args::Book, terminal: &mut Terminal) -> Result<(), Diagnostic
     let rules = Rules::load(&args.switches.select([&args.rules]), &inputs)?;
     terminal.report(rules.warnings());
     let options = Options { progress: terminal.progress("Working the examples"), ..args.effort.options() };
-    let (page, warnings) = tools::book::book(&rules, options)?;
+    let (page, warnings) = crate::book::book(&rules, options)?;
     terminal.report(&warnings);
     match &args.output {
         Some(written) => {

@@ -8,7 +8,7 @@ use super::terminal::Terminal;
 use crate::diagnostic::Diagnostics;
 use crate::results::{Fight, Odds, Resolution};
 use crate::run::Rules;
-use crate::tools::schema;
+use crate::schema;
 
 #[derive(Subcommand)]
 pub enum Of {

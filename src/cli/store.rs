@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::disk;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::limits;
-use crate::tools::lock::{self, Files, Lock, Pin};
+use crate::share::lock::{self, Files, Lock, Pin};
 
 /// The folder of the copies. Each is one JSON file, so no path in a repository is ever a path on this disk.
 const COPIES: &str = ".rankfile";

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::place;
 use super::workspace::Workspace;
 use crate::diagnostic::{Source, Span};
+use crate::editor::{self, Document, Heading, Sort};
 use crate::syntax;
-use crate::tools::editor::{self, Document, Heading, Sort};
 
 pub type Refusal = (ErrorCode, String);
 

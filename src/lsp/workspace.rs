@@ -11,9 +11,9 @@ use walkdir::WalkDir;
 
 use super::{copy, place};
 use crate::diagnostic::{Source, Span};
+use crate::editor::Document;
 use crate::limits;
 use crate::load::{Loader, shipped};
-use crate::tools::editor::Document;
 
 /// How many entries of a folder are looked through for rule files. An editor may be opened on a whole disk.
 const ENTRIES: usize = 20_000;

@@ -7,12 +7,12 @@ use serde::Serialize;
 use super::choice::Choice;
 use super::file::NAME;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
+use crate::diff::changes::{self, Patch};
+use crate::diff::examples::{self, Changed};
+use crate::diff::report::Block;
+use crate::diff::search::{Names, TRIES, search};
 use crate::run::Options;
-use crate::tools::check::check;
-use crate::tools::diff::changes::{self, Patch};
-use crate::tools::diff::examples::{self, Changed};
-use crate::tools::diff::report::Block;
-use crate::tools::diff::search::{Names, TRIES, search};
+use crate::verify::mistakes::check;
 
 #[derive(Serialize)]
 pub struct Mistake {

@@ -11,10 +11,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
+use crate::editor::Document;
 use crate::load::shipped;
 use crate::run::{Options, Rounds};
-use crate::tools::editor::Document;
-use crate::tools::{catalogue, starter, test};
+use crate::verify::test;
+use crate::{catalogue, starter};
 use choice::{Choice, Pack, Shelf};
 use sketch::Table;
 use writer::Writer;

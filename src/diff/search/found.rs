@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use crate::diagnostic::Source;
+use crate::diff::common::known_to;
+use crate::diff::contrast::{Command, Contrast};
 use crate::run::{CombatFile, Options, Rounds, Rules};
-use crate::tools::diff::common::known_to;
-use crate::tools::diff::contrast::{Command, Contrast};
 
 /// What things are called in the combat file, and in the commands that run it.
 pub struct Names {

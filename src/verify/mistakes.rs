@@ -1,8 +1,8 @@
 //! Looks for the mistakes that loading does not meet: those in groups that are off, and in examples.
 
-use super::example::{self, Variants};
-use super::expectation;
 use crate::diagnostic::Diagnostics;
+use crate::example::expectation;
+use crate::example::{self, Variants};
 use crate::load::Loader;
 use crate::run::{Rules, Selection};
 

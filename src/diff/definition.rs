@@ -4,8 +4,8 @@ use super::changes::Part;
 use super::ledger::{Finding, Ledger, Saying, twin};
 use super::{cells, clauses};
 use crate::layer::Definition;
+use crate::show;
 use crate::syntax::ast;
-use crate::tools::show;
 
 pub fn compare(ledger: &mut Ledger<'_>, old: Option<&Definition>, new: Option<&Definition>) {
     let Some(definition) = new.or(old) else { return };

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::check::Id;
+use crate::english::{English, Sentence};
 use crate::layer::Origin;
 use crate::syntax::ast::Clause;
-use crate::tools::english::{English, Sentence};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum State {

@@ -15,7 +15,7 @@ pub struct Run {
 /// Puts phrases and plain words end to end.
 macro_rules! phrase {
     ($($part:expr),*) => {
-        $crate::tools::english::Phrase([$($crate::tools::english::Phrase::from($part).0),*].concat())
+        $crate::english::Phrase([$($crate::english::Phrase::from($part).0),*].concat())
     };
 }
 pub(crate) use phrase;

@@ -8,13 +8,13 @@ use super::markup::plain;
 use crate::check::{Id, Program, Type};
 use crate::diagnostic::words::{joined, title_from};
 use crate::diagnostic::{Diagnostics, Source};
+use crate::diff::cells;
+use crate::english::range;
+use crate::example::{Variants, afford};
 use crate::layer::{Definition, Key, Labelled};
 use crate::run::{CombatFile, Options, Rules};
 use crate::syntax::ast::{Bounds, Covers, Expr, ExprKind, Kind, Template, Verb};
 use crate::syntax::{DASH_NUMBER, commas, parse_expression};
-use crate::tools::diff::cells;
-use crate::tools::english::range;
-use crate::tools::example::{Variants, afford};
 
 /// The numbers that a value is drawn for.
 const SCALE: RangeInclusive<i64> = 1..=10;

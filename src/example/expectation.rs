@@ -166,7 +166,7 @@ fn fraction(figure: f64, over: &str) -> String {
 }
 
 fn ask(setting: Setting<'_>, expr: &Expr) -> Option<(Type, Spread)> {
-    super::example::afford(setting.meter, setting.effort).ok()?;
+    super::afford(setting.meter, setting.effort).ok()?;
     let query =
         setting.program.query(expr, Type::UNKNOWN, setting.combat).ok().filter(|query| !query.result.list)?;
     let spread = Survey { questions: std::slice::from_ref(&query), ..Survey::of(setting) }

@@ -1,5 +1,7 @@
 //! An example as a combat, under the rules that it is meant for.
 
+pub mod expectation;
+
 use std::sync::Arc;
 
 use crate::combat::{Draft, fold_name};

@@ -8,7 +8,7 @@ use super::{definition, sequence};
 use crate::diagnostic::words::title_from;
 use crate::layer::{Key, Origin, Rulebook};
 use crate::run::Rules;
-use crate::tools::show;
+use crate::show;
 
 /// A group, or a ruleset's own text, with all that it changes.
 #[derive(Serialize)]

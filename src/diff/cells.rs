@@ -7,9 +7,9 @@ use super::ledger::{Finding, Saying};
 use crate::check::Program;
 use crate::layer::Definition;
 use crate::limits;
+use crate::show;
 use crate::syntax::ast::{Bounds, Covers, Literal};
 use crate::syntax::commas;
-use crate::tools::show;
 
 type Table<'a> = (&'a Program, &'a Definition);
 

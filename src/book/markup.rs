@@ -7,9 +7,9 @@ use super::entry::{Line, State};
 use super::home::{Home, sources};
 use crate::check::Id;
 use crate::diagnostic::words::{title_from, visible};
+use crate::english::{Phrase, Run};
 use crate::layer::{Definition, Key, Origin, Space};
 use crate::syntax::ast::{Kind, Thing};
-use crate::tools::english::{Phrase, Run};
 
 /// The most changed terms that are named beside a summary.
 const NAMED: usize = 4;

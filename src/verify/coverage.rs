@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::example::{self, Variants};
-use super::expectation;
 use crate::check::{self, Id, Program};
 use crate::diagnostic::words::counted;
 use crate::diagnostic::{Diagnostics, Span};
+use crate::example::expectation;
+use crate::example::{self, Variants};
 use crate::layer::{Labelled, Origin, Rulebook};
 use crate::parallel::in_parallel;
 use crate::report::page::{ACCENT, BOLD, DIM, GOOD, NOTE, PLAIN, Page, Text, cell};
@@ -187,7 +187,7 @@ fn needs_covering(labelled: &Labelled, version: usize) -> bool {
         Verb::Say => false,
         _ if version > 0 => {
             let [old, new] = [version - 1, version].map(|at| labelled.versions[at].clause.to_string());
-            old != new || super::diff::words(&new).any(|word| word == "previous")
+            old != new || crate::diff::words(&new).any(|word| word == "previous")
         }
         Verb::Let => false,
         Verb::Default => !is_nothing && !is_plain,

@@ -11,11 +11,11 @@ mod markup;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::diff::ledger::twin;
-use super::english::English;
-use super::example::{Variants, afford};
 use crate::diagnostic::words::{joined, title_from};
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diff::ledger::twin;
+use crate::english::English;
+use crate::example::{Variants, afford};
 use crate::layer::{Origin, Rulebook};
 use crate::load::Layer;
 use crate::run::{Options, Rules};

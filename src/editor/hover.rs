@@ -10,9 +10,9 @@ use super::symbol::Symbol;
 use super::view::{Site, View};
 use crate::check::{Type, partial};
 use crate::layer::{Definition, Key};
+use crate::show::{self, ShownClause};
 use crate::syntax::ast::{Edit, Kind};
 use crate::syntax::commas;
-use crate::tools::show::{self, ShownClause};
 
 #[derive(Serialize)]
 pub struct Hover {

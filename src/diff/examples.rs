@@ -7,11 +7,11 @@ use serde::Serialize;
 use super::common::known_to;
 use super::contrast::{Command, Contrast};
 use crate::combat::Draft;
+use crate::example::{self, expectation};
 use crate::layer::Rulebook;
 use crate::parallel::in_parallel;
 use crate::run::{Options, Rounds, Rules};
 use crate::syntax::ast::Example;
-use crate::tools::{example, expectation};
 
 #[derive(Serialize)]
 pub struct Examples {

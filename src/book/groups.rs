@@ -9,10 +9,10 @@ use super::example::Worked;
 use super::home::Home;
 use super::markup::{columns, plain};
 use crate::check::Id;
+use crate::english::{English, Phrase};
+use crate::example::Variants;
 use crate::layer::{Definition, Group, Origin};
 use crate::syntax::ast::{Kind, Note};
-use crate::tools::english::{English, Phrase};
-use crate::tools::example::Variants;
 
 fn is_question(group: &Group) -> bool {
     ["ruling", "erratum"].contains(&group.syntax.kind.as_str())

@@ -6,11 +6,11 @@ use super::dials::Dials;
 use super::sketch::Sketch;
 use crate::combat::Draft;
 use crate::diagnostic::{Severity, Source};
+use crate::diff::common::known_to;
+use crate::diff::figures::ROUNDING;
 use crate::round::{self, Survey};
 use crate::run::{Options, Rules};
 use crate::syntax::ast::Thing;
-use crate::tools::diff::common::known_to;
-use crate::tools::diff::figures::ROUNDING;
 
 /// The work that one combat may take under one ruleset. One that needs more is passed over.
 const WORK: u64 = 10_000_000;

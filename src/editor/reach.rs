@@ -6,10 +6,10 @@ use super::view::Site;
 use crate::check::partial::link_type;
 use crate::check::{Scalar, Type};
 use crate::diagnostic::Span;
+use crate::example;
 use crate::syntax::OVER_LISTS;
 use crate::syntax::ast::{Kind, Reach, Thing};
 use crate::syntax::token::TokenKind;
-use crate::tools::example;
 
 /// How many links are followed to find one type. Names may be defined by each other, in a circle.
 pub const LINKS: usize = 48;

@@ -8,9 +8,9 @@ use super::entry::{Line, State};
 use super::markup::plain;
 use crate::check::Id;
 use crate::diagnostic::words::joined;
+use crate::diff::changes::{Action, Edit, Part, Patch, changes};
+use crate::english::Phrase;
 use crate::layer::{Origin, Rulebook, Space};
-use crate::tools::diff::changes::{Action, Edit, Part, Patch, changes};
-use crate::tools::english::Phrase;
 
 impl Book<'_> {
     pub fn changes(&self) -> Markup {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::dials::Dials;
 use crate::check::{Id, Program, Type};
+use crate::diff::changes::{Edit, Part};
+use crate::diff::words;
 use crate::layer::Space;
 use crate::syntax::ast::{Kind, Mark, Thing};
-use crate::tools::diff::changes::{Edit, Part};
-use crate::tools::diff::words;
 
 /// How much of a definition's heat passes to those that read it.
 const UPWARD: f64 = 0.6;

@@ -9,7 +9,10 @@ use super::markup::plain;
 use crate::check::Type;
 use crate::combat::Slot;
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::english::English;
 use crate::eval;
+use crate::example::expectation::judge;
+use crate::example::{Variants, afford};
 use crate::layer::Origin;
 use crate::parallel::in_parallel;
 use crate::report::{percent, signed};
@@ -17,9 +20,6 @@ use crate::results::{Fates, Sheet};
 use crate::run::{Combat, Options};
 use crate::syntax::ast::{Claim, Example, Note, Thing};
 use crate::syntax::{CANNOT, DASH_NUMBER};
-use crate::tools::english::English;
-use crate::tools::example::{Variants, afford};
-use crate::tools::expectation::judge;
 
 pub struct Worked {
     pub number: usize,

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::coverage::{Coverage, coverage};
-use super::example::{self, Variants};
-use super::expectation;
 use crate::diagnostic::Diagnostics;
 use crate::diagnostic::words::counted;
+use crate::example::expectation;
+use crate::example::{self, Variants};
 use crate::report::page::{BAD, BOLD, DIM, GOOD, Page, Text, cell};
 use crate::results::{FORMAT, Identity};
 use crate::run::{Options, Rules};

@@ -1,0 +1,4 @@
+//! The formats in which packs are shared: bundles and lock files.
+
+pub mod bundle;
+pub mod lock;
