@@ -5,19 +5,19 @@ use serde::Serialize;
 use crate::diagnostic::Diagnostics;
 use crate::diagnostic::words::title_from;
 use crate::load::{self, Loader, shipped};
-use crate::report::page::{ACCENT, BOLD, DIM, PLAIN, Page, Text, cell};
+use crate::report::page::{ACCENT, BOLD, DIM, PLAIN, Page, Printable, cell};
 use crate::results::FORMAT;
-use crate::syntax::ast::{Item, Note};
+use crate::syntax::ast::{Annotation, Item};
 
 #[derive(Serialize)]
 pub struct Catalogue {
     pub format: u32,
-    pub rulesets: Vec<Entry>,
-    pub cookbook: Vec<Entry>,
+    pub rulesets: Vec<CatalogueEntry>,
+    pub cookbook: Vec<CatalogueEntry>,
 }
 
 #[derive(Serialize)]
-pub struct Entry {
+pub struct CatalogueEntry {
     pub name: String,
     pub title: Option<String>,
     pub version: Option<String>,
@@ -50,17 +50,17 @@ pub fn catalogue(loader: &dyn Loader) -> Result<Catalogue, Diagnostics> {
             _ => None,
         };
         let name = shipped::name_of(&layer.files[0]);
-        entries.push(Entry {
+        entries.push(CatalogueEntry {
             name: name.to_owned(),
             title: layer.title.clone(),
             version: layer.version.clone(),
-            text: Note::find(&layer.notes, "text").map(str::to_owned),
+            text: Annotation::find(&layer.notes, "text").map(str::to_owned),
             playable: layer
                 .ancestors
                 .iter()
                 .map(|base| &stack.layers[*base])
                 .chain([layer])
-                .any(|it| Note::find(&it.notes, "source").is_some()),
+                .any(|it| Annotation::find(&it.notes, "source").is_some()),
             optional: layer.items.iter().filter_map(optional).collect(),
         });
     }
@@ -70,7 +70,7 @@ pub fn catalogue(loader: &dyn Loader) -> Result<Catalogue, Diagnostics> {
     Ok(Catalogue { format: FORMAT, rulesets, cookbook })
 }
 
-impl Text for Catalogue {
+impl Printable for Catalogue {
     fn write(&self, page: &mut Page) {
         let playable = |playable: bool| {
             self.rulesets.iter().filter(|entry| entry.playable == playable).collect::<Vec<_>>()

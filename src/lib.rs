@@ -27,6 +27,8 @@
 // Each module imports only those above it.
 mod limits;
 
+mod budget;
+
 mod parallel;
 
 mod diagnostic;

@@ -24,7 +24,7 @@ pub struct Heading {
     /// The units that fight nobody.
     pub bystanders: Vec<String>,
     /// What may not be as the file's author meant.
-    #[cfg_attr(feature = "cli", schemars(with = "Vec<crate::diagnostic::json::Entry<'static>>"))]
+    #[cfg_attr(feature = "cli", schemars(with = "Vec<crate::diagnostic::json::JsonDiagnostic<'static>>"))]
     pub warnings: Diagnostics,
 }
 

@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
-use crate::check::{Id, Program, Scalar, Stored};
+use crate::check::{Program, Scalar, Stored};
+use crate::layer::DefId;
 use crate::limits;
 use crate::run::Rules;
 use crate::syntax::ast::{Kind, Thing};
@@ -64,10 +65,12 @@ fn one_or_many(one: Value) -> Value {
 fn table(program: &Program, own: Value, owners: &[Thing], required: &[&str]) -> Value {
     let (mut keys, mut flags) = (entries(own), Vec::new());
     for owner in owners {
-        for id in program.of_kind(&[Kind::Fact, Kind::Outcome]).filter(|id| !program.book.is_shadowed(*id)) {
-            let name = program.book.definitions[id].name();
+        for id in
+            program.of_kind(&[Kind::Fact, Kind::Outcome]).filter(|id| !program.rulebook.is_shadowed(*id))
+        {
+            let name = program.rulebook.definitions[id].name();
             if let Some(stored) =
-                program.rules[id].stored.filter(|it| it.owner == *owner && !keys.contains_key(name))
+                program.checked[id].stored.filter(|it| it.owner == *owner && !keys.contains_key(name))
             {
                 keys.insert(name.to_owned(), key(program, id, stored));
                 flags.extend(program.is_plain_flag(id).then_some(name));
@@ -83,12 +86,12 @@ fn table(program: &Program, own: Value, owners: &[Thing], required: &[&str]) -> 
     json!({ "type": "object", "properties": keys, "required": required, "additionalProperties": false })
 }
 
-fn key(program: &Program, id: Id, stored: Stored) -> Value {
-    let (definition, of) = (&program.book.definitions[id], program.rules[id].signature.result);
+fn key(program: &Program, id: DefId, stored: Stored) -> Value {
+    let (definition, of) = (&program.rulebook.definitions[id], program.checked[id].signature.result);
     let (low, high) = stored.range().into_inner();
     let mut schema = match of.scalar {
         Scalar::Flag => json!({ "enum": [true, false, "yes", "no"] }),
-        Scalar::Choice(choice) => json!({ "enum": program.book.definitions[choice].options() }),
+        Scalar::Choice(choice) => json!({ "enum": program.rulebook.definitions[choice].options() }),
         Scalar::Thing(_) => json!({ "type": "string" }),
         _ if stored.is_target => {
             json!({ "type": ["integer", "string"], "minimum": low.max(1), "maximum": high, "pattern": "^([0-9]+[+]?|-)$" })

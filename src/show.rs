@@ -6,10 +6,10 @@ use serde::Serialize;
 use crate::diagnostic::words::suggestion;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::layer::{Definition, Group, Labelled, Rulebook, Version};
-use crate::report::page::{ACCENT, BOLD, DIM, PLAIN, Page, Text, cell};
+use crate::report::page::{ACCENT, BOLD, DIM, PLAIN, Page, Printable, cell};
 use crate::results::{FORMAT, Identity};
 use crate::run::Rules;
-use crate::syntax::ast::{Declaration, Kind, Mark, Note, Reach, Verb};
+use crate::syntax::ast::{Annotation, Declaration, Kind, Mark, Reach, Verb};
 use crate::syntax::commas;
 
 const NOTES: [&str; 6] = ["question", "answer", "text", "reason", "source", "since"];
@@ -65,7 +65,7 @@ pub struct ShownGroup {
 
 /// What has exactly the name given, or else whatever mentions every word. With no words, everything.
 pub fn show(rules: &Rules, words: &[String]) -> Result<Shown, Diagnostics> {
-    let book = &rules.program().book;
+    let rulebook = &rules.program().rulebook;
     let phrase = words.join(" ").to_lowercase();
     let mentions = |texts: Vec<&str>| {
         let text = texts.join(" ").to_lowercase();
@@ -75,11 +75,11 @@ pub fn show(rules: &Rules, words: &[String]) -> Result<Shown, Diagnostics> {
         let wanted = phrase.strip_prefix(kind).and_then(|rest| rest.strip_prefix(' ')).unwrap_or(&phrase);
         kind == phrase || name == wanted || name.rsplit('.').next() == Some(wanted)
     };
-    let mut definitions: Vec<_> = book.definitions.values().map(|it| definition(book, it)).collect();
-    let mut groups: Vec<_> = book.groups.iter().map(|it| group(book, it)).collect();
+    let mut definitions: Vec<_> = rulebook.definitions.values().map(|it| definition(rulebook, it)).collect();
+    let mut groups: Vec<_> = rulebook.groups.iter().map(|it| group(rulebook, it)).collect();
     let missing = suggestion(
         &phrase,
-        book.definitions.keys().map(|key| &key.name).chain(groups.iter().map(|it| &it.name)),
+        rulebook.definitions.keys().map(|key| &key.name).chain(groups.iter().map(|it| &it.name)),
     );
     if definitions.iter().any(|it| is_named(it.kind, &it.name))
         || groups.iter().any(|it| is_named(&it.kind, &it.name))
@@ -96,7 +96,7 @@ pub fn show(rules: &Rules, words: &[String]) -> Result<Shown, Diagnostics> {
         definitions.retain(|it| mentions(vec![it.kind, &it.name, &it.title, &notes(&it.notes)]));
         groups.retain(|it| mentions(vec![&it.kind, &it.name, &it.title, &notes(&it.notes)]));
     }
-    let sequence: Vec<_> = book
+    let sequence: Vec<_> = rulebook
         .sequence
         .iter()
         .filter(|_| ["", "sequence", "step"].contains(&phrase.as_str()))
@@ -113,14 +113,14 @@ pub fn show(rules: &Rules, words: &[String]) -> Result<Shown, Diagnostics> {
     Ok(Shown { format: FORMAT, rules: rules.identity(), definitions, groups, sequence })
 }
 
-pub fn definition(book: &Rulebook, definition: &Definition) -> ShownDefinition {
+pub fn definition(rulebook: &Rulebook, definition: &Definition) -> ShownDefinition {
     let mut clauses: Vec<ShownClause> =
-        definition.clauses.iter().flat_map(|labelled| in_force(book, labelled)).collect();
+        definition.clauses.iter().flat_map(|labelled| in_force(rulebook, labelled)).collect();
     for (origin, edit) in definition.edits() {
         let row = |text: &str| ShownClause {
             label: None,
             text: text.to_owned(),
-            origin: book.author(origin),
+            origin: rulebook.author(origin),
             place: edit.name.span.place(),
             replaces: None,
         };
@@ -131,7 +131,7 @@ pub fn definition(book: &Rulebook, definition: &Definition) -> ShownDefinition {
         name: definition.key().to_string(),
         title: definition.title(),
         heading: heading(definition, true),
-        origin: book.author(definition.origin),
+        origin: rulebook.author(definition.origin),
         place: definition.span().place(),
         notes: NOTES.into_iter().filter_map(|kind| Some((kind, definition.note(kind)?.to_owned()))).collect(),
         clauses,
@@ -161,7 +161,7 @@ pub fn heading(definition: &Definition, words: bool) -> String {
 }
 
 /// A clause's versions, from the last one that always takes the place of those before it.
-fn in_force(book: &Rulebook, labelled: &Labelled) -> Vec<ShownClause> {
+fn in_force(rulebook: &Rulebook, labelled: &Labelled) -> Vec<ShownClause> {
     let first = labelled.first_in_force();
     let shown = |(index, version): (usize, &Version)| {
         let label =
@@ -175,11 +175,11 @@ fn in_force(book: &Rulebook, labelled: &Labelled) -> Vec<ShownClause> {
             None => version.clause.to_string(),
         };
         let old = labelled.versions[..index].last().filter(|_| index == first);
-        let replaces = old.map(|old| format!("`{}` from {}", old.clause, book.author(old.origin)));
+        let replaces = old.map(|old| format!("`{}` from {}", old.clause, rulebook.author(old.origin)));
         ShownClause {
             label: labelled.shown_label().map(str::to_owned),
             text,
-            origin: book.author(version.origin),
+            origin: rulebook.author(version.origin),
             place: version.clause.span.place(),
             replaces,
         }
@@ -209,7 +209,7 @@ pub fn rows(edit: &Declaration) -> Vec<&str> {
     lines.into_iter().filter_map(|line| line.get(margin?..)).collect()
 }
 
-pub fn group(book: &Rulebook, group: &Group) -> ShownGroup {
+pub fn group(rulebook: &Rulebook, group: &Group) -> ShownGroup {
     let syntax = &group.syntax;
     let change = |it: &Declaration| {
         let name =
@@ -221,7 +221,7 @@ pub fn group(book: &Rulebook, group: &Group) -> ShownGroup {
         name: syntax.name.text.clone(),
         title: group.title(),
         on: group.on,
-        origin: book.stack.layers[group.layer].name.text.clone(),
+        origin: rulebook.stack.layers[group.layer].name.text.clone(),
         place: syntax.name.span.place(),
         notes: notes(&syntax.notes),
         changes: syntax.declarations.iter().map(|it| change(it)).collect(),
@@ -230,8 +230,8 @@ pub fn group(book: &Rulebook, group: &Group) -> ShownGroup {
 }
 
 /// The first note of each kind, in the order that they are read in.
-pub fn notes(notes: &[Note]) -> IndexMap<&'static str, String> {
-    NOTES.into_iter().filter_map(|kind| Some((kind, Note::find(notes, kind)?.to_owned()))).collect()
+pub fn notes(notes: &[Annotation]) -> IndexMap<&'static str, String> {
+    NOTES.into_iter().filter_map(|kind| Some((kind, Annotation::find(notes, kind)?.to_owned()))).collect()
 }
 
 fn write_head(
@@ -250,7 +250,7 @@ fn write_head(
     );
 }
 
-impl Text for Shown {
+impl Printable for Shown {
     fn write(&self, page: &mut Page) {
         page.say(0, format!("Rules: {}", self.rules.described()), DIM);
         for definition in &self.definitions {

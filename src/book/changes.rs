@@ -3,16 +3,15 @@
 use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
-use super::Book;
-use super::entry::{Line, State};
+use super::BookWriter;
+use super::entry::{EntryLine, State};
 use super::markup::plain;
-use crate::check::Id;
 use crate::diagnostic::words::joined;
-use crate::diff::changes::{Action, Edit, Part, Patch, changes};
+use crate::diff::changes::{Action, EditTarget, Patch, RuleEdit, changes};
 use crate::english::Phrase;
-use crate::layer::{Origin, Rulebook, Space};
+use crate::layer::{DefId, Origin, Rulebook, Space};
 
-impl Book<'_> {
+impl BookWriter<'_> {
     pub fn changes(&self) -> Markup {
         let (Some(base), Some(base_title)) = (self.base, self.base_title()) else { return html! {} };
         let patches = changes(base, self.rules);
@@ -47,12 +46,12 @@ impl Book<'_> {
         let (group, is_withdrawn) = (self.group_of(patch), patch.action == Action::Dropped);
         let layer = self.rulebook.stack.layers.iter().position(|it| it.name.text == patch.ruleset);
         let origin = layer.map(|layer| Origin { layer, group });
-        let is_own = |line: &Line| {
+        let is_own = |line: &EntryLine| {
             line.state != State::Kept && line.author.is_none_or(|it| Some(it) == origin || is_withdrawn)
         };
         let (mut new, mut amended, mut removed) = (IndexSet::new(), IndexSet::new(), IndexSet::new());
         for edit in patch.edits.iter().filter(|edit| edit.kind != "warn") {
-            match edit.key.as_ref().map(|key| self.rulebook.definitions.get_index_of(key)) {
+            match edit.key.as_ref().map(|key| self.rulebook.id_of(key)) {
                 Some(Some(id)) if self.entries[id].is_new && edit.action == Action::Added => new.insert(id),
                 Some(Some(id)) => amended.insert(id),
                 Some(None) => removed.insert(&edit.title),
@@ -60,7 +59,7 @@ impl Book<'_> {
             };
         }
         // A new step or bonus is told in full. The terms that serve it are only named.
-        let (told, named): (Vec<Id>, Vec<Id>) = new
+        let (told, named): (Vec<DefId>, Vec<DefId>) = new
             .into_iter()
             .partition(|id| matches!(self.rulebook.definitions[*id].key().space, Space::Step | Space::Bonus));
         let named: IndexMap<String, Phrase> =
@@ -89,7 +88,7 @@ impl Book<'_> {
                         @if !self.is_changed(id) { "It is worded differently, or applies in another order." }
                     }
                 }
-                @for edit in patch.edits.iter().filter(|edit| edit.part == Part::Step) {
+                @for edit in patch.edits.iter().filter(|edit| edit.part == EditTarget::Step) {
                     dt { "Order of the round" } dd { (self.moved(edit)) }
                 }
                 @if !named.is_empty() {
@@ -100,26 +99,26 @@ impl Book<'_> {
         } }
     }
 
-    fn moved(&self, edit: &Edit) -> Markup {
+    fn moved(&self, edit: &RuleEdit) -> Markup {
         let name = edit.label.as_deref().unwrap_or_default();
-        let book = self
+        let rulebook = self
             .base
             .filter(|_| edit.action == Action::Dropped)
-            .map_or(self.rulebook, |base| &base.program().book);
-        html! { (step(book, name)) (place(self.rulebook, name)) }
+            .map_or(self.rulebook, |base| &base.program().rulebook);
+        html! { (step(rulebook, name)) (place(self.rulebook, name)) }
     }
 }
 
-fn step(book: &Rulebook, name: &str) -> Markup {
-    let title = book.find(Space::Step, None, name).map(|id| book.definitions[id].title());
+fn step(rulebook: &Rulebook, name: &str) -> Markup {
+    let title = rulebook.find(Space::Step, None, name).map(|id| rulebook.definitions[id].title());
     html! { i { (plain(title.as_deref().unwrap_or("Work out the score"))) } }
 }
 
 /// The end of a sentence that says where a step stands.
-pub fn place(book: &Rulebook, name: &str) -> Markup {
-    html! { @match book.sequence.iter().position(|step| step.text == name) {
+pub fn place(rulebook: &Rulebook, name: &str) -> Markup {
+    html! { @match rulebook.sequence.iter().position(|step| step.text == name) {
         None => " is no longer played.",
         Some(0) => " comes first.",
-        Some(at) => { " comes after " (step(book, &book.sequence[at - 1].text)) "." },
+        Some(at) => { " comes after " (step(rulebook, &rulebook.sequence[at - 1].text)) "." },
     } }
 }

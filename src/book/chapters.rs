@@ -2,25 +2,25 @@
 
 use maud::{Markup, html};
 
-use super::Book;
-use super::home::{Home, sources};
+use super::BookWriter;
+use super::home::{Chapter, sources};
 use super::markup::anchor;
-use crate::check::Id;
-use crate::layer::Space;
-use crate::syntax::ast::{Kind, Note};
+use crate::layer::{DefId, Space};
+use crate::syntax::ast::{Annotation, Kind};
 
-impl Book<'_> {
+impl BookWriter<'_> {
     /// A step or a bonus, and then the terms that only it uses.
-    fn section(&self, id: Id, number: Option<usize>) -> Markup {
-        let terms =
-            sources(self.rules.program(), id).into_iter().filter(|term| self.homes[*term] == Home::Under(id));
+    fn section(&self, id: DefId, number: Option<usize>) -> Markup {
+        let terms = sources(self.rules.program(), id)
+            .into_iter()
+            .filter(|term| self.homes[*term] == Chapter::Under(id));
         let definition = &self.rulebook.definitions[id];
         html! { section.rule id=(anchor(definition)) {
             div.head {
                 h3 { @if let Some(number) = number { span.number { (number) } " " } (self.headword(id)) }
                 @if let Some(group) = definition.origin.group {
                     @let syntax = &self.rulebook.groups[group].syntax;
-                    @let text = Note::find(&syntax.notes, "text").filter(|_| definition.note("text").is_none());
+                    @let text = Annotation::find(&syntax.notes, "text").filter(|_| definition.note("text").is_none());
                     p.see { "From the " (syntax.kind) " " (self.group_link(group)) "." }
                     @if let Some(text) = text { p { (self.prose(text)) } }
                 }
@@ -74,19 +74,19 @@ impl Book<'_> {
     pub fn score(&self) -> Markup {
         let program = self.rules.program();
         if !program.is_scored() {
-            return self.entries(self.at_home(Home::Verdict));
+            return self.entries(self.at_home(Chapter::Verdict));
         }
         html! {
             p.intro { "A side’s score is the sum of these." }
             @for id in program.of_kind(&[Kind::Bonus]).chain(program.of_kind(&[Kind::Tiebreak])) {
                 (self.section(id, None))
             }
-            section.rule { div.head { h3 { "The result" } } (self.entries(self.at_home(Home::Verdict))) }
+            section.rule { div.head { h3 { "The result" } } (self.entries(self.at_home(Chapter::Verdict))) }
         }
     }
 
     pub fn charts(&self) -> Markup {
-        html! { @for (id, chart) in self.charts.iter().enumerate() { @if let Some(chart) = chart {
+        html! { @for (id, chart) in self.rulebook.ids().zip(&self.charts) { @if let Some(chart) = chart {
             section.rule.chart id=(anchor(&self.rulebook.definitions[id])) {
                 div.head { h3 { (self.headword(id)) } }
                 div.beside { (chart.grid()) div { (self.body(id)) } }
@@ -95,7 +95,7 @@ impl Book<'_> {
     }
 
     pub fn glossary(&self) -> Markup {
-        let mut terms: Vec<Id> = self.at_home(Home::Glossary).collect();
+        let mut terms: Vec<DefId> = self.at_home(Chapter::Glossary).collect();
         terms.sort_by_cached_key(|id| self.title(*id).to_lowercase());
         self.entries(terms)
     }

@@ -5,13 +5,13 @@ use std::ops::RangeInclusive;
 use maud::{Markup, html};
 
 use super::markup::plain;
-use crate::check::{Id, Program, Type};
+use crate::check::{Program, Type};
 use crate::diagnostic::words::{joined, title_from};
 use crate::diagnostic::{Diagnostics, Source};
 use crate::diff::cells;
 use crate::english::range;
-use crate::example::{Variants, afford};
-use crate::layer::{Definition, Key, Labelled};
+use crate::example::{Variants, check_budget};
+use crate::layer::{DefId, Definition, Key, Labelled};
 use crate::run::{CombatFile, Options, Rules};
 use crate::syntax::ast::{Bounds, Covers, Expr, ExprKind, Kind, Template, Verb};
 use crate::syntax::{DASH_NUMBER, commas, parse_expression};
@@ -26,11 +26,11 @@ pub struct Chart {
     axes: Vec<String>,
     /// Empty in one dimension.
     columns: Vec<String>,
-    rows: Vec<(String, Vec<Cell>)>,
+    rows: Vec<(String, Vec<ChartCell>)>,
 }
 
 #[derive(Clone, PartialEq)]
-struct Cell {
+struct ChartCell {
     now: Option<String>,
     /// What the base has, if that is something else.
     was: Option<String>,
@@ -40,10 +40,10 @@ struct Cell {
 type Axes = Vec<Vec<Covers>>;
 
 impl Chart {
-    pub fn new(rules: &Rules, base: Option<&Rules>, id: Id, budget: &Variants) -> Option<Self> {
-        let definition = &rules.program().book.definitions[id];
+    pub fn new(rules: &Rules, base: Option<&Rules>, id: DefId, variants: &Variants) -> Option<Self> {
+        let definition = &rules.program().rulebook.definitions[id];
         let (key, parameters) = (definition.key(), &definition.declaration.parameters);
-        let old = base.and_then(|base| Some((base, base.program().book.definitions.get(&key)?)));
+        let old = base.and_then(|base| Some((base, base.program().rulebook.definitions.get(&key)?)));
         let old = old.filter(|(_, it)| {
             it.kind() == definition.kind() && it.declaration.parameters.len() == parameters.len()
         });
@@ -56,7 +56,8 @@ impl Chart {
             (0..parameters.len()).filter(|_| is_table || is_drawn(rules, id)).map(cases).collect();
         let (across, down) = (axes.get(1), axes.first()?);
         let across: Vec<Option<&Covers>> = across.map_or(vec![None], |it| it.iter().map(Some).collect());
-        let (now, before) = (reader(rules, &key, budget), old.map(|(base, _)| reader(base, &key, budget)));
+        let (now, before) =
+            (reader(rules, &key, variants), old.map(|(base, _)| reader(base, &key, variants)));
         let cell = |row: &Covers, column: Option<&Covers>| {
             let at: Vec<&Covers> = [row].into_iter().chain(column).collect();
             let now = now(&at);
@@ -65,17 +66,17 @@ impl Chart {
                 .map(|before| before(&at))
                 .filter(|was| *was != now)
                 .map(Option::unwrap_or_default);
-            Cell { now, was }
+            ChartCell { now, was }
         };
-        let mut rows: Vec<(&Covers, Vec<Cell>)> =
+        let mut rows: Vec<(&Covers, Vec<ChartCell>)> =
             down.iter().map(|row| (row, across.iter().map(|column| cell(row, *column)).collect())).collect();
         rows.retain(|(_, cells)| cells.iter().any(|cell| cell.now.is_some()));
         let used: Vec<usize> =
             (0..across.len()).filter(|at| rows.iter().any(|(_, cells)| cells[*at].now.is_some())).collect();
-        let is_alike = |a: &(&Covers, Vec<Cell>), b: &(&Covers, Vec<Cell>)| {
+        let is_alike = |a: &(&Covers, Vec<ChartCell>), b: &(&Covers, Vec<ChartCell>)| {
             a.1 == b.1 && matches!((a.0, b.0), (Covers::Any(_), Covers::Any(_)))
         };
-        let row = |run: &[(&Covers, Vec<Cell>)]| {
+        let row = |run: &[(&Covers, Vec<ChartCell>)]| {
             (
                 joined(run.iter().map(|it| heading(it.0)), "or"),
                 used.iter().map(|at| run[0].1[*at].clone()).collect(),
@@ -106,7 +107,7 @@ impl Chart {
             }
             tbody { @for (heading, cells) in &self.rows { tr {
                 th scope="row" { (plain(&title_from(heading))) }
-                @for Cell { now, was } in cells { td.added[was.is_some()] {
+                @for ChartCell { now, was } in cells { td.added[was.is_some()] {
                     (plain(now.as_deref().unwrap_or_default()))
                     @if let Some(was) = was {
                         " " small { @if was.is_empty() { "new" } @else { "was " (plain(was)) } }
@@ -118,62 +119,65 @@ impl Chart {
 }
 
 /// Whether a value is a chart in all but name: a title, no owner, no dice, and nothing read from the combat.
-fn is_drawn(rules: &Rules, id: Id) -> bool {
+fn is_drawn(rules: &Rules, id: DefId) -> bool {
     let program = rules.program();
-    let (definition, signature) = (&program.book.definitions[id], &program.rules[id].signature);
+    let (definition, signature) = (&program.rulebook.definitions[id], &program.checked[id].signature);
     let stands_alone =
         |(it, is_read): (&Definition, bool)| !is_read || (it.owner().is_none() && !it.is_stored());
     matches!(signature.parameters[..], [Type::NUMBER] | [Type::NUMBER, Type::NUMBER])
-        && (signature.result, &signature.traits.dice) == (Type::NUMBER, &None)
+        && (signature.result, &signature.effects.dice) == (Type::NUMBER, &None)
         && definition.given_title().is_some()
-        && program.book.definitions.values().zip(program.reach([id], |_| None)).all(stands_alone)
+        && program.rulebook.definitions.values().zip(program.reach([id], |_| None)).all(stands_alone)
 }
 
 /// Whether the rules' own words write its figure as "4+", where they read it or a value that begins with it.
-fn is_target(program: &Program, chart: Id) -> bool {
-    let definitions = &program.book.definitions;
-    let clauses = |id: Id| definitions[id].clauses.iter().flat_map(Labelled::standing).map(|it| &it.clause);
+fn is_target(program: &Program, chart: DefId) -> bool {
+    let definitions = &program.rulebook.definitions;
+    let clauses =
+        |id: DefId| definitions[id].clauses.iter().flat_map(Labelled::standing).map(|it| &it.clause);
     let own = definitions[chart].name();
     let is_chart = |it: &Expr| matches!(&it.kind, ExprKind::Call { name, .. } if name.text == own);
-    let passes_it_on = |id: Id| {
+    let passes_it_on = |id: DefId| {
         id == chart
             || clauses(id).any(|it| it.verb == Verb::Gives && it.amount.as_ref().is_some_and(is_chart))
     };
     let has_plus = |words: &Template| ["}+", "|+}"].iter().any(|plus| words.to_string().contains(plus));
-    (0..definitions.len())
+    program
+        .rulebook
+        .ids()
         .filter(|id| clauses(*id).any(|it| it.words.as_ref().is_some_and(has_plus)))
-        .any(|id| program.rules[id].reads.iter().any(|(read, _)| passes_it_on(*read)))
+        .any(|id| program.checked[id].reads.iter().any(|(read, _)| passes_it_on(*read)))
 }
 
 /// Reads a cell of a table as it was typed, or works one out for a value.
 fn reader<'a>(
     rules: &'a Rules,
     key: &'a Key,
-    budget: &'a Variants,
+    variants: &'a Variants,
 ) -> impl Fn(&[&Covers]) -> Option<String> + 'a {
     let program = rules.program();
     let combat = CombatFile::read(&Source::new("", ANY_COMBAT)).and_then(|file| rules.combat(&file)).ok();
     let combat = combat.map(|mut combat| {
-        combat.meter = budget.meter.clone();
+        combat.budget = variants.budget.clone();
         combat
     });
-    let is_target = program.book.definitions.get_index_of(key).is_some_and(|id| is_target(program, id));
+    let is_target = program.rulebook.id_of(key).is_some_and(|id| is_target(program, id));
     move |at| {
-        let definition = program.book.definitions.get(key)?;
+        let definition = program.rulebook.definitions.get(key)?;
         if definition.kind() == Kind::Table {
             let typed = cells::look_up((program, definition), at)?.1.text?;
             return Some(if typed == "-" { "–".to_owned() } else { typed.replace('_', " ") });
         }
-        afford(&budget.meter, budget.effort).ok()?;
+        check_budget(&variants.budget, variants.effort).ok()?;
         let (combat, call) = (
             combat.as_ref()?,
             Source::new("", format!("{key}({})", commas(at.iter().map(|it| heading(it))))),
         );
         let call = parse_expression(&call, 0..call.text().len(), &mut Diagnostics::default())?;
         let query = program.query(&call, Type::NUMBER, &combat.roster).ok()?;
-        let mut walker = combat.setting(true, &Options::default()).first();
-        let value = walker.ask(&query);
-        let number = value.term().number().filter(|_| walker.within_limits().is_ok())?;
+        let mut evaluator = combat.context(true, &Options::default()).first();
+        let value = evaluator.ask(&query);
+        let number = value.term().number().filter(|_| evaluator.within_limits().is_ok())?;
         Some(match number {
             _ if value.is_cannot() => "–".to_owned(),
             DASH_NUMBER.. if is_target => "–".to_owned(),

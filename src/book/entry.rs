@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::check::Id;
 use crate::english::{English, Sentence};
-use crate::layer::Origin;
+use crate::layer::{DefId, Origin};
 use crate::syntax::ast::Clause;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -14,17 +13,17 @@ pub enum State {
     Gone,
 }
 
-pub struct Line {
+pub struct EntryLine {
     pub sentence: Sentence,
     pub state: State,
     /// Who wrote it, or who took it away.
     pub author: Option<Origin>,
 }
 
-pub struct Entry {
+pub struct BookEntry {
     /// Whether there is a base, and it has nothing of this name.
     pub is_new: bool,
-    pub lines: Vec<Line>,
+    pub lines: Vec<EntryLine>,
 }
 
 /// The clause as first written, which a pack shares with its base however it has been replaced.
@@ -39,26 +38,27 @@ fn is_same(a: &Sentence, b: &Sentence) -> bool {
     }
 }
 
-impl Entry {
-    pub fn new<'a>(english: &'a English<'a>, base: Option<&'a English<'a>>, id: Id) -> Self {
-        let definition = &english.program.book.definitions[id];
-        let old = base
-            .and_then(|base| Some(base.sentences(english.program.book.counterpart(id, &base.program.book)?)));
+impl BookEntry {
+    pub fn new<'a>(english: &'a English<'a>, base: Option<&'a English<'a>>, id: DefId) -> Self {
+        let definition = &english.program.rulebook.definitions[id];
+        let old = base.and_then(|base| {
+            Some(base.sentences(english.program.rulebook.counterpart(id, &base.program.rulebook)?))
+        });
         let line = |sentence: Sentence| {
             let is_added = old.as_ref().is_some_and(|old| !old.iter().any(|it| is_same(it, &sentence)));
-            Line {
+            EntryLine {
                 author: sentence.origin(),
                 state: if is_added { State::Added } else { State::Kept },
                 sentence,
             }
         };
-        let mut lines: Vec<Line> = english.sentences(id).into_iter().map(line).collect();
+        let mut lines: Vec<EntryLine> = english.sentences(id).into_iter().map(line).collect();
         for sentence in old.iter().flatten() {
             if lines.iter().any(|line| is_same(&line.sentence, sentence)) {
                 continue;
             }
             let successor =
-                |line: &Line| line.state == State::Added && slot(&line.sentence) == slot(sentence);
+                |line: &EntryLine| line.state == State::Added && slot(&line.sentence) == slot(sentence);
             let at = lines.iter().position(successor).unwrap_or(lines.len());
             let labelled = definition
                 .clauses
@@ -66,7 +66,7 @@ impl Entry {
                 .find(|it| Some(Arc::as_ptr(&it.versions[0].clause)) == slot(sentence));
             let last = labelled.and_then(|it| it.versions.last());
             let author = last.filter(|last| Some(last.origin) > sentence.origin()).map(|last| last.origin);
-            lines.insert(at, Line { sentence: sentence.clone(), state: State::Gone, author });
+            lines.insert(at, EntryLine { sentence: sentence.clone(), state: State::Gone, author });
         }
         Self { is_new: base.is_some() && old.is_none(), lines }
     }

@@ -4,21 +4,21 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use maud::{Markup, html};
 
-use super::Book;
+use super::BookWriter;
 use super::markup::plain;
 use crate::check::Type;
-use crate::combat::Slot;
+use crate::combat::FactSlot;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::english::English;
 use crate::eval;
 use crate::example::expectation::judge;
-use crate::example::{Variants, afford};
+use crate::example::{Variants, check_budget};
 use crate::layer::Origin;
 use crate::parallel::in_parallel;
 use crate::report::{percent, signed};
 use crate::results::{Fates, Sheet};
 use crate::run::{Combat, Options};
-use crate::syntax::ast::{Claim, Example, Note, Thing};
+use crate::syntax::ast::{Annotation, Claim, Example, Thing};
 use crate::syntax::{CANNOT, DASH_NUMBER};
 
 pub struct Worked {
@@ -27,18 +27,18 @@ pub struct Worked {
     card: Markup,
 }
 
-impl Book<'_> {
+impl BookWriter<'_> {
     /// An example that fails is left out, so that the book never says what is not so.
     pub fn work_examples(&self, variants: &mut Variants, options: &Options) -> (Vec<Worked>, Diagnostics) {
-        let (book, effort) = (self.rulebook, variants.effort);
+        let (rulebook, effort) = (self.rulebook, variants.effort);
         let is_shown = |(origin, example): &&(Origin, std::sync::Arc<Example>)| {
             self.is_featured(origin.layer)
                 && origin
                     .group
-                    .is_none_or(|group| book.groups[group].on || book.groups[group].syntax.optional)
+                    .is_none_or(|group| rulebook.groups[group].on || rulebook.groups[group].syntax.optional)
                 && !example.expectations.iter().any(|it| matches!(it.claim, Claim::Raises(..)))
         };
-        let cases: Vec<_> = book
+        let cases: Vec<_> = rulebook
             .examples
             .iter()
             .filter(is_shown)
@@ -48,7 +48,7 @@ impl Book<'_> {
         let cards = in_parallel(cases.len(), |index| {
             let (origin, example, combat) = &cases[index];
             let combat = combat.as_ref().ok().filter(|combat| {
-                afford(&combat.meter, effort).is_ok() && judge(combat, example, &quiet).is_ok()
+                check_budget(&combat.budget, effort).is_ok() && judge(combat, example, &quiet).is_ok()
             });
             let card = combat.map(|combat| self.card(*origin, example, combat, &quiet));
             let done = done.fetch_add(1, Ordering::Relaxed) + 1;
@@ -60,7 +60,7 @@ impl Book<'_> {
             match card {
                 Some(card) => worked.push(Worked { number: worked.len() + 1, group: origin.group, card }),
                 // A pack may well change how an example of its base comes out.
-                None if !book.stack.roots.contains(&origin.layer) => {}
+                None if !rulebook.stack.roots.contains(&origin.layer) => {}
                 None => warnings.push(
                     Diagnostic::warning(
                         "failed_example",
@@ -118,13 +118,13 @@ impl Book<'_> {
                     "With the optional rule "
                 } (self.group_link(group))
             } }
-            (self.notes(|kind| Note::find(&example.notes, kind)))
+            (self.notes(|kind| Annotation::find(&example.notes, kind)))
             (forces(combat))
             (result.unwrap_or_default())
             @if !claims.is_empty() {
                 h4 { "What it shows" } ul { @for claim in &claims { li { (self.phrase(claim)) } } }
             }
-            (self.source(Note::find(&example.notes, "source")))
+            (self.source(Annotation::find(&example.notes, "source")))
         }
     }
 }
@@ -132,10 +132,11 @@ impl Book<'_> {
 /// What the example states of one side, unit or fighter, or of the combat.
 fn stated(combat: &Combat, thing: Thing, owner: usize) -> Vec<String> {
     let (program, roster) = (combat.rules.program(), &combat.roster);
-    let mut given: Vec<(&Slot, i64)> = roster.given.iter().map(|(slot, (value, _))| (slot, *value)).collect();
+    let mut given: Vec<(&FactSlot, i64)> =
+        roster.given.iter().map(|(slot, (value, _))| (slot, *value)).collect();
     given.sort_unstable();
-    let fact = |(slot, value): (&Slot, i64)| {
-        let (rule, title) = (&program.rules[slot.id()], program.book.definitions[slot.id()].title());
+    let fact = |(slot, value): (&FactSlot, i64)| {
+        let (rule, title) = (&program.checked[slot.id()], program.rulebook.definitions[slot.id()].title());
         let stored = rule
             .stored
             .filter(|it| (it.owner, slot.owner()) == (thing, owner) && slot.id() != program.core.engages)?;

@@ -2,23 +2,22 @@
 
 use maud::{Markup, html};
 
-use super::Book;
+use super::BookWriter;
 use super::changes::place;
-use super::entry::{Entry, Line, State};
+use super::entry::{BookEntry, EntryLine, State};
 use super::example::Worked;
-use super::home::Home;
+use super::home::Chapter;
 use super::markup::{columns, plain};
-use crate::check::Id;
 use crate::english::{English, Phrase};
 use crate::example::Variants;
-use crate::layer::{Definition, Group, Origin};
-use crate::syntax::ast::{Kind, Note};
+use crate::layer::{DefId, Definition, Group, Origin};
+use crate::syntax::ast::{Annotation, Kind};
 
 fn is_question(group: &Group) -> bool {
     ["ruling", "erratum"].contains(&group.syntax.kind.as_str())
 }
 
-impl Book<'_> {
+impl BookWriter<'_> {
     /// A group's notes, or a ruleset's, less its source.
     pub fn notes<'n>(&self, note: impl Fn(&str) -> Option<&'n str>) -> Markup {
         html! { @for kind in ["question", "answer", "text", "reason"] { @if let Some(text) = note(kind) {
@@ -43,8 +42,8 @@ impl Book<'_> {
                     (plain(&self.rulebook.groups[index].title())) " " span.owner { (syntax.kind) }
                     (self.badge(*on && self.is_fresh(Origin { layer: *layer, group: Some(index) }), false))
                 }
-                (self.notes(|kind| Note::find(&syntax.notes, kind)))
-                (self.source(Note::find(&syntax.notes, "source")))
+                (self.notes(|kind| Annotation::find(&syntax.notes, kind)))
+                (self.source(Annotation::find(&syntax.notes, "source")))
                 @if own.peek().is_some() { p.see { "Examples: " @for (at, example) in own.enumerate() {
                     @if at > 0 { ", " } a href={ "#example-" (example.number) } { (example.number) }
                 } "." } }
@@ -55,21 +54,21 @@ impl Book<'_> {
 
     /// What a group that is on declares, and what it does to the rest.
     fn effects(&self, index: usize) -> Markup {
-        let is_own = |line: &&Line| line.author.is_some_and(|it| it.group == Some(index));
-        let declares = |id: &Id| self.rulebook.definitions[*id].origin.group == Some(index);
-        let redraws = |id: &Id| {
+        let is_own = |line: &&EntryLine| line.author.is_some_and(|it| it.group == Some(index));
+        let declares = |id: &DefId| self.rulebook.definitions[*id].origin.group == Some(index);
+        let redraws = |id: &DefId| {
             self.rulebook.definitions[*id]
                 .edits()
                 .any(|(origin, edit)| origin.group == Some(index) && !edit.cells.is_empty())
         };
-        let placed = || (0..self.homes.len()).filter(|id| self.homes[*id] != Home::Nowhere);
+        let placed = || self.rulebook.ids().filter(|id| self.homes[*id] != Chapter::Nowhere);
         let elsewhere: Vec<Phrase> = placed()
-            .filter(|id| (declares(id) && self.homes[*id] != Home::Group(index)) || redraws(id))
+            .filter(|id| (declares(id) && self.homes[*id] != Chapter::Group(index)) || redraws(id))
             .map(|id| self.term(id))
             .collect();
         let origin = Origin { layer: self.rulebook.groups[index].layer, group: Some(index) };
         let entries = html! {
-            @for id in self.at_home(Home::Group(index)) { (self.entry(id)) }
+            @for id in self.at_home(Chapter::Group(index)) { (self.entry(id)) }
             @for id in placed().filter(|id| !declares(id) && self.entries[*id].lines.iter().any(|line| is_own(&line))) {
                 div.entry {
                     h4 {
@@ -87,7 +86,12 @@ impl Book<'_> {
     }
 
     /// Some lines of an entry. An exception comes with the sentence that it qualifies.
-    pub fn amendment(&self, entry: &Entry, wanted: impl Fn(&Line) -> bool, within: Option<Origin>) -> Markup {
+    pub fn amendment(
+        &self,
+        entry: &BookEntry,
+        wanted: impl Fn(&EntryLine) -> bool,
+        within: Option<Origin>,
+    ) -> Markup {
         let clauses = entry.lines.chunk_by(|_, next| next.sentence.is_exception);
         let shown = clauses.flat_map(|clause| {
             let is_wanted = clause.iter().any(&wanted);
@@ -139,22 +143,23 @@ impl Book<'_> {
         let origin = Origin { layer: self.rulebook.groups[index].layer, group: Some(index) };
         let rules = variants.with(origin.group).ok()?;
         let (english, now) = (English::new(rules.program()), English::new(self.rules.program()));
-        let book = &rules.program().book;
-        let entry = |(id, definition): (Id, &Definition)| {
-            let entry = Entry::new(&english, Some(&now), id);
+        let rulebook = &rules.program().rulebook;
+        let entry = |(id, definition): (DefId, &Definition)| {
+            let entry = BookEntry::new(&english, Some(&now), id);
             let lines =
                 self.amendment(&entry, |line| entry.is_new || line.state != State::Kept, Some(origin));
             html! { @if !lines.0.is_empty() { div.entry {
                 h4 { @if !entry.is_new { "Effect on " } (self.link(&definition.key(), &definition.title())) }
                 @if entry.is_new && definition.kind() == Kind::Step {
-                    p { "This step" (place(book, definition.name())) }
+                    p { "This step" (place(rulebook, definition.name())) }
                 }
                 (lines)
             } } }
         };
-        let is_touched =
-            |(_, it): &(Id, &Definition)| it.kind() != Kind::Warn && it.edits().any(|(own, _)| own == origin);
-        let touched = book.definitions.values().enumerate().filter(is_touched);
+        let is_touched = |(_, it): &(DefId, &Definition)| {
+            it.kind() != Kind::Warn && it.edits().any(|(own, _)| own == origin)
+        };
+        let touched = rulebook.iter().filter(is_touched);
         Some(columns(html! { @for it in touched { (entry(it)) } }))
     }
 }

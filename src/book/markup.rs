@@ -2,13 +2,12 @@
 
 use maud::{Markup, html};
 
-use super::Book;
-use super::entry::{Line, State};
-use super::home::{Home, sources};
-use crate::check::Id;
+use super::BookWriter;
+use super::entry::{EntryLine, State};
+use super::home::{Chapter, sources};
 use crate::diagnostic::words::{title_from, visible};
-use crate::english::{Phrase, Run};
-use crate::layer::{Definition, Key, Origin, Space};
+use crate::english::{Phrase, TextRun};
+use crate::layer::{DefId, Definition, Key, Origin, Space};
 use crate::syntax::ast::{Kind, Thing};
 
 /// The most changed terms that are named beside a summary.
@@ -27,7 +26,7 @@ pub fn columns(entries: Markup) -> Markup {
     html! { @if !entries.0.is_empty() { div.entries { (entries) } } }
 }
 
-impl Book<'_> {
+impl BookWriter<'_> {
     /// A note. The keys that it has in backticks are given their titles.
     pub fn prose(&self, text: &str) -> Markup {
         let title = |name: &str| {
@@ -41,7 +40,7 @@ impl Book<'_> {
 
     pub fn link(&self, key: &Key, text: &str) -> Markup {
         let placed =
-            self.rulebook.definitions.get_full(key).filter(|(id, ..)| self.homes[*id] != Home::Nowhere);
+            self.rulebook.definitions.get_full(key).filter(|(id, ..)| self.homes[*id] != Chapter::Nowhere);
         html! { @match placed {
             Some((.., definition)) => a href={ "#" (anchor(definition)) } { (plain(text)) },
             None => (plain(text)),
@@ -49,13 +48,13 @@ impl Book<'_> {
     }
 
     pub fn phrase(&self, phrase: &Phrase) -> Markup {
-        html! { @for Run { text, term } in &phrase.0 {
+        html! { @for TextRun { text, term } in &phrase.0 {
             @if let Some(key) = term { (self.link(key, text)) } @else { (plain(text)) }
         } }
     }
 
     /// What a definition is called in a heading. A `next` goes by its fact, and a refusal by its name.
-    pub fn title(&self, id: Id) -> String {
+    pub fn title(&self, id: DefId) -> String {
         let definition = &self.rulebook.definitions[id];
         let fact = self.rulebook.find(Space::Reading, definition.owner(), definition.name());
         match fact.filter(|_| definition.kind() == Kind::Next) {
@@ -64,7 +63,7 @@ impl Book<'_> {
         }
     }
 
-    pub fn term(&self, id: Id) -> Phrase {
+    pub fn term(&self, id: DefId) -> Phrase {
         Phrase::term(self.title(id), self.rulebook.definitions[id].key())
     }
 
@@ -74,8 +73,12 @@ impl Book<'_> {
     }
 
     /// Sentences, each with the group that it comes from unless that is the group of `within`.
-    pub fn lines<'l>(&self, lines: impl IntoIterator<Item = &'l Line>, within: Option<Origin>) -> Markup {
-        let item = |Line { sentence, state, author }: &Line| {
+    pub fn lines<'l>(
+        &self,
+        lines: impl IntoIterator<Item = &'l EntryLine>,
+        within: Option<Origin>,
+    ) -> Markup {
+        let item = |EntryLine { sentence, state, author }: &EntryLine| {
             let group = author
                 .and_then(|it| it.group)
                 .filter(|group| within.is_none_or(|it| it.group != Some(*group)));
@@ -101,12 +104,12 @@ impl Book<'_> {
         html! { @if is_new || is_changed { " " span.badge { @if is_new { "New" } @else { "Changed" } } } }
     }
 
-    pub fn is_changed(&self, id: Id) -> bool {
+    pub fn is_changed(&self, id: DefId) -> bool {
         self.entries[id].is_amended() || self.charts[id].as_ref().is_some_and(|chart| chart.is_changed())
     }
 
     /// The title with its owner and its badge.
-    pub fn headword(&self, id: Id) -> Markup {
+    pub fn headword(&self, id: DefId) -> Markup {
         let owner = self.rulebook.definitions[id].owner().filter(|owner| *owner != Thing::Combat);
         html! {
             (plain(&self.title(id)))
@@ -116,12 +119,12 @@ impl Book<'_> {
     }
 
     /// The author's own words for a definition, with a warning if they are older than a change that they cover.
-    pub fn summary(&self, id: Id) -> Markup {
+    pub fn summary(&self, id: DefId) -> Markup {
         let definition = &self.rulebook.definitions[id];
         let Some(text) = definition.note("text") else { return html! {} };
         let writer = definition.edits().rfind(|(_, edit)| edit.notes.iter().any(|note| note.kind == "text"));
-        let mut changed: Vec<Id> = [id].into_iter().chain(sources(self.rules.program(), id)).collect();
-        changed.retain(|it| self.is_changed(*it) && (*it == id || self.homes[id] == Home::Chapter));
+        let mut changed: Vec<DefId> = [id].into_iter().chain(sources(self.rules.program(), id)).collect();
+        changed.retain(|it| self.is_changed(*it) && (*it == id || self.homes[id] == Chapter::Chapter));
         let more = (changed.len() > NAMED).then(|| "others".into());
         html! { p.summary {
             (self.prose(text))
@@ -139,7 +142,7 @@ impl Book<'_> {
     }
 
     /// All that is said under a definition's heading.
-    pub fn body(&self, id: Id) -> Markup {
+    pub fn body(&self, id: DefId) -> Markup {
         let definition = &self.rulebook.definitions[id];
         html! {
             (self.summary(id))
@@ -148,7 +151,7 @@ impl Book<'_> {
         }
     }
 
-    pub fn entry(&self, id: Id) -> Markup {
+    pub fn entry(&self, id: DefId) -> Markup {
         html! {
             div.entry id=(anchor(&self.rulebook.definitions[id])) {
                 h4 { (self.headword(id)) } (self.body(id))
@@ -157,11 +160,11 @@ impl Book<'_> {
     }
 
     /// Small entries, in columns.
-    pub fn entries(&self, ids: impl IntoIterator<Item = Id>) -> Markup {
+    pub fn entries(&self, ids: impl IntoIterator<Item = DefId>) -> Markup {
         columns(html! { @for id in ids { (self.entry(id)) } })
     }
 
-    pub fn at_home(&self, home: Home) -> impl Iterator<Item = Id> {
-        (0..self.homes.len()).filter(move |id| self.homes[*id] == home)
+    pub fn at_home(&self, home: Chapter) -> impl Iterator<Item = DefId> {
+        self.rulebook.ids().filter(move |id| self.homes[*id] == home)
     }
 }

@@ -15,16 +15,16 @@ use crate::diagnostic::words::{joined, title_from};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::diff::ledger::twin;
 use crate::english::English;
-use crate::example::{Variants, afford};
+use crate::example::{Variants, check_budget};
 use crate::layer::{Origin, Rulebook};
 use crate::load::Layer;
 use crate::run::{Options, Rules};
-use crate::syntax::ast::Note;
+use crate::syntax::ast::Annotation;
 use chart::Chart;
-use entry::Entry;
-use home::Home;
+use entry::BookEntry;
+use home::Chapter;
 
-struct Book<'a> {
+struct BookWriter<'a> {
     rules: &'a Rules,
     rulebook: &'a Rulebook,
     /// The ruleset that the book is about.
@@ -32,47 +32,48 @@ struct Book<'a> {
     /// What its changes are measured from.
     base: Option<&'a Rules>,
     /// These three are by the number of the definition.
-    entries: Vec<Entry>,
+    entries: Vec<BookEntry>,
     charts: Vec<Option<Chart>>,
-    homes: Vec<Home>,
+    homes: Vec<Chapter>,
 }
 
 /// The page, and a warning for each example that had to be left out of it.
 pub fn book(rules: &Rules, options: Options) -> Result<(String, Diagnostics), Diagnostic> {
-    let rulebook = &rules.program().book;
+    let rulebook = &rules.program().rulebook;
     let Some(pack) = rulebook.stack.layers.last() else { return Ok(Default::default()) };
     let mut variants = Variants::new(rules);
     variants.effort = options.effort.into();
     let base = base(rules);
     let (english, before) =
         (English::new(rules.program()), base.as_ref().map(|base| English::new(base.program())));
-    let all = 0..rulebook.definitions.len();
-    let entries: Vec<Entry> = all.clone().map(|id| Entry::new(&english, before.as_ref(), id)).collect();
+    let all = rulebook.ids();
+    let entries: Vec<BookEntry> =
+        all.clone().map(|id| BookEntry::new(&english, before.as_ref(), id)).collect();
     let charts: Vec<_> = all.map(|id| Chart::new(rules, base.as_ref(), id, &variants)).collect();
     let homes = home::homes(rules.program(), &entries, &charts);
-    let book = Book { rules, rulebook, pack, base: base.as_ref(), entries, charts, homes };
-    let (examples, warnings) = book.work_examples(&mut variants, &options);
+    let rulebook = BookWriter { rules, rulebook, pack, base: base.as_ref(), entries, charts, homes };
+    let (examples, warnings) = rulebook.work_examples(&mut variants, &options);
     let chapters = [
-        ("changes", "What has changed", book.changes()),
-        ("round", "The round", book.round()),
-        ("score", if rules.program().is_scored() { "The score" } else { "The result" }, book.score()),
-        ("charts", "Charts", book.charts()),
-        ("special", "Special rules and house rules", book.special_rules(&examples)),
-        ("optional", "Optional rules", book.optional_rules(&mut variants, &examples)),
-        ("questions", "Questions and answers", book.questions(&examples)),
-        ("examples", "Worked examples", book.examples(&examples)),
-        ("glossary", "Glossary", book.glossary()),
+        ("changes", "What has changed", rulebook.changes()),
+        ("round", "The round", rulebook.round()),
+        ("score", if rules.program().is_scored() { "The score" } else { "The result" }, rulebook.score()),
+        ("charts", "Charts", rulebook.charts()),
+        ("special", "Special rules and house rules", rulebook.special_rules(&examples)),
+        ("optional", "Optional rules", rulebook.optional_rules(&mut variants, &examples)),
+        ("questions", "Questions and answers", rulebook.questions(&examples)),
+        ("examples", "Worked examples", rulebook.examples(&examples)),
+        ("glossary", "Glossary", rulebook.glossary()),
     ];
     let chapters: Vec<_> = chapters.into_iter().filter(|(.., body)| !body.0.is_empty()).collect();
-    afford(&variants.meter, variants.effort)?;
-    Ok((book.page(&chapters).into_string() + "\n", warnings))
+    check_budget(&variants.budget, variants.effort)?;
+    Ok((rulebook.page(&chapters).into_string() + "\n", warnings))
 }
 
 /// The rules without their top layer, and without more if only that layer reconciled the rest.
 /// Shipped rulesets that cite no book are only there to be extended, so nobody knows them as a game.
 fn base(rules: &Rules) -> Option<Rules> {
-    let layers = &rules.program().book.stack.layers;
-    let is_game = |layer: &Layer| !layer.shipped || Note::find(&layer.notes, "source").is_some();
+    let layers = &rules.program().rulebook.stack.layers;
+    let is_game = |layer: &Layer| !layer.shipped || Annotation::find(&layer.notes, "source").is_some();
     (1..layers.len())
         .rev()
         .take_while(|count| layers[..*count].iter().any(is_game))
@@ -83,14 +84,14 @@ fn title(layer: &Layer) -> String {
     layer.title.clone().unwrap_or_else(|| title_from(&layer.name.text))
 }
 
-impl Book<'_> {
+impl BookWriter<'_> {
     /// Whether the base lacks it.
     fn is_fresh(&self, origin: Origin) -> bool {
-        self.base.is_some_and(|base| twin(self.rulebook, origin, &base.program().book).is_none())
+        self.base.is_some_and(|base| twin(self.rulebook, origin, &base.program().rulebook).is_none())
     }
 
     fn base_title(&self) -> Option<String> {
-        let stack = &self.base?.program().book.stack;
+        let stack = &self.base?.program().rulebook.stack;
         Some(joined(stack.roots.iter().map(|root| title(&stack.layers[*root])), "and"))
     }
 
@@ -118,7 +119,7 @@ impl Book<'_> {
                     header {
                         p.kicker { "The rules of close combat" }
                         h1 { (markup::plain(&title(self.pack))) }
-                        @if let Some(text) = Note::find(&self.pack.notes, "text") {
+                        @if let Some(text) = Annotation::find(&self.pack.notes, "text") {
                             p.lead { (self.prose(text)) }
                         }
                         dl {
@@ -130,7 +131,7 @@ impl Book<'_> {
                             }
                             (switched("With", &identity.with))
                             (switched("Without", &identity.without))
-                            @if let Some(source) = Note::find(&self.pack.notes, "source") {
+                            @if let Some(source) = Annotation::find(&self.pack.notes, "source") {
                                 dt { "Source" } dd { (self.prose(source)) }
                             }
                             dt { "Fingerprint" }

@@ -3,55 +3,55 @@
 
 use std::sync::Arc;
 
-use super::program::{Code, Traits};
-use super::scope::{Piece, Scope, Typed, unknown};
+use super::program::{Effects, Expr};
+use super::scope::{ClauseField, Scope, Typed, unknown};
 use super::types::Type;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::layer::Version;
 use crate::limits;
 use crate::syntax::ast::{Operator, Verb};
 
-const YES: Code = Code::Constant(1);
+const YES: Expr = Expr::Constant(1);
 
-fn not(code: Code) -> Code {
+fn not(code: Expr) -> Expr {
     match code {
-        Code::Constant(flag) => Code::Constant(1 - flag),
-        code => Code::Not(Box::new(code)),
+        Expr::Constant(flag) => Expr::Constant(1 - flag),
+        code => Expr::Not(Box::new(code)),
     }
 }
 
-fn all(mut tests: Vec<Code>) -> Code {
-    tests.retain(|test| !matches!(test, Code::Constant(1)));
+fn all(mut tests: Vec<Expr>) -> Expr {
+    tests.retain(|test| !matches!(test, Expr::Constant(1)));
     match tests.len() {
-        _ if tests.iter().any(|test| matches!(test, Code::Constant(0))) => Code::Constant(0),
+        _ if tests.iter().any(|test| matches!(test, Expr::Constant(0))) => Expr::Constant(0),
         0 => YES,
         1 => tests.remove(0),
-        _ => Code::All(tests),
+        _ => Expr::All(tests),
     }
 }
 
 /// The first arm whose test holds, leaving out what can never be reached.
-fn first_of(arms: Vec<(Code, Code)>, mut otherwise: Code) -> Code {
+fn first_of(arms: Vec<(Expr, Expr)>, mut otherwise: Expr) -> Expr {
     let mut kept = Vec::new();
     for (test, result) in arms {
         match test {
-            Code::Constant(0) => {}
-            Code::Constant(_) => {
+            Expr::Constant(0) => {}
+            Expr::Constant(_) => {
                 otherwise = result;
                 break;
             }
             test => kept.push((test, result)),
         }
     }
-    if kept.is_empty() { otherwise } else { Code::If { arms: kept, otherwise: Box::new(otherwise) } }
+    if kept.is_empty() { otherwise } else { Expr::If { arms: kept, otherwise: Box::new(otherwise) } }
 }
 
 /// What it costs to copy a test.
-fn size(test: &Code) -> usize {
+fn size(test: &Expr) -> usize {
     match test {
-        Code::Not(inner) => size(inner),
-        Code::All(tests) => tests.iter().map(size).sum(),
-        Code::If { arms, otherwise } => {
+        Expr::Not(inner) => size(inner),
+        Expr::All(tests) => tests.iter().map(size).sum(),
+        Expr::If { arms, otherwise } => {
             arms.iter().map(|(test, _)| size(test)).sum::<usize>() + size(otherwise)
         }
         _ => 1,
@@ -59,14 +59,14 @@ fn size(test: &Code) -> usize {
 }
 
 /// The result when nothing applies.
-fn nothing(of: Type) -> Code {
-    if of.list { Code::List(Vec::new()) } else { Code::Constant(0) }
+fn nothing(of: Type) -> Expr {
+    if of.list { Expr::List(Vec::new()) } else { Expr::Constant(0) }
 }
 
 impl<'a> Scope<'_, 'a> {
     fn overrides(&mut self, upper: &Version, lower: &Version) -> bool {
         self.checker.compare(1, &upper.clause.span);
-        self.checker.book.overrides(upper.origin, lower.origin)
+        self.checker.rulebook.overrides(upper.origin, lower.origin)
     }
 
     fn exhausted(&self) -> bool {
@@ -90,7 +90,7 @@ impl<'a> Scope<'_, 'a> {
     }
 
     /// Checks a piece once, with only the names that every clause sees.
-    fn piece(&mut self, piece: Piece, span: &Span, check: impl FnOnce(&mut Self) -> Typed) -> Typed {
+    fn piece(&mut self, piece: ClauseField, span: &Span, check: impl FnOnce(&mut Self) -> Typed) -> Typed {
         let (typed, traits) = match self.pieces.get(&piece) {
             Some(Some(done)) => done.clone(),
             Some(None) => {
@@ -119,19 +119,19 @@ impl<'a> Scope<'_, 'a> {
         typed
     }
 
-    fn when(&mut self, clause: usize, version: usize) -> Code {
+    fn when(&mut self, clause: usize, version: usize) -> Expr {
         let Some(when) = &self.version(clause, version).clause.when else { return YES };
         let check = |scope: &mut Self| {
             scope.current = Some((clause, version));
             scope.expect(when, Type::FLAG)
         };
-        self.piece(Piece::When(clause, version), &when.span, check).0
+        self.piece(ClauseField::When(clause, version), &when.span, check).0
     }
 
     pub fn amount(&mut self, clause: usize, version: usize) -> Typed {
         let written = &self.version(clause, version).clause;
         let Some(amount) = &written.amount else { return unknown() };
-        self.piece(Piece::Amount(clause, version), &amount.span, |scope| {
+        self.piece(ClauseField::Amount(clause, version), &amount.span, |scope| {
             scope.current = Some((clause, version));
             // Alternatives never both count, so each may name the same dice.
             let alternative = written.verb == Verb::Gives || written.replaces || written.when.is_some();
@@ -145,18 +145,18 @@ impl<'a> Scope<'_, 'a> {
     /// The amount, noted in explanations if it belongs to a part of the body.
     fn cited(&mut self, clause: usize, version: usize) -> Typed {
         let (code, of) = self.amount(clause, version);
-        (self.part_numbers.get(&(clause, version)).map_or(code, |&part| Code::Cite(part)), of)
+        (self.part_numbers.get(&(clause, version)).map_or(code, |&part| Expr::Cite(part)), of)
     }
 
-    fn in_force(&mut self, clause: usize, version: usize) -> Code {
-        let mut tests: Vec<Code> =
+    fn in_force(&mut self, clause: usize, version: usize) -> Expr {
+        let mut tests: Vec<Expr> =
             self.overriders(clause, version).into_iter().map(|later| not(self.when(clause, later))).collect();
         tests.push(self.when(clause, version));
         all(tests)
     }
 
     /// Whether a version applies. Of two siblings' versions that agree, only the first does.
-    pub fn applies(&mut self, clause: usize, version: usize) -> Code {
+    pub fn applies(&mut self, clause: usize, version: usize) -> Expr {
         let own = self.version(clause, version);
         let in_force = self.in_force(clause, version);
         let mut arms = Vec::new();
@@ -180,31 +180,31 @@ impl<'a> Scope<'_, 'a> {
                 edited_differently,
             ));
             if other < version {
-                arms.push((both, Code::Constant(0)));
+                arms.push((both, Expr::Constant(0)));
             }
         }
         first_of(arms, in_force)
     }
 
     fn key_text(&self) -> String {
-        self.id.map(|id| self.checker.book.definitions[id].key().to_string()).unwrap_or_default()
+        self.id.map(|id| self.checker.rulebook.definitions[id].key().to_string()).unwrap_or_default()
     }
 
     /// An arm that fails when `both` holds and two siblings' clauses differ. A certain clash is reported now.
     fn clash(
         &mut self,
         what: &str,
-        both: Code,
+        both: Expr,
         pair: [(usize, usize); 2],
         certain: bool,
-    ) -> Option<(Code, Code)> {
+    ) -> Option<(Expr, Expr)> {
         let [first, second] = pair.map(|(clause, version)| self.version(clause, version));
         let length = |version: &Version| version.clause.span.text().len();
         self.checker.compare(size(&both) + (length(first) + length(second)) / 2, &second.clause.span);
         let [((a, of), a_traits), ((b, _), b_traits)] =
             pair.map(|(clause, version)| self.apart(|scope| scope.amount(clause, version)));
         let text = |expr: &Option<_>| expr.as_ref().map(crate::syntax::ast::Expr::to_string);
-        let opaque = |traits: &Traits| traits.dice.is_some();
+        let opaque = |traits: &Effects| traits.dice.is_some();
         let differ = match (a, b) {
             _ if first.clause.verb != second.clause.verb
                 || text(&first.clause.place) != text(&second.clause.place) =>
@@ -218,16 +218,16 @@ impl<'a> Scope<'_, 'a> {
                 YES
             }
             _ if text(&first.clause.amount) == text(&second.clause.amount) => return None,
-            (Code::Constant(a), Code::Constant(b)) => Code::Constant((a != b).into()),
+            (Expr::Constant(a), Expr::Constant(b)) => Expr::Constant((a != b).into()),
             _ if of.list => YES,
-            (a, b) => Code::Compare(Operator::IsNot, Box::new([(a, false), (b, false)])),
+            (a, b) => Expr::Compare(Operator::IsNot, Box::new([(a, false), (b, false)])),
         };
-        let error = self.checker.book.conflict(what, first.place(), second.place());
-        if matches!(both, Code::Constant(1)) && (certain || matches!(differ, Code::Constant(1))) {
+        let error = self.checker.rulebook.conflict(what, first.place(), second.place());
+        if matches!(both, Expr::Constant(1)) && (certain || matches!(differ, Expr::Constant(1))) {
             self.report(error);
             return None;
         }
-        Some((all(vec![both, differ]), Code::Clash(Arc::new(error))))
+        Some((all(vec![both, differ]), Expr::Clash(Arc::new(error))))
     }
 
     /// The result of the `gives` stage: of all of it, or of the clauses that one clause overrides.
@@ -259,7 +259,7 @@ impl<'a> Scope<'_, 'a> {
         Some((first_of(arms, otherwise), of))
     }
 
-    fn gives_clashes(&mut self, alternatives: &[((usize, usize), Code)]) -> Vec<(Code, Code)> {
+    fn gives_clashes(&mut self, alternatives: &[((usize, usize), Expr)]) -> Vec<(Expr, Expr)> {
         let mut arms = Vec::new();
         let over = |scope: &mut Self, upper: usize, lower: usize| {
             let [upper, lower] = [upper, lower].map(|at| scope.version(alternatives[at].0.0, 0));
@@ -300,10 +300,10 @@ impl<'a> Scope<'_, 'a> {
             let mut fallback = match own.clause.verb {
                 Verb::Gives => self.gives_chain(Some(clause), Type::UNKNOWN),
                 _ if version == 0 => None,
-                Verb::Plus | Verb::Minus | Verb::Add => Some((Code::Constant(0), Type::NUMBER)),
-                Verb::Times => Some((Code::Constant(1), Type::NUMBER)),
+                Verb::Plus | Verb::Minus | Verb::Add => Some((Expr::Constant(0), Type::NUMBER)),
+                Verb::Times => Some((Expr::Constant(1), Type::NUMBER)),
                 Verb::OnlyIf | Verb::Unless => {
-                    Some((Code::Constant((own.clause.verb == Verb::OnlyIf).into()), Type::FLAG))
+                    Some((Expr::Constant((own.clause.verb == Verb::OnlyIf).into()), Type::FLAG))
                 }
                 _ => Some(self.amount(clause, 0)),
             };
@@ -341,7 +341,7 @@ impl<'a> Scope<'_, 'a> {
             .clauses
             .iter()
             .position(|labelled| labelled.answers_to(name) && labelled.versions.iter().any(is_let))?;
-        Some(self.piece(Piece::Let(clause), span, |scope| {
+        Some(self.piece(ClauseField::Let(clause), span, |scope| {
             let mut of = Type::UNKNOWN;
             let mut arms = Vec::new();
             for version in scope.standing(clause) {

@@ -1,11 +1,11 @@
 //! Checks the clauses of one body, and sees that each suits its definition.
 
-use super::program::{Access, Code, Part, Word, Words};
+use super::program::{Access, Clause, Expr, Fragment, Interpolation};
 use super::scope::Scope;
 use super::types::Type;
 use crate::diagnostic::Diagnostic;
 use crate::layer::{Definition, Version};
-use crate::syntax::ast::{Clause, Expr, Kind, Piece, Template, Verb};
+use crate::syntax::ast::{self, Kind, Template, TemplatePart, Verb};
 
 impl<'a> Scope<'_, 'a> {
     /// Fills the body's parts, and gives the type of its result. `wanted` is that type, if it is known.
@@ -26,7 +26,7 @@ impl<'a> Scope<'_, 'a> {
         let mut result = wanted;
         for &(clause, version) in &standing {
             let part = self.part(clause, version, &mut result);
-            self.body.parts.push(part);
+            self.body.clauses.push(part);
         }
         let gives = verbs.iter().any(|verb| matches!(verb, Verb::Gives | Verb::Default));
         let ever_gave = self.clauses.iter().any(|labelled| labelled.is_base);
@@ -39,7 +39,7 @@ impl<'a> Scope<'_, 'a> {
             && definition.kind() == Kind::Value
             && !self.gives_as_declared(definition)
         {
-            self.initial = Some((Code::Constant(1), Type::FLAG));
+            self.initial = Some((Expr::Constant(1), Type::FLAG));
         }
         self.body.gives = self.gives_chain(None, result).map(|(code, _)| code);
         self.check_stages(definition, result, gives || counts);
@@ -54,7 +54,7 @@ impl<'a> Scope<'_, 'a> {
         &self.clauses[clause].versions[version]
     }
 
-    fn suits(&mut self, definition: &Definition, clause: &Clause) -> bool {
+    fn suits(&mut self, definition: &Definition, clause: &ast::Clause) -> bool {
         let is_step = definition.kind() == Kind::Step;
         let help = match clause.verb {
             Verb::Set | Verb::Add | Verb::Say if !is_step => {
@@ -82,7 +82,7 @@ impl<'a> Scope<'_, 'a> {
         false
     }
 
-    fn part(&mut self, clause: usize, version: usize, result: &mut Type) -> Part {
+    fn part(&mut self, clause: usize, version: usize, result: &mut Type) -> Clause {
         let own = self.version(clause, version);
         let written = &own.clause;
         // A `let` counts only where it is read, but its mistakes count anyway.
@@ -108,21 +108,21 @@ impl<'a> Scope<'_, 'a> {
         let words = written.words.as_ref().map(|words| self.words(words));
         self.current = None;
         let label = self.clauses[clause].shown_label().map(str::to_owned);
-        Part { version: own.clone(), label, applies, amount, amount_type, place, words }
+        Clause { version: own.clone(), label, applies, amount, amount_type, place, words }
     }
 
     /// Checks the outcome that a `set` or `add` writes.
-    fn place(&mut self, clause: &'a Clause) -> (Option<Access>, Type) {
+    fn place(&mut self, clause: &'a ast::Clause) -> (Option<Access>, Type) {
         let Some(expr) = &clause.place else { return (None, Type::UNKNOWN) };
         let (code, of) = self.expression(expr);
-        let book = self.checker.book;
+        let rulebook = self.checker.rulebook;
         let help = match code {
             _ if of == Type::UNKNOWN => return (None, of),
-            Code::Read(access) if book.definitions[access.id].kind() == Kind::Outcome => {
+            Expr::Read(access) if rulebook.definitions[access.id].kind() == Kind::Outcome => {
                 let wanted = if clause.verb == Verb::Add { self.fit(of, Type::NUMBER, expr) } else { of };
                 return (Some(*access), wanted);
             }
-            Code::Read(access) if book.definitions[access.id].kind() == Kind::Fact => {
+            Expr::Read(access) if rulebook.definitions[access.id].kind() == Kind::Fact => {
                 "a fact holds for the whole round; say what it becomes afterwards with `next`"
             }
             _ if clause.verb == Verb::Add => {
@@ -142,7 +142,7 @@ impl<'a> Scope<'_, 'a> {
         let key = definition.key();
         let what = self.checker.describe(result);
         let mut errors = Vec::new();
-        for part in &self.body.parts {
+        for part in &self.body.clauses {
             let verb = part.verb();
             let help = match verb {
                 Verb::OnlyIf | Verb::Unless if !result.has_nothing() => {
@@ -165,10 +165,10 @@ impl<'a> Scope<'_, 'a> {
                 Diagnostic::error("incomplete", format!("`{key}` does not say how many points it is worth"));
             errors.push(error.at(definition.span(), "").help("add a clause such as `gives 1`"));
         }
-        let always = |part: &Part| part.verb() == Verb::Gives && part.version.clause.when.is_none();
-        let dropped = |part: &Part| part.verb() == Verb::Drop && part.version.clause.when.is_some();
-        let sure = self.body.parts.iter().any(always)
-            && !self.body.parts.iter().any(|part| dropped(part) && part.label.as_deref() == Some("base"));
+        let always = |part: &Clause| part.verb() == Verb::Gives && part.version.clause.when.is_none();
+        let dropped = |part: &Clause| part.verb() == Verb::Drop && part.version.clause.when.is_some();
+        let sure = self.body.clauses.iter().any(always)
+            && !self.body.clauses.iter().any(|part| dropped(part) && part.label.as_deref() == Some("base"));
         if !result.has_nothing() && definition.kind() == Kind::Value && !sure {
             let error = Diagnostic::error(
                 "incomplete",
@@ -180,7 +180,7 @@ impl<'a> Scope<'_, 'a> {
     }
 
     /// Checks a key of `by`.
-    pub fn key(&mut self, expr: &'a Expr) -> Code {
+    pub fn key(&mut self, expr: &'a ast::Expr) -> Expr {
         let (code, of) = self.expression(expr);
         if of != Type::FLAG {
             self.fit(of, Type::NUMBER, expr);
@@ -188,13 +188,13 @@ impl<'a> Scope<'_, 'a> {
         code
     }
 
-    pub fn words(&mut self, template: &'a Template) -> Words {
+    pub fn words(&mut self, template: &'a Template) -> Interpolation {
         self.in_words = true;
-        let word = |piece: &'a Piece| match piece {
-            Piece::Text(text) => Word::Text(text.clone()),
-            Piece::Hole { expr, forms } => {
+        let word = |piece: &'a TemplatePart| match piece {
+            TemplatePart::Text(text) => Fragment::Text(text.clone()),
+            TemplatePart::Hole { expr, forms } => {
                 let (code, of) = self.expression(expr);
-                Word::Hole { code, of, forms: forms.clone() }
+                Fragment::Hole { code, of, forms: forms.clone() }
             }
         };
         let words = template.0.iter().map(word).collect();

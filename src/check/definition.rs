@@ -1,13 +1,13 @@
 //! Checks each kind of definition: its heading, and what its clauses may do.
 
 use super::Checker;
-use super::program::{Access, Binder, Body, Code, Id, Link, Moment, Rule, Stored, Traits};
+use super::program::{Access, Binder, Body, CheckedDefinition, Effects, Expr, Moment, Navigation, Stored};
 use super::scope::Scope;
 use super::types::{Scalar, Type};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::suggestion_or_list;
-use crate::layer::{Definition, Labelled, Space};
-use crate::syntax::ast::{Actor, Kind, Mark, Reach, Thing, TypeName, Verb};
+use crate::layer::{DefId, Definition, Labelled, Space};
+use crate::syntax::ast::{ActorBinding, Kind, Mark, Reach, Thing, TypeName, Verb};
 
 /// What the clauses of a relation call its far end.
 pub const OTHER: &str = "other";
@@ -17,9 +17,9 @@ fn first_verb(labelled: &Labelled) -> Verb {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn rule(&mut self, id: Id) -> Rule {
-        let definition = &self.book.definitions[id];
-        let mut rule = Rule::default();
+    pub(super) fn rule(&mut self, id: DefId) -> CheckedDefinition {
+        let definition = &self.rulebook.definitions[id];
+        let mut rule = CheckedDefinition::default();
         self.check_marks(definition);
         self.check_built_in(definition);
         match definition.kind() {
@@ -40,14 +40,14 @@ impl<'a> Checker<'a> {
                     _ if id == core.in_combat || core.results().contains(&id) => Type::FLAG,
                     _ => self
                         .promised
-                        .get(id)
+                        .get(id.index())
                         .copied()
                         .filter(|of| !matches!(of.scalar, Scalar::Option(_)))
                         .unwrap_or_default(),
                 };
                 rule.body = Some(self.clauses(id, &mut rule, definition.owner(), None, |_| true));
                 if [core.wins, core.loses, core.margin].contains(&id) {
-                    let traits = &mut rule.signature.traits;
+                    let traits = &mut rule.signature.effects;
                     traits.score.get_or_insert_with(|| definition.span().clone());
                     (traits.changes, traits.changes_at_start) = (true, true);
                 }
@@ -72,24 +72,24 @@ impl<'a> Checker<'a> {
     /// Checks the clauses that `take` picks as one body, and adds what they involve to the rule.
     fn clauses(
         &mut self,
-        id: Id,
-        rule: &mut Rule,
+        id: DefId,
+        rule: &mut CheckedDefinition,
         subject: Option<Thing>,
-        initial: Option<Id>,
+        initial: Option<DefId>,
         take: fn(Verb) -> bool,
     ) -> Body {
-        let definition = &self.book.definitions[id];
+        let definition = &self.rulebook.definitions[id];
         let mut scope = Scope::new(self, Some(id));
-        scope.subject = subject.map(|thing| (thing, Code::Local(0)));
+        scope.subject = subject.map(|thing| (thing, Expr::Local(0)));
         let names = definition.declaration.parameters.iter().map(|parameter| parameter.name.text.as_str());
         for (name, of) in names.chain([OTHER]).zip(&rule.signature.parameters) {
             scope.bind(name, *of);
         }
         scope.initial = initial.map(|id| {
             let arguments =
-                (0..rule.signature.parameters.len()).map(|index| (Code::Local(index + 1), false)).collect();
-            let access = Access { id, owner: Code::Local(0), arguments, span: definition.span().clone() };
-            (Code::Stored(Box::new(access)), rule.signature.result)
+                (0..rule.signature.parameters.len()).map(|index| (Expr::Local(index + 1), false)).collect();
+            let access = Access { id, owner: Expr::Local(0), arguments, span: definition.span().clone() };
+            (Expr::Stored(Box::new(access)), rule.signature.result)
         });
         for actor in definition.actors() {
             let binder = scope.actor(actor, definition.kind() != Kind::Step);
@@ -105,13 +105,13 @@ impl<'a> Checker<'a> {
         rule.signature.result = scope.check_clauses(definition, rule.signature.result);
         scope.body.message = definition.message().map(|message| scope.words(message));
         let (body, traits, reads) = scope.finish();
-        rule.signature.traits.absorb(&traits);
+        rule.signature.effects.absorb(&traits);
         rule.reads.extend(reads);
         body
     }
 
-    fn stored(&mut self, id: Id, rule: &mut Rule) {
-        let definition = &self.book.definitions[id];
+    fn stored(&mut self, id: DefId, rule: &mut CheckedDefinition) {
+        let definition = &self.rulebook.definitions[id];
         let (Some(storage), Some(owner)) = (definition.storage(), definition.owner()) else { return };
         let is_outcome = definition.kind() == Kind::Outcome;
         let of = self.named_type(&storage.type_name);
@@ -148,7 +148,7 @@ impl<'a> Checker<'a> {
         if has(is_default) {
             rule.default = Some(self.clauses(id, rule, Some(owner), None, is_default))
                 .filter(|body| body.gives.is_some());
-            rule.signature.traits = std::mem::take(&mut rule.signature.traits).at(Moment::Start);
+            rule.signature.effects = std::mem::take(&mut rule.signature.effects).at(Moment::Start);
             rule.reads.iter_mut().for_each(|(_, moment)| *moment = moment.or(Some(Moment::Start)));
         }
         let is_seen: fn(Verb) -> bool = match is_outcome {
@@ -158,34 +158,37 @@ impl<'a> Checker<'a> {
         if has(is_seen) {
             rule.body = Some(self.clauses(id, rule, Some(owner), Some(id), is_seen));
         }
-        rule.signature.traits.changes |= is_outcome;
-        rule.signature.traits.wide_target |= rule.stored.is_some_and(|stored| stored.is_wide_target());
+        rule.signature.effects.changes |= is_outcome;
+        rule.signature.effects.wide_target |= rule.stored.is_some_and(|stored| stored.is_wide_target());
     }
 
     /// Checks the `at most` clauses of an outcome.
-    pub(super) fn limit(&mut self, id: Id) {
-        let definition = &self.book.definitions[id];
+    pub(super) fn limit(&mut self, id: DefId) {
+        let definition = &self.rulebook.definitions[id];
         if definition.kind() == Kind::Outcome
             && definition.clauses.iter().any(|it| first_verb(it) == Verb::AtMost)
         {
-            let mut limit = Rule { signature: self.rules[id].signature.clone(), ..Rule::default() };
-            limit.signature.traits = Traits::default();
+            let mut limit = CheckedDefinition {
+                signature: self.rules[id].signature.clone(),
+                ..CheckedDefinition::default()
+            };
+            limit.signature.effects = Effects::default();
             self.rules[id].limit =
                 Some(self.clauses(id, &mut limit, definition.owner(), Some(id), |verb| verb == Verb::AtMost));
             self.rules[id]
                 .reads
                 .extend(limit.reads.iter().map(|(read, moment)| (*read, moment.or(Some(Moment::Now)))));
-            self.forbid_dice(&limit.signature.traits, "the limit of an outcome");
-            self.forbid_score(&limit.signature.traits, "the limit of an outcome");
+            self.forbid_dice(&limit.signature.effects, "the limit of an outcome");
+            self.forbid_score(&limit.signature.effects, "the limit of an outcome");
         }
     }
 
-    fn next(&mut self, id: Id, rule: &mut Rule) {
-        let definition = &self.book.definitions[id];
-        let fact = self.book.find(Space::Reading, definition.owner(), definition.name());
-        let Some(fact) = fact.filter(|&fact| self.book.definitions[fact].kind() == Kind::Fact) else {
+    fn next(&mut self, id: DefId, rule: &mut CheckedDefinition) {
+        let definition = &self.rulebook.definitions[id];
+        let fact = self.rulebook.find(Space::Reading, definition.owner(), definition.name());
+        let Some(fact) = fact.filter(|&fact| self.rulebook.definitions[fact].kind() == Kind::Fact) else {
             let facts = self
-                .book
+                .rulebook
                 .definitions
                 .values()
                 .filter(|it| it.kind() == Kind::Fact)
@@ -217,18 +220,18 @@ impl<'a> Checker<'a> {
             "flag" => Some(Scalar::Flag),
             _ => Thing::from_word(word)
                 .map(Scalar::Thing)
-                .or_else(|| self.book.find(Space::Choice, None, word).map(Scalar::Choice)),
+                .or_else(|| self.rulebook.find(Space::Choice, None, word).map(Scalar::Choice)),
         };
         let singular = name.text.strip_suffix('s').filter(|_| written.list);
         let Some(scalar) = plain(&name.text).or_else(|| plain(singular?)) else {
             if !self.diagnostics.minds(&name.text) {
                 return Type::UNKNOWN;
             }
-            let choices = self.vocabulary.choices.iter().map(|(id, _)| self.book.definitions[*id].name());
+            let choices = self.vocabulary.choices.iter().map(|(id, _)| self.rulebook.definitions[*id].name());
             let types: Vec<&str> =
                 ["number", "flag", "target", "unit", "fighter", "side"].into_iter().chain(choices).collect();
             let error = self
-                .book
+                .rulebook
                 .why_absent(name, |it| it.kind == Kind::Choice && it.name.text == name.text)
                 .unwrap_or_else(|| {
                     let error =
@@ -279,22 +282,24 @@ impl<'a> Checker<'a> {
 
 impl<'a> Scope<'_, 'a> {
     /// Checks one name of a `for each`. `listed` takes in the bystanders.
-    fn actor(&mut self, actor: &'a Actor, listed: bool) -> Binder {
+    fn actor(&mut self, actor: &'a ActorBinding, listed: bool) -> Binder {
         let thing = Thing::from_word(&actor.name.text);
-        let outer = self.subject.clone().unwrap_or((Thing::Combat, Code::Constant(0)));
+        let outer = self.subject.clone().unwrap_or((Thing::Combat, Expr::Constant(0)));
         let link = match (outer.0, thing) {
-            (Thing::Combat, Some(Thing::Side)) => Some(Link::Sides),
-            (Thing::Combat, Some(Thing::Unit)) => Some(if listed { Link::ListedUnits } else { Link::Units }),
-            (Thing::Combat, Some(Thing::Fighter)) => {
-                Some(if listed { Link::ListedFighters } else { Link::Fighters })
+            (Thing::Combat, Some(Thing::Side)) => Some(Navigation::Sides),
+            (Thing::Combat, Some(Thing::Unit)) => {
+                Some(if listed { Navigation::ListedUnits } else { Navigation::Units })
             }
-            (Thing::Side, Some(Thing::Unit)) => Some(Link::SideUnits),
-            (Thing::Unit, Some(Thing::Fighter)) => Some(Link::UnitFighters),
+            (Thing::Combat, Some(Thing::Fighter)) => {
+                Some(if listed { Navigation::ListedFighters } else { Navigation::Fighters })
+            }
+            (Thing::Side, Some(Thing::Unit)) => Some(Navigation::SideUnits),
+            (Thing::Unit, Some(Thing::Fighter)) => Some(Navigation::UnitFighters),
             _ => None,
         };
         let (list, of) = match (&actor.list, link.zip(thing)) {
             (Some(list), _) => self.expect(list, Type::list(Scalar::Unknown)),
-            (None, Some((link, thing))) => (Code::Link(link, Box::new(outer.1)), Type::thing(thing)),
+            (None, Some((link, thing))) => (Expr::Link(link, Box::new(outer.1)), Type::thing(thing)),
             (None, None) => {
                 let name = &actor.name;
                 let error = Diagnostic::error(
@@ -310,7 +315,7 @@ impl<'a> Scope<'_, 'a> {
         };
         let local = self.bind(&actor.name.text, Type::one(of.scalar));
         if let Some(thing) = thing.filter(|thing| of.scalar == Scalar::Thing(*thing) && *thing > outer.0) {
-            self.subject = Some((thing, Code::Local(local)));
+            self.subject = Some((thing, Expr::Local(local)));
         }
         let filter = actor.filter.as_ref().map(|filter| self.expect(filter, Type::FLAG).0);
         Binder { local, of: of.scalar, list, filter }

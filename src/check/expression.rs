@@ -1,23 +1,23 @@
 //! Checks expressions and their operators.
 
-use super::program::{Binder, Code, Fold, Moment};
+use super::program::{Binder, Expr, Fold, Moment};
 use super::scope::{Scope, Typed, unknown};
 use super::types::{Scalar, Type};
 use crate::diagnostic::words::suggestion_or_list;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
-use crate::syntax::ast::{Each, Expr, ExprKind, Operator, Suffix};
+use crate::syntax::ast::{self, Comprehension, ExprKind, Operator, Suffix};
 
 impl<'a> Scope<'_, 'a> {
-    pub fn expression(&mut self, expr: &'a Expr) -> Typed {
+    pub fn expression(&mut self, expr: &'a ast::Expr) -> Typed {
         self.checker.terms += 1;
         limits::deeper(|| match &expr.kind {
             _ if self.checker.has_given_up() => unknown(),
-            ExprKind::Number(number) => (Code::Constant(*number), Type::NUMBER),
-            ExprKind::Flag(flag) => (Code::Constant((*flag).into()), Type::FLAG),
+            ExprKind::Number(number) => (Expr::Constant(*number), Type::NUMBER),
+            ExprKind::Flag(flag) => (Expr::Constant((*flag).into()), Type::FLAG),
             ExprKind::Dice { count, faces } => {
                 self.roll(&expr.span);
-                (Code::Dice { count: *count, faces: *faces }, Type::NUMBER)
+                (Expr::Dice { count: *count, faces: *faces }, Type::NUMBER)
             }
             ExprKind::Previous => self.previous(&expr.span),
             ExprKind::Quoted(name) => self.quoted(name, &expr.span),
@@ -26,7 +26,7 @@ impl<'a> Scope<'_, 'a> {
             ExprKind::List(items) => self.list(items),
             ExprKind::Each(each) => self.each(each),
             ExprKind::Bracketed(inner) => self.expression(inner),
-            ExprKind::Not(inner) => (Code::Not(Box::new(self.expect(inner, Type::FLAG).0)), Type::FLAG),
+            ExprKind::Not(inner) => (Expr::Not(Box::new(self.expect(inner, Type::FLAG).0)), Type::FLAG),
             ExprKind::Negate(inner) => {
                 (negated(self.expect(inner, Type::NUMBER).0, &expr.span), Type::NUMBER)
             }
@@ -36,7 +36,7 @@ impl<'a> Scope<'_, 'a> {
         })
     }
 
-    pub fn expect(&mut self, expr: &'a Expr, wanted: Type) -> Typed {
+    pub fn expect(&mut self, expr: &'a ast::Expr, wanted: Type) -> Typed {
         if let Some(error) = self.misspelt_option(expr, wanted) {
             return (self.report(error).0, wanted);
         }
@@ -45,14 +45,14 @@ impl<'a> Scope<'_, 'a> {
     }
 
     /// Knowing which choice is wanted makes for a better suggestion than every name in scope does.
-    fn misspelt_option(&self, expr: &Expr, wanted: Type) -> Option<Diagnostic> {
+    fn misspelt_option(&self, expr: &ast::Expr, wanted: Type) -> Option<Diagnostic> {
         let (ExprKind::Call { name, arguments }, Scalar::Choice(choice)) = (&expr.kind, wanted.scalar) else {
             return None;
         };
         if !arguments.is_empty() || !self.checker.diagnostics.minds(&name.text) || self.knows(&name.text) {
             return None;
         }
-        let choice = &self.checker.book.definitions[choice];
+        let choice = &self.checker.rulebook.definitions[choice];
         self.absent_option(name).or_else(|| {
             let error = Diagnostic::error(
                 "unknown_name",
@@ -67,7 +67,7 @@ impl<'a> Scope<'_, 'a> {
     }
 
     /// The type that fits both. If there is none, blames `expr` and carries on with what was wanted.
-    pub fn fit(&mut self, found: Type, wanted: Type, expr: &Expr) -> Type {
+    pub fn fit(&mut self, found: Type, wanted: Type, expr: &ast::Expr) -> Type {
         found.unify(wanted, self.checker.vocabulary).unwrap_or_else(|| {
             let text =
                 Some(expr.to_string()).filter(|text| text.len() <= 60).unwrap_or_else(|| "...".to_owned());
@@ -111,7 +111,7 @@ impl<'a> Scope<'_, 'a> {
         }
     }
 
-    fn list(&mut self, items: &'a [Expr]) -> Typed {
+    fn list(&mut self, items: &'a [ast::Expr]) -> Typed {
         let mut scalar = Scalar::Unknown;
         let mut codes = Vec::new();
         for item in items {
@@ -119,20 +119,24 @@ impl<'a> Scope<'_, 'a> {
             scalar = self.fit(of, Type { scalar, list: of.list }, item).scalar;
             codes.push(code);
         }
-        (Code::List(codes), Type::list(scalar))
+        (Expr::List(codes), Type::list(scalar))
     }
 
     /// Checks `NAME in LIST where FILTER`, then runs `inside` with the name in scope.
-    pub fn bound<T>(&mut self, each: &'a Each, inside: impl FnOnce(&mut Self, Typed) -> T) -> (Binder, T) {
+    pub fn bound<T>(
+        &mut self,
+        each: &'a Comprehension,
+        inside: impl FnOnce(&mut Self, Typed) -> T,
+    ) -> (Binder, T) {
         let (list, of) = self.expect(&each.list, Type::list(Scalar::Unknown));
         let local = self.bind(&each.name.text, Type::one(of.scalar));
         let filter = each.filter.as_ref().map(|filter| self.expect(filter, Type::FLAG).0);
-        let result = inside(self, (Code::Local(local), Type::one(of.scalar)));
+        let result = inside(self, (Expr::Local(local), Type::one(of.scalar)));
         self.names.pop();
         (Binder { local, of: of.scalar, list, filter }, result)
     }
 
-    fn each(&mut self, each: &'a Each) -> Typed {
+    fn each(&mut self, each: &'a Comprehension) -> Typed {
         if let Some(key) = each.keys.first() {
             let error = Diagnostic::error("misplaced", "a list has no order to choose, so it has no `by`")
                 .at(&key.span, "");
@@ -141,16 +145,16 @@ impl<'a> Scope<'_, 'a> {
         let (binder, (code, of)) = self.bound(each, |scope, member| {
             each.result.as_ref().map_or(member, |result| scope.expression(result))
         });
-        (Code::Each(Box::new((binder, code))), Type::list(of.scalar))
+        (Expr::Each(Box::new((binder, code))), Type::list(of.scalar))
     }
 
-    fn chain(&mut self, first: &'a Expr, rest: &'a [(Operator, Expr)], span: &Span) -> Typed {
+    fn chain(&mut self, first: &'a ast::Expr, rest: &'a [(Operator, ast::Expr)], span: &Span) -> Typed {
         let Some((operator, second)) = rest.first() else { return unknown() };
         let operands = std::iter::once(first).chain(rest.iter().map(|(_, operand)| operand));
         match operator {
             Operator::And | Operator::Or => {
                 let tests = operands.map(|operand| self.expect(operand, Type::FLAG).0).collect();
-                (if *operator == Operator::And { Code::All(tests) } else { Code::Any(tests) }, Type::FLAG)
+                (if *operator == Operator::And { Expr::All(tests) } else { Expr::Any(tests) }, Type::FLAG)
             }
             Operator::Is | Operator::IsNot => {
                 let ((left, of), left_rolls) = self.operand(|scope| scope.expression(first));
@@ -163,25 +167,25 @@ impl<'a> Scope<'_, 'a> {
                     );
                 }
                 let right = self.operand(|scope| scope.expect(second, of).0);
-                (Code::Compare(*operator, Box::new([(left, left_rolls), right])), Type::FLAG)
+                (Expr::Compare(*operator, Box::new([(left, left_rolls), right])), Type::FLAG)
             }
             Operator::Less | Operator::AtMost | Operator::More | Operator::AtLeast => {
                 let pair = [first, second]
                     .map(|operand| self.operand(|scope| scope.expect(operand, Type::NUMBER).0));
-                (Code::Compare(*operator, Box::new(pair)), Type::FLAG)
+                (Expr::Compare(*operator, Box::new(pair)), Type::FLAG)
             }
             Operator::In => (self.membership(first, second), Type::FLAG),
-            Operator::NotIn => (Code::Not(Box::new(self.membership(first, second))), Type::FLAG),
+            Operator::NotIn => (Expr::Not(Box::new(self.membership(first, second))), Type::FLAG),
             _ => self.arithmetic(first, rest, span),
         }
     }
 
-    fn membership(&mut self, member: &'a Expr, list: &'a Expr) -> Code {
+    fn membership(&mut self, member: &'a ast::Expr, list: &'a ast::Expr) -> Expr {
         let ((wanted, found), member_rolls) = self.operand(|scope| scope.expression(member));
         let of = self.fit(found, Type::one(found.scalar), member);
         let (members, list_rolls) = match &list.kind {
             ExprKind::List(items) if matches!(of.scalar, Scalar::Choice(_)) => {
-                let item = |item: &'a Expr| match self.misspelt_option(item, of) {
+                let item = |item: &'a ast::Expr| match self.misspelt_option(item, of) {
                     Some(error) => self.report(error).0,
                     None => {
                         let (code, own) = self.expression(item);
@@ -189,7 +193,7 @@ impl<'a> Scope<'_, 'a> {
                         code
                     }
                 };
-                (Code::List(items.iter().map(item).collect()), false)
+                (Expr::List(items.iter().map(item).collect()), false)
             }
             _ => self.operand(|scope| scope.expect(list, Type::list(of.scalar)).0),
         };
@@ -197,18 +201,18 @@ impl<'a> Scope<'_, 'a> {
         let [outer, inner] = [(); 2].map(|()| self.bind("", of));
         self.names.truncate(self.names.len() - 2);
         let each = |local, list, result| {
-            Code::Each(Box::new((Binder { local, of: of.scalar, list, filter: None }, result)))
+            Expr::Each(Box::new((Binder { local, of: of.scalar, list, filter: None }, result)))
         };
-        let pair = [(Code::Local(outer), member_rolls), (Code::Local(inner), list_rolls)];
-        let equal = Code::Compare(Operator::Is, Box::new(pair));
-        Code::Fold(
+        let pair = [(Expr::Local(outer), member_rolls), (Expr::Local(inner), list_rolls)];
+        let equal = Expr::Compare(Operator::Is, Box::new(pair));
+        Expr::Fold(
             Fold::Any,
-            Box::new(each(outer, Code::List(vec![wanted]), each(inner, members, equal))),
+            Box::new(each(outer, Expr::List(vec![wanted]), each(inner, members, equal))),
             list.span.clone(),
         )
     }
 
-    fn arithmetic(&mut self, first: &'a Expr, rest: &'a [(Operator, Expr)], span: &Span) -> Typed {
+    fn arithmetic(&mut self, first: &'a ast::Expr, rest: &'a [(Operator, ast::Expr)], span: &Span) -> Typed {
         let (code, mut of) = self.expression(first);
         if of.list && rest.iter().all(|(operator, _)| *operator == Operator::Plus) {
             let mut lists = vec![code];
@@ -217,7 +221,7 @@ impl<'a> Scope<'_, 'a> {
                 lists.push(list);
                 of = both;
             }
-            return (Code::List(lists), of);
+            return (Expr::List(lists), of);
         }
         if of == Type::UNKNOWN {
             rest.iter().for_each(|(_, operand)| drop(self.expression(operand)));
@@ -229,10 +233,10 @@ impl<'a> Scope<'_, 'a> {
             .iter()
             .map(|(operator, operand)| (*operator, self.expect(operand, Type::NUMBER).0))
             .collect();
-        (Code::Arithmetic { first: Box::new(code), rest, span: span.clone() }, Type::NUMBER)
+        (Expr::Arithmetic { first: Box::new(code), rest, span: span.clone() }, Type::NUMBER)
     }
 
-    fn check_divisions(&mut self, first: &Expr, rest: &[(Operator, Expr)]) {
+    fn check_divisions(&mut self, first: &ast::Expr, rest: &[(Operator, ast::Expr)]) {
         if let (ExprKind::Number(top), Some((Operator::Divide, divisor))) = (&first.kind, rest.first())
             && let ExprKind::Number(bottom @ 1..) = divisor.kind
             && top % bottom != 0
@@ -254,9 +258,9 @@ impl<'a> Scope<'_, 'a> {
         }
     }
 
-    fn conditional(&mut self, arms: &'a [(Expr, Expr)], otherwise: &'a Expr) -> Typed {
+    fn conditional(&mut self, arms: &'a [(ast::Expr, ast::Expr)], otherwise: &'a ast::Expr) -> Typed {
         let mut of = Type::UNKNOWN;
-        let mut branch = |scope: &mut Self, result: &'a Expr| {
+        let mut branch = |scope: &mut Self, result: &'a ast::Expr| {
             // Only one branch is taken, so each may name the same dice.
             let rolled = scope.rolled.len();
             let (code, both) = scope.expect(result, of);
@@ -269,10 +273,10 @@ impl<'a> Scope<'_, 'a> {
             .map(|(test, result)| (self.expect(test, Type::FLAG).0, branch(self, result)))
             .collect();
         let otherwise = Box::new(branch(self, otherwise));
-        (Code::If { arms, otherwise }, of)
+        (Expr::If { arms, otherwise }, of)
     }
 
-    fn suffixed(&mut self, term: &'a Expr, suffix: Suffix, span: &Span) -> Typed {
+    fn suffixed(&mut self, term: &'a ast::Expr, suffix: Suffix, span: &Span) -> Typed {
         let moment = match suffix {
             Suffix::AtStart => Moment::Start,
             Suffix::Now => Moment::Now,
@@ -288,15 +292,15 @@ impl<'a> Scope<'_, 'a> {
         let ((code, of), traits) = self.apart(|scope| scope.expression(term));
         self.moment = outer;
         self.traits.absorb(&traits.at(moment));
-        (Code::At(moment, Box::new(code)), of)
+        (Expr::At(moment, Box::new(code)), of)
     }
 }
 
-pub fn negated(code: Code, span: &Span) -> Code {
+pub fn negated(code: Expr, span: &Span) -> Expr {
     match code {
-        Code::Constant(number) => Code::Constant(-number),
-        code => Code::Arithmetic {
-            first: Box::new(Code::Constant(0)),
+        Expr::Constant(number) => Expr::Constant(-number),
+        code => Expr::Arithmetic {
+            first: Box::new(Expr::Constant(0)),
             rest: vec![(Operator::Minus, code)],
             span: span.clone(),
         },

@@ -1,12 +1,12 @@
 //! Checks the built-in functions.
 
 use super::expression::negated;
-use super::program::{Best, Binder, Code, Fold};
+use super::program::{Best, Binder, Expr, Fold};
 use super::scope::{Scope, Typed};
 use super::types::{Scalar, Type};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::layer::Space;
-use crate::syntax::ast::{Expr, ExprKind};
+use crate::layer::{DefId, Space};
+use crate::syntax::ast::{self, ExprKind};
 
 /// Each function, with an example of its use.
 pub const FUNCTIONS: &[(&str, &str)] = &[
@@ -27,38 +27,38 @@ pub const FUNCTIONS: &[(&str, &str)] = &[
 
 impl<'a> Scope<'_, 'a> {
     /// Checks a call, if `name` is a built-in function.
-    pub fn function(&mut self, name: &str, arguments: &'a [Expr], span: &Span) -> Option<Typed> {
+    pub fn function(&mut self, name: &str, arguments: &'a [ast::Expr], span: &Span) -> Option<Typed> {
         let (_, example) = FUNCTIONS.iter().find(|(known, _)| *known == name)?;
-        let fold = |fold, list| Code::Fold(fold, Box::new(list), span.clone());
+        let fold = |fold, list| Expr::Fold(fold, Box::new(list), span.clone());
         let numbers = Type::list(Scalar::Number);
         Some(match (name, arguments) {
             ("sum", [list]) => (fold(Fold::Sum, self.expect(list, numbers).0), Type::NUMBER),
             ("min" | "max", [_, ..]) => {
                 let list = match arguments {
                     [list] => self.expect(list, numbers).0,
-                    _ => Code::List(
+                    _ => Expr::List(
                         arguments.iter().map(|number| self.expect(number, Type::NUMBER).0).collect(),
                     ),
                 };
                 (fold(if name == "min" { Fold::Min } else { Fold::Max }, list), Type::NUMBER)
             }
             ("abs", [number]) => {
-                let list = Code::List(vec![self.expect(number, Type::NUMBER).0]);
+                let list = Expr::List(vec![self.expect(number, Type::NUMBER).0]);
                 let both = self
-                    .mapped(list, Scalar::Number, |own| Code::List(vec![own.clone(), negated(own, span)]));
+                    .mapped(list, Scalar::Number, |own| Expr::List(vec![own.clone(), negated(own, span)]));
                 (fold(Fold::Max, both), Type::NUMBER)
             }
             ("any", [list]) => (fold(Fold::Any, self.flags(list)), Type::FLAG),
             ("count", [list]) => (fold(Fold::Sum, self.flags(list)), Type::NUMBER),
-            ("all", [Expr { kind: ExprKind::Each(each), .. }])
+            ("all", [ast::Expr { kind: ExprKind::Each(each), .. }])
                 if each.result.is_none() && each.filter.is_some() =>
             {
                 let (mut binder, ()) = self.bound(each, |_, _| ());
                 let test = binder.filter.take()?;
-                (fold(Fold::All, Code::Each(Box::new((binder, test)))), Type::FLAG)
+                (fold(Fold::All, Expr::Each(Box::new((binder, test)))), Type::FLAG)
             }
             ("all", [list]) => (fold(Fold::All, self.expect(list, Type::list(Scalar::Flag)).0), Type::FLAG),
-            ("best", [Expr { kind: ExprKind::Each(each), .. }])
+            ("best", [ast::Expr { kind: ExprKind::Each(each), .. }])
                 if each.result.is_none() && !each.keys.is_empty() =>
             {
                 let (binder, (keys, accepts_ties)) = self.bound(each, |scope, _| {
@@ -67,15 +67,15 @@ impl<'a> Scope<'_, 'a> {
                     (keys.iter().map(|key| scope.key(key)).collect(), by_name)
                 });
                 let of = Type::list(binder.of);
-                (Code::Best(Box::new(Best { binder, keys, accepts_ties, span: span.clone() })), of)
+                (Expr::Best(Box::new(Best { binder, keys, accepts_ties, span: span.clone() })), of)
             }
             ("lowest" | "highest", [count, list]) => {
                 let operands = Box::new([self.expect(count, Type::NUMBER).0, self.expect(list, numbers).0]);
-                (Code::Keep { highest: name == "highest", operands }, numbers)
+                (Expr::Keep { highest: name == "highest", operands }, numbers)
             }
             ("given", [fact]) => match self.plain_fact(fact).unwrap_or_else(|| self.expression(fact)) {
-                (Code::Read(access), _) if self.checker.book.definitions[access.id].is_stored() => {
-                    (Code::Given(access), Type::FLAG)
+                (Expr::Read(access), _) if self.checker.rulebook.definitions[access.id].is_stored() => {
+                    (Expr::Given(access), Type::FLAG)
                 }
                 (code, Type::UNKNOWN) => (code, Type::FLAG),
                 _ => self.report(
@@ -86,7 +86,7 @@ impl<'a> Scope<'_, 'a> {
             ("one_of", [list]) => {
                 self.roll(span);
                 let (list, of) = self.expect(list, Type::list(Scalar::Unknown));
-                (Code::OneOf(Box::new(list), span.clone()), Type::one(of.scalar))
+                (Expr::OneOf(Box::new(list), span.clone()), Type::one(of.scalar))
             }
             ("roll", [count, each]) => {
                 self.roll(span);
@@ -99,7 +99,7 @@ impl<'a> Scope<'_, 'a> {
                     );
                     self.report(error.at(&each.span, "").help("put `sum(...)` or `count(...)` round it"));
                 }
-                (Code::Roll(Box::new([count, result]), span.clone()), Type::list(of.scalar))
+                (Expr::Roll(Box::new([count, result]), span.clone()), Type::list(of.scalar))
             }
             _ => {
                 let error = Diagnostic::error("wrong_arguments", format!("this is not how `{name}` is used"))
@@ -110,34 +110,35 @@ impl<'a> Scope<'_, 'a> {
     }
 
     /// Whether a key of `best` is the word `name`, where its author has called nothing else so.
-    fn is_name_order(&self, key: &Expr) -> bool {
-        let book = self.checker.book;
+    fn is_name_order(&self, key: &ast::Expr) -> bool {
+        let rulebook = self.checker.rulebook;
         let author = self.current.map(|(clause, version)| self.version(clause, version).origin);
-        let is_seen =
-            |id: usize| author.is_none_or(|author| book.overrides(author, book.definitions[id].origin));
+        let is_seen = |id: DefId| {
+            author.is_none_or(|author| rulebook.overrides(author, rulebook.definitions[id].origin))
+        };
         matches!(&key.kind, ExprKind::Call { name, arguments } if name.text == "name" && arguments.is_empty())
             && !self.own_names().contains(&"name")
-            && !book.find(Space::Reading, None, "name").is_some_and(is_seen)
+            && !rulebook.find(Space::Reading, None, "name").is_some_and(is_seen)
     }
 
     /// A list of flags as it is, and any other list as one `yes` for each member.
-    fn flags(&mut self, expr: &'a Expr) -> Code {
+    fn flags(&mut self, expr: &'a ast::Expr) -> Expr {
         let (list, of) = self.expect(expr, Type::list(Scalar::Unknown));
         let picks_members =
             matches!(&expr.kind, ExprKind::Each(each) if each.result.is_none() && each.filter.is_some());
         match list {
-            Code::Each(mut each) if picks_members => {
-                each.1 = Code::Constant(1);
-                Code::Each(each)
+            Expr::Each(mut each) if picks_members => {
+                each.1 = Expr::Constant(1);
+                Expr::Each(each)
             }
             list if of.scalar == Scalar::Flag => list,
-            list => self.mapped(list, of.scalar, |_| Code::Constant(1)),
+            list => self.mapped(list, of.scalar, |_| Expr::Constant(1)),
         }
     }
 
-    fn mapped(&mut self, list: Code, of: Scalar, result: impl FnOnce(Code) -> Code) -> Code {
+    fn mapped(&mut self, list: Expr, of: Scalar, result: impl FnOnce(Expr) -> Expr) -> Expr {
         let local = self.bind("", Type::one(of));
         self.names.pop();
-        Code::Each(Box::new((Binder { local, of, list, filter: None }, result(Code::Local(local)))))
+        Expr::Each(Box::new((Binder { local, of, list, filter: None }, result(Expr::Local(local)))))
     }
 }

@@ -1,14 +1,14 @@
 //! Checks that need the whole program: when dice and the score may be read, and clauses with no effect.
 
 use super::Checker;
-use super::program::{Body, Code, Id, Moment, Part, Traits};
+use super::program::{Body, Clause, Effects, Expr, Moment};
 use super::types::Type;
 use crate::diagnostic::Diagnostic;
-use crate::layer::{SCORE, Space};
+use crate::layer::{DefId, SCORE, Space};
 use crate::syntax::ast::{Kind, Mark, Verb};
 
 impl Checker<'_> {
-    pub(super) fn forbid_score(&mut self, traits: &Traits, what: &str) {
+    pub(super) fn forbid_score(&mut self, traits: &Effects, what: &str) {
         if let Some(span) = traits.score.as_ref().or(traits.points.as_ref()) {
             let error = Diagnostic::error(
                 "too_early",
@@ -23,11 +23,11 @@ impl Checker<'_> {
     /// Reports what reads or decides the result of a round, in rules that have none.
     fn check_unscored(&mut self) {
         let verdict = [self.core.wins, self.core.loses, self.core.margin];
-        for (id, definition) in self.book.definitions.values().enumerate() {
+        for (id, definition) in self.rulebook.iter() {
             let span = if verdict.contains(&id) {
                 definition.amendments.last().map(|(_, edit)| &edit.name.span)
             } else {
-                self.rules[id].signature.traits.score.as_ref()
+                self.rules[id].signature.effects.score.as_ref()
             };
             if let Some(span) = span {
                 let error =
@@ -39,15 +39,15 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_timing(&mut self) {
-        let (book, core) = (self.book, self.core);
+        let (rulebook, core) = (self.rulebook, self.core);
         // With bonuses, the lack of a score has been reported already.
-        if !book.has_score() && book.definitions.keys().all(|key| key.space != Space::Bonus) {
+        if !rulebook.has_score() && rulebook.definitions.keys().all(|key| key.space != Space::Bonus) {
             self.check_unscored();
         }
-        let score = book.sequence.iter().position(|step| step.text == SCORE).unwrap_or_default();
-        let early: Vec<&str> = book.sequence[..score].iter().map(|step| step.text.as_str()).collect();
-        for (id, definition) in book.definitions.values().enumerate() {
-            let mut traits = self.rules[id].signature.traits.clone();
+        let score = rulebook.sequence.iter().position(|step| step.text == SCORE).unwrap_or_default();
+        let early: Vec<&str> = rulebook.sequence[..score].iter().map(|step| step.text.as_str()).collect();
+        for (id, definition) in rulebook.iter() {
+            let mut traits = self.rules[id].signature.effects.clone();
             let what = || format!("the {} `{}`", definition.kind(), definition.key());
             let reported = definition.has(Mark::Reported);
             let (dice, score) = match definition.kind() {
@@ -94,17 +94,17 @@ impl Checker<'_> {
     pub(super) fn lint(&mut self) {
         self.lint_outcomes_at_start();
         let mut warnings = Vec::new();
-        for (id, rule) in self.rules.iter().enumerate() {
+        for (id, rule) in self.rulebook.ids().zip(&self.rules) {
             for body in rule.body.iter().chain(&rule.limit) {
-                warnings.extend((0..body.parts.len()).filter_map(|part| self.no_effect(id, body, part)));
+                warnings.extend((0..body.clauses.len()).filter_map(|part| self.no_effect(id, body, part)));
             }
         }
         warnings.into_iter().for_each(|warning| self.diagnostics.push(warning));
     }
 
     fn lint_outcomes_at_start(&mut self) {
-        let is_root = |id: Id| {
-            let (key, definition) = (self.book.definitions[id].key(), &self.book.definitions[id]);
+        let is_root = |id: DefId| {
+            let (key, definition) = (self.rulebook.definitions[id].key(), &self.rulebook.definitions[id]);
             key.space != Space::Reading || definition.has(Mark::Reported) || definition.origin.layer == 0
         };
         if self.outcome_reads.is_empty() {
@@ -112,7 +112,7 @@ impl Checker<'_> {
         }
         let mut seen = rustc_hash::FxHashSet::default();
         let mut pending: Vec<_> =
-            (0..self.rules.len()).filter(|&id| is_root(id)).map(|id| (id, Moment::Now)).collect();
+            self.rulebook.ids().filter(|&id| is_root(id)).map(|id| (id, Moment::Now)).collect();
         while let Some((id, moment)) = pending.pop() {
             if seen.insert((id, moment)) {
                 pending.extend(
@@ -124,7 +124,7 @@ impl Checker<'_> {
             if seen.contains(&(*id, Moment::Start)) && !seen.contains(&(*id, Moment::Now)) {
                 let message = format!(
                     "`{}` is only read `at start`, when this outcome still has its default",
-                    self.book.definitions[*id].key()
+                    self.rulebook.definitions[*id].key()
                 );
                 let help = format!("to see what happened during the round, write `{} now`", span.text());
                 self.diagnostics
@@ -134,16 +134,16 @@ impl Checker<'_> {
     }
 
     /// The number that some code always gives, if it is a literal or names one.
-    fn constant(&self, body: &Body, mut code: Code) -> Option<i64> {
+    fn constant(&self, body: &Body, mut code: Expr) -> Option<i64> {
         let mut body = body;
         // No chain is longer than this unless it is a cycle, which is reported elsewhere.
         for _ in 0..crate::limits::CHAIN {
             code = match code {
-                Code::Constant(number) => return Some(number),
-                Code::Lazy(lazy) => body.lazies[lazy].code.clone(),
-                Code::Cite(part) => body.parts.get(part)?.amount.clone(),
-                Code::Read(access) if self.rules[access.id].stored.is_none() => {
-                    body = self.rules[access.id].body.as_ref().filter(|body| body.parts.len() == 1)?;
+                Expr::Constant(number) => return Some(number),
+                Expr::Lazy(lazy) => body.lazies[lazy].code.clone(),
+                Expr::Cite(part) => body.clauses.get(part)?.amount.clone(),
+                Expr::Read(access) if self.rules[access.id].stored.is_none() => {
+                    body = self.rules[access.id].body.as_ref().filter(|body| body.clauses.len() == 1)?;
                     body.gives.clone()?
                 }
                 _ => return None,
@@ -152,25 +152,25 @@ impl Checker<'_> {
         None
     }
 
-    fn no_effect(&self, id: Id, body: &Body, index: usize) -> Option<Diagnostic> {
-        let part = &body.parts[index];
-        let definition = &self.book.definitions[id];
+    fn no_effect(&self, id: DefId, body: &Body, index: usize) -> Option<Diagnostic> {
+        let part = &body.clauses[index];
+        let definition = &self.rulebook.definitions[id];
         let is_unamended = part.version.origin == definition.origin && definition.amendments.is_empty();
         if is_unamended || part.amount_type == Type::UNKNOWN {
             return None;
         }
         let warning = Diagnostic::warning("no_effect", "this clause can never change anything");
         let amount = self.constant(body, part.amount.clone());
-        let always = |other: &&Part| matches!(other.applies, Code::Constant(1));
+        let always = |other: &&Clause| matches!(other.applies, Expr::Constant(1));
         let verb = part.verb();
         if matches!(
             (verb, amount),
             (Verb::Plus | Verb::Minus | Verb::Unless, Some(0)) | (Verb::Times | Verb::OnlyIf, Some(1))
         ) {
-            return matches!(part.amount, Code::Constant(_))
+            return matches!(part.amount, Expr::Constant(_))
                 .then(|| warning.at(part.span(), "").help("take it out, or give it another amount"));
         }
-        let tighter = |other: &&Part| {
+        let tighter = |other: &&Clause| {
             let limits = amount.zip(self.constant(body, other.amount.clone()));
             other.verb() == verb
                 && other.amount_type != Type::UNKNOWN
@@ -181,7 +181,7 @@ impl Checker<'_> {
         if !matches!(verb, Verb::AtMost | Verb::AtLeast) || part.version.clause.replaces {
             return None;
         }
-        let other = body.parts[..index].iter().filter(always).find(tighter)?;
+        let other = body.clauses[..index].iter().filter(always).find(tighter)?;
         let help = other
             .label
             .as_ref()

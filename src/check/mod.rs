@@ -17,57 +17,62 @@ mod unknown;
 use std::borrow::Cow;
 
 pub use program::*;
-pub use scope::Cast;
+pub use scope::Participants;
 pub use types::{Scalar, Type};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
-use crate::layer::{Rulebook, SCORE, Space};
+use crate::layer::{DefId, Rulebook, SCORE, Space};
 use crate::limits;
-use crate::syntax::ast::{Expr, Kind, Thing};
+use crate::syntax::ast::{self, Kind, Thing};
 use scope::Scope;
 
 /// Gives a program unless there is an error.
-pub fn check(book: Rulebook, diagnostics: &mut Diagnostics) -> Option<Program> {
-    check_anyway(book, diagnostics).filter(|_| !diagnostics.has_errors())
+pub fn check(rulebook: Rulebook, diagnostics: &mut Diagnostics) -> Option<Program> {
+    check_anyway(rulebook, diagnostics).filter(|_| !diagnostics.has_errors())
 }
 
 /// A program with errors must not be run, but combats and questions can be checked against it.
-pub fn check_anyway(book: Rulebook, diagnostics: &mut Diagnostics) -> Option<Program> {
-    let vocabulary = vocabulary(&book);
-    let core = core(&book, &vocabulary).or_else(|| {
+pub fn check_anyway(rulebook: Rulebook, diagnostics: &mut Diagnostics) -> Option<Program> {
+    let vocabulary = vocabulary(&rulebook);
+    let core = core(&rulebook, &vocabulary).or_else(|| {
         let error =
             Diagnostic::error("incomplete", "these rules lack a part of `core` that every game needs");
         diagnostics.push(error.help("keep its facts and values, and the arcs `none` and `front`"));
         None
     })?;
-    let checked = |book, promised| {
-        let mut checker =
-            Checker { promised, diagnostics: diagnostics.fresh(), ..Checker::new(book, &vocabulary, core) };
+    let checked = |rulebook, promised| {
+        let mut checker = Checker {
+            promised,
+            diagnostics: diagnostics.fresh(),
+            ..Checker::new(rulebook, &vocabulary, core)
+        };
         checker.check_all();
         checker
     };
-    let mut checker = checked(&book, Vec::new());
+    let mut checker = checked(&rulebook, Vec::new());
     let original;
     if checker.diagnostics.iter().any(|error| error.code() == "wrong_type") && !checker.is_exhausted() {
         // An amendment of the wrong type breaks the clauses that read it. Blame the amendment, not them.
-        original = book.without(|definition, origin, clause| clause.is_some() && origin != definition.origin);
+        original =
+            rulebook.without(|definition, origin, clause| clause.is_some() && origin != definition.origin);
         drop(checker);
         let promised =
             checked(&original, Vec::new()).rules.iter().map(|rule| rule.signature.result).collect();
-        checker = checked(&book, promised);
+        checker = checked(&rulebook, promised);
     }
     let Checker { rules, diagnostics: found, comparisons, terms, .. } = checker;
     diagnostics.append(found);
     let steps = |names: &[_]| {
         names
             .iter()
-            .filter_map(|name: &crate::syntax::ast::Name| book.find(Space::Step, None, &name.text))
+            .filter_map(|name: &crate::syntax::ast::Name| rulebook.find(Space::Step, None, &name.text))
             .collect()
     };
-    let score = book.sequence.iter().position(|step| step.text == SCORE).unwrap_or_default();
-    let (before_score, after_score) = (steps(&book.sequence[..score]), steps(&book.sequence[score..]));
-    let size = comparisons + terms + 8 * book.definitions.len();
-    Some(Program { book, vocabulary, rules, core, before_score, after_score, size })
+    let score = rulebook.sequence.iter().position(|step| step.text == SCORE).unwrap_or_default();
+    let (before_score, after_score) =
+        (steps(&rulebook.sequence[..score]), steps(&rulebook.sequence[score..]));
+    let size = comparisons + terms + 8 * rulebook.definitions.len();
+    Some(Program { rulebook: rulebook, vocabulary, checked: rules, core, before_score, after_score, size })
 }
 
 /// A checked expression about one combat: an `expect`, or an `--ask`.
@@ -75,29 +80,29 @@ pub fn check_anyway(book: Rulebook, diagnostics: &mut Diagnostics) -> Option<Pro
 pub struct Query {
     pub body: Body,
     pub result: Type,
-    pub reads: Vec<Id>,
+    pub reads: Vec<DefId>,
 }
 
 impl Program {
     /// A program that can only score, from a rulebook with the same definitions as this one's.
-    pub fn scoring(&self, book: Rulebook) -> Option<Self> {
+    pub fn scoring(&self, rulebook: Rulebook) -> Option<Self> {
         let (core, vocabulary) = (self.core, self.vocabulary.clone());
-        let mut checker = Checker::new(&book, &vocabulary, core);
-        checker.rules.resize_with(book.definitions.len(), Rule::default);
+        let mut checker = Checker::new(&rulebook, &vocabulary, core);
+        checker.rules.resize_with(rulebook.definitions.len(), CheckedDefinition::default);
         for id in self.of_kind(&[Kind::Bonus, Kind::Tiebreak]).chain([
             core.wins,
             core.loses,
             core.margin,
             core.in_combat,
         ]) {
-            checker.signature(id, book.definitions[id].span());
+            checker.signature(id, rulebook.definitions[id].span());
         }
         let Checker { rules, diagnostics, .. } = checker;
         let (before_score, after_score) = (Vec::new(), Vec::new());
         (!diagnostics.has_errors()).then_some(Self {
-            book,
+            rulebook: rulebook,
             vocabulary,
-            rules,
+            checked: rules,
             core,
             before_score,
             after_score,
@@ -105,9 +110,15 @@ impl Program {
         })
     }
 
-    pub fn query(&self, expr: &Expr, wanted: Type, cast: &dyn Cast) -> Result<Query, Diagnostics> {
-        let mut checker = Checker::new(&self.book, &self.vocabulary, self.core);
-        checker.done = self.rules.iter().map(|rule| Progress::Done(Cow::Borrowed(&rule.signature))).collect();
+    pub fn query(
+        &self,
+        expr: &ast::Expr,
+        wanted: Type,
+        cast: &dyn Participants,
+    ) -> Result<Query, Diagnostics> {
+        let mut checker = Checker::new(&self.rulebook, &self.vocabulary, self.core);
+        checker.done =
+            self.checked.iter().map(|rule| Progress::Done(Cow::Borrowed(&rule.signature))).collect();
         let mut scope = Scope::new(&mut checker, None);
         scope.cast = Some(cast);
         let (code, result) = scope.expect(expr, wanted);
@@ -118,10 +129,9 @@ impl Program {
     }
 }
 
-fn vocabulary(book: &Rulebook) -> Vocabulary {
+fn vocabulary(rulebook: &Rulebook) -> Vocabulary {
     let mut vocabulary = Vocabulary::default();
-    for (id, definition) in book.definitions.values().enumerate().filter(|(_, it)| it.kind() == Kind::Choice)
-    {
+    for (id, definition) in rulebook.iter().filter(|(_, it)| it.kind() == Kind::Choice) {
         let options =
             definition.options().into_iter().map(|name| vocabulary.options.insert_full(name.to_owned()).0);
         let options = options.collect();
@@ -130,9 +140,9 @@ fn vocabulary(book: &Rulebook) -> Vocabulary {
     vocabulary
 }
 
-fn core(book: &Rulebook, vocabulary: &Vocabulary) -> Option<Core> {
-    let find = |owner, name| book.find_for(Some(0), Space::Reading, Some(owner), name);
-    let arcs = vocabulary.options_of(book.find(Space::Choice, None, "arc")?);
+fn core(rulebook: &Rulebook, vocabulary: &Vocabulary) -> Option<Core> {
+    let find = |owner, name| rulebook.find_for(Some(0), Space::Reading, Some(owner), name);
+    let arcs = vocabulary.options_of(rulebook.find(Space::Choice, None, "arc")?);
     let arc = |name: &str| {
         vocabulary
             .options
@@ -163,28 +173,28 @@ enum Progress<'a> {
 
 /// Checks each definition when it is first read, so that types need no declaring and cycles show.
 struct Checker<'a> {
-    book: &'a Rulebook,
+    rulebook: &'a Rulebook,
     vocabulary: &'a Vocabulary,
     core: Core,
     done: Vec<Progress<'a>>,
-    rules: Vec<Rule>,
+    rules: Vec<CheckedDefinition>,
     /// The definitions being checked, outermost first.
-    trail: Vec<Id>,
+    trail: Vec<DefId>,
     /// The type that each value had before it was amended, where that is known.
     promised: Vec<Type>,
     /// Where an amendment reads an outcome at whatever moment its definition is read.
-    outcome_reads: Vec<(Id, Span)>,
+    outcome_reads: Vec<(DefId, Span)>,
     comparisons: usize,
     terms: usize,
     diagnostics: Diagnostics,
 }
 
 impl<'a> Checker<'a> {
-    fn new(book: &'a Rulebook, vocabulary: &'a Vocabulary, core: Core) -> Self {
-        let done = vec![Progress::Waiting; book.definitions.len()];
+    fn new(rulebook: &'a Rulebook, vocabulary: &'a Vocabulary, core: Core) -> Self {
+        let done = vec![Progress::Waiting; rulebook.definitions.len()];
         let (rules, trail, promised, outcome_reads, comparisons, terms, diagnostics) = Default::default();
         Self {
-            book,
+            rulebook,
             vocabulary,
             core,
             done,
@@ -199,9 +209,9 @@ impl<'a> Checker<'a> {
     }
 
     fn check_all(&mut self) {
-        let book = self.book;
-        self.rules.resize_with(book.definitions.len(), Rule::default);
-        for (id, definition) in book.definitions.values().enumerate() {
+        let rulebook = self.rulebook;
+        self.rules.resize_with(rulebook.definitions.len(), CheckedDefinition::default);
+        for (id, definition) in rulebook.iter() {
             if !self.has_given_up() {
                 self.signature(id, definition.span());
             }
@@ -210,7 +220,7 @@ impl<'a> Checker<'a> {
             return;
         }
         // A limit may read what reads its own outcome, so limits come after all else.
-        for id in 0..self.rules.len() {
+        for id in self.rulebook.ids() {
             self.limit(id);
         }
         self.check_timing();
@@ -218,7 +228,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks a definition, if that is still to do, for a reader at `span`.
-    fn signature(&mut self, id: Id, span: &Span) -> Signature {
+    fn signature(&mut self, id: DefId, span: &Span) -> Signature {
         match &self.done[id] {
             Progress::Done(signature) => return signature.clone().into_owned(),
             Progress::Busy => self.report_cycle(id, span),
@@ -228,7 +238,7 @@ impl<'a> Checker<'a> {
                 self.trail.push(id);
                 let mut rule = limits::deeper(|| self.rule(id));
                 self.trail.pop();
-                let depth = |&(read, _): &(Id, _)| self.rules[read].signature.depth + 1;
+                let depth = |&(read, _): &(DefId, _)| self.rules[read].signature.depth + 1;
                 rule.signature.depth = rule.reads.iter().map(depth).max().unwrap_or(0);
                 if rule.signature.depth == limits::CHAIN + 1 {
                     self.report_chain(id);
@@ -267,15 +277,15 @@ impl<'a> Checker<'a> {
         self.is_exhausted() || self.diagnostics.is_full()
     }
 
-    fn arity(&self, id: Id) -> usize {
-        let definition = &self.book.definitions[id];
+    fn arity(&self, id: DefId) -> usize {
+        let definition = &self.rulebook.definitions[id];
         definition.declaration.parameters.len()
             + usize::from(definition.storage().is_some_and(|storage| storage.per.is_some()))
     }
 
-    fn report_cycle(&mut self, id: Id, span: &Span) {
-        let definitions = &self.book.definitions;
-        let circle: Vec<Id> = self.trail.iter().copied().skip_while(|open| *open != id).collect();
+    fn report_cycle(&mut self, id: DefId, span: &Span) {
+        let definitions = &self.rulebook.definitions;
+        let circle: Vec<DefId> = self.trail.iter().copied().skip_while(|open| *open != id).collect();
         let path: Vec<String> =
             circle.iter().chain([&id]).map(|&id| definitions[id].key().to_string()).collect();
         let mut error =
@@ -293,8 +303,8 @@ impl<'a> Checker<'a> {
         ));
     }
 
-    fn report_chain(&mut self, id: Id) {
-        let definition = &self.book.definitions[id];
+    fn report_chain(&mut self, id: DefId) {
+        let definition = &self.rulebook.definitions[id];
         let message = format!(
             "`{}` rests on a chain of more than the limit of {} definitions",
             definition.key(),
@@ -307,7 +317,7 @@ impl<'a> Checker<'a> {
         );
     }
 
-    fn forbid_dice(&mut self, traits: &Traits, what: &str) {
+    fn forbid_dice(&mut self, traits: &Effects, what: &str) {
         if let Some(span) = &traits.dice {
             let error = Diagnostic::error("misplaced_dice", format!("{what} cannot roll dice"))
                 .at(span, "this rolls");
@@ -317,6 +327,6 @@ impl<'a> Checker<'a> {
     }
 
     fn describe(&self, of: Type) -> String {
-        of.describe(self.book, self.vocabulary)
+        of.describe(self.rulebook, self.vocabulary)
     }
 }

@@ -1,13 +1,13 @@
 //! Resolves bare names, and names after a dot.
 
-use super::program::{Access, Code, Id, Link, Traits};
+use super::program::{Access, Effects, Expr, Navigation};
 use super::scope::{Scope, Typed, unknown};
 use super::types::{Scalar, Type};
 use super::unknown::route;
 use crate::diagnostic::words::{counted, suggestion_or_list};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::layer::Space;
-use crate::syntax::ast::{Edit, Expr, ExprKind, Kind, Name, Reach, Thing, Verb};
+use crate::layer::{DefId, Space};
+use crate::syntax::ast::{self, Edit, ExprKind, Kind, Name, Reach, Thing, Verb};
 use crate::syntax::{commas, is_dash};
 
 const fn many(thing: Thing) -> Type {
@@ -15,17 +15,17 @@ const fn many(thing: Thing) -> Type {
 }
 
 /// The built-in members, besides `score` and `points`.
-pub(super) const LINKS: &[(Thing, &str, Link, Type)] = &[
-    (Thing::Combat, "sides", Link::Sides, many(Thing::Side)),
-    (Thing::Combat, "units", Link::Units, many(Thing::Unit)),
-    (Thing::Combat, "fighters", Link::Fighters, many(Thing::Fighter)),
-    (Thing::Side, "enemy", Link::Enemy, Type::thing(Thing::Side)),
-    (Thing::Side, "units", Link::SideUnits, many(Thing::Unit)),
-    (Thing::Side, "bystanders", Link::Bystanders, many(Thing::Unit)),
-    (Thing::Unit, "side", Link::Side, Type::thing(Thing::Side)),
-    (Thing::Unit, "fighters", Link::UnitFighters, many(Thing::Fighter)),
-    (Thing::Unit, "troops", Link::Troops, Type::thing(Thing::Fighter)),
-    (Thing::Fighter, "unit", Link::Unit, Type::thing(Thing::Unit)),
+pub(super) const LINKS: &[(Thing, &str, Navigation, Type)] = &[
+    (Thing::Combat, "sides", Navigation::Sides, many(Thing::Side)),
+    (Thing::Combat, "units", Navigation::Units, many(Thing::Unit)),
+    (Thing::Combat, "fighters", Navigation::Fighters, many(Thing::Fighter)),
+    (Thing::Side, "enemy", Navigation::Enemy, Type::thing(Thing::Side)),
+    (Thing::Side, "units", Navigation::SideUnits, many(Thing::Unit)),
+    (Thing::Side, "bystanders", Navigation::Bystanders, many(Thing::Unit)),
+    (Thing::Unit, "side", Navigation::Side, Type::thing(Thing::Side)),
+    (Thing::Unit, "fighters", Navigation::UnitFighters, many(Thing::Fighter)),
+    (Thing::Unit, "troops", Navigation::Troops, Type::thing(Thing::Fighter)),
+    (Thing::Fighter, "unit", Navigation::Unit, Type::thing(Thing::Unit)),
 ];
 pub(super) const SUBJECTS: [&str; 5] = ["combat", "side", "enemy", "unit", "fighter"];
 
@@ -49,7 +49,7 @@ impl<'a> Scope<'_, 'a> {
     pub fn knows(&self, name: &str) -> bool {
         self.own_names().contains(&name)
             || self.checker.vocabulary.options.contains(name)
-            || self.checker.book.find(Space::Reading, None, name).is_some()
+            || self.checker.rulebook.find(Space::Reading, None, name).is_some()
     }
 
     pub(super) fn own_names(&self) -> Vec<&'a str> {
@@ -58,20 +58,20 @@ impl<'a> Scope<'_, 'a> {
         self.names.iter().map(|(name, _)| *name).chain(lets).chain(SUBJECTS).collect()
     }
 
-    pub fn bare(&mut self, name: &'a Name, arguments: &'a [Expr], expr: &'a Expr) -> Typed {
+    pub fn bare(&mut self, name: &'a Name, arguments: &'a [ast::Expr], expr: &'a ast::Expr) -> Typed {
         let text = name.text.as_str();
-        let declared = self.checker.book.reading_at(&name.span, None, text);
+        let declared = self.checker.rulebook.reading_at(&name.span, None, text);
         if !arguments.is_empty() {
             let own = declared.filter(|&id| self.checker.arity(id) > 0);
             let built_in = if own.is_none() { self.function(text, arguments, &expr.span) } else { None };
             return built_in.unwrap_or_else(|| match declared {
-                Some(id) => self.access(id, Code::Constant(0), arguments, expr),
+                Some(id) => self.access(id, Expr::Constant(0), arguments, expr),
                 None => self.unknown_bare(name),
             });
         }
         let local = self.names.iter().rev().find(|(own, _)| *own == text).map(|(_, typed)| typed.clone());
         self.traits.named_number |= matches!(local, Some((_, Type { scalar: Scalar::Number, .. })));
-        let enemy = |(side, of): Typed| (Code::Link(Link::Enemy, Box::new(side)), of);
+        let enemy = |(side, of): Typed| (Expr::Link(Navigation::Enemy, Box::new(side)), of);
         let subject = |scope: &Self| {
             if text == "enemy" {
                 scope.thing(Thing::Side).map(enemy)
@@ -87,8 +87,8 @@ impl<'a> Scope<'_, 'a> {
         let as_typed = self.cast.is_some_and(|cast| cast.names().contains(&name.span.text()));
         match (declared, option) {
             _ if as_typed => self.quoted(text, &name.span),
-            (Some(id), _) => self.access(id, Code::Constant(0), arguments, expr),
-            (None, Some(option)) => (Code::Constant(option as i64), Type::one(Scalar::Option(option))),
+            (Some(id), _) => self.access(id, Expr::Constant(0), arguments, expr),
+            (None, Some(option)) => (Expr::Constant(option as i64), Type::one(Scalar::Option(option))),
             _ if self.cast.is_some_and(|cast| !cast.named(text).is_empty()) => self.quoted(text, &name.span),
             _ => self.unknown_bare(name),
         }
@@ -96,7 +96,7 @@ impl<'a> Scope<'_, 'a> {
 
     pub fn quoted(&mut self, name: &str, span: &Span) -> Typed {
         if is_dash(name) && self.cast.is_none_or(|cast| cast.named(name).is_empty()) {
-            return (Code::Cannot, Type::NUMBER);
+            return (Expr::Cannot, Type::NUMBER);
         }
         let Some(cast) = self.cast else {
             let option = name.to_lowercase().replace([' ', '-'], "_");
@@ -120,18 +120,24 @@ impl<'a> Scope<'_, 'a> {
                 let error = Diagnostic::error("duplicate", format!("several fighters are called `{name}`"));
                 self.report(error.at(span, "").help("give them different names"))
             }
-            [(thing, index), ..] => (Code::Constant(*index as i64), Type::thing(*thing)),
+            [(thing, index), ..] => (Expr::Constant(*index as i64), Type::thing(*thing)),
         }
     }
 
-    pub fn member(&mut self, of: &'a Expr, name: &'a Name, arguments: &'a [Expr], expr: &'a Expr) -> Typed {
+    pub fn member(
+        &mut self,
+        of: &'a ast::Expr,
+        name: &'a Name,
+        arguments: &'a [ast::Expr],
+        expr: &'a ast::Expr,
+    ) -> Typed {
         if let ExprKind::Member { of: owner, name: points, .. } = &of.kind
             && points.text == "points"
         {
             return self.points(owner, name, &expr.span);
         }
         let Some((owner, thing)) = self.owner(of) else { return unknown() };
-        if let Some(id) = self.checker.book.reading_at(&name.span, Some(thing), &name.text) {
+        if let Some(id) = self.checker.rulebook.reading_at(&name.span, Some(thing), &name.text) {
             return self.access(id, owner, arguments, expr);
         }
         let link = LINKS.iter().find(|link| link.0 == thing && link.1 == name.text);
@@ -140,24 +146,24 @@ impl<'a> Scope<'_, 'a> {
                 Diagnostic::error("wrong_arguments", format!("`{}` takes no brackets", name.text))
                     .at(&expr.span, ""),
             ),
-            Some(&(_, _, link, of)) => (Code::Link(link, Box::new(owner)), of),
+            Some(&(_, _, link, of)) => (Expr::Link(link, Box::new(owner)), of),
             None if thing == Thing::Side && name.text == "score" => {
-                self.traits.absorb(&Traits {
+                self.traits.absorb(&Effects {
                     score: Some(expr.span.clone()),
                     changes: true,
                     changes_at_start: true,
-                    ..Traits::default()
+                    ..Effects::default()
                 });
-                (Code::Score(Box::new(owner)), Type::NUMBER)
+                (Expr::Score(Box::new(owner)), Type::NUMBER)
             }
             None => self.unknown_member(of, thing, name),
         }
     }
 
     /// Names the fact whose clauses are being checked, which would otherwise depend on itself.
-    pub fn plain_fact(&mut self, expr: &'a Expr) -> Option<Typed> {
+    pub fn plain_fact(&mut self, expr: &'a ast::Expr) -> Option<Typed> {
         let (ExprKind::Member { of, name, arguments }, Some(id)) = (&expr.kind, self.id) else { return None };
-        let definition = &self.checker.book.definitions[id];
+        let definition = &self.checker.rulebook.definitions[id];
         if definition.name() != name.text || !arguments.is_empty() || self.checker.arity(id) > 0 {
             return None;
         }
@@ -165,10 +171,10 @@ impl<'a> Scope<'_, 'a> {
             .owner(of)
             .filter(|(_, thing)| definition.is_stored() && definition.owner() == Some(*thing))?;
         let access = Access { id, owner, arguments: Vec::new(), span: expr.span.clone() };
-        Some((Code::Read(Box::new(access)), Type::FLAG))
+        Some((Expr::Read(Box::new(access)), Type::FLAG))
     }
 
-    fn owner(&mut self, expr: &'a Expr) -> Option<(Code, Thing)> {
+    fn owner(&mut self, expr: &'a ast::Expr) -> Option<(Expr, Thing)> {
         let (code, of) = match &expr.kind {
             ExprKind::Call { name, .. }
                 if self.cast.is_some_and(|cast| !cast.named(&name.text).is_empty())
@@ -194,17 +200,17 @@ impl<'a> Scope<'_, 'a> {
         }
     }
 
-    fn points(&mut self, owner: &'a Expr, name: &Name, span: &Span) -> Typed {
-        let book = self.checker.book;
+    fn points(&mut self, owner: &'a ast::Expr, name: &Name, span: &Span) -> Typed {
+        let rulebook = self.checker.rulebook;
         let Some((code, of)) = self.owner(owner) else { return unknown() };
-        let Some(bonus) = book.find(Space::Bonus, None, &name.text) else {
-            let bonuses: Vec<&str> = book
+        let Some(bonus) = rulebook.find(Space::Bonus, None, &name.text) else {
+            let bonuses: Vec<&str> = rulebook
                 .definitions
                 .keys()
                 .filter(|key| key.space == Space::Bonus)
                 .map(|key| key.name.as_str())
                 .collect();
-            let absent = book.why_absent(name, |it| {
+            let absent = rulebook.why_absent(name, |it| {
                 matches!(it.kind, Kind::Bonus | Kind::Tiebreak)
                     && it.edit != Edit::Amend
                     && it.name.text == name.text
@@ -219,7 +225,7 @@ impl<'a> Scope<'_, 'a> {
                 ))
             }));
         };
-        let definition = &book.definitions[bonus];
+        let definition = &rulebook.definitions[bonus];
         if of != Thing::Side && (of != Thing::Unit || definition.reach() == Reach::Side) {
             let error =
                 Diagnostic::error("wrong_type", format!("a {of} does not earn `{}`", name.text)).at(span, "");
@@ -233,18 +239,18 @@ impl<'a> Scope<'_, 'a> {
         self.reads.push((bonus, None));
         // A tiebreak's points depend on the whole score.
         let score = (definition.kind() == Kind::Tiebreak).then(|| span.clone());
-        self.traits.absorb(&Traits {
+        self.traits.absorb(&Effects {
             points: Some(span.clone()),
             score,
             changes: true,
             changes_at_start: true,
-            ..Traits::default()
+            ..Effects::default()
         });
-        (Code::Points { bonus, of, owner: Box::new(code) }, Type::NUMBER)
+        (Expr::Points { bonus, of, owner: Box::new(code) }, Type::NUMBER)
     }
 
-    fn access(&mut self, id: Id, owner: Code, given: &'a [Expr], expr: &'a Expr) -> Typed {
-        let definition = &self.checker.book.definitions[id];
+    fn access(&mut self, id: DefId, owner: Expr, given: &'a [ast::Expr], expr: &'a ast::Expr) -> Typed {
+        let definition = &self.checker.rulebook.definitions[id];
         let mut signature = self.checker.signature(id, &expr.span);
         self.reads.push((id, self.moment));
         if given.len() != signature.parameters.len() {
@@ -261,7 +267,7 @@ impl<'a> Scope<'_, 'a> {
             );
             self.report(error.at(&expr.span, "").help(format!("write it as `{}{form}`", definition.key())));
             return (
-                Code::Constant(0),
+                Expr::Constant(0),
                 if definition.kind() == Kind::Outcome { Type::UNKNOWN } else { signature.result },
             );
         }
@@ -271,21 +277,21 @@ impl<'a> Scope<'_, 'a> {
             self.traits.absorb(&traits);
             arguments.push((code, traits.dice.is_some()));
         }
-        if signature.traits.dice.take().is_some() {
+        if signature.effects.dice.take().is_some() {
             self.roll(&expr.span);
             self.note_rolled(expr);
         }
-        self.traits.absorb(&signature.traits.seen_from(&expr.span));
+        self.traits.absorb(&signature.effects.seen_from(&expr.span));
         if let (Kind::Outcome, None, Some(reader), Some((clause, version))) =
             (definition.kind(), self.moment, self.id, self.current)
-            && self.version(clause, version).origin != self.checker.book.definitions[reader].origin
+            && self.version(clause, version).origin != self.checker.rulebook.definitions[reader].origin
         {
             self.checker.outcome_reads.push((reader, expr.span.clone()));
         }
-        (Code::Read(Box::new(Access { id, owner, arguments, span: expr.span.clone() })), signature.result)
+        (Expr::Read(Box::new(Access { id, owner, arguments, span: expr.span.clone() })), signature.result)
     }
 
-    fn note_rolled(&mut self, expr: &Expr) {
+    fn note_rolled(&mut self, expr: &ast::Expr) {
         let text = expr.to_string();
         match self.rolled.iter().find(|(earlier, _)| *earlier == text) {
             Some((_, first)) if !self.again => {
@@ -308,16 +314,16 @@ impl<'a> Scope<'_, 'a> {
     }
 
     /// Checks `FACT next round`.
-    pub fn next_round(&mut self, term: &'a Expr, span: &Span) -> Typed {
-        let book = self.checker.book;
+    pub fn next_round(&mut self, term: &'a ast::Expr, span: &Span) -> Typed {
+        let rulebook = self.checker.rulebook;
         match self.expression(term) {
-            (Code::Read(mut access), of)
-                if self.cast.is_some() && book.definitions[access.id].kind() == Kind::Fact =>
+            (Expr::Read(mut access), of)
+                if self.cast.is_some() && rulebook.definitions[access.id].kind() == Kind::Fact =>
             {
-                let fact = &book.definitions[access.id];
-                access.id = book.find(Space::Next, fact.owner(), fact.name()).unwrap_or(access.id);
+                let fact = &rulebook.definitions[access.id];
+                access.id = rulebook.find(Space::Next, fact.owner(), fact.name()).unwrap_or(access.id);
                 self.reads.push((access.id, None));
-                (Code::Read(access), of)
+                (Expr::Read(access), of)
             }
             (_, Type::UNKNOWN) => unknown(),
             _ => self.report(

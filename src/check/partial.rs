@@ -9,10 +9,10 @@ use crate::layer::Rulebook;
 use crate::syntax::ast::Thing;
 
 /// The type of each definition, as far as it can be told.
-pub fn results(book: &Rulebook) -> Vec<Type> {
-    let vocabulary = vocabulary(book);
-    let Some(core) = core(book, &vocabulary) else { return Vec::new() };
-    let mut checker = Checker::new(book, &vocabulary, core);
+pub fn results(rulebook: &Rulebook) -> Vec<Type> {
+    let vocabulary = vocabulary(rulebook);
+    let Some(core) = core(rulebook, &vocabulary) else { return Vec::new() };
+    let mut checker = Checker::new(rulebook, &vocabulary, core);
     checker.check_all();
     checker.rules.iter().map(|rule| rule.signature.result).collect()
 }
@@ -22,6 +22,6 @@ pub fn link_type(owner: Thing, name: &str) -> Type {
     LINKS.iter().find(|link| (link.0, link.1) == (owner, name)).map_or(Type::NUMBER, |link| link.3)
 }
 
-pub fn describe(of: Type, book: &Rulebook) -> String {
-    of.describe(book, &vocabulary(book))
+pub fn describe(of: Type, rulebook: &Rulebook) -> String {
+    of.describe(rulebook, &vocabulary(rulebook))
 }

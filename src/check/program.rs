@@ -6,37 +6,38 @@ use indexmap::IndexSet;
 
 use super::types::{Scalar, Type};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::layer::{Rulebook, Version};
+use crate::layer::{DefId, Rulebook, Version};
 use crate::syntax::ast::{Bounds, Kind, Mark, Operator, Thing, Verb};
-
-/// A definition's place in the rulebook and in the program.
-pub type Id = usize;
 
 #[derive(Debug)]
 pub struct Program {
-    pub book: Rulebook,
+    pub rulebook: Rulebook,
     pub vocabulary: Vocabulary,
-    pub rules: Vec<Rule>,
+    pub checked: Vec<CheckedDefinition>,
     pub core: Core,
     /// The steps before `score`, and those after it. With no `score`, all count as after it.
-    pub before_score: Vec<Id>,
-    pub after_score: Vec<Id>,
+    pub before_score: Vec<DefId>,
+    pub after_score: Vec<DefId>,
     /// How much there was to check: about one for each word.
     pub size: usize,
 }
 
 impl Program {
-    pub fn of_kind(&self, kinds: &'static [Kind]) -> impl Iterator<Item = Id> {
-        (0..self.rules.len()).filter(move |&id| kinds.contains(&self.book.definitions[id].kind()))
+    pub fn of_kind(&self, kinds: &'static [Kind]) -> impl Iterator<Item = DefId> {
+        self.rulebook.ids().filter(move |&id| kinds.contains(&self.rulebook.definitions[id].kind()))
     }
 
     /// Marks everything that the given definitions read, directly or not, and themselves.
-    pub fn reach(&self, from: impl IntoIterator<Item = Id>, further: impl Fn(Id) -> Option<Id>) -> Vec<bool> {
-        let mut reached = vec![false; self.rules.len()];
-        let mut pending: Vec<Id> = from.into_iter().collect();
+    pub fn reach(
+        &self,
+        from: impl IntoIterator<Item = DefId>,
+        further: impl Fn(DefId) -> Option<DefId>,
+    ) -> Vec<bool> {
+        let mut reached = vec![false; self.checked.len()];
+        let mut pending: Vec<DefId> = from.into_iter().collect();
         while let Some(id) = pending.pop() {
             if !std::mem::replace(&mut reached[id], true) {
-                pending.extend(self.rules[id].reads.iter().map(|(read, _)| *read).chain(further(id)));
+                pending.extend(self.checked[id].reads.iter().map(|(read, _)| *read).chain(further(id)));
             }
         }
         reached
@@ -44,22 +45,22 @@ impl Program {
 
     /// Whether a round can be won or lost, so that a score sheet has something to say.
     pub fn is_scored(&self) -> bool {
-        let is_amended = |id: &Id| !self.book.definitions[*id].amendments.is_empty();
+        let is_amended = |id: &DefId| !self.rulebook.definitions[*id].amendments.is_empty();
         self.of_kind(&[Kind::Bonus, Kind::Tiebreak]).next().is_some()
             || [self.core.wins, self.core.loses].iter().any(is_amended)
     }
 
     /// Marks everything that can bear on a result.
     pub fn in_play(&self) -> Vec<bool> {
-        let is_root = |id: &Id| {
-            let definition = &self.book.definitions[*id];
+        let is_root = |id: &DefId| {
+            let definition = &self.rulebook.definitions[*id];
             let acts = matches!(
                 definition.kind(),
                 Kind::Bonus | Kind::Tiebreak | Kind::Step | Kind::Forbid | Kind::Warn
             );
             acts || definition.origin.layer == 0 || definition.has(Mark::Reported)
         };
-        self.reach((0..self.rules.len()).filter(is_root), |id| self.rules[id].partner)
+        self.reach(self.rulebook.ids().filter(is_root), |id| self.checked[id].partner)
     }
 }
 
@@ -67,11 +68,11 @@ impl Program {
 #[derive(Clone, Debug, Default)]
 pub struct Vocabulary {
     pub options: IndexSet<String>,
-    pub choices: Vec<(Id, Vec<usize>)>,
+    pub choices: Vec<(DefId, Vec<usize>)>,
 }
 
 impl Vocabulary {
-    pub fn options_of(&self, choice: Id) -> &[usize] {
+    pub fn options_of(&self, choice: DefId) -> &[usize] {
         self.choices.binary_search_by_key(&choice, |(id, _)| *id).map_or(&[], |at| &self.choices[at].1)
     }
 }
@@ -79,28 +80,28 @@ impl Vocabulary {
 /// The definitions and options of `core` that the interpreter itself reads.
 #[derive(Clone, Copy, Debug)]
 pub struct Core {
-    pub engages: Id,
-    pub in_combat: Id,
-    pub wins: Id,
-    pub loses: Id,
-    pub margin: Id,
-    pub over: Id,
-    pub prevails: Id,
-    pub left: Id,
+    pub engages: DefId,
+    pub in_combat: DefId,
+    pub wins: DefId,
+    pub loses: DefId,
+    pub margin: DefId,
+    pub over: DefId,
+    pub prevails: DefId,
+    pub left: DefId,
     pub none: i64,
     pub front: i64,
 }
 
 impl Core {
     /// The values that say how a round or a combat came out.
-    pub fn results(&self) -> [Id; 6] {
+    pub fn results(&self) -> [DefId; 6] {
         [self.wins, self.loses, self.margin, self.over, self.prevails, self.left]
     }
 }
 
 /// One checked definition. Each kind fills only the parts that it has.
 #[derive(Debug, Default)]
-pub struct Rule {
+pub struct CheckedDefinition {
     pub signature: Signature,
     pub stored: Option<Stored>,
     /// Its clauses. A fact or outcome has them only if rules amend how it is seen.
@@ -109,11 +110,11 @@ pub struct Rule {
     /// Where `add` stops, for an outcome.
     pub limit: Option<Body>,
     /// A fact's `next`, and a `next`'s fact.
-    pub partner: Option<Id>,
+    pub partner: Option<DefId>,
     /// The cells of a table. A later one overrides an earlier one.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<TableCell>,
     /// The definitions that it reads, each with the moment that it asks for.
-    pub reads: Vec<(Id, Option<Moment>)>,
+    pub reads: Vec<(DefId, Option<Moment>)>,
 }
 
 /// What a reader of a definition needs to know.
@@ -121,14 +122,14 @@ pub struct Rule {
 pub struct Signature {
     pub result: Type,
     pub parameters: Vec<Type>,
-    pub traits: Traits,
+    pub effects: Effects,
     /// The length of the longest chain of definitions below it.
     pub depth: usize,
 }
 
 /// What working something out involves, even indirectly.
 #[derive(Clone, Debug, Default)]
-pub struct Traits {
+pub struct Effects {
     pub dice: Option<Span>,
     pub score: Option<Span>,
     pub points: Option<Span>,
@@ -142,7 +143,7 @@ pub struct Traits {
     pub named_number: bool,
 }
 
-impl Traits {
+impl Effects {
     /// Whether it may be a roll, or a score for a larger die. Against such a number, `-` is out of reach.
     pub fn may_be_roll(&self) -> bool {
         self.dice.is_some() || self.changes || self.wide_target || self.named_number
@@ -174,7 +175,7 @@ impl Stored {
 }
 
 #[derive(Debug)]
-pub struct Cell {
+pub struct TableCell {
     /// For each dimension, the ranges that it covers.
     pub covers: Vec<Vec<(i64, i64)>>,
     pub value: i64,
@@ -187,32 +188,32 @@ pub struct Body {
     /// Code that runs at most once, and only if it is read.
     pub lazies: Vec<Lazy>,
     /// Every clause that may apply, in the order written.
-    pub parts: Vec<Part>,
+    pub clauses: Vec<Clause>,
     /// The result of the `gives` stage.
-    pub gives: Option<Code>,
+    pub gives: Option<Expr>,
     pub actors: Vec<Binder>,
-    pub keys: Vec<Code>,
-    pub message: Option<Words>,
+    pub keys: Vec<Expr>,
+    pub message: Option<Interpolation>,
 }
 
 #[derive(Debug)]
 pub struct Lazy {
-    pub code: Code,
+    pub code: Expr,
     pub rolls: bool,
 }
 
 #[derive(Debug)]
-pub struct Part {
+pub struct Clause {
     pub version: Version,
     pub label: Option<String>,
-    pub applies: Code,
-    pub amount: Code,
+    pub applies: Expr,
+    pub amount: Expr,
     pub amount_type: Type,
     pub place: Option<Access>,
-    pub words: Option<Words>,
+    pub words: Option<Interpolation>,
 }
 
-impl Part {
+impl Clause {
     pub fn verb(&self) -> Verb {
         self.version.clause.verb
     }
@@ -222,12 +223,12 @@ impl Part {
     }
 }
 
-pub type Words = Vec<Word>;
+pub type Interpolation = Vec<Fragment>;
 
 #[derive(Debug)]
-pub enum Word {
+pub enum Fragment {
     Text(String),
-    Hole { code: Code, of: Type, forms: Option<(String, String)> },
+    Hole { code: Expr, of: Type, forms: Option<(String, String)> },
 }
 
 /// A name that takes each member of a list in turn.
@@ -235,15 +236,15 @@ pub enum Word {
 pub struct Binder {
     pub local: usize,
     pub of: Scalar,
-    pub list: Code,
-    pub filter: Option<Code>,
+    pub list: Expr,
+    pub filter: Option<Expr>,
 }
 
 /// `best(NAME in LIST by KEYS)`.
 #[derive(Clone, Debug)]
 pub struct Best {
     pub binder: Binder,
-    pub keys: Vec<Code>,
+    pub keys: Vec<Expr>,
     /// Whether the keys ended with `name`, by which their author says that any of those who tie will do.
     pub accepts_ties: bool,
     pub span: Span,
@@ -251,13 +252,13 @@ pub struct Best {
 
 impl Best {
     /// The first key that is a fact about each member, with which a combat file can settle a tie.
-    pub fn deciding_fact(&self, program: &Program) -> Option<Id> {
-        let is_member = |code: &Code| matches!(code, Code::Local(local) if *local == self.binder.local);
+    pub fn deciding_fact(&self, program: &Program) -> Option<DefId> {
+        let is_member = |code: &Expr| matches!(code, Expr::Local(local) if *local == self.binder.local);
         self.keys.iter().find_map(|key| {
-            let Code::Read(access) = key else { return None };
+            let Expr::Read(access) = key else { return None };
             let about = access.arguments.first().map_or(&access.owner, |(other, _)| other);
-            let is_fact = program.book.definitions[access.id].kind() == Kind::Fact;
-            (is_fact && is_member(about) && !program.book.is_shadowed(access.id)).then_some(access.id)
+            let is_fact = program.rulebook.definitions[access.id].kind() == Kind::Fact;
+            (is_fact && is_member(about) && !program.rulebook.is_shadowed(access.id)).then_some(access.id)
         })
     }
 }
@@ -265,16 +266,16 @@ impl Best {
 /// A definition with its owner and arguments. A definition with no owner has the combat.
 #[derive(Clone, Debug)]
 pub struct Access {
-    pub id: Id,
-    pub owner: Code,
+    pub id: DefId,
+    pub owner: Expr,
     /// Each with whether it rolls dice.
-    pub arguments: Vec<(Code, bool)>,
+    pub arguments: Vec<(Expr, bool)>,
     pub span: Span,
 }
 
 /// Flags are 0 and 1. Options and things are their numbers.
 #[derive(Clone, Debug)]
-pub enum Code {
+pub enum Expr {
     Constant(i64),
     /// `"-"`, the score that no roll reaches.
     Cannot,
@@ -288,43 +289,43 @@ pub enum Code {
     Stored(Box<Access>),
     /// Whether the combat file states a fact or outcome.
     Given(Box<Access>),
-    Link(Link, Box<Code>),
+    Link(Navigation, Box<Expr>),
     Points {
-        bonus: Id,
+        bonus: DefId,
         of: Thing,
-        owner: Box<Code>,
+        owner: Box<Expr>,
     },
-    Score(Box<Code>),
-    Not(Box<Code>),
-    All(Vec<Code>),
-    Any(Vec<Code>),
+    Score(Box<Expr>),
+    Not(Box<Expr>),
+    All(Vec<Expr>),
+    Any(Vec<Expr>),
     /// Each operand comes with whether it may be a roll.
-    Compare(Operator, Box<[(Code, bool); 2]>),
+    Compare(Operator, Box<[(Expr, bool); 2]>),
     Arithmetic {
-        first: Box<Code>,
-        rest: Vec<(Operator, Code)>,
+        first: Box<Expr>,
+        rest: Vec<(Operator, Expr)>,
         span: Span,
     },
     If {
-        arms: Vec<(Code, Code)>,
-        otherwise: Box<Code>,
+        arms: Vec<(Expr, Expr)>,
+        otherwise: Box<Expr>,
     },
-    At(Moment, Box<Code>),
+    At(Moment, Box<Expr>),
     /// Members, or lists whose members are all taken.
-    List(Vec<Code>),
-    Each(Box<(Binder, Code)>),
+    List(Vec<Expr>),
+    Each(Box<(Binder, Expr)>),
     Best(Box<Best>),
-    Fold(Fold, Box<Code>, Span),
+    Fold(Fold, Box<Expr>, Span),
     Keep {
         highest: bool,
-        operands: Box<[Code; 2]>,
+        operands: Box<[Expr; 2]>,
     },
     Dice {
         count: i64,
         faces: i64,
     },
-    OneOf(Box<Code>, Span),
-    Roll(Box<[Code; 2]>, Span),
+    OneOf(Box<Expr>, Span),
+    Roll(Box<[Expr; 2]>, Span),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -338,7 +339,7 @@ pub enum Fold {
 
 /// A built-in way from one thing to others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Link {
+pub enum Navigation {
     Sides,
     Units,
     Fighters,

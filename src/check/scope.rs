@@ -3,16 +3,16 @@
 use rustc_hash::FxHashMap;
 
 use super::Checker;
-use super::program::{Body, Code, Id, Lazy, Link, Moment, Traits};
+use super::program::{Body, Effects, Expr, Lazy, Moment, Navigation};
 use super::types::{Scalar, Type};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::layer::Labelled;
+use crate::layer::{DefId, Labelled};
 use crate::syntax::ast::Thing;
 
-pub type Typed = (Code, Type);
+pub type Typed = (Expr, Type);
 
 /// The units, fighters and sides that an example or a question may name.
-pub trait Cast {
+pub trait Participants {
     /// Everything with this name.
     fn named(&self, name: &str) -> Vec<(Thing, usize)>;
     fn names(&self) -> Vec<&str>;
@@ -20,7 +20,7 @@ pub trait Cast {
 
 /// A piece of a clause, which is checked once, when it is first needed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Piece {
+pub enum ClauseField {
     When(usize, usize),
     Amount(usize, usize),
     Let(usize),
@@ -28,27 +28,27 @@ pub enum Piece {
 
 pub struct Scope<'c, 'a> {
     pub checker: &'c mut Checker<'a>,
-    pub id: Option<Id>,
-    pub cast: Option<&'c dyn Cast>,
+    pub id: Option<DefId>,
+    pub cast: Option<&'c dyn Participants>,
     pub body: Body,
     /// Parameters and the names of loops, innermost last.
     pub names: Vec<(&'a str, Typed)>,
     /// How many of `names` every clause sees.
     pub shared_names: usize,
     /// What `fighter`, `unit`, `side` and `enemy` are reached from.
-    pub subject: Option<(Thing, Code)>,
+    pub subject: Option<(Thing, Expr)>,
     pub clauses: Vec<&'a Labelled>,
     /// The amount before any `gives`.
     pub initial: Option<Typed>,
     /// `None` while a piece is being checked.
-    pub pieces: FxHashMap<Piece, Option<(Typed, Traits)>>,
+    pub pieces: FxHashMap<ClauseField, Option<(Typed, Effects)>>,
     /// The clause and version being checked.
     pub current: Option<(usize, usize)>,
     /// The place in `body.parts` of each clause and version that may apply.
     pub part_numbers: FxHashMap<(usize, usize), usize>,
     pub moment: Option<Moment>,
-    pub traits: Traits,
-    pub reads: Vec<(Id, Option<Moment>)>,
+    pub traits: Effects,
+    pub reads: Vec<(DefId, Option<Moment>)>,
     /// The values with dice that have been named, as written.
     pub rolled: Vec<(String, Span)>,
     /// Whether fresh dice are refused, as they are in words.
@@ -59,10 +59,10 @@ pub struct Scope<'c, 'a> {
 }
 
 pub fn unknown() -> Typed {
-    (Code::Constant(0), Type::UNKNOWN)
+    (Expr::Constant(0), Type::UNKNOWN)
 }
 
-impl Traits {
+impl Effects {
     pub fn absorb(&mut self, other: &Self) {
         for (own, theirs) in [
             (&mut self.dice, &other.dice),
@@ -94,7 +94,7 @@ impl Traits {
 }
 
 impl<'c, 'a> Scope<'c, 'a> {
-    pub fn new(checker: &'c mut Checker<'a>, id: Option<Id>) -> Self {
+    pub fn new(checker: &'c mut Checker<'a>, id: Option<DefId>) -> Self {
         Self {
             checker,
             id,
@@ -109,7 +109,7 @@ impl<'c, 'a> Scope<'c, 'a> {
             current: None,
             part_numbers: FxHashMap::default(),
             moment: None,
-            traits: Traits::default(),
+            traits: Effects::default(),
             reads: Vec::new(),
             rolled: Vec::new(),
             in_words: false,
@@ -118,7 +118,7 @@ impl<'c, 'a> Scope<'c, 'a> {
         }
     }
 
-    pub fn finish(mut self) -> (Body, Traits, Vec<(Id, Option<Moment>)>) {
+    pub fn finish(mut self) -> (Body, Effects, Vec<(DefId, Option<Moment>)>) {
         self.reads.dedup();
         (self.body, self.traits, self.reads)
     }
@@ -134,12 +134,12 @@ impl<'c, 'a> Scope<'c, 'a> {
     pub fn bind(&mut self, name: &'a str, of: Type) -> usize {
         let local = self.body.locals;
         self.body.locals += 1;
-        self.names.push((name, (Code::Local(local), of)));
+        self.names.push((name, (Expr::Local(local), of)));
         local
     }
 
     /// Runs `check`, and says what it alone involved.
-    pub fn apart<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (T, Traits) {
+    pub fn apart<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (T, Effects) {
         let outer = std::mem::take(&mut self.traits);
         let result = check(self);
         (result, std::mem::replace(&mut self.traits, outer))
@@ -153,23 +153,23 @@ impl<'c, 'a> Scope<'c, 'a> {
     }
 
     /// Makes code run at most once, however often it is read.
-    pub fn lazy(&mut self, code: Code, rolls: bool) -> Code {
-        if matches!(code, Code::Constant(_) | Code::Local(_) | Code::Lazy(_)) {
+    pub fn lazy(&mut self, code: Expr, rolls: bool) -> Expr {
+        if matches!(code, Expr::Constant(_) | Expr::Local(_) | Expr::Lazy(_)) {
             return code;
         }
         self.body.lazies.push(Lazy { code, rolls });
-        Code::Lazy(self.body.lazies.len() - 1)
+        Expr::Lazy(self.body.lazies.len() - 1)
     }
 
     /// The subject, or the larger thing that it belongs to.
     pub fn thing(&self, wanted: Thing) -> Option<Typed> {
-        let mut code = Code::Constant(0);
+        let mut code = Expr::Constant(0);
         if wanted != Thing::Combat {
             let (subject, own) = self.subject.as_ref().filter(|(subject, _)| *subject >= wanted)?;
             code = own.clone();
-            for (from, link) in [(Thing::Fighter, Link::Unit), (Thing::Unit, Link::Side)] {
+            for (from, link) in [(Thing::Fighter, Navigation::Unit), (Thing::Unit, Navigation::Side)] {
                 if wanted < from && from <= *subject {
-                    code = Code::Link(link, Box::new(code));
+                    code = Expr::Link(link, Box::new(code));
                 }
             }
         }

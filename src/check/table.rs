@@ -1,7 +1,7 @@
 //! Checks a table and its amendments.
 
 use super::Checker;
-use super::program::{Cell, Rule};
+use super::program::{CheckedDefinition, TableCell};
 use super::types::{Scalar, Type};
 use crate::diagnostic::words::{counted, suggestion};
 use crate::diagnostic::{Diagnostic, Span};
@@ -14,7 +14,7 @@ type Ranges = Vec<(i64, i64)>;
 
 /// A cell, with the number of the declaration or amendment that holds it.
 struct Placed<'a> {
-    cell: Cell,
+    cell: TableCell,
     block: usize,
     origin: Origin,
     span: &'a Span,
@@ -38,7 +38,7 @@ fn complement(mut ranges: Ranges) -> Ranges {
 }
 
 impl Checker<'_> {
-    pub(super) fn table(&mut self, definition: &Definition, rule: &mut Rule) {
+    pub(super) fn table(&mut self, definition: &Definition, rule: &mut CheckedDefinition) {
         let signature = &mut rule.signature;
         signature.parameters = vec![Type::UNKNOWN; definition.declaration.parameters.len()];
         let size = |cell: &ast::Cell| {
@@ -65,7 +65,7 @@ impl Checker<'_> {
                 let headings = cell.headings.iter().zip(&mut signature.parameters);
                 let covers = headings.map(|(heading, of)| self.covered(heading, of)).collect();
                 let value = self.literal(&cell.value, &cell.span, &mut signature.result);
-                placed.push(Placed { cell: Cell { covers, value }, block, origin, span: &cell.span });
+                placed.push(Placed { cell: TableCell { covers, value }, block, origin, span: &cell.span });
             }
             for dimension in 0..signature.parameters.len() {
                 let mut taken: Ranges =
@@ -88,7 +88,7 @@ impl Checker<'_> {
         rule.cells = placed.into_iter().map(|it| it.cell).collect();
     }
 
-    fn covered(&mut self, heading: &ast::Heading, of: &mut Type) -> Ranges {
+    fn covered(&mut self, heading: &ast::TableHeading, of: &mut Type) -> Ranges {
         match &heading.covers {
             Covers::Otherwise => Vec::new(),
             Covers::Range(bounds) => {
@@ -139,7 +139,7 @@ impl Checker<'_> {
         for (index, later) in placed.iter().enumerate() {
             for earlier in &placed[..index] {
                 let same_block = earlier.block == later.block;
-                let rivals = !self.book.overrides(later.origin, earlier.origin)
+                let rivals = !self.rulebook.overrides(later.origin, earlier.origin)
                     && earlier.cell.value != later.cell.value;
                 let pairs = || earlier.cell.covers.iter().zip(&later.cell.covers);
                 if !(same_block || rivals)
@@ -152,7 +152,7 @@ impl Checker<'_> {
                     return;
                 }
                 let settles = |last: &Placed<'_>| {
-                    [earlier, later].iter().all(|it| self.book.overrides(last.origin, it.origin))
+                    [earlier, later].iter().all(|it| self.rulebook.overrides(last.origin, it.origin))
                         && pairs()
                             .zip(&last.cell.covers)
                             .all(|((a, b), own)| meet(&meet(a, b), &complement(own.clone())).is_empty())
@@ -167,7 +167,7 @@ impl Checker<'_> {
                         .push(error.at(later.span, "this one").at(earlier.span, "and this one"));
                 } else if !placed[index..].iter().any(settles) {
                     let what = format!("a cell of `{}`", definition.name());
-                    return self.diagnostics.push(self.book.conflict(
+                    return self.diagnostics.push(self.rulebook.conflict(
                         &what,
                         (earlier.origin, earlier.span),
                         (later.origin, later.span),

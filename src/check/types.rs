@@ -1,7 +1,7 @@
 //! Types, and the words that messages use for them.
 
-use super::program::{Id, Vocabulary};
-use crate::layer::Rulebook;
+use super::program::Vocabulary;
+use crate::layer::{DefId, Rulebook};
 use crate::syntax::ast::Thing;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub enum Scalar {
     Number,
     Flag,
     Thing(Thing),
-    Choice(Id),
+    Choice(DefId),
     /// A bare option, which fits every choice that has it.
     Option(usize),
 }
@@ -70,14 +70,14 @@ impl Type {
         (self.list == other.list).then_some(Self { scalar, list: self.list })
     }
 
-    pub fn describe(self, book: &Rulebook, vocabulary: &Vocabulary) -> String {
+    pub fn describe(self, rulebook: &Rulebook, vocabulary: &Vocabulary) -> String {
         let (one, many) = match self.scalar {
             Scalar::Unknown => ("something".to_owned(), "anything".to_owned()),
             Scalar::Number => ("a number".to_owned(), "numbers".to_owned()),
             Scalar::Flag => ("a flag (yes or no)".to_owned(), "flags".to_owned()),
             Scalar::Thing(thing) => (format!("a {thing}"), format!("{thing}s")),
             Scalar::Choice(id) => {
-                let name = book.definitions[id].name();
+                let name = rulebook.definitions[id].name();
                 (format!("an option of `{name}`"), format!("options of `{name}`"))
             }
             Scalar::Option(option) => {

@@ -23,22 +23,22 @@ pub(super) fn route(from: Thing, written: &str, to: Thing) -> String {
 impl Scope<'_, '_> {
     pub fn absent_option(&self, name: &Name) -> Option<Diagnostic> {
         self.checker
-            .book
+            .rulebook
             .why_absent(name, |absent| absent.options.iter().any(|(_, option)| option.text == name.text))
     }
 
     pub(super) fn unknown_bare(&mut self, name: &Name) -> Typed {
-        let (book, text) = (self.checker.book, name.text.as_str());
+        let (rulebook, text) = (self.checker.rulebook, name.text.as_str());
         if !self.checker.diagnostics.minds(text) {
             return unknown();
         }
-        let absent = book.why_absent(name, |it| {
+        let absent = rulebook.why_absent(name, |it| {
             it.edit != Edit::Amend && it.owner.is_none() && it.name.text == text && it.kind <= Kind::Table
         });
         if let Some(error) = absent.or_else(|| self.absent_option(name)) {
             return self.report(error);
         }
-        let readings = || book.definitions.keys().filter(|key| key.space == Space::Reading);
+        let readings = || rulebook.definitions.keys().filter(|key| key.space == Space::Reading);
         let owned: Vec<String> = readings()
             .filter(|key| key.name == text)
             .map(|key| match (&self.subject, key.owner) {
@@ -46,7 +46,7 @@ impl Scope<'_, '_> {
                 _ => key.to_string(),
             })
             .collect();
-        let is_bonus = self.id.is_some_and(|id| book.definitions[id].key().space == Space::Bonus);
+        let is_bonus = self.id.is_some_and(|id| rulebook.definitions[id].key().space == Space::Bonus);
         let help = match text {
             "true" | "false" => {
                 let word = if text == "true" { "yes" } else { "no" };
@@ -73,17 +73,17 @@ impl Scope<'_, '_> {
     }
 
     pub(super) fn unknown_member(&mut self, of: &Expr, thing: Thing, name: &Name) -> Typed {
-        let (book, text) = (self.checker.book, name.text.as_str());
+        let (rulebook, text) = (self.checker.rulebook, name.text.as_str());
         if !self.checker.diagnostics.minds(text) {
             return unknown();
         }
-        if let Some(error) = book.why_absent(name, |it| {
+        if let Some(error) = rulebook.why_absent(name, |it| {
             it.edit != Edit::Amend && it.owner == Some(thing) && it.name.text == text && it.kind != Kind::Next
         }) {
             return self.report(error);
         }
         let members = |owner: Thing| {
-            let declared = book
+            let declared = rulebook
                 .definitions
                 .keys()
                 .filter(move |key| key.space == Space::Reading && key.owner == Some(owner));
@@ -103,15 +103,15 @@ impl Scope<'_, '_> {
             Some(other) => {
                 format!("it belongs to a {other}: write `{}.{text}`", route(thing, written, other))
             }
-            None if book.stack.layers.len() == 2
-                && book.sequence.len() == 1
+            None if rulebook.stack.layers.len() == 2
+                && rulebook.sequence.len() == 1
                 && nearest(text, members(thing)).is_empty() =>
             {
                 format!(
                     "declare it, as in `fact {thing}.{text}: flag = no`, or if it is a rulebook's, note that {EXTENDS_NOTHING}"
                 )
             }
-            None if book.find(Space::Bonus, None, text).is_some() => {
+            None if rulebook.find(Space::Bonus, None, text).is_some() => {
                 format!("for the points of that bonus, write `{written}.points.{text}`")
             }
             None => {

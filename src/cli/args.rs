@@ -7,7 +7,7 @@ use crate::run::{Options, Rounds, Selection};
 /// Close combat for rank-and-file wargames, from rule files that you can change.
 #[derive(Parser)]
 #[command(version, max_term_width = 100, after_help = "Example:\n  rankfile resolve examples/figure-2.toml")]
-pub struct Args {
+pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
     /// How to print results
@@ -28,46 +28,46 @@ pub enum Format {
 pub enum Command {
     /// Score a round whose wounds are known, and give the chances of what follows
     #[command(after_help = "Example:\n  rankfile resolve examples/figure-3.toml --rules whfb6_faq")]
-    Resolve(Resolve),
+    Resolve(ResolveArgs),
     /// Play a round step by step with seeded dice
     #[command(after_help = "Example:\n  rankfile fight examples/blocks.toml --seed 7 --finish")]
-    Fight(Fight),
+    Fight(FightArgs),
     /// Say who wins the fight, over every possible roll
     #[command(after_help = "Example:\n  rankfile odds examples/blocks.toml --finish --ask Orcs.size")]
-    Odds(Odds),
+    Odds(OddsArgs),
     /// Report every error and warning in rule files
     #[command(after_help = "Example:\n  rankfile check club.rules")]
-    Check(Check),
+    Check(CheckArgs),
     /// Run the examples in rule files
     #[command(after_help = "Example:\n  rankfile test club.rules")]
-    Test(Test),
+    Test(TestArgs),
     /// Print the rules in force that match some words, each clause with its origin
     #[command(after_help = "Example:\n  rankfile show whfb6_faq rank_bonus")]
-    Show(Show),
+    Show(ShowArgs),
     /// List the shipped rulesets and their optional rules
     #[command(after_help = "Example:\n  rankfile list")]
     List,
     /// Start a house-rule file
     #[command(after_help = "Example:\n  rankfile new club --extends whfb6_faq")]
-    New(New),
+    New(NewArgs),
     /// Print the JSON Schema of combat files, or of a result
     #[command(subcommand, after_help = "Example:\n  rankfile schema combat --rules club.rules > combat.json")]
     Schema(super::schema::Of),
     /// Write the rules in force as one HTML page for players, with what the pack changed marked
     #[command(after_help = "Example:\n  rankfile book whfb6_faq -o rules.html")]
-    Book(Book),
+    Book(BookArgs),
     /// Get the git repositories that a pack extends, and pin them in its lock file
     #[command(after_help = "Example:\n  rankfile fetch club.rules --update")]
-    Fetch(Fetch),
+    Fetch(FetchArgs),
     /// Write a pack and all that it extends as one file, to attach to a post
     #[command(after_help = "Example:\n  rankfile bundle club.rules -o club-bundle.rules")]
-    Bundle(Bundle),
+    Bundle(BundleArgs),
     /// Show what one ruleset changes from another, and find a combat in which it matters
     #[command(after_help = "Example:\n  rankfile diff whfb6_faq club.rules examples/matchups/*.toml")]
-    Diff(super::diff::Args),
+    Diff(super::diff::DiffArgs),
     /// Give rule files their one layout
     #[command(after_help = "Example:\n  rankfile fmt club.rules")]
-    Fmt(Fmt),
+    Fmt(FmtArgs),
     /// Run the language server, for a text editor to talk to
     #[command(after_help = "Example:\n  rankfile lsp")]
     Lsp {
@@ -104,7 +104,7 @@ pub struct Effort {
 }
 
 #[derive(clap::Args)]
-pub struct Under {
+pub struct RulesArgs {
     /// A shipped ruleset or a .rules file, in place of the combat's own. Repeat it to combine packs
     #[arg(long, short, value_name = "RULES", value_hint = ValueHint::FilePath)]
     pub rules: Vec<String>,
@@ -143,7 +143,7 @@ pub struct OneCombat {
 }
 
 #[derive(clap::Args)]
-pub struct Resolve {
+pub struct ResolveArgs {
     /// TOML or JSON files, or - for standard input
     #[arg(required_unless_present = "example", value_name = "COMBAT", value_hint = ValueHint::FilePath)]
     pub combats: Vec<String>,
@@ -151,7 +151,7 @@ pub struct Resolve {
     #[arg(long, value_name = "TITLE")]
     pub example: Vec<String>,
     #[command(flatten)]
-    pub under: Under,
+    pub under: RulesArgs,
     #[command(flatten)]
     pub compare: Compare,
     /// Open each line down to the facts
@@ -160,11 +160,11 @@ pub struct Resolve {
 }
 
 #[derive(clap::Args)]
-pub struct Fight {
+pub struct FightArgs {
     #[command(flatten)]
     pub one: OneCombat,
     #[command(flatten)]
-    pub under: Under,
+    pub under: RulesArgs,
     #[command(flatten)]
     pub length: Length,
     /// The same seed gives the same fight. Without one, the dice are new each time
@@ -176,11 +176,11 @@ pub struct Fight {
 }
 
 #[derive(clap::Args)]
-pub struct Odds {
+pub struct OddsArgs {
     #[command(flatten)]
     pub one: OneCombat,
     #[command(flatten)]
-    pub under: Under,
+    pub under: RulesArgs,
     #[command(flatten)]
     pub compare: Compare,
     #[command(flatten)]
@@ -191,7 +191,7 @@ pub struct Odds {
 }
 
 #[derive(clap::Args)]
-pub struct Check {
+pub struct CheckArgs {
     /// Shipped rulesets or .rules files, each taken by itself
     #[arg(required = true, value_hint = ValueHint::FilePath)]
     pub rules: Vec<String>,
@@ -200,9 +200,9 @@ pub struct Check {
 }
 
 #[derive(clap::Args)]
-pub struct Test {
+pub struct TestArgs {
     #[command(flatten)]
-    pub of: Check,
+    pub of: CheckArgs,
     /// Also list the clauses that no example needs, and the rulings that have no example
     #[arg(long)]
     pub coverage: bool,
@@ -211,7 +211,7 @@ pub struct Test {
 }
 
 #[derive(clap::Args)]
-pub struct Show {
+pub struct ShowArgs {
     /// A shipped ruleset or a .rules file
     #[arg(value_hint = ValueHint::FilePath)]
     pub rules: String,
@@ -222,7 +222,7 @@ pub struct Show {
 }
 
 #[derive(clap::Args)]
-pub struct New {
+pub struct NewArgs {
     /// The new ruleset, which is written to NAME.rules
     pub name: String,
     /// The shipped ruleset or .rules file to build on
@@ -231,7 +231,7 @@ pub struct New {
 }
 
 #[derive(clap::Args)]
-pub struct Book {
+pub struct BookArgs {
     /// A shipped ruleset or a .rules file
     #[arg(value_hint = ValueHint::FilePath)]
     pub rules: String,
@@ -245,7 +245,7 @@ pub struct Book {
 }
 
 #[derive(clap::Args)]
-pub struct Fetch {
+pub struct FetchArgs {
     /// A .rules file
     #[arg(value_hint = ValueHint::FilePath)]
     pub pack: String,
@@ -255,7 +255,7 @@ pub struct Fetch {
 }
 
 #[derive(clap::Args)]
-pub struct Bundle {
+pub struct BundleArgs {
     /// A .rules file
     #[arg(value_hint = ValueHint::FilePath)]
     pub pack: String,
@@ -265,7 +265,7 @@ pub struct Bundle {
 }
 
 #[derive(clap::Args)]
-pub struct Fmt {
+pub struct FmtArgs {
     /// Rule files, folders of them, or - to go from standard input to standard output
     #[arg(required = true, value_hint = ValueHint::AnyPath)]
     pub files: Vec<std::path::PathBuf>,

@@ -17,7 +17,7 @@ use crate::run::{Options, Rules, Selection};
 const UNSAVED: &str = "found.toml";
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct DiffArgs {
     /// The shipped ruleset or .rules file to start from
     #[arg(value_hint = ValueHint::FilePath)]
     old: String,
@@ -44,7 +44,7 @@ pub struct Args {
     effort: Effort,
 }
 
-pub fn diff(args: &Args, terminal: &mut Terminal) -> Result<(), Diagnostics> {
+pub fn diff(args: &DiffArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
     let selections = [Selection::new([&args.old]), args.switches.select([&args.new])];
     let [Some(old), Some(new)] = selections.map(|it| terminal.attempt(Rules::load(&it, &Disk))) else {
         return Ok(());
@@ -80,7 +80,7 @@ pub fn diff(args: &Args, terminal: &mut Terminal) -> Result<(), Diagnostics> {
 }
 
 /// That one ruleset refuses a combat is a finding. That both do is a mistake in the file.
-fn matchup(args: &Args, rules: [&Rules; 2], path: &str, terminal: &mut Terminal) -> Option<Matchup> {
+fn matchup(args: &DiffArgs, rules: [&Rules; 2], path: &str, terminal: &mut Terminal) -> Option<Matchup> {
     let file = terminal.attempt(disk::combat(path))?;
     let (rounds, progress) = (args.length.rounds(), terminal.progress("Sampling"));
     let contrast = Contrast::of_file(rules, &file.0, &Options { rounds, progress, ..args.effort.options() });

@@ -159,7 +159,7 @@ pub fn combat(path: &str) -> Result<CombatFile, Diagnostics> {
 
 /// The rulesets that a combat file names, with each path led from the working folder.
 pub fn named_by(file: &CombatFile) -> Result<Vec<String>, Diagnostics> {
-    let name = |name: &crate::syntax::ast::Text| {
+    let name = |name: &crate::syntax::ast::StringLiteral| {
         if !name.text.contains('.') {
             return crate::load::shipped_name(&name.text, Some(&name.span), &Disk);
         }

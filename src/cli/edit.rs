@@ -10,7 +10,7 @@ use super::terminal::Terminal;
 use crate::combat::fold_key;
 use crate::diagnostic::words::counted;
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Source};
-use crate::report::page::{BAD, DIM, GOOD, Page, Text};
+use crate::report::page::{BAD, DIM, GOOD, Page, Printable};
 use crate::results::FORMAT;
 use crate::run::{Options, Rules, Selection};
 
@@ -23,7 +23,7 @@ struct Checked<'a> {
     diagnostics: Diagnostics,
 }
 
-impl Text for Checked<'_> {
+impl Printable for Checked<'_> {
     fn write(&self, page: &mut Page) {
         let found = match (self.errors, self.warnings) {
             (0, 0) => "no mistakes".to_owned(),
@@ -35,7 +35,7 @@ impl Text for Checked<'_> {
     }
 }
 
-pub fn check(args: &args::Check, terminal: &mut Terminal) -> Result<(), Diagnostics> {
+pub fn check(args: &args::CheckArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
     for name in &args.rules {
         let diagnostics = crate::verify::mistakes::loaded(&args.switches.select([name]), &Disk);
         terminal.report(&diagnostics);
@@ -51,7 +51,7 @@ pub fn check(args: &args::Check, terminal: &mut Terminal) -> Result<(), Diagnost
     Ok(())
 }
 
-pub fn test(args: &args::Test, terminal: &mut Terminal) -> Result<(), Diagnostics> {
+pub fn test(args: &args::TestArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
     for name in &args.of.rules {
         let Some(rules) = terminal.attempt(Rules::load(&args.of.switches.select([name]), &Disk)) else {
             continue;
@@ -71,7 +71,7 @@ pub fn test(args: &args::Test, terminal: &mut Terminal) -> Result<(), Diagnostic
     Ok(())
 }
 
-pub fn show(args: &args::Show, terminal: &mut Terminal) -> Result<(), Diagnostics> {
+pub fn show(args: &args::ShowArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
     let rules = Rules::load(&args.switches.select([&args.rules]), &Disk)?;
     terminal.report(rules.warnings());
     terminal.print(&crate::show::show(&rules, &args.words)?);
@@ -89,7 +89,7 @@ struct Written {
     written: String,
 }
 
-impl Text for Written {
+impl Printable for Written {
     fn write(&self, page: &mut Page) {
         page.say(0, format!("Wrote {}.", self.written), GOOD);
         let quote = if self.written.contains(' ') { "\"" } else { "" };
@@ -101,7 +101,7 @@ impl Text for Written {
     }
 }
 
-pub fn new(args: &args::New, terminal: &mut Terminal) -> Result<(), Diagnostics> {
+pub fn new(args: &args::NewArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
     let path = PathBuf::from(format!("{}.rules", args.name.strip_suffix(".rules").unwrap_or(&args.name)));
     let written = path.to_string_lossy().into_owned();
     let name = fold_key(&path.file_stem().unwrap_or_default().to_string_lossy());

@@ -13,7 +13,7 @@ use super::store::{self, Store};
 use super::terminal::Terminal;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::load::{self, Loader, remote};
-use crate::report::page::{BOLD, DIM, GOOD, PLAIN, Page, Text, cell};
+use crate::report::page::{BOLD, DIM, GOOD, PLAIN, Page, Printable, cell};
 use crate::results::FORMAT;
 use crate::share::lock::{self, Files, Lock, Pin};
 
@@ -45,7 +45,7 @@ struct Pinned {
 }
 
 /// What one of the user's rulesets has led to.
-struct Haul {
+struct FetchedSources {
     store: Store,
     old: Lock,
     sources: Vec<Pinned>,
@@ -55,7 +55,7 @@ struct Haul {
 
 struct Fetcher {
     update: bool,
-    hauls: RefCell<IndexMap<String, Haul>>,
+    hauls: RefCell<IndexMap<String, FetchedSources>>,
     warnings: RefCell<Diagnostics>,
     progress: Option<Arc<dyn Fn(f64) + Send + Sync>>,
 }
@@ -77,7 +77,7 @@ impl Loader for Fetcher {
                 store.lock().or_else(|why| if self.update { Ok(Lock::new(Vec::new())) } else { Err(why) })?;
             hauls.insert(
                 own.name().to_owned(),
-                Haul { store, old, sources: Vec::new(), published: Vec::new() },
+                FetchedSources { store, old, sources: Vec::new(), published: Vec::new() },
             );
         }
         let haul = &mut hauls[own.name()];
@@ -110,7 +110,7 @@ impl Fetcher {
         &self,
         repository: &str,
         revision: &str,
-        haul: &Haul,
+        haul: &FetchedSources,
         published: Option<&Pin>,
     ) -> Result<Pinned, String> {
         let old = haul.old.find(repository, revision);
@@ -154,7 +154,7 @@ impl Fetcher {
     }
 }
 
-impl Haul {
+impl FetchedSources {
     /// The lock file that was published beside a fetched ruleset.
     fn lock_of(&self, ruleset: &Source) -> Result<Option<Lock>, String> {
         let text = self.sources.iter().find_map(|Pinned { pin, files, .. }| {
@@ -184,7 +184,7 @@ impl Haul {
     }
 }
 
-pub fn fetch(args: &args::Fetch, terminal: &mut Terminal) -> Result<(), Diagnostics> {
+pub fn fetch(args: &args::FetchArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
     let (hauls, warnings) = Default::default();
     let fetcher = Fetcher { update: args.update, hauls, warnings, progress: terminal.progress("Fetching") };
     let mut found = Diagnostics::default();
@@ -192,12 +192,13 @@ pub fn fetch(args: &args::Fetch, terminal: &mut Terminal) -> Result<(), Diagnost
     drop(fetcher.progress);
     found.append(fetcher.warnings.into_inner());
     terminal.report(&found.checked()?);
-    let locks = fetcher.hauls.into_inner().into_values().map(Haul::keep).collect::<Result<_, _>>()?;
+    let locks =
+        fetcher.hauls.into_inner().into_values().map(FetchedSources::keep).collect::<Result<_, _>>()?;
     terminal.print(&Fetched { format: FORMAT, pack: args.pack.clone(), locks });
     Ok(())
 }
 
-impl Text for Fetched {
+impl Printable for Fetched {
     fn write(&self, page: &mut Page) {
         if self.locks.is_empty() {
             page.say(

@@ -9,7 +9,7 @@ use super::disk;
 use super::terminal::Terminal;
 use crate::diagnostic::words::counted;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::report::page::{GOOD, PLAIN, Page, Text};
+use crate::report::page::{GOOD, PLAIN, Page, Printable};
 use crate::results::FORMAT;
 use crate::{limits, lsp, syntax};
 
@@ -25,7 +25,7 @@ struct Formatted {
     text: Option<String>,
 }
 
-impl Text for Formatted {
+impl Printable for Formatted {
     fn write(&self, page: &mut Page) {
         if !self.check {
             self.changed.iter().for_each(|name| page.say(0, format!("Formatted {name}."), PLAIN));
@@ -36,7 +36,7 @@ impl Text for Formatted {
     }
 }
 
-pub fn format(args: &args::Fmt, terminal: &mut Terminal) -> Result<(), Diagnostics> {
+pub fn format(args: &args::FmtArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
     let (changed, unchanged) = Default::default();
     let mut done = Formatted { format: FORMAT, check: args.check, changed, unchanged, text: None };
     for typed in &args.files {

@@ -21,14 +21,14 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 
 use crate::diagnostic::Diagnostics;
-use args::{Args, Command, Format};
+use args::{Cli, Command, Format};
 use terminal::Terminal;
 
 /// Runs the command on this process's arguments.
 pub fn main() -> ExitCode {
-    let Args { command, format } = Args::parse();
+    let Cli { command, format } = Cli::parse();
     if format == Format::Markdown && !matches!(command, Command::Diff(_)) {
-        Args::command().error(ErrorKind::InvalidValue, "only `diff` takes `--format markdown`").exit();
+        Cli::command().error(ErrorKind::InvalidValue, "only `diff` takes `--format markdown`").exit();
     }
     let mut terminal = Terminal::new(format);
     let done = run(command, &mut terminal);
@@ -54,7 +54,7 @@ fn run(command: Command, terminal: &mut Terminal) -> Result<(), Diagnostics> {
         Command::Lsp { .. } => crate::lsp::serve(&disk::Disk),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Args::command(), env!("CARGO_PKG_NAME"), &mut script);
+            clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
             terminal.write(&String::from_utf8_lossy(&script));
             Ok(())
         }

@@ -4,13 +4,13 @@ use std::hash::{BuildHasher, RandomState};
 
 use serde::Serialize;
 
-use super::args::{self, Format, Under};
+use super::args::{self, Format, RulesArgs};
 use super::disk::{self, Disk};
 use super::terminal::Terminal;
 use crate::diagnostic::Diagnostics;
 use crate::example;
 use crate::report::comparison::Comparison;
-use crate::report::page::Text;
+use crate::report::page::Printable;
 use crate::results::Heading;
 use crate::run::{Combat, Options, Rules, Selection};
 
@@ -33,15 +33,15 @@ impl<'a> From<&'a args::OneCombat> for Wanted<'a> {
 }
 
 /// Runs combats, loading each ruleset once.
-struct Table<'a> {
-    under: &'a Under,
+struct CombatRunner<'a> {
+    under: &'a RulesArgs,
     compare: &'a [String],
     examples: bool,
     loaded: Vec<(Selection, Result<Rules, Diagnostics>)>,
 }
 
-impl<'a> Table<'a> {
-    fn new(under: &'a Under, compare: &'a [String], examples: bool) -> Self {
+impl<'a> CombatRunner<'a> {
+    fn new(under: &'a RulesArgs, compare: &'a [String], examples: bool) -> Self {
         Self { under, compare, examples, loaded: Vec::new() }
     }
 
@@ -77,7 +77,7 @@ impl<'a> Table<'a> {
                 .map(|names| self.load(Selection::new(names)))
                 .collect::<Result<Vec<_>, _>>()?;
             let has = |rules: &Rules, name: &str| {
-                rules.program().book.groups.iter().any(|group| group.syntax.name.text == name)
+                rules.program().rulebook.groups.iter().any(|group| group.syntax.name.text == name)
             };
             for (selection, rules) in selections.iter_mut().zip(&plain) {
                 selection.switches.retain(|switch| {
@@ -88,7 +88,7 @@ impl<'a> Table<'a> {
         selections.into_iter().map(|selection| self.load(selection)).collect()
     }
 
-    fn play<T: Text + Serialize>(
+    fn play<T: Printable + Serialize>(
         &mut self,
         wanted: Wanted<'_>,
         terminal: &mut Terminal,
@@ -119,9 +119,9 @@ impl<'a> Table<'a> {
     }
 }
 
-fn print<T: Text + Serialize>(results: &[T], terminal: &mut Terminal)
+fn print<T: Printable + Serialize>(results: &[T], terminal: &mut Terminal)
 where
-    for<'a> Comparison<'a, T>: Text,
+    for<'a> Comparison<'a, T>: Printable,
 {
     match results {
         [_, _, ..] if terminal.format == Format::Text => terminal.text(&Comparison(results)),
@@ -129,8 +129,8 @@ where
     }
 }
 
-pub fn resolve(args: &args::Resolve, terminal: &mut Terminal) -> Result<(), Diagnostics> {
-    let mut table = Table::new(&args.under, &args.compare.compare, !args.example.is_empty());
+pub fn resolve(args: &args::ResolveArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
+    let mut table = CombatRunner::new(&args.under, &args.compare.compare, !args.example.is_empty());
     let run = |combat: &Combat, terminal: &Terminal| {
         combat.resolve(&Options {
             explain: args.explain,
@@ -146,11 +146,11 @@ pub fn resolve(args: &args::Resolve, terminal: &mut Terminal) -> Result<(), Diag
     Ok(())
 }
 
-pub fn fight(args: &args::Fight, terminal: &mut Terminal) -> Result<(), Diagnostics> {
+pub fn fight(args: &args::FightArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % SEEDS);
     let options =
         Options { seed, rounds: args.length.rounds(), explain: args.explain, ..args.under.effort.options() };
-    let fights = Table::new(&args.under, &[], args.one.example.is_some()).play(
+    let fights = CombatRunner::new(&args.under, &[], args.one.example.is_some()).play(
         (&args.one).into(),
         terminal,
         |combat, _| combat.fight(&options),
@@ -160,12 +160,12 @@ pub fn fight(args: &args::Fight, terminal: &mut Terminal) -> Result<(), Diagnost
     Ok(())
 }
 
-pub fn odds(args: &args::Odds, terminal: &mut Terminal) -> Result<(), Diagnostics> {
+pub fn odds(args: &args::OddsArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
     let run = |combat: &Combat, terminal: &Terminal| {
         let (rounds, ask, progress) = (args.length.rounds(), args.ask.clone(), terminal.progress("Sampling"));
         combat.odds(&Options { rounds, ask, progress, ..args.under.effort.options() })
     };
-    let results = Table::new(&args.under, &args.compare.compare, args.one.example.is_some()).play(
+    let results = CombatRunner::new(&args.under, &args.compare.compare, args.one.example.is_some()).play(
         (&args.one).into(),
         terminal,
         run,

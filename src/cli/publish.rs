@@ -12,15 +12,15 @@ use super::store::Store;
 use super::terminal::Terminal;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::load::Loader;
-use crate::report::page::{DIM, GOOD, Page, Text};
+use crate::report::page::{DIM, GOOD, Page, Printable};
 use crate::results::{FORMAT, Identity};
 use crate::run::{Options, Rules, Selection};
 
 /// The disk, with a note of each file that was read from it.
 #[derive(Default)]
-struct Inputs(RefCell<Vec<PathBuf>>);
+struct RecordingLoader(RefCell<Vec<PathBuf>>);
 
-impl Loader for Inputs {
+impl Loader for RecordingLoader {
     fn load(&self, path: &str, from: Option<&Source>) -> Result<Source, String> {
         Disk.load(path, from).inspect(|source| self.0.borrow_mut().push(source.name().into()))
     }
@@ -36,7 +36,7 @@ impl Loader for Inputs {
     }
 }
 
-impl Inputs {
+impl RecordingLoader {
     fn write(&self, output: &str, text: &str) -> Result<(), Diagnostic> {
         let real = fs::canonicalize(output).ok();
         if real.is_some() && self.0.borrow().iter().any(|input| fs::canonicalize(input).ok() == real) {
@@ -60,15 +60,15 @@ struct Published {
     files: Vec<String>,
 }
 
-impl Text for Published {
+impl Printable for Published {
     fn write(&self, page: &mut Page) {
         page.say(0, format!("Wrote {}: {}", self.written, self.rules.described()), GOOD);
         self.files.iter().for_each(|file| page.say(2, file, DIM));
     }
 }
 
-pub fn bundle(args: &args::Bundle, terminal: &mut Terminal) -> Result<(), Diagnostics> {
-    let inputs = Inputs::default();
+pub fn bundle(args: &args::BundleArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
+    let inputs = RecordingLoader::default();
     let rules = Rules::load(&Selection::new([&args.pack]), &inputs)?;
     terminal.report(rules.warnings());
     let bundle = crate::share::bundle::bundle(&rules)?;
@@ -83,8 +83,8 @@ pub fn bundle(args: &args::Bundle, terminal: &mut Terminal) -> Result<(), Diagno
     Ok(())
 }
 
-pub fn book(args: &args::Book, terminal: &mut Terminal) -> Result<(), Diagnostics> {
-    let inputs = Inputs::default();
+pub fn book(args: &args::BookArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
+    let inputs = RecordingLoader::default();
     let rules = Rules::load(&args.switches.select([&args.rules]), &inputs)?;
     terminal.report(rules.warnings());
     let options = Options { progress: terminal.progress("Working the examples"), ..args.effort.options() };

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::args::Format;
 use crate::diagnostic::words::visible;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::report::page::{Page, Text, WIDTH};
+use crate::report::page::{Page, Printable, WIDTH};
 
 pub struct Terminal {
     pub format: Format,
@@ -30,7 +30,7 @@ impl Terminal {
     }
 
     /// Prints a result in the format that was asked for.
-    pub fn print(&mut self, result: &(impl Text + Serialize)) {
+    pub fn print(&mut self, result: &(impl Printable + Serialize)) {
         match self.format {
             Format::Json => self.json(result),
             Format::Text | Format::Markdown => self.text(result),
@@ -42,7 +42,7 @@ impl Terminal {
         self.write(&(serde_json::to_string(result).unwrap_or_default() + "\n"));
     }
 
-    pub fn text(&mut self, result: &dyn Text) {
+    pub fn text(&mut self, result: &dyn Printable) {
         let gap = if self.has_printed { "\n" } else { "" };
         self.write(
             &(gap.to_owned() + &Page::of(result, width(terminal_size::terminal_size_of(io::stdout())), true)),

@@ -3,16 +3,16 @@
 use super::draft::{Draft, Keys, members};
 use super::roster::roster;
 use super::unknown::Unknown;
-use super::{Combat, Slot, fold_key};
-use crate::check::{Id, Program, Scalar, Type};
+use super::{FactSlot, Roster, fold_key};
+use crate::check::{Program, Scalar, Type};
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
-use crate::layer::Space;
-use crate::syntax::ast::{Data, Datum, Entry, Text, Thing};
+use crate::layer::{DefId, Space};
+use crate::syntax::ast::{Data, Datum, KeyValue, StringLiteral, Thing};
 
 /// Gives the combat, with its warnings.
-pub fn bind(draft: &Draft, program: &Program) -> Result<(Combat, Diagnostics), Diagnostics> {
+pub fn bind(draft: &Draft, program: &Program) -> Result<(Roster, Diagnostics), Diagnostics> {
     let (combat, diagnostics) = roster(draft)?;
-    let mut binder = Binder { program, combat, diagnostics, unaimed: Vec::new() };
+    let mut binder = KeyBinder { program, combat, diagnostics, unaimed: Vec::new() };
     binder.keys(&draft.keys, &[(Thing::Combat, 0)]);
     for side in &draft.sides {
         if let Some(index) = binder.find(Thing::Side, &side.name, None) {
@@ -39,8 +39,8 @@ pub fn bind(draft: &Draft, program: &Program) -> Result<(Combat, Diagnostics), D
 
 impl Program {
     /// Whether `special` can name a fact or outcome.
-    pub fn is_plain_flag(&self, id: Id) -> bool {
-        self.rules[id].signature.result == Type::FLAG && self.rules[id].signature.parameters.is_empty()
+    pub fn is_plain_flag(&self, id: DefId) -> bool {
+        self.checked[id].signature.result == Type::FLAG && self.checked[id].signature.parameters.is_empty()
     }
 }
 
@@ -49,15 +49,15 @@ pub(super) fn given_twice(key: &str, again: &Span, first: &Span) -> Diagnostic {
     error.at(again, "again here").at(first, "first here").help("keep the one that you mean")
 }
 
-pub(super) struct Binder<'a> {
+pub(super) struct KeyBinder<'a> {
     pub program: &'a Program,
-    pub combat: Combat,
+    pub combat: Roster,
     pub diagnostics: Diagnostics,
     /// Relations that name no far end. Their unit's one enemy is meant, once that is known.
-    pub unaimed: Vec<(Id, usize, Entry)>,
+    pub unaimed: Vec<(DefId, usize, KeyValue)>,
 }
 
-impl Binder<'_> {
+impl KeyBinder<'_> {
     /// Reads a table whose keys belong to the first of `owners` that has them.
     fn keys(&mut self, keys: &Keys, owners: &[(Thing, usize)]) {
         for (key, entry) in keys {
@@ -72,7 +72,7 @@ impl Binder<'_> {
         }
     }
 
-    fn special(&mut self, entry: &Entry, owners: &[(Thing, usize)]) {
+    fn special(&mut self, entry: &KeyValue, owners: &[(Thing, usize)]) {
         for datum in members(entry.datum.clone()) {
             let Data::Text(text) = &datum.value else {
                 let error = Diagnostic::error("bad_value", "`special` lists the names of special rules")
@@ -81,26 +81,31 @@ impl Binder<'_> {
                 continue;
             };
             for name in text.split(',').filter(|name| !name.trim().is_empty()) {
-                let name = Text { text: name.trim().to_owned(), span: datum.span.clone() };
+                let name = StringLiteral { text: name.trim().to_owned(), span: datum.span.clone() };
                 if let Some((id, owner)) = self.meaning(&name, owners, true) {
-                    self.give(Slot::new(self.program, id, owner, 0), 1, &datum.span);
+                    self.give(FactSlot::new(self.program, id, owner, 0), 1, &datum.span);
                 }
             }
         }
     }
 
-    fn meaning(&mut self, key: &Text, owners: &[(Thing, usize)], flags_only: bool) -> Option<(Id, usize)> {
+    fn meaning(
+        &mut self,
+        key: &StringLiteral,
+        owners: &[(Thing, usize)],
+        flags_only: bool,
+    ) -> Option<(DefId, usize)> {
         let program = self.program;
         let folded = fold_key(&key.text);
         let stored = |thing| {
             program
-                .book
+                .rulebook
                 .find(Space::Reading, Some(thing), &folded)
-                .filter(|&id| program.rules[id].stored.is_some())
+                .filter(|&id| program.checked[id].stored.is_some())
         };
         let meanings = owners.iter().filter_map(|&(thing, owner)| Some((stored(thing)?, owner)));
         // A key that a unit has gained does not take the place of a pack's key for its troops.
-        match meanings.min_by_key(|(id, _)| program.book.definitions[*id].note("since").is_some()) {
+        match meanings.min_by_key(|(id, _)| program.rulebook.definitions[*id].note("since").is_some()) {
             Some((id, _)) if flags_only && !program.is_plain_flag(id) => {
                 let error = Diagnostic::error(
                     "bad_value",
@@ -117,16 +122,16 @@ impl Binder<'_> {
         None
     }
 
-    fn entry(&mut self, id: Id, owner: usize, entry: &Entry) {
+    fn entry(&mut self, id: DefId, owner: usize, entry: &KeyValue) {
         let Some((stored, per)) =
-            self.program.rules[id].stored.and_then(|stored| Some((stored, stored.per?)))
+            self.program.checked[id].stored.and_then(|stored| Some((stored, stored.per?)))
         else {
             return self.state(id, owner, 0, &entry.datum);
         };
         let from = self.combat.unit_of(stored.owner, owner);
         match &entry.datum.value {
             Data::Table(entries) => {
-                for Entry { key, datum } in entries {
+                for KeyValue { key, datum } in entries {
                     if let Some(other) = self.find(per, key, from) {
                         self.state(id, owner, other, datum);
                     }
@@ -137,22 +142,27 @@ impl Binder<'_> {
         }
     }
 
-    pub fn state(&mut self, id: Id, owner: usize, other: usize, datum: &Datum) {
-        let from = self.program.rules[id].stored.and_then(|stored| self.combat.unit_of(stored.owner, owner));
+    pub fn state(&mut self, id: DefId, owner: usize, other: usize, datum: &Datum) {
+        let from =
+            self.program.checked[id].stored.and_then(|stored| self.combat.unit_of(stored.owner, owner));
         if let Some(value) = self.value(id, datum, from) {
-            self.give(Slot::new(self.program, id, owner, other), value, &datum.span);
+            self.give(FactSlot::new(self.program, id, owner, other), value, &datum.span);
         }
     }
 
-    pub fn give(&mut self, slot: Slot, value: i64, span: &Span) {
+    pub fn give(&mut self, slot: FactSlot, value: i64, span: &Span) {
         let (first, place) = self.combat.given.entry(slot).or_insert_with(|| (value, span.clone()));
         if *first != value {
-            self.diagnostics.push(given_twice(self.program.book.definitions[slot.id()].name(), span, place));
+            self.diagnostics.push(given_twice(
+                self.program.rulebook.definitions[slot.id()].name(),
+                span,
+                place,
+            ));
         }
     }
 
     /// Finds a thing by name. Of several fighters with one name, a unit means the enemy's.
-    pub fn find(&mut self, thing: Thing, name: &Text, from: Option<usize>) -> Option<usize> {
+    pub fn find(&mut self, thing: Thing, name: &StringLiteral, from: Option<usize>) -> Option<usize> {
         let combat = &self.combat;
         let mut found = combat.find(thing, &name.text);
         if let (Some(from), [_, _, ..]) = (from, found.as_slice()) {
@@ -189,7 +199,7 @@ impl Binder<'_> {
             .given
             .iter()
             .filter(|(slot, (value, _))| {
-                let rule = &program.rules[slot.id()];
+                let rule = &program.checked[slot.id()];
                 *value == 1
                     && rule.signature.result.scalar == Scalar::Flag
                     && !read[slot.id()]
@@ -200,7 +210,7 @@ impl Binder<'_> {
         for (slot, (_, span)) in unread {
             let message = format!(
                 "`{}` changes nothing, because these rules never read it",
-                program.book.definitions[slot.id()].name()
+                program.rulebook.definitions[slot.id()].name()
             );
             self.diagnostics.push(Diagnostic::warning("unread_flag", message).at(span, ""));
         }

@@ -11,7 +11,7 @@ use toml::Spanned;
 use super::slip;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::limits;
-use crate::syntax::ast::{Data, Datum, Entry, Text};
+use crate::syntax::ast::{Data, Datum, KeyValue, StringLiteral};
 
 /// No combat nests its tables and lists more deeply.
 const DEPTH: usize = 12;
@@ -19,7 +19,7 @@ const DEPTH: usize = 12;
 /// Each further mistake in TOML means reading the file again, so a huge one gets fewer.
 const REREAD_BYTES: usize = 2 << 20;
 
-pub fn read(source: &Source) -> Result<Vec<Entry>, Diagnostics> {
+pub fn read(source: &Source) -> Result<Vec<KeyValue>, Diagnostics> {
     let (name, text) = (source.name(), source.text());
     if text.len() > limits::COMBAT_BYTES {
         let message = format!("{name} is larger than the limit of {} MiB", limits::COMBAT_BYTES >> 20);
@@ -85,7 +85,7 @@ fn tidied(line: &str) -> String {
 }
 
 /// Any value, whose keys and members are of the given types.
-enum Node<K, V> {
+enum DocumentNode<K, V> {
     Plain(Data),
     List(Vec<V>),
     Table(Vec<(K, V)>),
@@ -93,69 +93,73 @@ enum Node<K, V> {
 
 struct NodeVisitor<K, V>(std::marker::PhantomData<(K, V)>);
 
-impl<'de, K: Deserialize<'de>, V: Deserialize<'de>> Deserialize<'de> for Node<K, V> {
+impl<'de, K: Deserialize<'de>, V: Deserialize<'de>> Deserialize<'de> for DocumentNode<K, V> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(NodeVisitor(std::marker::PhantomData))
     }
 }
 
 impl<'de, K: Deserialize<'de>, V: Deserialize<'de>> Visitor<'de> for NodeVisitor<K, V> {
-    type Value = Node<K, V>;
+    type Value = DocumentNode<K, V>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a value of ordinary size")
     }
 
     fn visit_unit<E>(self) -> Result<Self::Value, E> {
-        Ok(Node::Plain(Data::Null))
+        Ok(DocumentNode::Plain(Data::Null))
     }
 
     fn visit_bool<E>(self, flag: bool) -> Result<Self::Value, E> {
-        Ok(Node::Plain(Data::Flag(flag)))
+        Ok(DocumentNode::Plain(Data::Flag(flag)))
     }
 
     fn visit_i64<E>(self, _: i64) -> Result<Self::Value, E> {
-        Ok(Node::Plain(Data::Number))
+        Ok(DocumentNode::Plain(Data::Number))
     }
 
     fn visit_u64<E>(self, _: u64) -> Result<Self::Value, E> {
-        Ok(Node::Plain(Data::Number))
+        Ok(DocumentNode::Plain(Data::Number))
     }
 
     fn visit_f64<E>(self, _: f64) -> Result<Self::Value, E> {
-        Ok(Node::Plain(Data::Number))
+        Ok(DocumentNode::Plain(Data::Number))
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(Node::Plain(Data::Text(text.to_owned())))
+        Ok(DocumentNode::Plain(Data::Text(text.to_owned())))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<_, _>>().map(Node::List)
+        std::iter::from_fn(|| items.next_element().transpose())
+            .collect::<Result<_, _>>()
+            .map(DocumentNode::List)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| entries.next_entry().transpose()).collect::<Result<_, _>>().map(Node::Table)
+        std::iter::from_fn(|| entries.next_entry().transpose())
+            .collect::<Result<_, _>>()
+            .map(DocumentNode::Table)
     }
 }
 
 #[derive(Deserialize)]
 #[serde(transparent)]
-struct Toml(Node<Spanned<String>, Spanned<Toml>>);
+struct Toml(DocumentNode<Spanned<String>, Spanned<Toml>>);
 
 fn from_toml(source: &Source, Toml(node): Toml, range: Range<usize>) -> Datum {
     let inner = |node: Spanned<Toml>| {
         let range = node.span();
         from_toml(source, node.into_inner(), range)
     };
-    let entry = |(key, node): (Spanned<String>, _)| Entry {
-        key: Text { span: source.span(key.span()), text: key.into_inner() },
+    let entry = |(key, node): (Spanned<String>, _)| KeyValue {
+        key: StringLiteral { span: source.span(key.span()), text: key.into_inner() },
         datum: inner(node),
     };
     let value = match node {
-        Node::Plain(data) => data,
-        Node::List(items) => Data::List(items.into_iter().map(inner).collect()),
-        Node::Table(entries) => Data::Table(entries.into_iter().map(entry).collect()),
+        DocumentNode::Plain(data) => data,
+        DocumentNode::List(items) => Data::List(items.into_iter().map(inner).collect()),
+        DocumentNode::Table(entries) => Data::Table(entries.into_iter().map(entry).collect()),
     };
     Datum { value, span: source.span(range) }
 }
@@ -170,15 +174,20 @@ fn json(source: &Source, raw: &str, depth: usize) -> Result<Datum, Diagnostic> {
     let inner = |raw: &RawValue| json(source, raw.get(), depth + 1);
     let entry = |(key, raw): (&RawValue, &RawValue)| {
         let Datum { value, span } = inner(key)?;
-        Ok(Entry {
-            key: Text { text: if let Data::Text(text) = value { text } else { String::new() }, span },
+        Ok(KeyValue {
+            key: StringLiteral {
+                text: if let Data::Text(text) = value { text } else { String::new() },
+                span,
+            },
             datum: inner(raw)?,
         })
     };
     let value = match serde_json::from_str(raw).map_err(|error| json_error(source, start, raw, &error))? {
-        Node::Plain(data) => data,
-        Node::List(items) => Data::List(items.into_iter().map(inner).collect::<Result<_, _>>()?),
-        Node::Table(entries) => Data::Table(entries.into_iter().map(entry).collect::<Result<_, _>>()?),
+        DocumentNode::Plain(data) => data,
+        DocumentNode::List(items) => Data::List(items.into_iter().map(inner).collect::<Result<_, _>>()?),
+        DocumentNode::Table(entries) => {
+            Data::Table(entries.into_iter().map(entry).collect::<Result<_, _>>()?)
+        }
     };
     Ok(Datum { value, span })
 }

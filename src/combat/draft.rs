@@ -6,43 +6,43 @@ use super::{document, fold_key, fold_name};
 use crate::diagnostic::words::suggestion;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
 use crate::limits;
-use crate::syntax::ast::{Data, Datum, Entry, Example, Party, Text};
+use crate::syntax::ast::{Data, Datum, Example, KeyValue, Party, StringLiteral};
 
 /// A table's entries, by their folded keys.
-pub type Keys = IndexMap<String, Entry>;
+pub type Keys = IndexMap<String, KeyValue>;
 
 #[derive(Clone, Debug)]
 pub struct Draft {
     /// What a message about the whole combat points at.
     pub span: Span,
     pub title: Option<String>,
-    pub rules: Vec<Text>,
+    pub rules: Vec<StringLiteral>,
     pub keys: Keys,
-    pub sides: Vec<Member>,
+    pub sides: Vec<FighterDraft>,
     pub units: Vec<UnitDraft>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Member {
-    pub name: Text,
+pub struct FighterDraft {
+    pub name: StringLiteral,
     pub keys: Keys,
 }
 
 #[derive(Clone, Debug)]
 pub struct UnitDraft {
-    pub own: Member,
-    pub side: Text,
-    pub fighters: Vec<Member>,
+    pub own: FighterDraft,
+    pub side: StringLiteral,
+    pub fighters: Vec<FighterDraft>,
 }
 
 impl Draft {
     pub fn read(source: &Source) -> Result<Self, Diagnostics> {
-        let mut reader = Reader(Diagnostics::default());
+        let mut reader = DraftReader(Diagnostics::default());
         let mut keys = reader.keys(document::read(source)?);
         keys.shift_remove("notes");
         keys.shift_remove("$schema");
         let title = keys.shift_remove("title").and_then(|entry| reader.text(&entry.key, &entry.datum));
-        let rules = keys.shift_remove("rules").map_or_else(Vec::new, |Entry { key, datum }| {
+        let rules = keys.shift_remove("rules").map_or_else(Vec::new, |KeyValue { key, datum }| {
             members(datum).iter().filter_map(|datum| reader.text(&key, datum)).collect()
         });
         let sides = keys.shift_remove("side").map_or_else(Vec::new, |entry| reader.sides(entry.datum));
@@ -72,7 +72,7 @@ impl Draft {
         if parties.sum::<usize>().max(draft.units.len()) > 2 * limits::FIGHTERS {
             return Err(super::roster::too_large(&draft.span).into());
         }
-        let mut reader = Reader(Diagnostics::default());
+        let mut reader = DraftReader(Diagnostics::default());
         draft.keys.extend(reader.keys(example.entries.clone()));
         for side in &example.sides {
             reader.merge(&mut draft.sides, side, &example.title.span);
@@ -80,7 +80,7 @@ impl Draft {
                 let known =
                     draft.units.iter().position(|old| is_inherited(&old.own, unit, &example.title.span));
                 if known.is_none() {
-                    let own = Member { name: unit.name.clone(), keys: Keys::new() };
+                    let own = FighterDraft { name: unit.name.clone(), keys: Keys::new() };
                     draft.units.push(UnitDraft { own, side: side.name.clone(), fighters: Vec::new() });
                 }
                 let index = known.unwrap_or(draft.units.len() - 1);
@@ -100,7 +100,7 @@ impl Draft {
 }
 
 /// Whether `old` has the party's name, and comes from another example than the one whose title is at `title`.
-fn is_inherited(old: &Member, party: &Party, title: &Span) -> bool {
+fn is_inherited(old: &FighterDraft, party: &Party, title: &Span) -> bool {
     let span = &old.name.span;
     let own = span.source == title.source && (title.start..party.name.span.start).contains(&span.start);
     !own && fold_name(&old.name.text) == fold_name(&party.name.text)
@@ -114,10 +114,10 @@ pub fn members(datum: Datum) -> Vec<Datum> {
     }
 }
 
-struct Reader(Diagnostics);
+struct DraftReader(Diagnostics);
 
-impl Reader {
-    fn keys(&mut self, entries: Vec<Entry>) -> Keys {
+impl DraftReader {
+    fn keys(&mut self, entries: Vec<KeyValue>) -> Keys {
         let mut keys = Keys::new();
         for entry in entries {
             let folded = fold_key(&entry.key.text);
@@ -131,11 +131,11 @@ impl Reader {
         keys
     }
 
-    fn merge(&mut self, members: &mut Vec<Member>, party: &Party, title: &Span) {
+    fn merge(&mut self, members: &mut Vec<FighterDraft>, party: &Party, title: &Span) {
         let keys = self.keys(party.entries.clone());
         match members.iter_mut().find(|old| is_inherited(old, party, title)) {
             Some(old) => old.keys.extend(keys),
-            None => members.push(Member { name: party.name.clone(), keys }),
+            None => members.push(FighterDraft { name: party.name.clone(), keys }),
         }
     }
 
@@ -149,7 +149,7 @@ impl Reader {
         None
     }
 
-    fn text(&mut self, key: &Text, datum: &Datum) -> Option<Text> {
+    fn text(&mut self, key: &StringLiteral, datum: &Datum) -> Option<StringLiteral> {
         let text = match &datum.value {
             Data::Text(text) => text.trim(),
             Data::Number => datum.span.text(),
@@ -167,10 +167,10 @@ impl Reader {
             );
             return None;
         }
-        Some(Text { text: text.to_owned(), span: datum.span.clone() })
+        Some(StringLiteral { text: text.to_owned(), span: datum.span.clone() })
     }
 
-    fn required(&mut self, keys: &mut Keys, key: &str, owner: &str, span: &Span) -> Option<Text> {
+    fn required(&mut self, keys: &mut Keys, key: &str, owner: &str, span: &Span) -> Option<StringLiteral> {
         if let Some(entry) = keys.shift_remove(key) {
             return self.text(&entry.key, &entry.datum);
         }
@@ -184,12 +184,14 @@ impl Reader {
         None
     }
 
-    fn sides(&mut self, datum: Datum) -> Vec<Member> {
+    fn sides(&mut self, datum: Datum) -> Vec<FighterDraft> {
         let form =
             "a side's own keys go under `[side.\"Name\"]`; a unit's `side` goes below its line `[[unit]]`";
         let sides = self.table(datum, form).unwrap_or_default().into_values();
         sides
-            .filter_map(|Entry { key, datum }| Some(Member { name: key, keys: self.table(datum, form)? }))
+            .filter_map(|KeyValue { key, datum }| {
+                Some(FighterDraft { name: key, keys: self.table(datum, form)? })
+            })
             .collect()
     }
 
@@ -206,9 +208,9 @@ impl Reader {
             let span = datum.span.clone();
             let mut keys = self.table(datum, "begin each fighter with a line `[[unit.fighter]]`")?;
             keys.shift_remove("notes");
-            Some(Member { name: self.required(&mut keys, "name", "fighter", &span)?, keys })
+            Some(FighterDraft { name: self.required(&mut keys, "name", "fighter", &span)?, keys })
         };
         let fighters = fighters.into_iter().filter_map(fighter).collect();
-        Some(UnitDraft { own: Member { name: name?, keys }, side: side?, fighters })
+        Some(UnitDraft { own: FighterDraft { name: name?, keys }, side: side?, fighters })
     }
 }

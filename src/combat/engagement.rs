@@ -1,18 +1,18 @@
 //! Completes and checks who engages whom.
 
-use super::bind::Binder;
+use super::bind::KeyBinder;
 use super::draft::{Draft, members};
-use super::{Combat, Slot};
+use super::{FactSlot, Roster};
 use crate::check::Program;
 use crate::diagnostic::words::joined;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::ast::{Data, Datum, Entry, Text, Thing};
+use crate::syntax::ast::{Data, Datum, KeyValue, StringLiteral, Thing};
 
-impl Combat {
+impl Roster {
     /// The arc of `other` that `unit` attacks as the file has it, and where it says so.
     pub fn arc(&self, program: &Program, unit: usize, other: usize) -> Option<&(i64, Span)> {
         self.given
-            .get(&Slot::new(program, program.core.engages, unit, other))
+            .get(&FactSlot::new(program, program.core.engages, unit, other))
             .filter(|(arc, _)| *arc != program.core.none)
     }
 
@@ -21,7 +21,7 @@ impl Combat {
     }
 }
 
-impl Binder<'_> {
+impl KeyBinder<'_> {
     /// Reads `engages = "Knights"` and `["Knights", "Guards"]` as fronts, and `"flank"` against a lone enemy.
     pub(super) fn engages_in_short(&mut self, unit: usize, datum: &Datum) {
         let (program, core) = (self.program, self.program.core);
@@ -44,10 +44,10 @@ impl Binder<'_> {
                 _ => {
                     if let Some(other) = self.find(
                         Thing::Unit,
-                        &Text { text: text.to_owned(), span: datum.span.clone() },
+                        &StringLiteral { text: text.to_owned(), span: datum.span.clone() },
                         None,
                     ) {
-                        self.give(Slot::new(program, core.engages, unit, other), core.front, &datum.span);
+                        self.give(FactSlot::new(program, core.engages, unit, other), core.front, &datum.span);
                     }
                 }
             }
@@ -58,7 +58,7 @@ impl Binder<'_> {
         let (program, core) = (self.program, self.program.core);
         let count = self.combat.units.len();
         if count == 2 && !self.combat.given.keys().any(|slot| slot.id() == core.engages) {
-            self.give(Slot::new(program, core.engages, 0, 1), core.front, &draft.span);
+            self.give(FactSlot::new(program, core.engages, 0, 1), core.front, &draft.span);
         }
         for (unit, other) in (0..count).flat_map(|unit| (0..count).map(move |other| (unit, other))) {
             let Some((arc, span)) = self.combat.arc(program, unit, other).cloned() else { continue };
@@ -79,7 +79,7 @@ impl Binder<'_> {
                 }
                 Some(_) => continue,
                 None => {
-                    self.give(Slot::new(program, core.engages, other, unit), core.front, &span);
+                    self.give(FactSlot::new(program, core.engages, other, unit), core.front, &span);
                     continue;
                 }
             };
@@ -141,14 +141,14 @@ impl Binder<'_> {
         let mut given: Vec<_> = combat.given.iter().filter(|(_, (value, _))| *value != 0).collect();
         given.sort_by_key(|(slot, _)| **slot);
         for (slot, (_, span)) in given {
-            let outcome = program.rules[slot.id()].stored.filter(|stored| {
-                stored.is_outcome && program.rules[slot.id()].signature.result == crate::check::Type::NUMBER
+            let outcome = program.checked[slot.id()].stored.filter(|stored| {
+                stored.is_outcome && program.checked[slot.id()].signature.result == crate::check::Type::NUMBER
             });
             let Some(unit) = outcome.and_then(|stored| combat.unit_of(stored.owner, slot.owner())) else {
                 continue;
             };
             if combat.foes(program, unit).is_empty() {
-                let key = program.book.definitions[slot.id()].name();
+                let key = program.rulebook.definitions[slot.id()].name();
                 let message = format!("{} have `{key}` but fight nobody", combat.name(Thing::Unit, unit));
                 let error =
                     Diagnostic::error("no_engagement", message).at(span, "this happened in the combat");
@@ -162,8 +162,8 @@ impl Binder<'_> {
     }
 
     fn aim_relations(&mut self) {
-        for (id, owner, Entry { key, datum }) in std::mem::take(&mut self.unaimed) {
-            let stored = self.program.rules[id]
+        for (id, owner, KeyValue { key, datum }) in std::mem::take(&mut self.unaimed) {
+            let stored = self.program.checked[id]
                 .stored
                 .filter(|stored| stored.per == Some(Thing::Unit) && !stored.mutual);
             let unit = stored.and_then(|stored| self.combat.unit_of(stored.owner, owner));

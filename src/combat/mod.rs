@@ -17,20 +17,21 @@ use unicode_normalization::UnicodeNormalization;
 pub use bind::bind;
 pub use draft::Draft;
 
-use crate::check::{Cast, Id, Program};
+use crate::check::{Participants, Program};
 use crate::diagnostic::Span;
+use crate::layer::DefId;
 use crate::syntax::ast::Thing;
 
 /// Sides and units are in order of name, so that no result depends on the order of the file.
 #[derive(Clone, Debug)]
-pub struct Combat {
+pub struct Roster {
     pub title: Option<String>,
     pub sides: Vec<Named>,
     pub units: Vec<Unit>,
     /// Each unit's fighters stand together, its troops first.
     pub fighters: Vec<Fighter>,
     /// What the file states, and where. A list is given by its place in `lists`.
-    pub given: FxHashMap<Slot, (i64, Span)>,
+    pub given: FxHashMap<FactSlot, (i64, Span)>,
     pub lists: Vec<Vec<i64>>,
 }
 
@@ -59,22 +60,22 @@ pub struct Fighter {
 
 /// One fact or outcome of one owner and, in a relation, towards one other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Slot {
+pub struct FactSlot {
     id: u32,
     owner: u16,
     other: u16,
 }
 
-impl Slot {
+impl FactSlot {
     /// Both ends of a `mutual` relation share a slot.
-    pub fn new(program: &Program, id: Id, owner: usize, other: usize) -> Self {
-        let swap = other < owner && program.rules[id].stored.is_some_and(|stored| stored.mutual);
+    pub fn new(program: &Program, id: DefId, owner: usize, other: usize) -> Self {
+        let swap = other < owner && program.checked[id].stored.is_some_and(|stored| stored.mutual);
         let (owner, other) = if swap { (other, owner) } else { (owner, other) };
-        Self { id: id as u32, owner: owner as u16, other: other as u16 }
+        Self { id: id.index() as u32, owner: owner as u16, other: other as u16 }
     }
 
-    pub fn id(self) -> Id {
-        self.id as usize
+    pub fn id(self) -> DefId {
+        DefId::new(self.id as usize)
     }
 
     pub fn owner(self) -> usize {
@@ -86,7 +87,7 @@ impl Slot {
     }
 }
 
-impl Combat {
+impl Roster {
     pub fn count(&self, thing: Thing) -> usize {
         match thing {
             Thing::Combat => 1,
@@ -133,7 +134,7 @@ impl Combat {
     }
 }
 
-impl Cast for Combat {
+impl Participants for Roster {
     fn named(&self, name: &str) -> Vec<(Thing, usize)> {
         let of = |thing| self.find(thing, name).into_iter().map(move |index| (thing, index));
         [Thing::Unit, Thing::Fighter, Thing::Side].into_iter().flat_map(of).collect()

@@ -1,11 +1,11 @@
 //! Numbers the sides, units and fighters of a draft.
 
 use super::draft::Draft;
-use super::{Combat, Fighter, Named, Unit, fold_name};
+use super::{Fighter, Named, Roster, Unit, fold_name};
 use crate::diagnostic::words::{joined, suggestion};
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::limits;
-use crate::syntax::ast::Text;
+use crate::syntax::ast::StringLiteral;
 
 pub fn too_large(span: &Span) -> Diagnostic {
     let fighters = format!("units or {} fighters, each unit's troops among them", limits::FIGHTERS);
@@ -13,13 +13,13 @@ pub fn too_large(span: &Span) -> Diagnostic {
 }
 
 /// Fails if names are shared. Also gives the mistakes that need not stop the keys from being read.
-pub fn roster(draft: &Draft) -> Result<(Combat, Diagnostics), Diagnostics> {
+pub fn roster(draft: &Draft) -> Result<(Roster, Diagnostics), Diagnostics> {
     let fighters: usize = draft.units.iter().map(|unit| 1 + unit.fighters.len()).sum();
     if draft.units.len() > limits::UNITS || fighters > limits::FIGHTERS {
         return Err(too_large(&draft.span).into());
     }
     let mut order = 0;
-    let mut named = |name: &Text| {
+    let mut named = |name: &StringLiteral| {
         order += 1;
         Named { name: name.text.clone(), folded: fold_name(&name.text), span: name.span.clone(), order }
     };
@@ -43,7 +43,7 @@ pub fn roster(draft: &Draft) -> Result<(Combat, Diagnostics), Diagnostics> {
     check_distinct(units.iter().map(|(_, fighters)| &fighters[0]), "units", &mut diagnostics);
     let (given, lists) = Default::default();
     let mut combat =
-        Combat { title: draft.title.clone(), sides, units: Vec::new(), fighters: Vec::new(), given, lists };
+        Roster { title: draft.title.clone(), sides, units: Vec::new(), fighters: Vec::new(), given, lists };
     for (unit, (side, mut fighters)) in units.into_iter().enumerate() {
         fighters[1..].sort_by(|a, b| a.folded.cmp(&b.folded));
         check_distinct(&fighters[1..], "fighters of one unit", &mut diagnostics);

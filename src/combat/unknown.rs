@@ -1,17 +1,17 @@
 //! Explains a key that the rules do not have, or not in that place.
 
 use super::fold_key;
-use crate::check::{Id, Program, Scalar};
+use crate::check::{Program, Scalar};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::{joined, nearest, quoted, suggestion};
-use crate::layer::Space;
-use crate::syntax::ast::{Edit, Kind, Mark, Name, Text, Thing};
+use crate::layer::{DefId, Space};
+use crate::syntax::ast::{Edit, Kind, Mark, Name, StringLiteral, Thing};
 
 const THINGS: [Thing; 4] = [Thing::Unit, Thing::Fighter, Thing::Side, Thing::Combat];
 
 pub struct Unknown<'a> {
     pub program: &'a Program,
-    pub key: &'a Text,
+    pub key: &'a StringLiteral,
     /// The things whose keys may stand here.
     pub owners: &'a [(Thing, usize)],
     /// Whether it stands in `special`.
@@ -23,7 +23,7 @@ impl Unknown<'_> {
         let name = Name { text: fold_key(&self.key.text), span: self.key.span.clone() };
         let is_stored = |kind| matches!(kind, Kind::Fact | Kind::Outcome);
         let absent = || {
-            self.program.book.why_absent(&name, |it| {
+            self.program.rulebook.why_absent(&name, |it| {
                 is_stored(it.kind) && it.edit != Edit::Amend && it.name.text == name.text
             })
         };
@@ -46,9 +46,9 @@ impl Unknown<'_> {
         let (program, here) = (self.program, self.owners[0].0);
         let has = |thing: &Thing| {
             program
-                .book
+                .rulebook
                 .find(Space::Reading, Some(*thing), key)
-                .is_some_and(|id| program.rules[id].stored.is_some())
+                .is_some_and(|id| program.checked[id].stored.is_some())
         };
         let thing = THINGS.into_iter().find(has).or(match key {
             _ if self.is_in_example() || self.flags_only => None,
@@ -72,12 +72,13 @@ impl Unknown<'_> {
     }
 
     fn advice(&self, key: &str) -> String {
-        let book = &self.program.book;
-        let is_here =
-            |id: &Id| self.owners.iter().any(|(thing, _)| book.definitions[*id].owner() == Some(*thing));
-        let all: Vec<Id> = self.program.of_kind(&[Kind::Fact, Kind::Outcome]).filter(is_here).collect();
+        let rulebook = &self.program.rulebook;
+        let is_here = |id: &DefId| {
+            self.owners.iter().any(|(thing, _)| rulebook.definitions[*id].owner() == Some(*thing))
+        };
+        let all: Vec<DefId> = self.program.of_kind(&[Kind::Fact, Kind::Outcome]).filter(is_here).collect();
         let fitting = all.iter().filter(|id| !self.flags_only || self.program.is_plain_flag(**id));
-        let own: Vec<_> = fitting.map(|id| &book.definitions[*id]).collect();
+        let own: Vec<_> = fitting.map(|id| &rulebook.definitions[*id]).collect();
         // Players write a title, such as "Leadership", as readily as a key.
         let titles: Vec<String> =
             own.iter().map(|it| it.title().to_lowercase().replace([' ', '-'], "_")).collect();
@@ -91,7 +92,7 @@ impl Unknown<'_> {
         };
         let names = own.iter().map(|it| it.name()).chain(["special", "fighter", "title", "notes", "rules"]);
         let is_derived =
-            self.owners.iter().any(|(thing, _)| book.find(Space::Reading, Some(*thing), key).is_some());
+            self.owners.iter().any(|(thing, _)| rulebook.find(Space::Reading, Some(*thing), key).is_some());
         let common: Vec<&str> = own.iter().filter(|it| it.has(Mark::Common)).map(|it| it.name()).collect();
         let usual = if common.is_empty() {
             String::new()
@@ -110,15 +111,15 @@ impl Unknown<'_> {
     }
 
     /// Advice for a key that is really an option of one fact.
-    fn as_option(&self, id: Id, key: &str) -> Option<String> {
-        let (rule, vocabulary) = (&self.program.rules[id], &self.program.vocabulary);
+    fn as_option(&self, id: DefId, key: &str) -> Option<String> {
+        let (rule, vocabulary) = (&self.program.checked[id], &self.program.vocabulary);
         let Scalar::Choice(choice) = rule.signature.result.scalar else { return None };
         vocabulary
             .options
             .get_index_of(key)
             .filter(|option| vocabulary.options_of(choice).contains(option))?;
         let (name, sign) =
-            (self.program.book.definitions[id].name(), if self.is_in_example() { ":" } else { " =" });
+            (self.program.rulebook.definitions[id].name(), if self.is_in_example() { ":" } else { " =" });
         let value = match rule.stored?.per {
             Some(_) => format!("{{ \"Name\"{sign} \"{key}\" }}"),
             None => format!("\"{key}\""),

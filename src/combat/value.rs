@@ -2,14 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use super::bind::Binder;
+use super::bind::KeyBinder;
 use super::draft::members;
 use super::fold_key;
-use crate::check::{Id, Scalar, Stored};
+use crate::check::{Scalar, Stored};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::{clipped, suggestion_or_list};
+use crate::layer::DefId;
 use crate::limits;
-use crate::syntax::ast::{Bounds, Data, Datum, Name, Text};
+use crate::syntax::ast::{Bounds, Data, Datum, Name, StringLiteral};
 use crate::syntax::{CANNOT, DASH_NUMBER, is_dash};
 
 impl Stored {
@@ -22,10 +23,10 @@ impl Stored {
     }
 }
 
-impl Binder<'_> {
+impl KeyBinder<'_> {
     /// `from` is the unit that states it.
-    pub(super) fn value(&mut self, id: Id, datum: &Datum, from: Option<usize>) -> Option<i64> {
-        if !self.program.rules[id].signature.result.list {
+    pub(super) fn value(&mut self, id: DefId, datum: &Datum, from: Option<usize>) -> Option<i64> {
+        if !self.program.checked[id].signature.result.list {
             return self.scalar(id, datum, from);
         }
         let mut list: Vec<i64> =
@@ -35,9 +36,9 @@ impl Binder<'_> {
         Some(self.combat.lists.len() as i64 - 1)
     }
 
-    fn scalar(&mut self, id: Id, datum: &Datum, from: Option<usize>) -> Option<i64> {
+    fn scalar(&mut self, id: DefId, datum: &Datum, from: Option<usize>) -> Option<i64> {
         let program = self.program;
-        let rule = &program.rules[id];
+        let rule = &program.checked[id];
         let text = match &datum.value {
             Data::Text(text) => text.trim(),
             Data::Number => datum.span.text(),
@@ -70,17 +71,21 @@ impl Binder<'_> {
                 }
                 let name = Name { text: folded, span: datum.span.clone() };
                 if let Some(error) = program
-                    .book
+                    .rulebook
                     .why_absent(&name, |it| it.options.iter().any(|(_, own)| own.text == name.text))
                 {
                     self.diagnostics.push(error);
                     return None;
                 }
-                suggestion_or_list(&name.text, &program.book.definitions[choice].options(), "the options are")
-                    .unwrap_or_default()
+                suggestion_or_list(
+                    &name.text,
+                    &program.rulebook.definitions[choice].options(),
+                    "the options are",
+                )
+                .unwrap_or_default()
             }
             Scalar::Thing(thing) if !text.is_empty() => {
-                let name = Text { text: text.to_owned(), span: datum.span.clone() };
+                let name = StringLiteral { text: text.to_owned(), span: datum.span.clone() };
                 return self.find(thing, &name, from).map(|index| index as i64);
             }
             Scalar::Thing(thing) => format!("give the name of a {thing}, in quotes"),
@@ -90,7 +95,7 @@ impl Binder<'_> {
             },
         };
         let shown = clipped(datum.span.text().lines().next().unwrap_or_default(), 40);
-        let message = format!("`{}` cannot be {shown}", program.book.definitions[id].name());
+        let message = format!("`{}` cannot be {shown}", program.rulebook.definitions[id].name());
         self.diagnostics.push(Diagnostic::error("bad_value", message).at(&datum.span, "").help(help));
         None
     }

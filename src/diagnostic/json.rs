@@ -7,7 +7,7 @@ use super::{Diagnostic, Diagnostics, Severity, Span};
 /// An error or a warning.
 #[derive(Serialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "Diagnostic"))]
-pub struct Entry<'a> {
+pub struct JsonDiagnostic<'a> {
     /// `error` or `warning`.
     severity: &'static str,
     /// A stable name for this kind of mistake, such as `unknown_name`.
@@ -17,13 +17,14 @@ pub struct Entry<'a> {
     /// How to mend it.
     help: Option<&'a str>,
     /// The main place comes first.
-    places: Vec<Place<'a>>,
+    places: Vec<JsonLocation<'a>>,
 }
 
 /// A place in a file. Lines and columns count from 1.
 #[derive(Serialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-struct Place<'a> {
+#[cfg_attr(feature = "cli", schemars(rename = "Place"))]
+struct JsonLocation<'a> {
     file: &'a str,
     line: usize,
     column: usize,
@@ -32,12 +33,12 @@ struct Place<'a> {
 
 impl Serialize for Diagnostic {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        fn place((span, label): &(Span, String)) -> Place<'_> {
-            Place { file: span.source.name(), line: span.line(), column: span.column(), label }
+        fn place((span, label): &(Span, String)) -> JsonLocation<'_> {
+            JsonLocation { file: span.source.name(), line: span.line(), column: span.column(), label }
         }
         let severity = if self.severity() == Severity::Error { "error" } else { "warning" };
         let places = self.labels().iter().map(place).collect();
-        Entry { severity, code: self.code(), message: self.message(), help: self.advice(), places }
+        JsonDiagnostic { severity, code: self.code(), message: self.message(), help: self.advice(), places }
             .serialize(serializer)
     }
 }

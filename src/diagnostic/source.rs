@@ -8,9 +8,9 @@ use super::{Diagnostic, Diagnostics};
 
 /// The text of a rule file or a combat file, with the name that messages call it by.
 #[derive(Clone)]
-pub struct Source(Arc<Text>);
+pub struct Source(Arc<SourceData>);
 
-struct Text {
+struct SourceData {
     name: String,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
@@ -26,7 +26,7 @@ impl Source {
         if !text.contains('\n') {
             text = text.replace('\r', "\n");
         }
-        Self(Arc::new(Text { name: name.into(), text, line_starts: OnceLock::new() }))
+        Self(Arc::new(SourceData { name: name.into(), text, line_starts: OnceLock::new() }))
     }
 
     /// Decodes a file as UTF-8, or as its byte-order mark says.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::changes::Part;
+use super::changes::EditTarget;
 use super::ledger::{Finding, Saying};
 use crate::check::Program;
 use crate::layer::Definition;
@@ -11,7 +11,7 @@ use crate::show;
 use crate::syntax::ast::{Bounds, Covers, Literal};
 use crate::syntax::commas;
 
-type Table<'a> = (&'a Program, &'a Definition);
+type TableRef<'a> = (&'a Program, &'a Definition);
 
 /// The rows of a table that only one ruleset has, or of two that cannot be compared cell by cell.
 pub fn rows(old: Option<&Definition>, new: Option<&Definition>) -> Vec<Finding> {
@@ -21,11 +21,11 @@ pub fn rows(old: Option<&Definition>, new: Option<&Definition>) -> Vec<Finding> 
             show::rows(edit).into_iter().map(move |row| Some(Saying::new(row, origin, &edit.name.span)))
         })
     });
-    let gone = old.map(|row| Finding::new(Part::Row, None, row, None));
-    gone.chain(new.map(|row| Finding::new(Part::Row, None, None, row))).collect()
+    let gone = old.map(|row| Finding::new(EditTarget::Row, None, row, None));
+    gone.chain(new.map(|row| Finding::new(EditTarget::Row, None, None, row))).collect()
 }
 
-pub fn compare(old: Table<'_>, new: Table<'_>) -> Vec<Finding> {
+pub fn compare(old: TableRef<'_>, new: TableRef<'_>) -> Vec<Finding> {
     let parameters = &new.1.declaration.parameters;
     if cells(old.1).eq(cells(new.1)) {
         return Vec::new();
@@ -54,7 +54,12 @@ pub fn compare(old: Table<'_>, new: Table<'_>) -> Vec<Finding> {
                 let headings = line.map(|line| named(&[line])).into_iter().chain([named(&run)]);
                 let label =
                     commas(parameters.iter().zip(headings).map(|(it, at)| format!("{} {at}", it.name.text)));
-                found.push(Finding::new(Part::Cell, Some(&label), old.map(|it| it.1), new.map(|it| it.1)));
+                found.push(Finding::new(
+                    EditTarget::Cell,
+                    Some(&label),
+                    old.map(|it| it.1),
+                    new.map(|it| it.1),
+                ));
             }
         }
     }
@@ -105,7 +110,7 @@ fn named(run: &[&Covers]) -> String {
     }
 }
 
-pub fn look_up<'a>((program, table): Table<'a>, at: &[&Covers]) -> Option<(&'a Literal, Saying)> {
+pub fn look_up<'a>((program, table): TableRef<'a>, at: &[&Covers]) -> Option<(&'a Literal, Saying)> {
     // No option has a negative number, so -1 meets only `otherwise`.
     let number = |case: &&Covers| match case {
         Covers::Range(bounds) => bounds.low.or(bounds.high).unwrap_or(0),
@@ -119,7 +124,7 @@ pub fn look_up<'a>((program, table): Table<'a>, at: &[&Covers]) -> Option<(&'a L
         Covers::Otherwise => -1,
     };
     let at: Vec<i64> = at.iter().map(number).collect();
-    let checked = &program.rules[program.book.definitions.get_index_of(&table.key())?].cells;
+    let checked = &program.checked[program.rulebook.id_of(&table.key())?].cells;
     let index = checked.iter().rposition(|cell| {
         cell.covers
             .iter()

@@ -23,18 +23,18 @@ pub struct Patch {
     pub place: String,
     pub notes: IndexMap<&'static str, String>,
     /// Empty for a ruling that only confirms its base.
-    pub edits: Vec<Edit>,
+    pub edits: Vec<RuleEdit>,
 }
 
 #[derive(Serialize)]
-pub struct Edit {
+pub struct RuleEdit {
     pub action: Action,
     /// The kind of the definition, or `sequence`.
     pub kind: &'static str,
     /// The definition with its owner, as in `unit.rank_bonus`. Empty for the sequence.
     pub name: String,
     pub title: String,
-    pub part: Part,
+    pub part: EditTarget,
     /// A clause's label, a cell's headings, an option or a step.
     pub label: Option<String>,
     pub old: Option<String>,
@@ -56,7 +56,7 @@ pub enum Action {
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Part {
+pub enum EditTarget {
     /// A whole definition. Its clauses follow as edits of their own.
     Definition,
     Heading,
@@ -72,40 +72,39 @@ pub enum Part {
 /// Titles, notes and the words of `because` and `say` decide nothing, so they are not compared.
 pub fn changes(old: &Rules, new: &Rules) -> Vec<Patch> {
     let mut ledger = Ledger { old: old.program(), new: new.program(), edits: IndexMap::new() };
-    let (old, new) = (&old.program().book, &new.program().book);
-    for (id, it) in new.definitions.values().enumerate() {
+    let (old, new) = (&old.program().rulebook, &new.program().rulebook);
+    for (id, it) in new.iter() {
         definition::compare(&mut ledger, new.counterpart(id, old).map(|id| &old.definitions[id]), Some(it));
     }
-    for (_, it) in old.definitions.values().enumerate().filter(|(id, _)| old.counterpart(*id, new).is_none())
-    {
+    for (_, it) in old.iter().filter(|(id, _)| old.counterpart(*id, new).is_none()) {
         definition::compare(&mut ledger, Some(it), None);
     }
     sequence::compare(&mut ledger);
-    for (is_new, book, other) in [(true, new, old), (false, old, new)] {
-        for (index, group) in book.groups.iter().enumerate().filter(|(_, group)| group.on) {
+    for (is_new, rulebook, other) in [(true, new, old), (false, old, new)] {
+        for (index, group) in rulebook.groups.iter().enumerate().filter(|(_, group)| group.on) {
             let origin = Origin { layer: group.layer, group: Some(index) };
-            if twin(book, origin, other).is_none() {
+            if twin(rulebook, origin, other).is_none() {
                 ledger.edits.entry((is_new, origin)).or_default();
             }
         }
     }
     ledger.edits.sort_by_cached_key(|(is_new, origin), _| (!is_new, *origin));
     let patch = |((is_new, origin), edits)| {
-        let (book, other) = if is_new { (new, old) } else { (old, new) };
-        let action = match twin(book, origin, other) {
+        let (rulebook, other) = if is_new { (new, old) } else { (old, new) };
+        let action = match twin(rulebook, origin, other) {
             Some(_) => Action::Replaced,
             None if is_new => Action::Added,
             None => Action::Dropped,
         };
-        Patch::new(book, origin, action, edits)
+        Patch::new(rulebook, origin, action, edits)
     };
     ledger.edits.into_iter().map(patch).collect()
 }
 
 impl Patch {
-    fn new(book: &Rulebook, origin: Origin, action: Action, edits: Vec<Edit>) -> Self {
-        let layer = &book.stack.layers[origin.layer];
-        let (kind, name, title, notes) = match origin.group.map(|group| &book.groups[group].syntax) {
+    fn new(rulebook: &Rulebook, origin: Origin, action: Action, edits: Vec<RuleEdit>) -> Self {
+        let layer = &rulebook.stack.layers[origin.layer];
+        let (kind, name, title, notes) = match origin.group.map(|group| &rulebook.groups[group].syntax) {
             Some(group) => (group.kind.as_str(), &group.name, &group.title, &group.notes),
             None => ("ruleset", &layer.name, &layer.title, &layer.notes),
         };

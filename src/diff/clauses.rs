@@ -1,6 +1,6 @@
 //! Compares the clauses of one definition in two rulesets.
 
-use super::changes::Part;
+use super::changes::EditTarget;
 use super::ledger::{Finding, Saying};
 use crate::layer::{Definition, Labelled, Version};
 use crate::syntax::ast::Verb;
@@ -66,7 +66,7 @@ pub fn compare(old: Option<&Definition>, new: Option<&Definition>) -> Vec<Findin
         }
     }
     let gone = before.iter().enumerate().filter(|(at, _)| !partners.contains(&Some(*at)));
-    found.extend(gone.map(|(_, it)| Finding::new(Part::Clause, it.label, it.saying(0), None)));
+    found.extend(gone.map(|(_, it)| Finding::new(EditTarget::Clause, it.label, it.saying(0), None)));
 
     let order: Vec<usize> = partners.iter().flatten().copied().filter(|at| before[*at].gives()).collect();
     if let Some((old, new)) = old.zip(new).filter(|_| !order.is_sorted()) {
@@ -74,7 +74,7 @@ pub fn compare(old: Option<&Definition>, new: Option<&Definition>) -> Vec<Findin
             let gives = clauses.iter().filter(|it| it.gives()).map(|it| it.label.unwrap_or(&it.texts[0]));
             Some(Saying::new(commas(gives), it.origin, it.span()))
         };
-        found.push(Finding::new(Part::Order, None, saying(old, &before), saying(new, &after)));
+        found.push(Finding::new(EditTarget::Order, None, saying(old, &before), saying(new, &after)));
     }
     found
 }
@@ -98,7 +98,7 @@ fn because(version: &Version) -> Option<String> {
 }
 
 fn added(clause: &Standing<'_>, at: usize) -> Finding {
-    let mut finding = Finding::new(Part::Clause, clause.label, None, saying_of(clause, at));
+    let mut finding = Finding::new(EditTarget::Clause, clause.label, None, saying_of(clause, at));
     finding.because = because(&clause.versions[at]);
     finding
 }
@@ -117,7 +117,8 @@ fn edited(old: &Standing<'_>, new: &Standing<'_>) -> Vec<Finding> {
         let is_reordered = lacked.is_empty() && own.texts.len() == other.texts.len();
         if is_reordered { rest.collect() } else { lacked }
     };
-    let gone =
-        only(old, new).into_iter().map(|at| Finding::new(Part::Clause, old.label, saying_of(old, at), None));
+    let gone = only(old, new)
+        .into_iter()
+        .map(|at| Finding::new(EditTarget::Clause, old.label, saying_of(old, at), None));
     gone.chain(only(new, old).into_iter().map(|at| added(new, at))).collect()
 }

@@ -2,11 +2,11 @@
 
 use indexmap::IndexSet;
 
-use crate::check::{Id, Program, Scalar};
+use crate::check::{Program, Scalar};
 use crate::combat::{Draft, fold_key};
-use crate::layer::Space;
+use crate::layer::{DefId, Space};
 use crate::run::CombatFile;
-use crate::syntax::ast::{Data, Datum, Entry, Thing};
+use crate::syntax::ast::{Data, Datum, KeyValue, Thing};
 
 struct Sieve<'a> {
     own: &'a Program,
@@ -31,18 +31,18 @@ pub fn known_to(own: &Program, other: &Program, draft: &Draft) -> (CombatFile, V
     (CombatFile(draft), sieve.left_out.into_iter().collect())
 }
 
-fn stored(program: &Program, key: &str, owners: &[Thing]) -> Option<Id> {
-    let found = owners.iter().filter_map(|owner| program.book.find(Space::Reading, Some(*owner), key));
-    found.into_iter().find(|id| program.rules[*id].stored.is_some())
+fn stored(program: &Program, key: &str, owners: &[Thing]) -> Option<DefId> {
+    let found = owners.iter().filter_map(|owner| program.rulebook.find(Space::Reading, Some(*owner), key));
+    found.into_iter().find(|id| program.checked[*id].stored.is_some())
 }
 
-fn offers(program: &Program, id: Id, option: &str) -> bool {
-    let Scalar::Choice(choice) = program.rules[id].signature.result.scalar else { return false };
-    program.book.definitions[choice].options().contains(&option)
+fn offers(program: &Program, id: DefId, option: &str) -> bool {
+    let Scalar::Choice(choice) = program.checked[id].signature.result.scalar else { return false };
+    program.rulebook.definitions[choice].options().contains(&option)
 }
 
 impl Sieve<'_> {
-    fn keeps(&mut self, key: &str, entry: &mut Entry, owners: &[Thing]) -> bool {
+    fn keeps(&mut self, key: &str, entry: &mut KeyValue, owners: &[Thing]) -> bool {
         match (stored(self.own, key, owners), stored(self.other, key, owners)) {
             _ if key == "special" => self.sift(&mut entry.datum, &|sieve, word| {
                 let only_other =

@@ -11,14 +11,14 @@ use crate::run::{Options, Rules};
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Command {
+pub enum RunKind {
     Resolve,
     Odds,
 }
 
 #[derive(Serialize)]
 pub struct Contrast {
-    pub command: Command,
+    pub command: RunKind,
     pub old: Outcome,
     pub new: Outcome,
     pub figures: Vec<Figure>,
@@ -43,12 +43,12 @@ pub enum Ran {
 }
 
 impl Contrast {
-    pub fn new([old, new]: [&Rules; 2], draft: &Draft, command: Command, options: &Options) -> Self {
+    pub fn new([old, new]: [&Rules; 2], draft: &Draft, command: RunKind, options: &Options) -> Self {
         let [old, new] = [(old, new), (new, old)].map(|(own, other)| {
             let (file, left_out) = known_to(own.program(), other.program(), draft);
             let ran = own.combat(&file).and_then(|combat| match command {
-                Command::Resolve => combat.resolve(options).map(|it| Ran::Resolved(Box::new(it))),
-                Command::Odds => combat.odds(options).map(|it| Ran::Surveyed(Box::new(it))),
+                RunKind::Resolve => combat.resolve(options).map(|it| Ran::Resolved(Box::new(it))),
+                RunKind::Odds => combat.odds(options).map(|it| Ran::Surveyed(Box::new(it))),
             });
             Outcome { left_out, ran: ran.unwrap_or_else(Ran::Refused) }
         });
@@ -62,16 +62,16 @@ impl Contrast {
             let program = own.program();
             own.combat(&known_to(program, other.program(), draft).0).is_ok_and(|combat| {
                 let mut given = combat.roster.given.keys();
-                given.any(|slot| program.rules[slot.id()].stored.is_some_and(|it| it.is_outcome))
+                given.any(|slot| program.checked[slot.id()].stored.is_some_and(|it| it.is_outcome))
             })
         };
         if ![(rules[0], rules[1]), (rules[1], rules[0])].into_iter().any(tells_outcomes) {
-            let odds = Self::new(rules, draft, Command::Odds, options);
+            let odds = Self::new(rules, draft, RunKind::Odds, options);
             if !odds.outcomes().iter().all(|it| it.ran.lacks_facts()) {
                 return odds;
             }
         }
-        Self::new(rules, draft, Command::Resolve, options)
+        Self::new(rules, draft, RunKind::Resolve, options)
     }
 
     pub fn outcomes(&self) -> [&Outcome; 2] {

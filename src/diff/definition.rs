@@ -1,6 +1,6 @@
 //! Compares what two rulesets have under one name.
 
-use super::changes::Part;
+use super::changes::EditTarget;
 use super::ledger::{Finding, Ledger, Saying, twin};
 use super::{cells, clauses};
 use crate::layer::Definition;
@@ -11,12 +11,13 @@ pub fn compare(ledger: &mut Ledger<'_>, old: Option<&Definition>, new: Option<&D
     let Some(definition) = new.or(old) else { return };
     let key = definition.key();
     // Whoever removed a definition took its clauses too, even if the name was then declared anew.
-    let (before, after) = (&ledger.old.book, &ledger.new.book);
-    let [was_gone, is_gone] = [(old, before, after), (new, after, before)].map(|(present, book, other)| {
-        let (origin, removal) = book.removal(&key)?;
-        let is_news = present.is_none() || twin(book, *origin, other).is_none();
-        is_news.then(|| Saying { text: None, origin: *origin, span: removal.name.span.clone() })
-    });
+    let (before, after) = (&ledger.old.rulebook, &ledger.new.rulebook);
+    let [was_gone, is_gone] =
+        [(old, before, after), (new, after, before)].map(|(present, rulebook, other)| {
+            let (origin, removal) = rulebook.removal(&key)?;
+            let is_news = present.is_none() || twin(rulebook, *origin, other).is_none();
+            is_news.then(|| Saying { text: None, origin: *origin, span: removal.name.span.clone() })
+        });
     let mut found = Vec::new();
     match old.zip(new) {
         Some((old, new)) => {
@@ -26,7 +27,7 @@ pub fn compare(ledger: &mut Ledger<'_>, old: Option<&Definition>, new: Option<&D
         }
         None => {
             let whole = |it: &Definition| Saying::new(show::heading(it, true), it.origin, it.span());
-            found.push(Finding::new(Part::Definition, None, old.map(whole), new.map(whole)));
+            found.push(Finding::new(EditTarget::Definition, None, old.map(whole), new.map(whole)));
             found.extend(cells::rows(old, new));
         }
     }
@@ -51,7 +52,7 @@ fn heading(old: &Definition, new: &Definition) -> Option<Finding> {
             it.edits().rfind(|(_, edit)| shapes(edit)).unwrap_or((it.origin, &it.declaration));
         Saying::new(show::heading(it, false), origin, &edit.name.span)
     });
-    (old.text != new.text).then(|| Finding::new(Part::Heading, None, Some(old), Some(new)))
+    (old.text != new.text).then(|| Finding::new(EditTarget::Heading, None, Some(old), Some(new)))
 }
 
 fn options(old: &Definition, new: &Definition) -> Vec<Finding> {
@@ -63,7 +64,7 @@ fn options(old: &Definition, new: &Definition) -> Vec<Finding> {
                 Some(Saying { text: adds.then(|| name.text.clone()), origin, span: name.span.clone() })
             })
         });
-        Finding::new(Part::Option, Some(option), old, new)
+        Finding::new(EditTarget::Option, Some(option), old, new)
     };
     before.iter().chain(&after).filter(|it| before.contains(it) != after.contains(it)).map(finding).collect()
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde::Serialize;
 
 use super::common::known_to;
-use super::contrast::{Command, Contrast};
+use super::contrast::{Contrast, RunKind};
 use crate::combat::Draft;
 use crate::example::{self, expectation};
 use crate::layer::Rulebook;
@@ -43,22 +43,24 @@ pub struct Case<'a> {
 
 /// Every example that either ruleset has in force, those of their ancestors included, each once.
 pub fn cases<'a>(old: &'a Rules, new: &'a Rules) -> Vec<Case<'a>> {
-    let of = |book: &'a Rulebook| {
-        let in_force =
-            book.examples.iter().filter(|(origin, _)| origin.group.is_none_or(|it| book.groups[it].on));
+    let of = |rulebook: &'a Rulebook| {
+        let in_force = rulebook
+            .examples
+            .iter()
+            .filter(|(origin, _)| origin.group.is_none_or(|it| rulebook.groups[it].on));
         in_force.filter_map(|(origin, example)| {
             Some(Case {
                 example,
-                draft: example::draft(book, *origin, example).ok()?,
-                ruleset: &book.stack.layers[origin.layer].name.text,
-                group: origin.group.map(|group| book.groups[group].syntax.name.text.as_str()),
+                draft: example::draft(rulebook, *origin, example).ok()?,
+                ruleset: &rulebook.stack.layers[origin.layer].name.text,
+                group: origin.group.map(|group| rulebook.groups[group].syntax.name.text.as_str()),
             })
         })
     };
     let name = |case: &Case<'a>| (case.ruleset, case.group, case.example.title.text.as_str());
-    let mut cases: Vec<Case<'a>> = of(&new.program().book).collect();
+    let mut cases: Vec<Case<'a>> = of(&new.program().rulebook).collect();
     let known: rustc_hash::FxHashSet<_> = cases.iter().map(name).collect();
-    cases.extend(of(&old.program().book).filter(|case| !known.contains(&name(case))));
+    cases.extend(of(&old.program().rulebook).filter(|case| !known.contains(&name(case))));
     cases
 }
 
@@ -79,7 +81,7 @@ pub fn examples(old: &Rules, new: &Rules, options: &Options) -> Examples {
 
 impl Case<'_> {
     fn compare(&self, [old, new]: [&Rules; 2], options: &Options) -> Option<Changed> {
-        let command = if self.example.odds { Command::Odds } else { Command::Resolve };
+        let command = if self.example.odds { RunKind::Odds } else { RunKind::Resolve };
         let contrast = Contrast::new([old, new], &self.draft, command, options);
         let [passes_old, passes_new] = [(old, new), (new, old)].map(|(own, other)| {
             let combat = own.combat(&known_to(own.program(), other.program(), &self.draft).0).ok()?;

@@ -18,15 +18,15 @@ pub struct Figure {
     /// The side, unit or fighter that it is about.
     pub owner: Option<String>,
     pub title: String,
-    pub old: Option<Value>,
-    pub new: Option<Value>,
+    pub old: Option<FigureValue>,
+    pub new: Option<FigureValue>,
     /// Whether it differs by more than rounding or sampling can explain.
     pub changed: bool,
 }
 
 #[derive(Clone, PartialEq, Serialize)]
 #[serde(untagged)]
-pub enum Value {
+pub enum FigureValue {
     Points(i64),
     Chance(f64),
     Average(f64),
@@ -34,7 +34,7 @@ pub enum Value {
 }
 
 /// By owner and name, with their titles.
-type Figures = IndexMap<(Option<String>, String), (String, Value)>;
+type Figures = IndexMap<(Option<String>, String), (String, FigureValue)>;
 
 impl Ran {
     pub(super) fn is_scored(&self) -> bool {
@@ -59,68 +59,73 @@ impl Ran {
         let fates: &Fates = match self {
             Self::Resolved(result) => {
                 let winner = result.sheet.winner.clone().unwrap_or_else(|| "a draw".to_owned());
-                put(None, "winner", "Winner", Value::Words(winner));
-                put(None, "margin", "Margin", Value::Points(result.sheet.margin));
+                put(None, "winner", "Winner", FigureValue::Words(winner));
+                put(None, "margin", "Margin", FigureValue::Points(result.sheet.margin));
                 for side in &result.sheet.sides {
-                    put(Some(&side.name), "score", "Score", Value::Points(side.score));
+                    put(Some(&side.name), "score", "Score", FigureValue::Points(side.score));
                     for line in side.lines.iter().filter(|line| line.points != 0) {
                         let name = format!("points.{}", line.bonus);
-                        put(Some(&side.name), &name, &line.title, Value::Points(line.points));
+                        put(Some(&side.name), &name, &line.title, FigureValue::Points(line.points));
                     }
                 }
                 if !with_fates && !result.needs.is_empty() {
                     let keys: IndexSet<&String> = result.needs.iter().map(|need| &need.key).collect();
-                    put(None, "needs", "Needed for the chances", Value::Words(joined(keys, "and")));
+                    put(None, "needs", "Needed for the chances", FigureValue::Words(joined(keys, "and")));
                 }
                 &result.fates
             }
             Self::Surveyed(odds) => {
                 for (side, chance) in &odds.prevails {
-                    put(Some(side), "prevails", "Holds the field", Value::Chance(*chance));
+                    put(Some(side), "prevails", "Holds the field", FigureValue::Chance(*chance));
                 }
                 if odds.parted > 0.0 {
-                    put(None, "parted", "Neither side holds the field", Value::Chance(odds.parted));
+                    put(None, "parted", "Neither side holds the field", FigureValue::Chance(odds.parted));
                 }
                 let undecided = if odds.undecided < NEGLIGIBLE { 0.0 } else { odds.undecided };
-                put(None, "undecided", "The combat is still going", Value::Chance(undecided));
+                put(None, "undecided", "The combat is still going", FigureValue::Chance(undecided));
                 if let Some(left) = &odds.left {
-                    put(None, "average_rounds", "Rounds, on average", Value::Average(odds.average_rounds));
+                    put(
+                        None,
+                        "average_rounds",
+                        "Rounds, on average",
+                        FigureValue::Average(odds.average_rounds),
+                    );
                     let title = format!("{}, on average", left.title);
                     for (side, left) in &left.sides {
-                        put(Some(side), "left", &title, Value::Average(left.total.average));
+                        put(Some(side), "left", &title, FigureValue::Average(left.total.average));
                     }
                 }
-                put(None, "draw", "The first round is drawn", Value::Chance(odds.draw));
+                put(None, "draw", "The first round is drawn", FigureValue::Chance(odds.draw));
                 for (side, chance) in &odds.wins {
-                    put(Some(side), "wins", "Wins the first round", Value::Chance(*chance));
-                    put(Some(side), "score", "Score, on average", Value::Average(odds.scores[side]));
+                    put(Some(side), "wins", "Wins the first round", FigureValue::Chance(*chance));
+                    put(Some(side), "score", "Score, on average", FigureValue::Average(odds.scores[side]));
                 }
                 &odds.fates
             }
             Self::Refused(errors) => {
                 let first = errors.iter().find(|it| it.severity() == crate::Severity::Error);
-                first
-                    .into_iter()
-                    .for_each(|it| put(None, "refusal", "Refused", Value::Words(it.message().to_owned())));
+                first.into_iter().for_each(|it| {
+                    put(None, "refusal", "Refused", FigureValue::Words(it.message().to_owned()))
+                });
                 return figures;
             }
         };
         for (owner, chances) in fates.chances.iter().filter(|_| with_fates) {
             for (key, chance) in chances {
-                put(Some(owner), &format!("chance.{key}"), &fates.titles[key], Value::Chance(*chance));
+                put(Some(owner), &format!("chance.{key}"), &fates.titles[key], FigureValue::Chance(*chance));
             }
         }
         for (owner, averages) in fates.averages.iter().filter(|_| with_fates) {
             for (key, average) in averages {
                 let title = format!("{}, on average", fates.titles[key]);
-                put(Some(owner), &format!("average.{key}"), &title, Value::Average(*average));
+                put(Some(owner), &format!("average.{key}"), &title, FigureValue::Average(*average));
             }
         }
         let warnings = self.heading().into_iter().flat_map(|heading| heading.warnings.iter());
         let queries: Vec<&str> =
             warnings.filter(|it| it.code() == "queried").map(|it| it.message()).collect();
         if !queries.is_empty() {
-            put(None, "warning", "Warning", Value::Words(queries.join("; ")));
+            put(None, "warning", "Warning", FigureValue::Words(queries.join("; ")));
         }
         figures
     }
@@ -140,17 +145,17 @@ pub fn figures(old: &Ran, new: &Ran) -> Vec<Figure> {
         let (title, known) = after.get(key).or(before.get(key))?;
         // Points and chances of 0 are left out of results.
         let nothing = match known {
-            Value::Points(_) if both_ran => Some(Value::Points(0)),
-            Value::Chance(_) if both_ran => Some(Value::Chance(0.0)),
+            FigureValue::Points(_) if both_ran => Some(FigureValue::Points(0)),
+            FigureValue::Chance(_) if both_ran => Some(FigureValue::Chance(0.0)),
             _ => None,
         };
         let [old, new] = [&before, &after].map(|own| own.get(key).map(|it| it.1.clone()).or(nothing.clone()));
         let changed = match (&old, &new) {
-            (Some(Value::Chance(old)), Some(Value::Chance(new))) => (old - new).abs() > noise,
-            (Some(Value::Average(old)), Some(Value::Average(new))) => {
+            (Some(FigureValue::Chance(old)), Some(FigureValue::Chance(new))) => (old - new).abs() > noise,
+            (Some(FigureValue::Average(old)), Some(FigureValue::Average(new))) => {
                 (old - new).abs() > noise * (2.0 + old.abs())
             }
-            _ if matches!(known, Value::Average(_)) => false,
+            _ if matches!(known, FigureValue::Average(_)) => false,
             _ if both_ran => old != new,
             _ => key.1 == "refusal" && old.is_some() != new.is_some(),
         };

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::changes::{Action, Edit, Part};
+use super::changes::{Action, EditTarget, RuleEdit};
 use crate::check::Program;
 use crate::diagnostic::Span;
 use crate::layer::{Definition, Origin, Rulebook};
@@ -22,12 +22,12 @@ pub struct Ledger<'a> {
     pub old: &'a Program,
     pub new: &'a Program,
     /// By whether the origin is one of the new rules.
-    pub edits: IndexMap<(bool, Origin), Vec<Edit>>,
+    pub edits: IndexMap<(bool, Origin), Vec<RuleEdit>>,
 }
 
 /// One difference, not yet filed.
 pub struct Finding {
-    part: Part,
+    part: EditTarget,
     label: Option<String>,
     pub old: Option<Saying>,
     pub new: Option<Saying>,
@@ -35,17 +35,17 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn new(part: Part, label: Option<&str>, old: Option<Saying>, new: Option<Saying>) -> Self {
+    pub fn new(part: EditTarget, label: Option<&str>, old: Option<Saying>, new: Option<Saying>) -> Self {
         Self { part, label: label.map(str::to_owned), old, new, because: None }
     }
 }
 
 /// The origin that has the same name in another rulebook, if it is in force there.
-pub fn twin(book: &Rulebook, origin: Origin, other: &Rulebook) -> Option<Origin> {
-    let name = &book.stack.layers[origin.layer].name.text;
+pub fn twin(rulebook: &Rulebook, origin: Origin, other: &Rulebook) -> Option<Origin> {
+    let name = &rulebook.stack.layers[origin.layer].name.text;
     let layer = other.stack.layers.iter().position(|layer| layer.name.text == *name)?;
     let Some(group) = origin.group else { return Some(Origin { layer, group: None }) };
-    let name = &book.groups[group].syntax.name.text;
+    let name = &rulebook.groups[group].syntax.name.text;
     let group =
         other.groups.iter().position(|it| it.on && it.layer == layer && it.syntax.name.text == *name)?;
     Some(Origin { layer, group: Some(group) })
@@ -60,7 +60,7 @@ impl Saying {
 impl Ledger<'_> {
     /// Whether only the new rules have one of their origins in force.
     pub fn is_fresh(&self, origin: Origin) -> bool {
-        twin(&self.new.book, origin, &self.old.book).is_none()
+        twin(&self.new.rulebook, origin, &self.old.rulebook).is_none()
     }
 
     /// Files one edit: under what came with the new rules, or else what went with the old, or else what both have.
@@ -68,7 +68,7 @@ impl Ledger<'_> {
         let Finding { part, label, old, new, because } = finding;
         let (author, span) = match (&old, &new) {
             (_, Some(new)) if self.is_fresh(new.origin) => ((true, new.origin), &new.span),
-            (Some(old), _) => match (twin(&self.old.book, old.origin, &self.new.book), &new) {
+            (Some(old), _) => match (twin(&self.old.rulebook, old.origin, &self.new.rulebook), &new) {
                 (None, _) => ((false, old.origin), &old.span),
                 (Some(_), Some(new)) => ((true, new.origin), &new.span),
                 (Some(twin), None) => ((true, twin), &old.span),
@@ -84,7 +84,7 @@ impl Ledger<'_> {
             (_, None) => Action::Dropped,
             _ => Action::Replaced,
         };
-        self.edits.entry(author).or_default().push(Edit {
+        self.edits.entry(author).or_default().push(RuleEdit {
             action,
             kind: definition.map_or(Kind::Sequence, Definition::kind).word(),
             name: definition.map(|it| it.key().to_string()).unwrap_or_default(),

@@ -1,21 +1,23 @@
 //! A diff as Markdown, for a forum post. Whatever the rule files say stays text.
 
 use super::Diff;
-use super::report::Block;
+use super::report::ReportBlock;
 use crate::diagnostic::words::visible;
 
 pub fn markdown(diff: &Diff) -> String {
     let block = |block| match block {
-        Block::Title(text) => format!("# {}", escaped(&text)),
-        Block::Section(text) => format!("## {}", escaped(&text)),
-        Block::Entry(text, remark) => format!("### {}\n\n*{}*", escaped(&text), escaped(&remark)),
-        Block::Words(text) => escaped(&text),
-        Block::Aside(text) => format!("*{}*", escaped(&text)),
-        Block::Edits(lines) => fenced("diff", lines.iter().map(|(mark, text)| format!("{mark} {text}"))),
-        Block::Listing { caption, language, text } => {
+        ReportBlock::Title(text) => format!("# {}", escaped(&text)),
+        ReportBlock::Section(text) => format!("## {}", escaped(&text)),
+        ReportBlock::Entry(text, remark) => format!("### {}\n\n*{}*", escaped(&text), escaped(&remark)),
+        ReportBlock::Words(text) => escaped(&text),
+        ReportBlock::Aside(text) => format!("*{}*", escaped(&text)),
+        ReportBlock::Edits(lines) => {
+            fenced("diff", lines.iter().map(|(mark, text)| format!("{mark} {text}")))
+        }
+        ReportBlock::Listing { caption, language, text } => {
             format!("{}\n\n{}", escaped(&caption), fenced(language, text.lines().map(str::to_owned)))
         }
-        Block::Table(rows) => {
+        ReportBlock::Table(rows) => {
             let row =
                 |row: &[String; 4]| format!("| {} |", row.each_ref().map(|cell| inline(cell)).join(" | "));
             let mut lines: Vec<String> = rows.iter().map(row).collect();

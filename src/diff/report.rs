@@ -1,19 +1,19 @@
 //! Tells a diff in words, once, for the terminal and for Markdown.
 
 use super::Diff;
-use super::changes::{Action, Edit, Part, Patch};
+use super::changes::{Action, EditTarget, Patch, RuleEdit};
 use super::contrast::{Contrast, Ran};
 use super::examples::Changed;
-use super::figures::{Figure, Value};
+use super::figures::{Figure, FigureValue};
 use super::search::Search;
 use crate::diagnostic::words::{counted, joined, title_from};
-use crate::report::page::{ACCENT, BAD, BOLD, DIM, GOOD, PLAIN, Page, Text, cell, figure};
+use crate::report::page::{ACCENT, BAD, BOLD, DIM, GOOD, PLAIN, Page, Printable, cell, figure};
 use crate::report::{average, percent};
 
 /// A piece of a report. Its text is plain: each format makes it safe in its own way.
 #[derive(serde::Serialize)]
 #[serde(tag = "kind", content = "content", rename_all = "lowercase")]
-pub enum Block {
+pub enum ReportBlock {
     Title(String),
     Section(String),
     /// With a remark, such as its place.
@@ -33,17 +33,17 @@ pub enum Block {
 }
 
 impl Diff {
-    pub(super) fn blocks(&self) -> Vec<Block> {
+    pub(super) fn blocks(&self) -> Vec<ReportBlock> {
         let mut blocks = vec![
-            Block::Title(format!("From {} to {}", self.old.described(), self.new.described())),
-            Block::Section("Rules that change".to_owned()),
+            ReportBlock::Title(format!("From {} to {}", self.old.described(), self.new.described())),
+            ReportBlock::Section("Rules that change".to_owned()),
         ];
         if self.changes.iter().all(|patch| patch.edits.is_empty()) {
-            blocks.push(Block::Words("No clause differs.".to_owned()));
+            blocks.push(ReportBlock::Words("No clause differs.".to_owned()));
         }
         blocks.extend(self.changes.iter().flat_map(Patch::blocks));
-        blocks.push(Block::Section("Examples that change".to_owned()));
-        blocks.push(Block::Words(match (self.examples.changed.len(), self.examples.compared) {
+        blocks.push(ReportBlock::Section("Examples that change".to_owned()));
+        blocks.push(ReportBlock::Words(match (self.examples.changed.len(), self.examples.compared) {
             (_, 0) => "Neither ruleset has an example.".to_owned(),
             (0, compared) => format!("None of {}.", counted(compared, "example")),
             (changed, compared) => format!("{changed} of {}.", counted(compared, "example")),
@@ -51,10 +51,10 @@ impl Diff {
         blocks.extend(self.examples.changed.iter().flat_map(Changed::blocks));
         blocks.extend(self.search.blocks());
         if !self.combats.is_empty() {
-            blocks.push(Block::Section("Your combats".to_owned()));
+            blocks.push(ReportBlock::Section("Your combats".to_owned()));
         }
         for combat in &self.combats {
-            blocks.push(Block::Entry(
+            blocks.push(ReportBlock::Entry(
                 combat.title.clone().unwrap_or_else(|| "Untitled".to_owned()),
                 combat.file.clone(),
             ));
@@ -65,42 +65,42 @@ impl Diff {
 }
 
 impl Patch {
-    pub fn blocks(&self) -> Vec<Block> {
+    pub fn blocks(&self) -> Vec<ReportBlock> {
         let action = match self.action {
             Action::Added => "Added",
             Action::Replaced => "Edited",
             Action::Dropped => "Dropped",
         };
         let remark = format!("{} {}, {}", self.kind, self.name, self.place);
-        let mut blocks = vec![Block::Entry(format!("{action}: {}", self.title), remark)];
+        let mut blocks = vec![ReportBlock::Entry(format!("{action}: {}", self.title), remark)];
         blocks.extend(self.notes.iter().map(|(kind, text)| match *kind {
-            "text" => Block::Words(text.clone()),
-            "source" => Block::Aside(format!("Source: {text}")),
-            _ => Block::Words(format!("{}: {text}", title_from(kind))),
+            "text" => ReportBlock::Words(text.clone()),
+            "source" => ReportBlock::Aside(format!("Source: {text}")),
+            _ => ReportBlock::Words(format!("{}: {text}", title_from(kind))),
         }));
         let mut lines = Vec::new();
         for edits in self.edits.chunk_by(|a, b| a.key == b.key) {
-            if !matches!(edits[0].part, Part::Definition | Part::Heading) {
+            if !matches!(edits[0].part, EditTarget::Definition | EditTarget::Heading) {
                 lines.push((' ', format!("{} {}", edits[0].kind, edits[0].name)));
             }
-            lines.extend(edits.iter().flat_map(Edit::lines));
+            lines.extend(edits.iter().flat_map(RuleEdit::lines));
         }
         blocks.push(if lines.is_empty() {
-            Block::Aside("It changes no clause.".to_owned())
+            ReportBlock::Aside("It changes no clause.".to_owned())
         } else {
-            Block::Edits(lines)
+            ReportBlock::Edits(lines)
         });
         blocks
     }
 }
 
-impl Edit {
+impl RuleEdit {
     fn lines(&self) -> Vec<(char, String)> {
         let line = |text: &String| match (self.part, self.label.as_deref()) {
-            (Part::Definition | Part::Heading, _) => text.clone(),
-            (Part::Order, _) => format!("  in the order {text}"),
-            (Part::Step, Some(step)) => format!("  {step} {text}"),
-            (Part::Option, _) | (_, None) => format!("  {text}"),
+            (EditTarget::Definition | EditTarget::Heading, _) => text.clone(),
+            (EditTarget::Order, _) => format!("  in the order {text}"),
+            (EditTarget::Step, Some(step)) => format!("  {step} {text}"),
+            (EditTarget::Option, _) | (_, None) => format!("  {text}"),
             _ if ["let ", "default ", "replace ", "drop "].iter().any(|it| text.starts_with(it)) => {
                 format!("  {text}")
             }
@@ -113,46 +113,48 @@ impl Edit {
 }
 
 impl Changed {
-    pub fn blocks(&self) -> Vec<Block> {
-        let mut blocks = vec![Block::Entry(self.title.clone(), self.place.clone())];
+    pub fn blocks(&self) -> Vec<ReportBlock> {
+        let mut blocks = vec![ReportBlock::Entry(self.title.clone(), self.place.clone())];
         blocks.extend(self.contrast.blocks(false));
         let upset = match (self.passes_old, self.passes_new) {
             (Some(true), Some(false)) => "old",
             (Some(false), Some(true)) => "new",
             _ => return blocks,
         };
-        blocks.push(Block::Aside(format!("What it expects holds only under the {upset} rules.")));
+        blocks.push(ReportBlock::Aside(format!("What it expects holds only under the {upset} rules.")));
         blocks
     }
 }
 
 impl Search {
-    fn blocks(&self) -> Vec<Block> {
+    fn blocks(&self) -> Vec<ReportBlock> {
         if self.tried == 0 {
             return Vec::new();
         }
-        let mut blocks = vec![Block::Section("A combat that changes".to_owned())];
+        let mut blocks = vec![ReportBlock::Section("A combat that changes".to_owned())];
         let tried = format!("in {} tried, with seed {}", self.tried, self.seed);
         let Some(found) = &self.found else {
-            blocks.push(Block::Words(format!("None found {tried}.")));
-            blocks.push(Block::Aside("There may still be one: raise --tries, or change --seed.".to_owned()));
+            blocks.push(ReportBlock::Words(format!("None found {tried}.")));
+            blocks.push(ReportBlock::Aside(
+                "There may still be one: raise --tries, or change --seed.".to_owned(),
+            ));
             return blocks;
         };
         let caption = format!("The smallest found {tried}:");
-        blocks.push(Block::Listing { caption, language: "toml", text: found.toml.clone() });
+        blocks.push(ReportBlock::Listing { caption, language: "toml", text: found.toml.clone() });
         blocks.extend(found.contrast.blocks(false));
         let caption = match found.saved {
             true => format!("It is saved as {}. To see the difference, run:", found.file),
             false => format!("To see the difference, save it as {}, and run:", found.file),
         };
-        blocks.push(Block::Listing { caption, language: "sh", text: found.commands.join("\n") });
+        blocks.push(ReportBlock::Listing { caption, language: "sh", text: found.commands.join("\n") });
         blocks
     }
 }
 
 impl Contrast {
     /// `whole` takes in the figures that stay as they were.
-    pub fn blocks(&self, whole: bool) -> Vec<Block> {
+    pub fn blocks(&self, whole: bool) -> Vec<ReportBlock> {
         let is_scored = self.outcomes().iter().any(|outcome| outcome.ran.is_scored());
         let is_about_score =
             |it: &Figure| ["winner", "margin", "score", "draw", "wins"].contains(&it.name.as_str());
@@ -164,21 +166,23 @@ impl Contrast {
         if let Ran::Surveyed(odds) = &self.new.ran
             && (whole || odds.rounds != Some(1))
         {
-            blocks.push(Block::Aside(format!("{}.", odds.span())));
+            blocks.push(ReportBlock::Aside(format!("{}.", odds.span())));
         }
         if !rows.is_empty() {
             let top = ["", "Old", "New", "Change"].map(str::to_owned);
-            blocks.push(Block::Table([top].into_iter().chain(rows.into_iter().map(Figure::row)).collect()));
+            blocks.push(ReportBlock::Table(
+                [top].into_iter().chain(rows.into_iter().map(Figure::row)).collect(),
+            ));
         }
         for (index, (age, outcome)) in ["old", "new"].into_iter().zip(self.outcomes()).enumerate() {
             for it in &sentences {
-                if let Some(Value::Words(words)) = [&it.old, &it.new][index] {
-                    blocks.push(Block::Words(format!("{} under the {age} rules: {words}", it.title)));
+                if let Some(FigureValue::Words(words)) = [&it.old, &it.new][index] {
+                    blocks.push(ReportBlock::Words(format!("{} under the {age} rules: {words}", it.title)));
                 }
             }
             if !outcome.left_out.is_empty() {
                 let keys = joined(&outcome.left_out, "or");
-                blocks.push(Block::Aside(format!(
+                blocks.push(ReportBlock::Aside(format!(
                     "The {age} rules have no {keys}, so that is left out for them."
                 )));
             }
@@ -186,10 +190,14 @@ impl Contrast {
             let warnings = outcome.ran.heading().into_iter().flat_map(|heading| heading.warnings.iter());
             for warning in warnings.filter(|it| ["decided_by_name", "cut_short"].contains(&it.code())) {
                 let advice = warning.advice().unwrap_or_default();
-                blocks.push(Block::Aside(format!("Under the {age} rules, {}: {advice}.", warning.message())));
+                blocks.push(ReportBlock::Aside(format!(
+                    "Under the {age} rules, {}: {advice}.",
+                    warning.message()
+                )));
             }
             let caveat = outcome.ran.method().and_then(|method| method.caveat());
-            blocks.extend(caveat.map(|caveat| Block::Aside(format!("Under the {age} rules: {caveat}"))));
+            blocks
+                .extend(caveat.map(|caveat| ReportBlock::Aside(format!("Under the {age} rules: {caveat}"))));
         }
         blocks
     }
@@ -200,10 +208,10 @@ impl Figure {
         let title =
             self.owner.as_ref().map_or_else(|| self.title.clone(), |it| format!("{it}: {}", self.title));
         let [old, new] = [&self.old, &self.new].map(|value| match value {
-            Some(Value::Points(points)) => points.to_string(),
-            Some(Value::Chance(chance)) => percent(*chance),
-            Some(Value::Average(figure)) => average(*figure),
-            Some(Value::Words(words)) => words.clone(),
+            Some(FigureValue::Points(points)) => points.to_string(),
+            Some(FigureValue::Chance(chance)) => percent(*chance),
+            Some(FigureValue::Average(figure)) => average(*figure),
+            Some(FigureValue::Words(words)) => words.clone(),
             None => "-".to_owned(),
         });
         // A small change gets as many digits as it takes to show.
@@ -211,49 +219,51 @@ impl Figure {
             |gap: f64, digits: usize| format!("{gap:+.*}", digits.max(-gap.abs().log10().floor() as usize));
         let change = match (&self.old, &self.new) {
             _ if !self.changed => String::new(),
-            (Some(Value::Points(old)), Some(Value::Points(new))) => format!("{:+}", new - old),
-            (Some(Value::Chance(old)), Some(Value::Chance(new))) => signed((new - old) * 100.0, 1),
-            (Some(Value::Average(old)), Some(Value::Average(new))) => signed(new - old, 2),
+            (Some(FigureValue::Points(old)), Some(FigureValue::Points(new))) => format!("{:+}", new - old),
+            (Some(FigureValue::Chance(old)), Some(FigureValue::Chance(new))) => {
+                signed((new - old) * 100.0, 1)
+            }
+            (Some(FigureValue::Average(old)), Some(FigureValue::Average(new))) => signed(new - old, 2),
             _ => String::new(),
         };
         [title, old, new, change]
     }
 }
 
-impl Text for Diff {
+impl Printable for Diff {
     fn write(&self, page: &mut Page) {
         let mut indent = 0;
         for block in self.blocks() {
             match block {
-                Block::Title(text) => page.say(0, text, BOLD),
-                Block::Section(text) => {
+                ReportBlock::Title(text) => page.say(0, text, BOLD),
+                ReportBlock::Section(text) => {
                     page.gap();
                     page.say(0, text, BOLD.underline());
                     indent = 2;
                 }
-                Block::Entry(text, remark) => {
+                ReportBlock::Entry(text, remark) => {
                     page.gap();
                     page.say(2, text, BOLD);
                     page.say(4, remark, DIM);
                     indent = 4;
                 }
-                Block::Words(text) => page.say(indent, text, PLAIN),
-                Block::Aside(text) => page.say(indent, text, DIM),
-                Block::Edits(lines) => lines.into_iter().for_each(|(mark, text)| {
+                ReportBlock::Words(text) => page.say(indent, text, PLAIN),
+                ReportBlock::Aside(text) => page.say(indent, text, DIM),
+                ReportBlock::Edits(lines) => lines.into_iter().for_each(|(mark, text)| {
                     let style =
                         [('+', GOOD), ('-', BAD)].iter().find(|it| it.0 == mark).map_or(PLAIN, |it| it.1);
                     let body = text.trim_start();
                     let mark = format!("{mark}{}", " ".repeat(text.len() - body.len()));
                     page.table(indent, &[vec![cell(mark, style), cell(body, style)]]);
                 }),
-                Block::Listing { caption, text, .. } => {
+                ReportBlock::Listing { caption, text, .. } => {
                     page.gap();
                     page.say(indent, caption, PLAIN);
                     page.gap();
                     text.lines().for_each(|line| page.line(indent + 2, &[cell(line, ACCENT)]));
                     page.gap();
                 }
-                Block::Table(rows) => {
+                ReportBlock::Table(rows) => {
                     let row = |(index, [title, old, new, change]): (usize, [String; 4])| {
                         let [style, mark] = if index == 0 { [DIM; 2] } else { [PLAIN, ACCENT] };
                         vec![cell(title, style), figure(old, style), figure(new, style), figure(change, mark)]

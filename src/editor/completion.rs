@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::keywords as words;
 use super::reach::LINKS;
 use super::sketch::is_string;
-use super::slot::{Slot, owners};
+use super::slot::{Expected, owners};
 use super::view::Site;
 use crate::check::partial::{FUNCTIONS, OTHER, built_in};
 use crate::check::{Scalar, Type};
@@ -53,8 +53,8 @@ pub fn at(site: Site<'_>) -> Option<Completions> {
     let mut offers = Offers { site, items: Vec::new() };
     let mut range = token.range();
     match slot {
-        Slot::Ruleset => range = site.ruleset_name(),
-        Slot::Example | Slot::Party if is_string(token) => {}
+        Expected::Ruleset => range = site.ruleset_name(),
+        Expected::Example | Expected::Party if is_string(token) => {}
         _ if is_string(token) || token.text.starts_with(|c: char| c.is_ascii_digit()) => return None,
         _ => {}
     }
@@ -78,43 +78,43 @@ impl Offers<'_> {
         words.iter().for_each(|word| self.add(*word, Sort::Keyword, ""));
     }
 
-    fn fill(&mut self, slot: Slot) {
-        let (site, book) = (self.site, &self.site.view.book);
+    fn fill(&mut self, slot: Expected) {
+        let (site, rulebook) = (self.site, &self.site.view.rulebook);
         let is_name = site.node().is_some_and(|node| node.name == site.index);
         match slot {
-            Slot::Free | Slot::Path => {}
-            Slot::Keyword(lists) => lists.iter().for_each(|list| self.keywords(list)),
-            Slot::Ruleset => {
+            Expected::Free | Expected::Path => {}
+            Expected::Keyword(lists) => lists.iter().for_each(|list| self.keywords(list)),
+            Expected::Ruleset => {
                 shipped::names()
                     .filter(|name| *name != CORE)
                     .for_each(|name| self.add(name, Sort::Ruleset, ""));
             }
-            Slot::Group if site.node().is_some_and(|node| node.is_group()) => {}
-            Slot::Group => {
+            Expected::Group if site.node().is_some_and(|node| node.is_group()) => {}
+            Expected::Group => {
                 let wanted_on = site.node().is_some_and(|node| node.word == "withdraw");
-                let mut groups: Vec<_> = book.groups.iter().collect();
+                let mut groups: Vec<_> = rulebook.groups.iter().collect();
                 groups.sort_by_key(|group| group.on != wanted_on);
                 groups.into_iter().for_each(|it| self.add(&it.syntax.name.text, Sort::Group, it.title()));
             }
-            Slot::Example if is_name => {}
-            Slot::Example => {
-                for (origin, example) in book.examples.iter().rev() {
-                    self.add(quoted(&example.title.text), Sort::Example, book.author(*origin));
+            Expected::Example if is_name => {}
+            Expected::Example => {
+                for (origin, example) in rulebook.examples.iter().rev() {
+                    self.add(quoted(&example.title.text), Sort::Example, rulebook.author(*origin));
                 }
             }
-            Slot::Defined(kind, owner) => self.defined(kind, owner, is_name),
-            Slot::Type => {
+            Expected::Defined(kind, owner) => self.defined(kind, owner, is_name),
+            Expected::Type => {
                 self.keywords(words::TYPES);
                 self.definitions(|it| it.kind() == Kind::Choice);
             }
-            Slot::Option(choice) => self.options(|it| choice.as_ref().is_none_or(|key| it.key() == *key)),
-            Slot::Label => self.labels(),
-            Slot::Operand => self.operands(),
-            Slot::Member if site.back(2).is(&["points"]) => {
+            Expected::Option(choice) => self.options(|it| choice.as_ref().is_none_or(|key| it.key() == *key)),
+            Expected::Label => self.labels(),
+            Expected::Operand => self.operands(),
+            Expected::Member if site.back(2).is(&["points"]) => {
                 self.definitions(|it| it.key().space == Space::Bonus)
             }
-            Slot::Member => site.owners(LINKS).into_iter().for_each(|owner| self.readings(Some(owner))),
-            Slot::Key(thing) => {
+            Expected::Member => site.owners(LINKS).into_iter().for_each(|owner| self.readings(Some(owner))),
+            Expected::Key(thing) => {
                 owners(thing)
                     .for_each(|owner| self.definitions(|it| it.is_stored() && it.owner() == Some(owner)));
                 self.keywords(match thing {
@@ -124,18 +124,18 @@ impl Offers<'_> {
                     Thing::Fighter => &["special"],
                 });
             }
-            Slot::Datum(Some(key)) => self.members_of(site.view.type_of(&key)),
-            Slot::Datum(None) => self.definitions(|it| {
+            Expected::Datum(Some(key)) => self.members_of(site.view.type_of(&key)),
+            Expected::Datum(None) => self.definitions(|it| {
                 it.is_stored()
                     && it.owner() >= Some(Thing::Unit)
                     && site.view.type_of(&it.key()) == Type::FLAG
             }),
-            Slot::Party => self.cast(Thing::from_word(&site.back(1).word())),
+            Expected::Party => self.cast(Thing::from_word(&site.back(1).word())),
         }
     }
 
     fn definitions(&mut self, take: impl Fn(&Definition) -> bool) {
-        for definition in self.site.view.book.definitions.values().filter(|it| take(it)) {
+        for definition in self.site.view.rulebook.definitions.values().filter(|it| take(it)) {
             let sort = if definition.is_stored() { Sort::Fact } else { Sort::Rule };
             self.add(definition.name(), sort, format!("{}: {}", definition.kind(), definition.title()));
         }
@@ -149,8 +149,13 @@ impl Offers<'_> {
             let start = self.items.len();
             self.definitions(|it| it.kind() == kind && (it.owner() == owner || owner.is_none()));
             // With no owner typed yet, each name brings its own.
-            let all =
-                self.site.view.book.definitions.values().filter(|it| it.kind() == kind && owner.is_none());
+            let all = self
+                .site
+                .view
+                .rulebook
+                .definitions
+                .values()
+                .filter(|it| it.kind() == kind && owner.is_none());
             self.items[start..].iter_mut().zip(all).for_each(|(item, it)| item.text = it.key().to_string());
         } else if owner.is_none() && matches!(kind, Kind::Fact | Kind::Outcome | Kind::Value) {
             self.keywords(words::THINGS);
@@ -162,7 +167,7 @@ impl Offers<'_> {
     }
 
     fn options(&mut self, take: impl Fn(&Definition) -> bool) {
-        let all = self.site.view.book.definitions.values();
+        let all = self.site.view.rulebook.definitions.values();
         for choice in all.filter(|it| it.kind() == Kind::Choice && take(it)) {
             choice.options().into_iter().for_each(|option| self.add(option, Sort::Option, choice.title()));
         }
@@ -193,9 +198,9 @@ impl Offers<'_> {
         if owner.is_some() {
             built_in(owner).into_iter().for_each(|name| self.add(name, Sort::Rule, "built in"));
         }
-        let is_broken = |key: &&Key| view.book.absent.iter().all(|(_, it)| Key::of(it) != **key);
+        let is_broken = |key: &&Key| view.rulebook.absent.iter().all(|(_, it)| Key::of(it) != **key);
         let own = view.declared.iter().filter(|key| key.space == Space::Reading && key.owner == owner);
-        let broken = own.filter(|key| !view.book.definitions.contains_key(*key)).filter(is_broken);
+        let broken = own.filter(|key| !view.rulebook.definitions.contains_key(*key)).filter(is_broken);
         broken.for_each(|key| self.add(&key.name, Sort::Rule, ""));
     }
 
@@ -204,7 +209,7 @@ impl Offers<'_> {
             Scalar::Flag => self.keywords(words::FLAGS),
             Scalar::Thing(thing) => self.cast(Some(thing)),
             Scalar::Choice(id) => {
-                let choice = self.site.view.book.definitions[id].key();
+                let choice = self.site.view.rulebook.definitions[id].key();
                 self.options(|it| it.key() == choice);
             }
             _ => {}

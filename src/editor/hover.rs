@@ -27,28 +27,28 @@ pub struct Hover {
 type Told = (String, Vec<String>);
 
 pub fn at(site: Site<'_>) -> Option<Hover> {
-    let (view, book) = (site.view, &site.view.book);
+    let (view, rulebook) = (site.view, &site.view.rulebook);
     let word = site.sketch.as_typed(site.index);
-    let typed = |of: Type| vec![format!("This is {}.", partial::describe(of, book))];
+    let typed = |of: Type| vec![format!("This is {}.", partial::describe(of, rulebook))];
     let (code, notes) = match site.symbol()? {
-        Symbol::Definition(key) => match book.definitions.get(&key) {
+        Symbol::Definition(key) => match rulebook.definitions.get(&key) {
             Some(definition) => whole(view, definition),
             None => absent(view, &key)?,
         },
         Symbol::Label(key, label) => {
-            let definition = book.definitions.get(&key)?;
+            let definition = rulebook.definitions.get(&key)?;
             let label = definition.clauses.iter().find(|it| it.answers_to(&label))?.shown_label();
-            let mut shown = show::definition(book, definition);
+            let mut shown = show::definition(rulebook, definition);
             shown.clauses.retain(|clause| clause.label.as_deref() == label);
             (code(&shown), shown.clauses.iter().map(provenance).collect())
         }
         Symbol::Option(name) => {
             let choices: Vec<String> =
-                view.choices_with(&name).map(|it| show::definition(book, it).heading).collect();
+                view.choices_with(&name).map(|it| show::definition(rulebook, it).heading).collect();
             (Some(choices.join("\n")).filter(|code| !code.is_empty())?, Vec::new())
         }
         Symbol::Group(name) => {
-            let shown = show::group(book, book.groups.iter().find(|it| it.syntax.name.text == name)?);
+            let shown = show::group(rulebook, rulebook.groups.iter().find(|it| it.syntax.name.text == name)?);
             let state = format!(
                 "From {}. It is {} in these rules.",
                 shown.origin,
@@ -60,7 +60,7 @@ pub fn at(site: Site<'_>) -> Option<Hover> {
         }
         Symbol::Shipped(name) => {
             let name = name.rsplit('/').next()?.replace('-', "_");
-            let layer = book.stack.layers.iter().find(|layer| layer.name.text == name)?;
+            let layer = rulebook.stack.layers.iter().find(|layer| layer.name.text == name)?;
             let title = layer.title.as_ref().map(|title| format!(" \"{title}\"")).unwrap_or_default();
             (format!("ruleset {name}{title}"), layer.notes.iter().map(|note| note.text.clone()).collect())
         }
@@ -78,18 +78,20 @@ pub fn at(site: Site<'_>) -> Option<Hover> {
 }
 
 fn whole(view: &View<'_>, definition: &Definition) -> Told {
-    let book = &view.book;
-    let shown = show::definition(book, definition);
+    let rulebook = &view.rulebook;
+    let shown = show::definition(rulebook, definition);
     let mut history = format!("Declared in {}.", shown.origin);
-    let amenders: IndexSet<String> = definition.amendments.iter().map(|(by, _)| book.author(*by)).collect();
+    let amenders: IndexSet<String> =
+        definition.amendments.iter().map(|(by, _)| rulebook.author(*by)).collect();
     if !amenders.is_empty() {
         history += &format!(" Amended by {}.", commas(amenders));
     }
     let of = view.type_of(&definition.key());
     let typed = (definition.kind() == Kind::Value && of != Type::UNKNOWN)
-        .then(|| format!("It gives {}.", partial::describe(of, book)));
-    let next = book.definitions.get(&Key::new(Kind::Next, definition.owner(), definition.name().to_owned()));
-    let next = next.filter(|_| definition.kind() == Kind::Fact).map(|next| show::definition(book, next));
+        .then(|| format!("It gives {}.", partial::describe(of, rulebook)));
+    let next =
+        rulebook.definitions.get(&Key::new(Kind::Next, definition.owner(), definition.name().to_owned()));
+    let next = next.filter(|_| definition.kind() == Kind::Fact).map(|next| show::definition(rulebook, next));
     let blocks: Vec<String> = std::iter::once(&shown).chain(&next).map(code).collect();
     (blocks.join("\n"), paragraphs(&shown.notes).chain(typed).chain([history]).collect())
 }
@@ -97,8 +99,8 @@ fn whole(view: &View<'_>, definition: &Definition) -> Told {
 /// A definition that was removed, or whose group is off.
 fn absent(view: &View<'_>, key: &Key) -> Option<Told> {
     let (origin, edit) =
-        view.book.absent.iter().rfind(|(_, it)| it.edit != Edit::Amend && Key::of(it) == *key)?;
-    let author = view.book.author(*origin);
+        view.rulebook.absent.iter().rfind(|(_, it)| it.edit != Edit::Amend && Key::of(it) == *key)?;
+    let author = view.rulebook.author(*origin);
     let why = match edit.edit {
         Edit::Remove => format!("Removed by {author}."),
         _ => format!("Declared by {author}, which is off."),

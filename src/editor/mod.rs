@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub use completion::{Completions, Sort};
 pub use hover::Hover;
-pub use outline::{Heading, outline};
+pub use outline::{OutlineEntry, outline};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
 use crate::load::{Loader, shipped};
@@ -108,7 +108,7 @@ impl<'a> Document<'a> {
     }
 
     fn ask<T>(&self, offset: usize, typing: bool, question: impl FnOnce(Site<'_>) -> Option<T>) -> Option<T> {
-        let sketch = sketch::Sketch::of(&self.source, Some(offset).filter(|_| typing));
+        let sketch = sketch::TokenTree::of(&self.source, Some(offset).filter(|_| typing));
         let index = sketch.token_at(offset)?;
         let stack = Arc::new(
             root::stack(self.loader, &self.root).or_else(|| root::stand_in(self.loader, &self.source))?,

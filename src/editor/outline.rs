@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::sketch::{Node, Sketch, is_string};
+use super::sketch::{TokenNode, TokenTree, is_string};
 use crate::diagnostic::Source;
 use crate::syntax::ast::Edit;
 use crate::syntax::token::TokenKind;
 
 #[derive(Serialize)]
-pub struct Heading {
+pub struct OutlineEntry {
     /// As in `value`, `house rule` or `example`.
     pub kind: String,
     pub name: String,
@@ -18,13 +18,13 @@ pub struct Heading {
     pub detail: String,
     pub range: Range<usize>,
     pub name_range: Range<usize>,
-    pub members: Vec<Heading>,
+    pub members: Vec<OutlineEntry>,
 }
 
 /// The declarations, groups and examples of a file, whether or not they parse.
-pub fn outline(source: &Source) -> Vec<Heading> {
-    let sketch = Sketch::of(source, None);
-    let mut headings: Vec<Heading> = Vec::new();
+pub fn outline(source: &Source) -> Vec<OutlineEntry> {
+    let sketch = TokenTree::of(source, None);
+    let mut headings: Vec<OutlineEntry> = Vec::new();
     let mut group = None;
     for (index, node) in sketch.nodes.iter().enumerate() {
         let Some(heading) = heading(&sketch, node) else { continue };
@@ -39,7 +39,7 @@ pub fn outline(source: &Source) -> Vec<Heading> {
     headings
 }
 
-fn heading(sketch: &Sketch<'_>, node: &Node) -> Option<Heading> {
+fn heading(sketch: &TokenTree<'_>, node: &TokenNode) -> Option<OutlineEntry> {
     let is_listed = node.kind().is_some() || node.is_group() || ["example", "ruleset"].contains(&&*node.word);
     let (name, token) = (sketch.as_typed(node.name), sketch.get(node.name));
     if !is_listed
@@ -54,7 +54,7 @@ fn heading(sketch: &Sketch<'_>, node: &Node) -> Option<Heading> {
     let edit = if node.edit == Edit::Declare { String::new() } else { format!("{} ", node.edit) };
     let title = title.map(|at| format!(" \"{}\"", sketch.as_typed(at))).unwrap_or_default();
     let end = node.tokens.clone().map(|index| sketch.get(index).range().end).max()?;
-    Some(Heading {
+    Some(OutlineEntry {
         kind: node.word.clone(),
         name: node.owner.map_or_else(|| name.to_owned(), |owner| format!("{owner}.{name}")),
         detail: format!("{edit}{}{title}", node.word),

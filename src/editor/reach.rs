@@ -84,7 +84,7 @@ impl<'a> Site<'a> {
         per.and_then(|per| Thing::from_word(&self.at(per + 1).word())).or_else(|| {
             node.kind().filter(|kind| matches!(kind, Kind::Fact | Kind::Outcome | Kind::Next))?;
             let fact = crate::layer::Key::new(Kind::Fact, node.owner, self.sketch.word(node.name));
-            self.view.book.definitions.get(&fact)?.storage()?.per
+            self.view.rulebook.definitions.get(&fact)?.storage()?.per
         })
     }
 
@@ -160,7 +160,7 @@ impl<'a> Site<'a> {
             Some(thing) => Scalar::Thing(thing),
             None if name.is(&["flag"]) => Scalar::Flag,
             None => {
-                let choice = self.view.book.find(crate::layer::Space::Choice, None, &name.word());
+                let choice = self.view.rulebook.find(crate::layer::Space::Choice, None, &name.word());
                 choice.map_or(Scalar::Number, Scalar::Choice)
             }
         };

@@ -12,18 +12,18 @@ use crate::syntax::token::{Token, TokenKind, tokens};
 
 const NO_TOKEN: Token<'static> = Token { kind: TokenKind::Sign, text: "", start: 0, starts_line: true };
 
-pub struct Sketch<'a> {
+pub struct TokenTree<'a> {
     pub source: &'a Source,
     /// No comments. A hole in some words follows its string, as tokens between round brackets.
     tokens: Vec<Token<'a>>,
     /// For each token, the bracket that it stands inside. A closing bracket stands inside its partner.
     parents: Vec<Option<usize>>,
     /// In the order written, a group before its members.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<TokenNode>,
 }
 
 /// A declaration, group, example or line of the header.
-pub struct Node {
+pub struct TokenNode {
     pub tokens: Range<usize>,
     pub edit: Edit,
     /// What it is, as in `value`, `house rule` or `example`.
@@ -39,7 +39,7 @@ pub struct Node {
     pub names: OnceCell<Vec<usize>>,
 }
 
-impl Node {
+impl TokenNode {
     pub fn kind(&self) -> Option<Kind> {
         Kind::from_word(&self.word)
     }
@@ -49,7 +49,7 @@ impl Node {
     }
 }
 
-impl<'a> Sketch<'a> {
+impl<'a> TokenTree<'a> {
     /// If there is no word at `cursor`, an empty one stands for what is about to be typed.
     pub fn of(source: &'a Source, cursor: Option<usize>) -> Self {
         let mut sketch = Self { source, tokens: Vec::new(), parents: Vec::new(), nodes: Vec::new() };
@@ -151,7 +151,7 @@ impl<'a> Sketch<'a> {
             && (token.starts_line || !last.is_any(KINDS))
     }
 
-    fn node(&self, start: usize) -> Node {
+    fn node(&self, start: usize) -> TokenNode {
         let edit = Edit::from_word(&self.word(start)).unwrap_or(Edit::Declare);
         let mut at = start + usize::from(self.is(start, &["amend", "remove", "optional", "odds"]));
         let mut word = self.word(at);
@@ -161,7 +161,7 @@ impl<'a> Sketch<'a> {
         }
         let owner = Thing::from_word(&self.word(at + 1)).filter(|_| self.is(at + 2, &["."]));
         let name = if word == "sequence" { at } else { at + 1 + 2 * usize::from(owner.is_some()) };
-        Node {
+        TokenNode {
             tokens: start..start + 1,
             edit,
             word,
@@ -221,7 +221,7 @@ impl<'a> Sketch<'a> {
         begun.iter().rposition(|token| token.kind != TokenKind::Sign && holds(token, offset))
     }
 
-    pub fn node_at(&self, index: usize) -> Option<&Node> {
+    pub fn node_at(&self, index: usize) -> Option<&TokenNode> {
         let last = self.nodes[..self.nodes.partition_point(|node| node.tokens.start <= index)].last()?;
         Some(last).filter(|node| node.tokens.contains(&index))
     }
@@ -230,7 +230,7 @@ impl<'a> Sketch<'a> {
         Some(self.word(self.nodes[self.node_at(index)?.group?].name))
     }
 
-    pub fn key(&self, node: &Node) -> Option<Key> {
+    pub fn key(&self, node: &TokenNode) -> Option<Key> {
         Some(Key::new(node.kind()?, node.owner, self.word(node.name)))
     }
 }

@@ -1,7 +1,7 @@
 //! What kind of name belongs at a place, judged by the words around it.
 
 use super::keywords::{self as words, BEFORE_OPERAND};
-use super::sketch::{Node, is_string};
+use super::sketch::{TokenNode, is_string};
 use super::view::Site;
 use crate::layer::{Key, Space};
 use crate::syntax::ast::{Kind, Thing};
@@ -9,7 +9,7 @@ use crate::syntax::token::TokenKind;
 
 pub type Keywords = Vec<&'static [&'static str]>;
 
-pub enum Slot {
+pub enum Expected {
     /// A title, a note, or a name that nothing refers to.
     Free,
     Keyword(Keywords),
@@ -36,26 +36,30 @@ pub enum Slot {
 }
 
 impl Site<'_> {
-    pub fn slot(self) -> Slot {
+    pub fn slot(self) -> Expected {
         let Some(node) = self.node().filter(|node| node.tokens.start != self.index) else {
-            return Slot::Keyword(self.beginnings());
+            return Expected::Keyword(self.beginnings());
         };
         let last = self.back(1);
         if self.index == node.tokens.start + 1 && last.is(&["amend", "remove", "optional"]) {
-            return Slot::Keyword(vec![if last.is(&["optional"]) { words::GROUPS } else { words::KINDS }]);
+            return Expected::Keyword(vec![if last.is(&["optional"]) {
+                words::GROUPS
+            } else {
+                words::KINDS
+            }]);
         }
         let listed = self.index == node.name || last.is(&[",", "/", "-"]);
         match node.word.as_str() {
             "example" => self.in_example(node),
-            "extends" | "include" if listed && is_string(self.token()) => Slot::Path,
-            "extends" if listed => Slot::Ruleset,
-            "use" | "withdraw" if listed => Slot::Group,
-            _ if is_string(self.token()) => Slot::Free,
-            _ if node.is_group() && self.index == node.name => Slot::Group,
+            "extends" | "include" if listed && is_string(self.token()) => Expected::Path,
+            "extends" if listed => Expected::Ruleset,
+            "use" | "withdraw" if listed => Expected::Group,
+            _ if is_string(self.token()) => Expected::Free,
+            _ if node.is_group() && self.index == node.name => Expected::Group,
             _ => match node.kind() {
                 Some(kind) => self.in_declaration(node, kind),
-                None if self.index <= node.name => Slot::Free,
-                None => Slot::Keyword(self.beginnings()),
+                None if self.index <= node.name => Expected::Free,
+                None => Expected::Keyword(self.beginnings()),
             },
         }
     }
@@ -74,23 +78,23 @@ impl Site<'_> {
     }
 
     /// Anything inside an expression, or just after one, where `otherwise` may follow it.
-    fn in_expression(self, mut otherwise: Keywords) -> Slot {
+    fn in_expression(self, mut otherwise: Keywords) -> Expected {
         let last = self.back(1);
         // `5+` ends a line, and `1..` ends some bounds.
         let ends_number = (last.is(&["+"]) && self.token().starts_line && self.follows_target())
             || (last.is(&["."]) && self.back(2).is(&["."]));
         if last.is(&["."]) && !ends_number {
-            return Slot::Member;
+            return Expected::Member;
         }
         if self.wants_operand() && !ends_number {
-            return Slot::Operand;
+            return Expected::Operand;
         }
         if self.parent().is_some_and(|open| !open.is(&["{"])) {
             otherwise.clear();
         }
         let ended = last.is(&["{", "}", ":"]) || is_string(last.token());
         otherwise.extend((!ended).then_some(words::OPERATORS));
-        Slot::Keyword(otherwise)
+        Expected::Keyword(otherwise)
     }
 
     fn follows_target(self) -> bool {
@@ -98,25 +102,25 @@ impl Site<'_> {
         number.text.parse::<u32>().is_ok() && number.range().end == self.back(1).token().start
     }
 
-    fn in_declaration(self, node: &Node, kind: Kind) -> Slot {
+    fn in_declaration(self, node: &TokenNode, kind: Kind) -> Expected {
         let last = self.back(1);
         if self.index < node.name {
-            return Slot::Keyword(vec![words::THINGS]);
+            return Expected::Keyword(vec![words::THINGS]);
         }
         if self.index == node.name {
-            return Slot::Defined(kind, node.owner);
+            return Expected::Defined(kind, node.owner);
         }
         let body = node.body.filter(|body| *body < self.index);
         let in_body = body.is_some_and(|body| self.sketch.around(self.index).any(|open| open == body));
         match kind {
-            _ if body.is_some() && !in_body => Slot::Keyword(self.beginnings()),
-            Kind::Choice if last.is(&["=", ",", "add", "drop"]) => Slot::Option(self.key()),
-            Kind::Choice if in_body => Slot::Keyword(vec![words::OPTIONS, words::NOTES]),
-            Kind::Table if in_body => Slot::Option(None),
-            Kind::Sequence if in_body => Slot::Defined(Kind::Step, None),
+            _ if body.is_some() && !in_body => Expected::Keyword(self.beginnings()),
+            Kind::Choice if last.is(&["=", ",", "add", "drop"]) => Expected::Option(self.key()),
+            Kind::Choice if in_body => Expected::Keyword(vec![words::OPTIONS, words::NOTES]),
+            Kind::Table if in_body => Expected::Option(None),
+            Kind::Sequence if in_body => Expected::Defined(Kind::Step, None),
             _ if in_body => self.in_clauses(kind),
-            _ if last.is(&[":"]) || (last.is(&["of"]) && self.back(2).is(&["list"])) => Slot::Type,
-            _ if last.is_keyword(&["each", "best", "per"]) => Slot::Keyword(vec![&words::THINGS[1..]]),
+            _ if last.is(&[":"]) || (last.is(&["of"]) && self.back(2).is(&["list"])) => Expected::Type,
+            _ if last.is_keyword(&["each", "best", "per"]) => Expected::Keyword(vec![&words::THINGS[1..]]),
             _ if self.token().starts_line && !self.wants_operand() => {
                 self.in_expression([self.beginnings(), vec![words::ACTORS]].concat())
             }
@@ -127,10 +131,10 @@ impl Site<'_> {
         }
     }
 
-    fn in_clauses(self, kind: Kind) -> Slot {
+    fn in_clauses(self, kind: Kind) -> Expected {
         let last = self.back(1);
         if last.is_keyword(&["replace", "drop", "let"]) || self.next().is(&[":"]) {
-            return Slot::Label;
+            return Expected::Label;
         }
         let mut all =
             vec![words::ANY_CLAUSE, if kind == Kind::Step { words::ACTIONS } else { words::AMOUNTS }];
@@ -142,40 +146,40 @@ impl Site<'_> {
         self.in_expression(all)
     }
 
-    fn in_example(self, node: &Node) -> Slot {
+    fn in_example(self, node: &TokenNode) -> Expected {
         let last = self.back(1);
         let body = node.body;
         let Some(open) = self.parent().filter(|open| body.is_some_and(|body| open.index >= body)) else {
             return match () {
-                () if self.index == node.name || last.is(&["like"]) => Slot::Example,
-                () if last.is(&["}"]) => Slot::Keyword(self.beginnings()),
-                () => Slot::Keyword(vec![&["like"]]),
+                () if self.index == node.name || last.is(&["like"]) => Expected::Example,
+                () if last.is(&["}"]) => Expected::Keyword(self.beginnings()),
+                () => Expected::Keyword(vec![&["like"]]),
             };
         };
         // The braces or square brackets of a datum follow its key and a colon.
         if open.back(1).is(&[":"]) {
             let far_end = open.is(&["{"]) && !last.is(&[":"]);
-            return if far_end { Slot::Party } else { Slot::Datum(open.back(2).stored()) };
+            return if far_end { Expected::Party } else { Expected::Datum(open.back(2).stored()) };
         }
         if last.is(&[":"]) {
-            return Slot::Datum(self.back(2).stored());
+            return Expected::Datum(self.back(2).stored());
         }
         if last.is_keyword(&words::THINGS[1..]) && open.is(&["{"]) && !self.token().starts_line {
-            return Slot::Party;
+            return Expected::Party;
         }
         if last.is_keyword(&["forbid", "warn"]) {
-            return Slot::Defined(Kind::from_word(&last.word()).unwrap_or(Kind::Forbid), None);
+            return Expected::Defined(Kind::from_word(&last.word()).unwrap_or(Kind::Forbid), None);
         }
         let thing = self.holder();
         if is_string(self.token()) && last.is(words::NOTES) {
-            return Slot::Free;
+            return Expected::Free;
         }
         if thing != Thing::Combat || self.next().is(&[":"]) {
-            return Slot::Key(thing);
+            return Expected::Key(thing);
         }
         match self.in_expression(Vec::new()) {
-            Slot::Keyword(_) if open.is(&["{"]) && (self.token().starts_line || last.is(&["{", "}"])) => {
-                Slot::Key(thing)
+            Expected::Keyword(_) if open.is(&["{"]) && (self.token().starts_line || last.is(&["{", "}"])) => {
+                Expected::Key(thing)
             }
             slot => slot,
         }
@@ -196,7 +200,8 @@ impl Site<'_> {
             name: name.clone(),
         });
         let keys: Vec<Key> = keys.collect();
-        let is_stored = |key: &&Key| self.view.book.definitions.get(*key).is_some_and(|it| it.is_stored());
+        let is_stored =
+            |key: &&Key| self.view.rulebook.definitions.get(*key).is_some_and(|it| it.is_stored());
         keys.iter()
             .find(is_stored)
             .or_else(|| keys.iter().find(|key| self.view.declared.contains(*key)))

@@ -2,7 +2,7 @@
 
 use super::reach::LINKS;
 use super::sketch::is_string;
-use super::slot::Slot;
+use super::slot::Expected;
 use super::view::{Site, View};
 use crate::check::Scalar;
 use crate::check::partial::{FUNCTIONS, OTHER, built_in};
@@ -43,29 +43,29 @@ impl Site<'_> {
         let word = self.word();
         let declared = |key: Key| self.view.declared.contains(&key).then_some(Symbol::Definition(key));
         match self.slot() {
-            Slot::Free => None,
-            Slot::Keyword(_) => self.local().filter(|_| self.back(1).is(&["each"])),
-            Slot::Ruleset => {
+            Expected::Free => None,
+            Expected::Keyword(_) => self.local().filter(|_| self.back(1).is(&["each"])),
+            Expected::Ruleset => {
                 Some(Symbol::Shipped(self.sketch.source.text()[self.ruleset_name()].to_lowercase()))
             }
-            Slot::Path => Some(Symbol::File(
+            Expected::Path => Some(Symbol::File(
                 self.sketch.as_typed(self.index).to_owned(),
                 self.sketch.source.name().to_owned(),
             )),
-            Slot::Group => Some(Symbol::Group(word)),
-            Slot::Example => Some(Symbol::Example(fold_name(&word))),
+            Expected::Group => Some(Symbol::Group(word)),
+            Expected::Example => Some(Symbol::Example(fold_name(&word))),
             // A `next` is part of the story of its fact.
-            Slot::Defined(Kind::Next, owner) => declared(Key::new(Kind::Fact, owner, word)),
-            Slot::Defined(kind, owner) => declared(Key::new(kind, owner, word)),
-            Slot::Type => declared(Key::new(Kind::Choice, None, word)),
-            Slot::Option(_) => self.option(),
-            Slot::Label => Some(Symbol::Label(self.key()?, word)),
-            Slot::Key(_) => self.stored().map(Symbol::Definition),
-            Slot::Datum(None) => self.flag().map(Symbol::Definition),
-            Slot::Datum(Some(_)) => self.option().or_else(|| self.party()),
-            Slot::Party => self.party(),
-            Slot::Operand if is_string(self.token()) => self.party(),
-            Slot::Operand => {
+            Expected::Defined(Kind::Next, owner) => declared(Key::new(Kind::Fact, owner, word)),
+            Expected::Defined(kind, owner) => declared(Key::new(kind, owner, word)),
+            Expected::Type => declared(Key::new(Kind::Choice, None, word)),
+            Expected::Option(_) => self.option(),
+            Expected::Label => Some(Symbol::Label(self.key()?, word)),
+            Expected::Key(_) => self.stored().map(Symbol::Definition),
+            Expected::Datum(None) => self.flag().map(Symbol::Definition),
+            Expected::Datum(Some(_)) => self.option().or_else(|| self.party()),
+            Expected::Party => self.party(),
+            Expected::Operand if is_string(self.token()) => self.party(),
+            Expected::Operand => {
                 let called = self.next().is(&["("]);
                 let function = FUNCTIONS.iter().find(|(name, _)| called && *name == word);
                 (self.local().filter(|_| !called))
@@ -75,8 +75,8 @@ impl Site<'_> {
                     .or_else(|| self.option())
                     .or_else(|| self.party())
             }
-            Slot::Member if self.back(2).is(&["points"]) => declared(Key::new(Kind::Bonus, None, word)),
-            Slot::Member => self.owners(links).into_iter().find_map(|owner| {
+            Expected::Member if self.back(2).is(&["points"]) => declared(Key::new(Kind::Bonus, None, word)),
+            Expected::Member => self.owners(links).into_iter().find_map(|owner| {
                 let is_built_in = built_in(Some(owner)).contains(&word.as_str());
                 declared(Key::new(Kind::Value, Some(owner), word.clone()))
                     .or_else(|| is_built_in.then(|| Symbol::BuiltIn(owner, word.clone())))
@@ -120,10 +120,10 @@ impl Site<'_> {
 
     fn option(self) -> Option<Symbol> {
         let name = fold_key(&self.word());
-        let book = &self.view.book;
-        let edits = book.definitions.values().flat_map(|it| it.edits()).map(|(_, edit)| edit);
+        let rulebook = &self.view.rulebook;
+        let edits = rulebook.definitions.values().flat_map(|it| it.edits()).map(|(_, edit)| edit);
         let mut options =
-            edits.chain(book.absent.iter().map(|(_, edit)| &**edit)).flat_map(|edit| &edit.options);
+            edits.chain(rulebook.absent.iter().map(|(_, edit)| &**edit)).flat_map(|edit| &edit.options);
         options.any(|(_, option)| option.text == name).then_some(Symbol::Option(name))
     }
 
@@ -191,7 +191,7 @@ impl<'a> View<'a> {
     }
 
     pub fn declarations(&'a self, symbol: &Symbol) -> Vec<Span> {
-        let layers = self.book.stack.layers.iter();
+        let layers = self.rulebook.stack.layers.iter();
         match symbol {
             Symbol::Local(span) | Symbol::Party(_, span) => return vec![span.clone()],
             Symbol::Shipped(name) => {
@@ -211,7 +211,7 @@ impl<'a> View<'a> {
         match symbol {
             // `base` and `default` are never written where they are declared.
             Symbol::Label(key, label) if found.is_empty() => {
-                let clauses = self.book.definitions.get(key).into_iter().flat_map(|it| &it.clauses);
+                let clauses = self.rulebook.definitions.get(key).into_iter().flat_map(|it| &it.clauses);
                 clauses
                     .filter(|it| it.answers_to(label))
                     .map(|it| it.versions[0].clause.span.clone())
@@ -223,7 +223,7 @@ impl<'a> View<'a> {
 
     /// The choices that have an option.
     pub fn choices_with(&self, option: &str) -> impl Iterator<Item = &crate::layer::Definition> {
-        let choices = self.book.definitions.iter().filter(|(key, _)| key.space == Space::Choice);
+        let choices = self.rulebook.definitions.iter().filter(|(key, _)| key.space == Space::Choice);
         choices.map(|(_, choice)| choice).filter(move |choice| choice.options().contains(&option))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::sketch::{Node, Sketch};
+use super::sketch::{TokenNode, TokenTree};
 use crate::check::{Type, partial};
 use crate::combat::fold_name;
 use crate::diagnostic::Diagnostics;
@@ -15,8 +15,8 @@ use crate::syntax::ast::Edit;
 use crate::syntax::token::Token;
 
 pub struct View<'a> {
-    pub book: Rulebook,
-    pub sketches: Vec<Sketch<'a>>,
+    pub rulebook: Rulebook,
+    pub sketches: Vec<TokenTree<'a>>,
     /// What any file declares, even where it does not parse or its group is off.
     pub declared: IndexSet<Key>,
     types: Vec<Type>,
@@ -28,22 +28,22 @@ pub struct View<'a> {
 #[derive(Clone, Copy)]
 pub struct Site<'a> {
     pub view: &'a View<'a>,
-    pub sketch: &'a Sketch<'a>,
+    pub sketch: &'a TokenTree<'a>,
     pub index: usize,
 }
 
 impl<'a> View<'a> {
     /// `own` stands for the file of its name, and `group` is switched on.
-    pub fn new(stack: &'a Arc<Stack>, own: Option<Sketch<'a>>, group: Option<String>) -> Self {
+    pub fn new(stack: &'a Arc<Stack>, own: Option<TokenTree<'a>>, group: Option<String>) -> Self {
         let switches: Vec<Switch> = group.into_iter().map(|name| Switch { name, on: true }).collect();
-        let book = layer::lay(Arc::clone(stack), &switches, &mut Diagnostics::default());
-        let mut sketches: Vec<Sketch<'a>> = own.into_iter().collect();
+        let rulebook = layer::lay(Arc::clone(stack), &switches, &mut Diagnostics::default());
+        let mut sketches: Vec<TokenTree<'a>> = own.into_iter().collect();
         for file in stack.layers.iter().flat_map(|layer| &layer.files) {
             if sketches.iter().all(|known| known.source.name() != file.name()) {
-                sketches.push(Sketch::of(file, None));
+                sketches.push(TokenTree::of(file, None));
             }
         }
-        let keys = |sketch: &Sketch<'_>| -> Vec<Key> {
+        let keys = |sketch: &TokenTree<'_>| -> Vec<Key> {
             let nodes = sketch.nodes.iter().filter(|node| node.edit == Edit::Declare);
             nodes.filter_map(|node| sketch.key(node)).collect()
         };
@@ -54,24 +54,24 @@ impl<'a> View<'a> {
                 examples.entry(fold_name(&sketch.word(node.name))).or_default().push((index, node.name));
             }
         }
-        Self { types: partial::results(&book), book, sketches, declared, examples }
+        Self { types: partial::results(&rulebook), rulebook, sketches, declared, examples }
     }
 
-    pub fn sketch(&self, file: &str) -> Option<&Sketch<'a>> {
+    pub fn sketch(&self, file: &str) -> Option<&TokenTree<'a>> {
         self.sketches.iter().find(|sketch| sketch.source.name() == file)
     }
 
-    pub fn site(&'a self, sketch: &'a Sketch<'a>, index: usize) -> Site<'a> {
+    pub fn site(&'a self, sketch: &'a TokenTree<'a>, index: usize) -> Site<'a> {
         Site { view: self, sketch, index }
     }
 
     pub fn type_of(&self, key: &Key) -> Type {
-        let id = self.book.definitions.get_index_of(key);
-        id.and_then(|id| self.types.get(id).copied()).unwrap_or_default()
+        let id = self.rulebook.id_of(key);
+        id.and_then(|id| self.types.get(id.index()).copied()).unwrap_or_default()
     }
 
     /// The example with a title, other than the one that is `like` it.
-    pub fn example(&'a self, title: &str, other_than: &Node) -> Option<(Site<'a>, &'a Node)> {
+    pub fn example(&'a self, title: &str, other_than: &TokenNode) -> Option<(Site<'a>, &'a TokenNode)> {
         let mut found = self.examples.get(&fold_name(title))?.iter().filter_map(|&(sketch, name)| {
             let site = self.site(&self.sketches[sketch], name);
             Some((site, site.node()?))
@@ -114,7 +114,7 @@ impl<'a> Site<'a> {
         self.sketch.parent(self.index).map(|open| self.at(open))
     }
 
-    pub fn node(self) -> Option<&'a Node> {
+    pub fn node(self) -> Option<&'a TokenNode> {
         self.sketch.node_at(self.index)
     }
 
@@ -124,6 +124,6 @@ impl<'a> Site<'a> {
     }
 
     pub fn definition(self) -> Option<&'a Definition> {
-        self.view.book.definitions.get(&self.key()?)
+        self.view.rulebook.definitions.get(&self.key()?)
     }
 }

@@ -1,13 +1,13 @@
 //! One clause as one sentence.
 
-use super::scope::Scope;
+use super::scope::Environment;
 use super::{Phrase, phrase};
 use crate::check::Type;
 use crate::syntax::ast::{Clause, Expr, ExprKind, Kind, Operator, Verb};
 
 /// Where a clause stands among those of its definition.
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub struct ClausePosition<'a> {
     pub kind: Kind,
     pub result: Type,
     /// An expression that reads the definition itself.
@@ -37,14 +37,14 @@ fn provided(statement: Phrase, word: &str, mut condition: Phrase) -> Phrase {
         && (subject, space.text.as_str()) == (&*same, " ")
         && gap.text == " "
     {
-        *same = super::Run { text: "it".to_owned(), term: None };
+        *same = super::TextRun { text: "it".to_owned(), term: None };
     }
     phrase![statement, word, condition]
 }
 
-impl<'a> Scope<'a> {
+impl<'a> Environment<'a> {
     /// None for a clause that only tells, or that goes without saying.
-    pub fn clause(&self, clause: &'a Clause, place: Place<'a>) -> Option<Phrase> {
+    pub fn clause(&self, clause: &'a Clause, place: ClausePosition<'a>) -> Option<Phrase> {
         let mut when = clause.when.as_ref().map(|when| self.says(when, false));
         let Some(amount) = &clause.amount else {
             return when
@@ -95,23 +95,23 @@ impl<'a> Scope<'a> {
     }
 
     /// That the flag being defined holds, or does not.
-    fn itself(&self, place: Place<'a>, denied: bool) -> Phrase {
+    fn itself(&self, place: ClausePosition<'a>, denied: bool) -> Phrase {
         let Some(itself) = place.itself else {
             return if denied { "this is not so" } else { "this is so" }.into();
         };
-        let mut words = Scope { told: None, ..self.clone() }.says(itself, denied);
+        let mut words = Environment { told: None, ..self.clone() }.says(itself, denied);
         words.0.iter_mut().for_each(|run| run.term = None);
         words
     }
 
-    fn truth(&self, expr: &'a Expr, place: Place<'a>) -> Phrase {
+    fn truth(&self, expr: &'a Expr, place: ClausePosition<'a>) -> Phrase {
         match expr.kind {
             ExprKind::Flag(flag) => self.itself(place, !flag),
             _ => provided(self.itself(place, false), " if ", self.says(expr, false)),
         }
     }
 
-    fn guard(&self, verb: Verb, test: &'a Expr, place: Place<'a>) -> Phrase {
+    fn guard(&self, verb: Verb, test: &'a Expr, place: ClausePosition<'a>) -> Phrase {
         let is_amount = place.result != Type::FLAG
             && matches!(place.kind, Kind::Value | Kind::Next | Kind::Fact | Kind::Outcome);
         let (test, is_needed) = (self.says(test, false), verb == Verb::OnlyIf);
@@ -127,7 +127,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn amount(&self, amount: &'a Expr, is_conditional: bool, place: Place<'a>) -> Phrase {
+    fn amount(&self, amount: &'a Expr, is_conditional: bool, place: ClausePosition<'a>) -> Phrase {
         let noun = self.noun(amount).words;
         let is_points = matches!(place.kind, Kind::Bonus | Kind::Tiebreak);
         let points = match amount.kind {

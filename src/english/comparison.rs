@@ -1,12 +1,12 @@
 //! Comparisons as statements.
 
-use super::scope::{Noun, Reading, Scope};
-use super::statement::Statement;
+use super::scope::{Environment, Noun, Reading};
+use super::statement::Predication;
 use super::{Phrase, phrase, title};
 use crate::check::Type;
 use crate::syntax::ast::{Expr, ExprKind, Operator};
 
-impl<'a> Scope<'a> {
+impl<'a> Environment<'a> {
     /// An owner and what it has several of, as "the unit" has "models left".
     pub fn possession(&self, expr: &'a Expr) -> Option<(Noun, Phrase)> {
         let reading = self.reading(expr)?;
@@ -18,7 +18,13 @@ impl<'a> Scope<'a> {
         Some((self.noun(owner), self.with_arguments(&title, &reading)))
     }
 
-    pub fn comparison(&self, left: &'a Expr, operator: Operator, right: &'a Expr, denied: bool) -> Statement {
+    pub fn comparison(
+        &self,
+        left: &'a Expr,
+        operator: Operator,
+        right: &'a Expr,
+        denied: bool,
+    ) -> Predication {
         use Operator::{AtLeast, AtMost, In, Is, IsNot, Less, More, NotIn};
         let (operator, denied) = match (operator, denied) {
             (IsNot, _) => (Is, !denied),
@@ -32,7 +38,7 @@ impl<'a> Scope<'a> {
         if self.type_of(left) == Type::FLAG && operator == Is {
             return match self.plain(right).kind {
                 ExprKind::Flag(flag) => self.statement(left, flag == denied),
-                _ => Statement::of(
+                _ => Predication::of(
                     "",
                     phrase![self.says(left, false), " exactly when ", self.says(right, denied)],
                 ),
@@ -47,7 +53,7 @@ impl<'a> Scope<'a> {
         {
             let is_none = object.text() == "none";
             let arc = (!is_none).then(|| phrase!["the ", &object, " of "]);
-            return Statement::verb(
+            return Predication::verb(
                 self.noun(owner),
                 "attacks",
                 denied != is_none,
@@ -67,10 +73,10 @@ impl<'a> Scope<'a> {
                 (AtMost, _) => phrase!["at most ", object],
                 _ => phrase!["at least ", object],
             };
-            return Statement::verb(owner, "has", denied, phrase![" ", how_many, " ", title]);
+            return Predication::verb(owner, "has", denied, phrase![" ", how_many, " ", title]);
         }
         if let Some((owner, bonus)) = self.points(self.plain(left)).filter(|_| operator == Is) {
-            return Statement::verb(owner, "scores", denied, phrase![" ", object, " for ", bonus]);
+            return Predication::verb(owner, "scores", denied, phrase![" ", object, " for ", bonus]);
         }
         let rest = match (operator, &right.kind) {
             (In, ExprKind::List(items)) => {
@@ -84,6 +90,6 @@ impl<'a> Scope<'a> {
             (AtLeast, _) => phrase![" at least ", object],
             _ => phrase![" ", object],
         };
-        Statement::verb(self.noun(left), "is", denied, rest)
+        Predication::verb(self.noun(left), "is", denied, rest)
     }
 }

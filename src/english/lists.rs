@@ -1,39 +1,39 @@
 //! Lists, and the built-in functions that sum them up.
 
 use super::clause::negated;
-use super::scope::{Noun, Scope};
-use super::statement::Statement;
+use super::scope::{Environment, Noun};
+use super::statement::Predication;
 use super::{Phrase, phrase};
 use crate::check::Type;
-use crate::syntax::ast::{Each, Expr, ExprKind};
+use crate::syntax::ast::{Comprehension, Expr, ExprKind};
 
-impl<'a> Scope<'a> {
+impl<'a> Environment<'a> {
     /// The list that an expression builds, if it builds one.
-    pub fn each(&self, expr: &'a Expr) -> Option<&'a Each> {
+    pub fn each(&self, expr: &'a Expr) -> Option<&'a Comprehension> {
         if let ExprKind::Each(each) = &self.plain(expr).kind { Some(each) } else { None }
     }
 
     /// What a list's member is called: "that unit", and then "unit".
-    fn member(&self, each: &'a Each) -> (Phrase, String) {
+    fn member(&self, each: &'a Comprehension) -> (Phrase, String) {
         let called = self.within(each).called(&each.name.text).words;
         let kind = called.text().trim_start_matches("that ").to_owned();
         (called, kind)
     }
 
     /// As in "unit among the side’s units that is fleeing", for the members that pass some tests.
-    pub fn among(&self, each: &'a Each, tests: &[&'a Expr]) -> Phrase {
+    pub fn among(&self, each: &'a Comprehension, tests: &[&'a Expr]) -> Phrase {
         let (called, kind) = self.member(each);
         let scope = self.within(each);
-        let test = Statement::join(tests.iter().map(|test| scope.statement(test, false)).collect(), "and");
+        let test = Predication::join(tests.iter().map(|test| scope.statement(test, false)).collect(), "and");
         phrase![kind, " among ", self.noun(&each.list).closed(), test.relative(&called)]
     }
 
-    fn every(&self, each: &'a Each) -> Phrase {
+    fn every(&self, each: &'a Comprehension) -> Phrase {
         phrase!["every ", self.among(each, &Vec::from_iter(&each.filter))]
     }
 
     /// The title of what is gathered from each member, if it is only something that the member has.
-    fn attribute(&self, each: &'a Each) -> Option<Phrase> {
+    fn attribute(&self, each: &'a Comprehension) -> Option<Phrase> {
         let (called, _) = self.member(each);
         let words = self.within(each).noun(each.result.as_ref()?);
         let rest = words.words.0.strip_prefix(&phrase![&called, "’s "].0[..]).filter(|_| !words.open)?;
@@ -41,7 +41,7 @@ impl<'a> Scope<'a> {
     }
 
     /// As in "the total size of the side’s units", after `lead`.
-    fn over(&self, lead: &str, each: &'a Each) -> Noun {
+    fn over(&self, lead: &str, each: &'a Comprehension) -> Noun {
         let words = match (self.attribute(each), &each.result) {
             (Some(attribute), _) if each.filter.is_none() => {
                 return phrase![lead, attribute, " of ", self.noun(&each.list).closed()].into();
@@ -63,7 +63,7 @@ impl<'a> Scope<'a> {
         Noun::open(words)
     }
 
-    pub fn gathered(&self, each: &'a Each) -> Noun {
+    pub fn gathered(&self, each: &'a Comprehension) -> Noun {
         match (&each.result, &each.filter) {
             (None, None) => self.noun(&each.list),
             (None, Some(_)) => Noun::open(self.every(each)),

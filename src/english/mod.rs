@@ -11,6 +11,6 @@ mod statement;
 mod title;
 
 pub(super) use phrase::phrase;
-pub use phrase::{Phrase, Run};
+pub use phrase::{Phrase, TextRun};
 pub use rule::{Sentence, range};
 pub use scope::English;

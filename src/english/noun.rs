@@ -1,6 +1,6 @@
 //! Numbers, things and options as noun phrases.
 
-use super::scope::{Meaning, Noun, Reading, Scope};
+use super::scope::{Environment, Meaning, Noun, Reading};
 use super::{Phrase, phrase, title};
 use crate::check::{Scalar, Type};
 use crate::layer::Space;
@@ -36,7 +36,7 @@ pub fn moment(suffix: Suffix) -> &'static str {
     }
 }
 
-impl<'a> Scope<'a> {
+impl<'a> Environment<'a> {
     pub fn noun(&self, expr: &'a Expr) -> Noun {
         let Some(patience) = self.english.patience.get().checked_sub(1) else { return "…".into() };
         self.english.patience.set(patience);
@@ -129,9 +129,9 @@ impl<'a> Scope<'a> {
     pub fn points(&self, expr: &'a Expr) -> Option<(Noun, Phrase)> {
         let ExprKind::Member { of, name, .. } = &expr.kind else { return None };
         let ExprKind::Member { of: owner, name: points, .. } = &of.kind else { return None };
-        let book = &self.english.program.book;
-        let bonus = &book.definitions
-            [book.find(Space::Bonus, None, &name.text).filter(|_| points.text == "points")?];
+        let rulebook = &self.english.program.rulebook;
+        let bonus = &rulebook.definitions
+            [rulebook.find(Space::Bonus, None, &name.text).filter(|_| points.text == "points")?];
         Some((self.noun(owner), Phrase::term(bonus.title(), bonus.key())))
     }
 
@@ -155,7 +155,7 @@ impl<'a> Scope<'a> {
         if let Some(number) = self.english.constant(id).filter(|_| self.cast.is_none()) {
             return Phrase::term(number.to_string(), definition.key()).into();
         }
-        let rolls = self.english.program.rules[id].signature.traits.dice.is_some();
+        let rolls = self.english.program.checked[id].signature.effects.dice.is_some();
         let whole =
             self.english.inside(&if rolls { title::rolled(&definition.title()) } else { definition.title() });
         // What follows a comma, as in "Reach, in inches", would seem to be a part of the sentence.
@@ -204,7 +204,7 @@ impl<'a> Scope<'a> {
                 definition.declaration.parameters.get(index).map_or("other", |it| it.name.text.as_str());
             let noun = self.noun(argument);
             let is_thing =
-                matches!(program.rules[reading.id].signature.parameters[index].scalar, Scalar::Thing(_));
+                matches!(program.checked[reading.id].signature.parameters[index].scalar, Scalar::Thing(_));
             if !is_thing || std::mem::replace(&mut is_placed, true) {
                 let is_passed_on =
                     argument.to_string() == name && noun.words.text() == title::parameter(name);
@@ -214,7 +214,7 @@ impl<'a> Scope<'a> {
                 }));
                 continue;
             }
-            let is_flag = program.rules[reading.id].signature.result == Type::FLAG;
+            let is_flag = program.checked[reading.id].signature.result == Type::FLAG;
             let gaps = [
                 "an enemy unit".to_owned(),
                 "an enemy".to_owned(),

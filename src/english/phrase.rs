@@ -4,10 +4,10 @@ use crate::diagnostic::words::title_from;
 use crate::layer::Key;
 
 #[derive(Clone, Default, PartialEq)]
-pub struct Phrase(pub Vec<Run>);
+pub struct Phrase(pub Vec<TextRun>);
 
 #[derive(Clone, PartialEq)]
-pub struct Run {
+pub struct TextRun {
     pub text: String,
     pub term: Option<Key>,
 }
@@ -22,7 +22,7 @@ pub(crate) use phrase;
 
 impl From<String> for Phrase {
     fn from(text: String) -> Self {
-        Self(if text.is_empty() { Vec::new() } else { vec![Run { text, term: None }] })
+        Self(if text.is_empty() { Vec::new() } else { vec![TextRun { text, term: None }] })
     }
 }
 
@@ -46,7 +46,7 @@ impl From<Option<Self>> for Phrase {
 
 impl Phrase {
     pub fn term(text: impl Into<String>, key: Key) -> Self {
-        Self(vec![Run { text: text.into(), term: Some(key) }])
+        Self(vec![TextRun { text: text.into(), term: Some(key) }])
     }
 
     pub fn is_empty(&self) -> bool {

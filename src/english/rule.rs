@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::clause::Place;
-use super::scope::{English, Meaning, Noun, Scope};
+use super::clause::ClausePosition;
+use super::scope::{English, Environment, Meaning, Noun};
 use super::{Phrase, phrase, title};
-use crate::check::{Id, Type};
-use crate::combat::Combat;
+use crate::check::Type;
+use crate::combat::Roster;
 use crate::diagnostic::{Diagnostics, Source};
-use crate::layer::{Definition, Labelled, Origin, Version};
+use crate::layer::{DefId, Definition, Labelled, Origin, Version};
 use crate::report::{average, percent};
-use crate::syntax::ast::{Bounds, Claim, Clause, Expr, Kind, Measure, Operator, Piece, Reach, Verb};
+use crate::syntax::ast::{Bounds, Claim, Clause, Expr, Kind, Measure, Operator, Reach, TemplatePart, Verb};
 use crate::syntax::token::{TokenKind, tokens};
 use crate::syntax::{commas, parse_expression};
 
@@ -67,10 +67,10 @@ fn parameters(definition: &Definition) -> impl Iterator<Item = &str> {
 }
 
 impl<'a> English<'a> {
-    pub fn sentences(&'a self, id: Id) -> Vec<Sentence> {
-        let definition = &self.program.book.definitions[id];
+    pub fn sentences(&'a self, id: DefId) -> Vec<Sentence> {
+        let definition = &self.program.rulebook.definitions[id];
         let mut scope =
-            Scope { told: Some(definition).filter(|it| it.kind() == Kind::Value), ..self.scope(None) };
+            Environment { told: Some(definition).filter(|it| it.kind() == Kind::Value), ..self.scope(None) };
         let mut sentences: Vec<Sentence> =
             scope.heading(id, definition).into_iter().map(Sentence::heading).collect();
         let told = scope.name_lets(definition);
@@ -87,9 +87,9 @@ impl<'a> English<'a> {
             (Verb::Set, _) => Verb::Add,
             (verb, _) => verb,
         });
-        let mut place = Place {
+        let mut place = ClausePosition {
             kind: definition.kind(),
-            result: self.program.rules[id].signature.result,
+            result: self.program.checked[id].signature.result,
             itself: self.itself(id),
             follows: definition.is_stored(),
             has_rivals: standing(definition).any(|it| it.verb == Verb::Gives && it.when.is_some()),
@@ -103,7 +103,7 @@ impl<'a> English<'a> {
                 let (clause, is_exception) = (&*version.clause, sentences.len() > start);
                 let Some(words) = scope.clause(clause, place) else { continue };
                 let because = match clause.words.as_ref().map(|words| &words.0[..]) {
-                    Some([Piece::Text(text)]) => Some(text.clone()),
+                    Some([TemplatePart::Text(text)]) => Some(text.clone()),
                     _ => None,
                 };
                 let lead = match clause.verb {
@@ -126,10 +126,10 @@ impl<'a> English<'a> {
     }
 
     /// An expression that reads a definition, with its own parameters.
-    fn itself(&self, id: Id) -> Option<&Expr> {
+    fn itself(&self, id: DefId) -> Option<&Expr> {
         let parse = || {
             let (definition, count) =
-                (&self.program.book.definitions[id], self.program.rules[id].signature.parameters.len());
+                (&self.program.rulebook.definitions[id], self.program.checked[id].signature.parameters.len());
             let given = commas(parameters(definition).take(count));
             let call = Source::new(
                 "",
@@ -141,7 +141,7 @@ impl<'a> English<'a> {
     }
 
     /// What an example expects, unless that is only that a combat is refused.
-    pub fn claim(&'a self, combat: &'a Combat, claim: &'a Claim) -> Option<Phrase> {
+    pub fn claim(&'a self, combat: &'a Roster, claim: &'a Claim) -> Option<Phrase> {
         let scope = self.scope(Some(combat));
         let words = match claim {
             Claim::Holds(expr) => scope.says(expr, false),
@@ -179,7 +179,7 @@ impl<'a> English<'a> {
     }
 }
 
-impl<'a> Scope<'a> {
+impl<'a> Environment<'a> {
     fn call(&mut self, name: &'a str, of: Type, words: String) {
         self.names.push((
             name,
@@ -192,9 +192,9 @@ impl<'a> Scope<'a> {
     }
 
     /// What a definition's first line says. It names the parameters and the actors as it goes.
-    fn heading(&mut self, id: Id, definition: &'a Definition) -> Vec<Phrase> {
+    fn heading(&mut self, id: DefId, definition: &'a Definition) -> Vec<Phrase> {
         let program = self.english.program;
-        let signature = &program.rules[id].signature;
+        let signature = &program.checked[id].signature;
         for (name, of) in parameters(definition).zip(&signature.parameters) {
             self.call(name, *of, title::parameter(name));
         }
@@ -243,7 +243,7 @@ impl<'a> Scope<'a> {
             let (Some(name), [first, rest @ ..]) = (&labelled.label, labelled.standing()) else { continue };
             let Some(amount) = &first.clause.amount else { continue };
             let (of, mentions) = (self.type_of(amount), read.iter().filter(|it| *it == name).count());
-            let rolls = |id: Id| self.english.program.rules[id].signature.traits.dice.is_some();
+            let rolls = |id: DefId| self.english.program.checked[id].signature.effects.dice.is_some();
             let is_all_of = |it: &Clause| {
                 it.verb != Verb::Add && it.amount.as_ref().is_some_and(|it| it.to_string() == *name)
             };

@@ -5,11 +5,11 @@ use std::cell::{Cell, OnceCell};
 use rustc_hash::FxHashMap;
 
 use super::{Phrase, title};
-use crate::check::{Cast, Id, Program, Scalar, Type, partial};
-use crate::combat::Combat;
-use crate::layer::Definition;
+use crate::check::{Participants, Program, Scalar, Type, partial};
+use crate::combat::Roster;
+use crate::layer::{DefId, Definition};
 use crate::limits;
-use crate::syntax::ast::{Each, Expr, ExprKind, Operator, Thing, Verb};
+use crate::syntax::ast::{Comprehension, Expr, ExprKind, Operator, Thing, Verb};
 
 /// Puts one program into words.
 pub struct English<'a> {
@@ -39,18 +39,18 @@ pub enum Meaning<'a> {
 }
 
 #[derive(Clone)]
-pub struct Scope<'a> {
+pub struct Environment<'a> {
     pub english: &'a English<'a>,
     pub names: Vec<(&'a str, Type, Meaning<'a>)>,
     /// The combat, in an example.
-    pub cast: Option<&'a Combat>,
+    pub cast: Option<&'a Roster>,
     /// The value being told, whose title a fact that it reads may share.
     pub told: Option<&'a Definition>,
 }
 
 /// A definition, as an expression reads it.
 pub struct Reading<'a> {
-    pub id: Id,
+    pub id: DefId,
     pub definition: &'a Definition,
     pub owner: Option<&'a Expr>,
     pub arguments: &'a [Expr],
@@ -65,7 +65,7 @@ impl<T: Into<Phrase>> From<T> for Noun {
 impl<'a> English<'a> {
     pub fn new(program: &'a Program) -> Self {
         let mut capitals = FxHashMap::default();
-        let definitions = program.book.definitions.values();
+        let definitions = program.rulebook.definitions.values();
         for text in definitions.flat_map(|it| it.given_title().into_iter().chain(it.note("text"))) {
             for word in text.split(['.', ':', '?']).flat_map(|part| part.split_whitespace().skip(1)) {
                 let word = word.trim_end_matches(',');
@@ -77,7 +77,7 @@ impl<'a> English<'a> {
             program,
             capitals,
             patience: Cell::new(0),
-            selves: program.rules.iter().map(|_| OnceCell::new()).collect(),
+            selves: program.checked.iter().map(|_| OnceCell::new()).collect(),
         }
     }
 
@@ -95,8 +95,8 @@ impl<'a> English<'a> {
     }
 
     /// The number that a value always is, if it is no more than that.
-    pub fn constant(&self, id: Id) -> Option<i64> {
-        let definition = &self.program.book.definitions[id];
+    pub fn constant(&self, id: DefId) -> Option<i64> {
+        let definition = &self.program.rulebook.definitions[id];
         let [only] = &definition.clauses[..] else { return None };
         let clause = &only.versions.last()?.clause;
         match clause.amount.as_ref()?.kind {
@@ -109,12 +109,12 @@ impl<'a> English<'a> {
         }
     }
 
-    pub(super) fn scope(&'a self, cast: Option<&'a Combat>) -> Scope<'a> {
+    pub(super) fn scope(&'a self, cast: Option<&'a Roster>) -> Environment<'a> {
         self.patience.set(limits::NOUNS);
         let name = |name, thing| (name, Type::thing(thing), Meaning::Called(format!("the {name}").into()));
         let things =
             [Thing::Combat, Thing::Side, Thing::Unit, Thing::Fighter].map(|thing| name(thing.word(), thing));
-        Scope {
+        Environment {
             english: self,
             names: things.into_iter().chain([name("enemy", Thing::Side)]).collect(),
             cast,
@@ -123,7 +123,7 @@ impl<'a> English<'a> {
     }
 }
 
-impl<'a> Scope<'a> {
+impl<'a> Environment<'a> {
     pub fn local(&self, name: &str) -> Option<&(&'a str, Type, Meaning<'a>)> {
         self.names.iter().rfind(|(own, ..)| *own == name)
     }
@@ -154,11 +154,11 @@ impl<'a> Scope<'a> {
             }
             _ => return None,
         };
-        Cast::named(self.cast?, name).first().copied()
+        Participants::named(self.cast?, name).first().copied()
     }
 
     pub fn reading(&self, expr: &'a Expr) -> Option<Reading<'a>> {
-        let book = &self.english.program.book;
+        let rulebook = &self.english.program.rulebook;
         let (owner, name, arguments) = match &self.plain(expr).kind {
             ExprKind::Call { name, arguments }
                 if !arguments.is_empty() || self.local(&name.text).is_none() =>
@@ -169,9 +169,9 @@ impl<'a> Scope<'a> {
             _ => return None,
         };
         let thing = if let Some(owner) = owner { Some(self.thing(owner)?) } else { None };
-        let id = book.reading_at(&name.span, thing, &name.text)?;
-        let fits = self.english.program.rules[id].signature.parameters.len() == arguments.len();
-        fits.then(|| Reading { id, definition: &book.definitions[id], owner, arguments })
+        let id = rulebook.reading_at(&name.span, thing, &name.text)?;
+        let fits = self.english.program.checked[id].signature.parameters.len() == arguments.len();
+        fits.then(|| Reading { id, definition: &rulebook.definitions[id], owner, arguments })
     }
 
     pub fn thing(&self, expr: &'a Expr) -> Option<Thing> {
@@ -190,15 +190,15 @@ impl<'a> Scope<'a> {
                 let (program, Some(owner)) = (self.english.program, self.thing(of)) else {
                     return Type::NUMBER;
                 };
-                let declared = program.book.reading_at(&name.span, Some(owner), &name.text);
+                let declared = program.rulebook.reading_at(&name.span, Some(owner), &name.text);
                 declared.map_or_else(
                     || partial::link_type(owner, &name.text),
-                    |id| program.rules[id].signature.result,
+                    |id| program.checked[id].signature.result,
                 )
             }
             ExprKind::Call { name, arguments } => {
                 match (self.reading(expr), name.text.as_str(), &arguments[..]) {
-                    (Some(reading), ..) => self.english.program.rules[reading.id].signature.result,
+                    (Some(reading), ..) => self.english.program.checked[reading.id].signature.result,
                     (_, name, []) => self.local(name).map_or(Type::one(Scalar::Option(0)), |local| local.1),
                     (_, "any" | "all" | "given", _) => Type::FLAG,
                     (_, "best" | "roll" | "highest" | "lowest", [.., last]) => many(self.type_of(last)),
@@ -220,7 +220,7 @@ impl<'a> Scope<'a> {
     }
 
     /// The scope inside a list's `where`, in which its member is "that unit" or the like.
-    pub fn within(&self, each: &'a Each) -> Self {
+    pub fn within(&self, each: &'a Comprehension) -> Self {
         let of = Type::one(self.type_of(&each.list).scalar);
         let name = each.name.text.as_str();
         let kind = match of.scalar {

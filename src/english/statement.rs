@@ -1,7 +1,7 @@
 //! Conditions as statements.
 
 use super::noun::moment;
-use super::scope::{Meaning, Noun, Reading, Scope};
+use super::scope::{Environment, Meaning, Noun, Reading};
 use super::title::{self, Form};
 use super::{Phrase, phrase};
 use crate::check::Type;
@@ -9,13 +9,13 @@ use crate::limits;
 use crate::syntax::ast::{Expr, ExprKind, Operator, Suffix, Thing};
 
 /// Subjects, each with what is said of it. A part with no subject is a whole sentence.
-pub struct Statement {
+pub struct Predication {
     parts: Vec<(Phrase, Phrase)>,
     /// "and" or "or".
     word: &'static str,
 }
 
-impl Statement {
+impl Predication {
     pub fn of(subject: impl Into<Phrase>, predicate: Phrase) -> Self {
         Self { parts: vec![(subject.into(), predicate)], word: "and" }
     }
@@ -95,7 +95,7 @@ impl Statement {
     }
 }
 
-impl<'a> Scope<'a> {
+impl<'a> Environment<'a> {
     pub fn says(&self, expr: &'a Expr, denied: bool) -> Phrase {
         self.statement(expr, denied).words()
     }
@@ -104,9 +104,9 @@ impl<'a> Scope<'a> {
         if let Some((.., Meaning::Called(noun))) = self.local(name) { noun.clone() } else { name.into() }
     }
 
-    pub fn statement(&self, expr: &'a Expr, denied: bool) -> Statement {
+    pub fn statement(&self, expr: &'a Expr, denied: bool) -> Predication {
         let expr = self.plain(expr);
-        let whole = |words: Phrase| Statement::of("", words);
+        let whole = |words: Phrase| Predication::of("", words);
         limits::deeper(|| match (&expr.kind, self.reading(expr)) {
             (_, Some(reading)) => self.flag(&reading, denied),
             (ExprKind::Not(inner), _) => self.statement(inner, !denied),
@@ -114,7 +114,7 @@ impl<'a> Scope<'a> {
             (ExprKind::Chain { first, rest }, _) if rest[0].0 <= Operator::And => {
                 let operands = std::iter::once(&**first).chain(rest.iter().map(|(_, operand)| operand));
                 let word = if (rest[0].0 == Operator::And) == denied { "or" } else { "and" };
-                Statement::join(operands.map(|operand| self.statement(operand, denied)).collect(), word)
+                Predication::join(operands.map(|operand| self.statement(operand, denied)).collect(), word)
             }
             (ExprKind::Chain { first, rest }, _) => self.comparison(first, rest[0].0, &rest[0].1, denied),
             (ExprKind::Call { name, arguments }, _) => match (name.text.as_str(), &arguments[..]) {
@@ -126,10 +126,10 @@ impl<'a> Scope<'a> {
                         .map(|it| (it.owner, Phrase::term(it.definition.title(), it.definition.key())));
                     let (owner, title) = title.unwrap_or_default();
                     let owner = owner.map(|owner| phrase![" for ", self.noun(owner).words]);
-                    Statement::verb(title.into(), "is", denied, phrase![" stated", owner])
+                    Predication::verb(title.into(), "is", denied, phrase![" stated", owner])
                 }
-                (name, []) => Statement::verb(self.called(name), "is", denied, " so".into()),
-                (name, _) => Statement::verb(self.function(name, arguments), "is", denied, " so".into()),
+                (name, []) => Predication::verb(self.called(name), "is", denied, " so".into()),
+                (name, _) => Predication::verb(self.function(name, arguments), "is", denied, " so".into()),
             },
             (ExprKind::Suffixed(inner, Suffix::Again), _) => self.statement(inner, denied),
             (ExprKind::Suffixed(inner, suffix), _) => {
@@ -150,14 +150,14 @@ impl<'a> Scope<'a> {
                     .bracketed(),
                 )
             }
-            _ => Statement::of(
+            _ => Predication::of(
                 "it",
                 if denied { "would not otherwise be so" } else { "would be so anyway" }.into(),
             ),
         })
     }
 
-    pub fn flag(&self, reading: &Reading<'a>, denied: bool) -> Statement {
+    pub fn flag(&self, reading: &Reading<'a>, denied: bool) -> Predication {
         let Reading { id, definition, owner, arguments } = *reading;
         let title = definition.title();
         let term = |title: &str| match (owner, arguments) {
@@ -169,7 +169,7 @@ impl<'a> Scope<'a> {
             let sentence = title::sentence(&title, denied);
             let owner =
                 owner.filter(|_| definition.owner() != Some(Thing::Combat)).map(|owner| self.noun(owner));
-            return Statement::of(
+            return Predication::of(
                 "",
                 match (owner, sentence.strip_prefix("its ")) {
                     (Some(owner), Some(rest)) => {
@@ -185,23 +185,23 @@ impl<'a> Scope<'a> {
         if definition.is_stored()
             && self.told.is_some_and(|it| it.owner() == definition.owner() && it.title() == title)
         {
-            return Statement::verb(subject, "is", denied, phrase![" listed with “", term(&title), "”"]);
+            return Predication::verb(subject, "is", denied, phrase![" listed with “", term(&title), "”"]);
         }
-        let rolls = self.english.program.rules[id].signature.traits.dice.is_some();
+        let rolls = self.english.program.checked[id].signature.effects.dice.is_some();
         let form = Form { plural: subject.plural, denied };
         match title::predicate(definition, form)
             .filter(|(helper, _)| !(rolls && helper.starts_with(['i', 'a'])))
         {
-            Some((helper, rest)) => Statement::of(subject.closed(), phrase![helper, term(&rest)]),
+            Some((helper, rest)) => Predication::of(subject.closed(), phrase![helper, term(&rest)]),
             None if rolls => {
                 let roll = subject.owns(term(&self.english.inside(&title::rolled(&title))));
-                Statement::of(roll, if denied { "fails" } else { "succeeds" }.into())
+                Predication::of(roll, if denied { "fails" } else { "succeeds" }.into())
             }
-            None => Statement::verb(subject, "has", denied, phrase![" ", term(&title)]),
+            None => Predication::verb(subject, "has", denied, phrase![" ", term(&title)]),
         }
     }
 
-    fn any(&self, list: &'a Expr, denied: bool) -> Statement {
+    fn any(&self, list: &'a Expr, denied: bool) -> Predication {
         let Some(each) = self
             .each(list)
             .filter(|each| each.result.as_ref().is_none_or(|it| self.within(each).type_of(it) == Type::FLAG))
@@ -209,13 +209,13 @@ impl<'a> Scope<'a> {
             let how_many = if denied { "no" } else { "any" };
             return match self.possession(list) {
                 Some((owner, title)) => {
-                    Statement::verb(owner, "has", false, phrase![" ", how_many, " ", title])
+                    Predication::verb(owner, "has", false, phrase![" ", how_many, " ", title])
                 }
-                None if self.type_of(list).scalar == Type::FLAG.scalar => Statement::of(
+                None if self.type_of(list).scalar == Type::FLAG.scalar => Predication::of(
                     phrase![if denied { "none of " } else { "any of " }, self.noun(list).closed()],
                     "succeeds".into(),
                 ),
-                None => Statement::verb(self.noun(list), "exists", denied, Phrase::default()),
+                None => Predication::verb(self.noun(list), "exists", denied, Phrase::default()),
             };
         };
         let among = self.among(each, &Vec::from_iter(each.filter.iter().chain(&each.result)));
@@ -224,15 +224,15 @@ impl<'a> Scope<'a> {
             true => "an ",
             false => "a ",
         };
-        Statement::of("", phrase!["there is ", article, among])
+        Predication::of("", phrase!["there is ", article, among])
     }
 
-    fn all(&self, list: &'a Expr, denied: bool) -> Statement {
+    fn all(&self, list: &'a Expr, denied: bool) -> Predication {
         let lead = if denied { "not every " } else { "every " };
         let Some((each, test)) =
             self.each(list).and_then(|each| Some((each, each.result.as_ref().or(each.filter.as_ref())?)))
         else {
-            return Statement::of(phrase![lead, "one of ", self.noun(list).closed()], "succeeds".into());
+            return Predication::of(phrase![lead, "one of ", self.noun(list).closed()], "succeeds".into());
         };
         let scope = self.within(each);
         let members = phrase![
@@ -240,7 +240,7 @@ impl<'a> Scope<'a> {
             self.among(each, &Vec::from_iter(each.filter.as_ref().filter(|_| each.result.is_some())))
         ];
         let (statement, member) = (scope.statement(test, false), scope.called(&each.name.text).words);
-        Statement::of(
+        Predication::of(
             "",
             match statement.parts.iter().all(|(subject, _)| *subject == member) {
                 true => phrase![members, " ", statement.told(|_| Phrase::default())],

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::{Frame, Item, Value, Walker};
-use crate::check::{Best, Id, Scalar};
+use super::{Evaluator, Frame, ListItem, Value};
+use crate::check::{Best, Scalar};
 use crate::diagnostic::Span;
+use crate::layer::DefId;
 use crate::syntax::ast::{Kind, Reach, Thing};
 use crate::tape::op::Op;
 use crate::tape::{NO, Term, YES};
@@ -24,7 +25,7 @@ impl TieSite {
 pub struct Tie {
     pub site: TieSite,
     /// The definition that holds the site, and the site's file and line.
-    pub definition: Id,
+    pub definition: DefId,
     pub place: String,
     /// Whose choice it is.
     pub chooser: Option<(Thing, usize)>,
@@ -33,7 +34,7 @@ pub struct Tie {
     /// Those that may be taken instead.
     pub preferred: Vec<usize>,
     /// A fact with which the combat file can settle it.
-    pub key: Option<Id>,
+    pub key: Option<DefId>,
 }
 
 /// The side, unit or fighter that wins its ties at one site, whatever its name.
@@ -57,7 +58,7 @@ struct Rival {
     keys: Vec<Term>,
 }
 
-impl<'p> Walker<'p> {
+impl<'p> Evaluator<'p> {
     #[inline(never)]
     pub(super) fn best(&mut self, best: &'p Best, frame: Frame<'p>) -> Value {
         let mut leader = Rival { present: NO, value: NO, keys: vec![NO; best.keys.len() + 1] };
@@ -95,11 +96,11 @@ impl<'p> Walker<'p> {
         members.sort_unstable();
         members.dedup();
         if matches!(leader.value, Term::Known(_)) || members.iter().any(|member| member.number().is_none()) {
-            return Value::Many(Rc::new([Item::new(leader.present, leader.value)]));
+            return Value::Many(Rc::new([ListItem::new(leader.present, leader.value)]));
         }
         let entry = |value| {
             let is_it = self.graph.compare(Op::Equal, leader.value, value);
-            Item::new(self.graph.and(leader.present, is_it), value)
+            ListItem::new(self.graph.and(leader.present, is_it), value)
         };
         Value::Many(members.into_iter().map(entry).collect())
     }
@@ -124,8 +125,8 @@ impl<'p> Walker<'p> {
         frame: Frame<'p>,
     ) {
         let count = best.keys.len();
-        let may_tie = |walker: &Self, a: &Rival, b: &Rival| {
-            let extents = |rival: &Rival, key: usize| walker.graph.extent(rival.keys[key]);
+        let may_tie = |evaluator: &Self, a: &Rival, b: &Rival| {
+            let extents = |rival: &Rival, key: usize| evaluator.graph.interval(rival.keys[key]);
             (0..count).all(|key| {
                 extents(a, key).low <= extents(b, key).high && extents(b, key).low <= extents(a, key).high
             })
@@ -133,7 +134,7 @@ impl<'p> Walker<'p> {
         let level: Vec<&Rival> = rivals.iter().filter(|rival| may_tie(self, rival, leader)).collect();
         for rival in &level {
             self.spend(level.len() / 4);
-            let extent = |rival: &Rival| self.graph.extent(rival.value);
+            let extent = |rival: &Rival| self.graph.interval(rival.value);
             let mut preferred: Vec<usize> = (level.iter().filter(|other| may_tie(self, rival, other)))
                 .flat_map(|other| extent(other).low..=extent(other).high.min(extent(rival).high - 1))
                 .map(|index| index as usize)
@@ -168,7 +169,7 @@ impl<'p> Walker<'p> {
 
     /// `happens` is whether names really decide.
     pub fn note_tie(&mut self, tie: Tie, happens: Term) {
-        if self.graph.extent(happens).high > 0
+        if self.graph.interval(happens).high > 0
             && self.spend(16 + tie.preferred.len())
             && let Some(ties) = &mut self.ties
         {
@@ -178,7 +179,7 @@ impl<'p> Walker<'p> {
 
     /// The side, unit or fighter that a frame is about.
     fn subject(&self, frame: Frame<'p>) -> Option<(Thing, usize)> {
-        let definition = &self.program.book.definitions[frame.id];
+        let definition = &self.program.rulebook.definitions[frame.id];
         let (thing, local) = match (frame.body.actors.first(), definition.kind()) {
             (Some(actor), _) => match actor.of {
                 Scalar::Thing(thing) => (thing, actor.local),

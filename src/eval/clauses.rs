@@ -1,21 +1,21 @@
 //! Works a body out in its fixed stages: guards, `gives`, `times`, `plus` and `minus`, then the limits.
 
-use super::trace::{Effect, Subject};
-use super::{Frame, Value, Walker};
-use crate::check::{Part, Type};
+use super::trace::{ClauseEffect, Subject};
+use super::{Evaluator, Frame, Value};
+use crate::check::{Clause, Type};
 use crate::syntax::ast::Verb;
 use crate::tape::op::Op;
 use crate::tape::{NO, Term, YES};
 
 const STAGES: [&[Verb]; 4] = [&[Verb::Times], &[Verb::Plus, Verb::Minus], &[Verb::AtMost], &[Verb::AtLeast]];
 
-impl<'p> Walker<'p> {
+impl<'p> Evaluator<'p> {
     pub fn work_out(&mut self, frame: Frame<'p>) -> Value {
         let passes = self.guards(frame);
         if passes == NO && self.trace.is_some() && self.dice.is_none() {
             let mut worth = false;
-            self.unnoted(|walker| {
-                worth = walker.amount(frame).term().number().is_some_and(|amount| amount != 0)
+            self.unnoted(|evaluator| {
+                worth = evaluator.amount(frame).term().number().is_some_and(|amount| amount != 0)
             });
             self.note_denial(worth);
         }
@@ -30,28 +30,32 @@ impl<'p> Walker<'p> {
     #[inline(never)]
     pub fn guards(&mut self, frame: Frame<'p>) -> Term {
         let mut passes = YES;
-        self.spent += frame.body.parts.len() as u64 / 4;
-        for part in &frame.body.parts {
+        self.spent += frame.body.clauses.len() as u64 / 4;
+        for part in &frame.body.clauses {
             let verb = part.verb();
             if verb == Verb::Drop && self.trace.is_some() {
-                self.noted(part, frame, |walker| {
-                    (NO, (walker.term(&part.applies, frame) == YES).then_some(Effect::Dropped))
+                self.noted(part, frame, |evaluator| {
+                    (NO, (evaluator.term(&part.applies, frame) == YES).then_some(ClauseEffect::Dropped))
                 });
             }
             if !matches!(verb, Verb::OnlyIf | Verb::Unless) || passes == NO {
                 continue;
             }
-            let own = self.noted(part, frame, |walker| {
-                let applies = walker.term(&part.applies, frame);
+            let own = self.noted(part, frame, |evaluator| {
+                let applies = evaluator.term(&part.applies, frame);
                 if applies == NO {
                     return (YES, None);
                 }
-                let test = walker.term(&part.amount, frame);
-                let test = if verb == Verb::Unless { walker.graph.not(test) } else { test };
-                let own = walker.graph.select(applies, test, YES);
+                let test = evaluator.term(&part.amount, frame);
+                let test = if verb == Verb::Unless { evaluator.graph.not(test) } else { test };
+                let own = evaluator.graph.select(applies, test, YES);
                 (
                     own,
-                    Some(if own == NO { Effect::Denied { worth_something: false } } else { Effect::Passed }),
+                    Some(if own == NO {
+                        ClauseEffect::Denied { worth_something: false }
+                    } else {
+                        ClauseEffect::Passed
+                    }),
                 )
             });
             passes = self.graph.both(passes, own);
@@ -61,20 +65,20 @@ impl<'p> Walker<'p> {
 
     fn amount(&mut self, frame: Frame<'p>) -> Value {
         let mut amount = frame.body.gives.as_ref().map_or(Value::One(NO), |gives| self.value(gives, frame));
-        let is_only_given = frame.body.parts.len() == 1 && frame.body.parts[0].verb() < Verb::Times;
+        let is_only_given = frame.body.clauses.len() == 1 && frame.body.clauses[0].verb() < Verb::Times;
         if is_only_given || matches!(amount, Value::Many(_)) {
             return amount;
         }
         for stage in STAGES {
-            for part in frame.body.parts.iter().filter(|part| stage.contains(&part.verb())) {
-                amount = self.noted(part, frame, |walker| walker.adjust(amount, part, frame));
+            for part in frame.body.clauses.iter().filter(|part| stage.contains(&part.verb())) {
+                amount = self.noted(part, frame, |evaluator| evaluator.adjust(amount, part, frame));
             }
         }
         amount
     }
 
     #[inline(never)]
-    fn adjust(&mut self, so_far: Value, part: &'p Part, frame: Frame<'p>) -> (Value, Option<Effect>) {
+    fn adjust(&mut self, so_far: Value, part: &'p Clause, frame: Frame<'p>) -> (Value, Option<ClauseEffect>) {
         let applies = self.term(&part.applies, frame);
         if applies == NO {
             return (so_far, None);
@@ -92,32 +96,36 @@ impl<'p> Walker<'p> {
         let result = self.select(applies, adjusted, so_far);
         let shown = if self.trace.is_some() { self.show(&result, Type::NUMBER) } else { None };
         let is_idle = (result.term(), result.needed()) == before;
-        (result, Some(if is_idle { Effect::Idle } else { Effect::Counted(shown) }))
+        (result, Some(if is_idle { ClauseEffect::Idle } else { ClauseEffect::Counted(shown) }))
     }
 
     /// The amount of a `gives` or `let` that counts.
     #[inline(never)]
-    pub(super) fn cite(&mut self, part: &'p Part, frame: Frame<'p>) -> Value {
+    pub(super) fn cite(&mut self, part: &'p Clause, frame: Frame<'p>) -> Value {
         if self.trace.is_none() && self.story.is_none() {
             return self.value(&part.amount, frame);
         }
-        self.noted(part, frame, |walker| {
-            let value = walker.value(&part.amount, frame);
-            let shown = if walker.trace.is_some() { walker.show(&value, part.amount_type) } else { None };
-            (value, Some(Effect::Counted(shown)))
+        self.noted(part, frame, |evaluator| {
+            let value = evaluator.value(&part.amount, frame);
+            let shown =
+                if evaluator.trace.is_some() { evaluator.show(&value, part.amount_type) } else { None };
+            (value, Some(ClauseEffect::Counted(shown)))
         })
     }
 
     /// Runs one clause, and notes what it did if anyone is listening. One that does not apply has no effect.
     fn noted<T>(
         &mut self,
-        part: &'p Part,
+        part: &'p Clause,
         frame: Frame<'p>,
-        run: impl FnOnce(&mut Self) -> (T, Option<Effect>),
+        run: impl FnOnce(&mut Self) -> (T, Option<ClauseEffect>),
     ) -> T {
         self.begin_note();
         let (result, effect) = run(self);
-        let speaks = matches!(effect, Some(Effect::Counted(_) | Effect::Denied { .. } | Effect::Dropped));
+        let speaks = matches!(
+            effect,
+            Some(ClauseEffect::Counted(_) | ClauseEffect::Denied { .. } | ClauseEffect::Dropped)
+        );
         let heard = speaks && (self.trace.is_some() || self.is_rolling(frame.id));
         let words = part.words.as_ref().filter(|_| heard).and_then(|words| self.say(words, frame));
         if let Some(words) = &words {

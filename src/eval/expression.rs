@@ -1,81 +1,83 @@
 //! Walks code.
 
-use super::{Fault, Frame, Item, Local, Value, Walker};
-use crate::check::{Code, Link, Moment};
+use super::{Evaluator, Fault, Frame, ListItem, Local, Value};
+use crate::check::{Expr, Moment, Navigation};
 use crate::diagnostic::Span;
 use crate::limits;
 use crate::syntax::ast::{Operator, Thing};
 use crate::tape::op::Op;
 use crate::tape::{NO, Term, YES};
 
-impl<'p> Walker<'p> {
+impl<'p> Evaluator<'p> {
     #[inline]
-    pub fn term(&mut self, code: &'p Code, frame: Frame<'p>) -> Term {
+    pub fn term(&mut self, code: &'p Expr, frame: Frame<'p>) -> Term {
         self.value(code, frame).term()
     }
 
     #[inline]
-    pub fn value(&mut self, code: &'p Code, frame: Frame<'p>) -> Value {
+    pub fn value(&mut self, code: &'p Expr, frame: Frame<'p>) -> Value {
         match code {
-            Code::Constant(number) => Value::One(Term::Known(*number)),
-            Code::Local(local) => self.local(frame.base + local),
+            Expr::Constant(number) => Value::One(Term::Known(*number)),
+            Expr::Local(local) => self.local(frame.base + local),
             _ if !self.spend(1) => Value::One(NO),
-            Code::Lazy(lazy) => self.lazy(*lazy, frame),
-            Code::Cite(part) => self.cite(&frame.body.parts[*part], frame),
+            Expr::Lazy(lazy) => self.lazy(*lazy, frame),
+            Expr::Cite(part) => self.cite(&frame.body.clauses[*part], frame),
             _ => limits::deeper(|| self.compound(code, frame)),
         }
     }
 
     /// Deep rules put this on the stack thousands of times, and a browser's stack cannot grow. So it only
     /// dispatches, and what it calls is not inlined into it.
-    fn compound(&mut self, code: &'p Code, frame: Frame<'p>) -> Value {
+    fn compound(&mut self, code: &'p Expr, frame: Frame<'p>) -> Value {
         Value::One(match code {
-            Code::Constant(_) | Code::Local(_) | Code::Lazy(_) | Code::Cite(_) => {
+            Expr::Constant(_) | Expr::Local(_) | Expr::Lazy(_) | Expr::Cite(_) => {
                 return self.value(code, frame);
             }
-            Code::Cannot => return Value::stated(crate::syntax::CANNOT),
-            Code::Clash(error) => self.fail(Fault::Clash(error)),
-            Code::Read(access) => return self.read(access, frame),
-            Code::Stored(access) => return self.read_stored(access, frame),
-            Code::Given(access) => return self.is_given(access, frame),
-            Code::Link(link, of) => {
+            Expr::Cannot => return Value::stated(crate::syntax::CANNOT),
+            Expr::Clash(error) => self.fail(Fault::Clash(error)),
+            Expr::Read(access) => return self.read(access, frame),
+            Expr::Stored(access) => return self.read_stored(access, frame),
+            Expr::Given(access) => return self.is_given(access, frame),
+            Expr::Link(link, of) => {
                 let of = self.term(of, frame);
-                return self.cases(link.from(), of, &mut |walker, index| walker.follow(*link, index));
+                return self.cases(link.from(), of, &mut |evaluator, index| evaluator.follow(*link, index));
             }
-            Code::Points { bonus, of, owner } => {
+            Expr::Points { bonus, of, owner } => {
                 let owner = self.term(owner, frame);
-                return self
-                    .cases(*of, owner, &mut |walker, index| Value::One(walker.points(*bonus, *of, index)));
+                return self.cases(*of, owner, &mut |evaluator, index| {
+                    Value::One(evaluator.points(*bonus, *of, index))
+                });
             }
-            Code::Score(side) => {
+            Expr::Score(side) => {
                 let side = self.term(side, frame);
-                return self.cases(Thing::Side, side, &mut |walker, side| Value::One(walker.score(side)));
+                return self
+                    .cases(Thing::Side, side, &mut |evaluator, side| Value::One(evaluator.score(side)));
             }
-            Code::Not(flag) => {
+            Expr::Not(flag) => {
                 let flag = self.term(flag, frame);
                 self.graph.not(flag)
             }
-            Code::All(tests) => self.connect(tests, YES, frame),
-            Code::Any(tests) => self.connect(tests, NO, frame),
-            Code::Compare(operator, pair) => self.comparison(*operator, pair, frame),
-            Code::Arithmetic { first, rest, span } => return self.arithmetic(first, rest, span, frame),
-            Code::If { arms, otherwise } => return self.branch(arms, otherwise, frame),
-            Code::At(moment, inner) => return self.value(inner, Frame { moment: *moment, ..frame }),
-            Code::List(parts) => return self.list(parts, frame),
-            Code::Each(each) => return self.each(&each.0, &each.1, frame),
-            Code::Best(best) => return self.best(best, frame),
-            Code::Fold(fold, list, span) => return self.fold(*fold, list, span, frame),
-            Code::Keep { highest, operands } => {
+            Expr::All(tests) => self.connect(tests, YES, frame),
+            Expr::Any(tests) => self.connect(tests, NO, frame),
+            Expr::Compare(operator, pair) => self.comparison(*operator, pair, frame),
+            Expr::Arithmetic { first, rest, span } => return self.arithmetic(first, rest, span, frame),
+            Expr::If { arms, otherwise } => return self.branch(arms, otherwise, frame),
+            Expr::At(moment, inner) => return self.value(inner, Frame { moment: *moment, ..frame }),
+            Expr::List(parts) => return self.list(parts, frame),
+            Expr::Each(each) => return self.each(&each.0, &each.1, frame),
+            Expr::Best(best) => return self.best(best, frame),
+            Expr::Fold(fold, list, span) => return self.fold(*fold, list, span, frame),
+            Expr::Keep { highest, operands } => {
                 return self.keep(*highest, &operands[0], &operands[1], frame);
             }
-            Code::Dice { count, faces } => self.throw(*count, *faces),
-            Code::OneOf(list, span) => return self.one_of(list, span, frame),
-            Code::Roll(operands, span) => return self.pool(&operands[0], &operands[1], span, frame),
+            Expr::Dice { count, faces } => self.throw(*count, *faces),
+            Expr::OneOf(list, span) => return self.one_of(list, span, frame),
+            Expr::Roll(operands, span) => return self.pool(&operands[0], &operands[1], span, frame),
         })
     }
 
     #[inline(never)]
-    fn comparison(&mut self, operator: Operator, [a, b]: &'p [(Code, bool); 2], frame: Frame<'p>) -> Term {
+    fn comparison(&mut self, operator: Operator, [a, b]: &'p [(Expr, bool); 2], frame: Frame<'p>) -> Term {
         let pair = [(self.value(&a.0, frame), a.1), (self.value(&b.0, frame), b.1)];
         let [a, b] = self.compared(pair);
         match operator {
@@ -91,8 +93,8 @@ impl<'p> Walker<'p> {
     #[inline(never)]
     fn arithmetic(
         &mut self,
-        first: &'p Code,
-        rest: &'p [(Operator, Code)],
+        first: &'p Expr,
+        rest: &'p [(Operator, Expr)],
         span: &'p Span,
         frame: Frame<'p>,
     ) -> Value {
@@ -124,7 +126,7 @@ impl<'p> Walker<'p> {
 
     /// `and` if `neutral` is yes, and `or` if it is no. Reads no further than it must.
     #[inline(never)]
-    fn connect(&mut self, tests: &'p [Code], neutral: Term, frame: Frame<'p>) -> Term {
+    fn connect(&mut self, tests: &'p [Expr], neutral: Term, frame: Frame<'p>) -> Term {
         let mut result = neutral;
         for test in tests {
             if matches!(result, Term::Known(_)) && result != neutral {
@@ -138,7 +140,7 @@ impl<'p> Walker<'p> {
     }
 
     #[inline(never)]
-    fn branch(&mut self, arms: &'p [(Code, Code)], mut otherwise: &'p Code, frame: Frame<'p>) -> Value {
+    fn branch(&mut self, arms: &'p [(Expr, Expr)], mut otherwise: &'p Expr, frame: Frame<'p>) -> Value {
         let mut open = Vec::new();
         let mut failed = None;
         for (test, result) in arms {
@@ -173,12 +175,14 @@ impl<'p> Walker<'p> {
             }
             (_, yes, no) => {
                 // The test's own fault must show even if both lists are empty.
-                let mut items = vec![Item::new(self.graph.then(test, NO), NO)];
+                let mut items = vec![ListItem::new(self.graph.then(test, NO), NO)];
                 for (test, list) in [(test, yes.items()), (self.graph.not(test), no.items())] {
                     if self.spend(list.len()) {
                         items.extend(
-                            list.iter()
-                                .map(|item| Item { present: self.graph.and(test, item.present), ..*item }),
+                            list.iter().map(|item| ListItem {
+                                present: self.graph.and(test, item.present),
+                                ..*item
+                            }),
                         );
                     }
                 }
@@ -190,7 +194,7 @@ impl<'p> Walker<'p> {
 
     /// The things that a term may be, each with the test that it is that one.
     pub fn candidates(&mut self, thing: Thing, term: Term) -> Vec<(Term, usize)> {
-        let extent = self.graph.extent(term);
+        let extent = self.graph.interval(term);
         let last = extent.high.min(self.combat.count(thing) as i64 - 1);
         let candidates = if extent.low > last { 0..=0 } else { extent.low.max(0)..=last };
         candidates
@@ -218,7 +222,7 @@ impl<'p> Walker<'p> {
         result
     }
 
-    fn follow(&mut self, link: Link, from: usize) -> Value {
+    fn follow(&mut self, link: Navigation, from: usize) -> Value {
         let (combat, lineup) = (self.combat, &self.lineup);
         let one = |index: usize| Value::One(Term::Known(index as i64));
         let units = |keep: &dyn Fn(usize) -> bool| -> Vec<usize> {
@@ -228,21 +232,21 @@ impl<'p> Walker<'p> {
             units.into_iter().flat_map(|unit| combat.units[unit].fighters.clone()).collect()
         };
         let indices: Vec<usize> = match link {
-            Link::Enemy => return one(1 - from),
-            Link::Side => return one(combat.units[from].side),
-            Link::Troops => return one(combat.units[from].fighters.start),
-            Link::Unit => return one(combat.fighters[from].unit),
-            Link::Sides => vec![0, 1],
-            Link::Units => units(&|unit| lineup.engaged[unit]),
-            Link::ListedUnits => units(&|_| true),
-            Link::Fighters => fighters(units(&|unit| lineup.engaged[unit])),
-            Link::ListedFighters => fighters(units(&|_| true)),
-            Link::SideUnits => units(&|unit| lineup.engaged[unit] && combat.units[unit].side == from),
-            Link::Bystanders => units(&|unit| !lineup.engaged[unit] && combat.units[unit].side == from),
-            Link::UnitFighters => fighters(vec![from]),
+            Navigation::Enemy => return one(1 - from),
+            Navigation::Side => return one(combat.units[from].side),
+            Navigation::Troops => return one(combat.units[from].fighters.start),
+            Navigation::Unit => return one(combat.fighters[from].unit),
+            Navigation::Sides => vec![0, 1],
+            Navigation::Units => units(&|unit| lineup.engaged[unit]),
+            Navigation::ListedUnits => units(&|_| true),
+            Navigation::Fighters => fighters(units(&|unit| lineup.engaged[unit])),
+            Navigation::ListedFighters => fighters(units(&|_| true)),
+            Navigation::SideUnits => units(&|unit| lineup.engaged[unit] && combat.units[unit].side == from),
+            Navigation::Bystanders => units(&|unit| !lineup.engaged[unit] && combat.units[unit].side == from),
+            Navigation::UnitFighters => fighters(vec![from]),
         };
         self.spent += indices.len() as u64;
-        Value::Many(indices.into_iter().map(|index| Item::new(YES, Term::Known(index as i64))).collect())
+        Value::Many(indices.into_iter().map(|index| ListItem::new(YES, Term::Known(index as i64))).collect())
     }
 
     #[inline(never)]
@@ -274,7 +278,7 @@ impl<'p> Walker<'p> {
     }
 
     #[inline(always)]
-    fn force(&mut self, place: usize, code: &'p Code, frame: Frame<'p>, scope: u32) -> Value {
+    fn force(&mut self, place: usize, code: &'p Expr, frame: Frame<'p>, scope: u32) -> Value {
         let outer = std::mem::replace(&mut self.graph.scope, scope);
         self.begin_note();
         let value = limits::deeper(|| self.value(code, frame));
@@ -285,7 +289,7 @@ impl<'p> Walker<'p> {
     }
 }
 
-impl Link {
+impl Navigation {
     fn from(self) -> Thing {
         match self {
             Self::Sides | Self::Units | Self::Fighters | Self::ListedUnits | Self::ListedFighters => {

@@ -2,33 +2,34 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::check::{Id, Program};
-use crate::combat::{Combat, Slot};
+use crate::check::Program;
+use crate::combat::{FactSlot, Roster};
 use crate::diagnostic::words::joined;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
+use crate::layer::DefId;
 use crate::limits;
 use crate::syntax::ast::Thing;
 use crate::tape::op::{fault, fault_number};
 
 #[derive(Clone, Debug)]
 pub enum Fault<'p> {
-    Missing(Slot, &'p Span),
+    Missing(FactSlot, &'p Span),
     Overflow(&'p Span),
     DivisionByZero(&'p Span),
     /// A look-up outside a table's headings, with the arguments if they are known.
-    OutsideTable(Id, Option<String>, &'p Span),
+    OutsideTable(DefId, Option<String>, &'p Span),
     NothingToPick(&'p Span),
     TooManyResults(&'p Span),
     TooMuchWork(&'p Span, u64),
     Clash(&'p Diagnostic),
     /// Two clauses of one wave that both decide an outcome.
-    Contested(Slot, &'p Span, &'p Span),
+    Contested(FactSlot, &'p Span, &'p Span),
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Faults<'p> {
     list: Vec<Fault<'p>>,
-    numbers: FxHashMap<(std::mem::Discriminant<Fault<'p>>, usize, Option<Slot>), usize>,
+    numbers: FxHashMap<(std::mem::Discriminant<Fault<'p>>, usize, Option<FactSlot>), usize>,
 }
 
 impl<'p> Faults<'p> {
@@ -56,7 +57,7 @@ impl<'p> Faults<'p> {
     }
 
     /// The fact or outcome that is missing, if that is what the fault is.
-    pub fn missing(&self, value: i64) -> Option<Slot> {
+    pub fn missing(&self, value: i64) -> Option<FactSlot> {
         if let Some(Fault::Missing(slot, _)) = self.list.get(fault_number(value)) {
             Some(*slot)
         } else {
@@ -69,10 +70,10 @@ impl<'p> Faults<'p> {
         &self,
         values: impl IntoIterator<Item = i64>,
         program: &Program,
-        combat: &Combat,
+        combat: &Roster,
     ) -> Diagnostics {
         let mut diagnostics = Diagnostics::default();
-        let mut lacks: indexmap::IndexMap<(Thing, usize), (Vec<Slot>, &Span)> = indexmap::IndexMap::new();
+        let mut lacks: indexmap::IndexMap<(Thing, usize), (Vec<FactSlot>, &Span)> = indexmap::IndexMap::new();
         for raised in values.into_iter().filter_map(|value| self.list.get(fault_number(value))) {
             match raised {
                 Fault::Missing(slot, span) => {
@@ -85,11 +86,12 @@ impl<'p> Faults<'p> {
             slots.sort_unstable();
             slots.dedup();
             let keys: Vec<String> = slots.iter().map(|slot| key(program, combat, *slot)).collect();
-            let titled =
-                |(key, slot): (&String, &Slot)| match program.book.definitions[slot.id()].given_title() {
-                    Some(title) => format!("`{key}` ({title})"),
-                    None => format!("`{key}`"),
-                };
+            let titled = |(key, slot): (&String, &FactSlot)| match program.rulebook.definitions[slot.id()]
+                .given_title()
+            {
+                Some(title) => format!("`{key}` ({title})"),
+                None => format!("`{key}`"),
+            };
             let needs = joined(keys.iter().zip(&slots).map(titled), "and");
             let error = Diagnostic::error(
                 "missing_fact",
@@ -110,19 +112,19 @@ impl<'p> Faults<'p> {
     }
 }
 
-pub fn owner(program: &Program, slot: Slot) -> (Thing, usize) {
-    (program.book.definitions[slot.id()].owner().unwrap_or(Thing::Combat), slot.owner())
+pub fn owner(program: &Program, slot: FactSlot) -> (Thing, usize) {
+    (program.rulebook.definitions[slot.id()].owner().unwrap_or(Thing::Combat), slot.owner())
 }
 
-fn key(program: &Program, combat: &Combat, slot: Slot) -> String {
-    let name = program.book.definitions[slot.id()].name();
-    match program.rules[slot.id()].stored.and_then(|stored| stored.per) {
+fn key(program: &Program, combat: &Roster, slot: FactSlot) -> String {
+    let name = program.rulebook.definitions[slot.id()].name();
+    match program.checked[slot.id()].stored.and_then(|stored| stored.per) {
         Some(per) => format!("{name}({})", combat.name(per, slot.other())),
         None => name.to_owned(),
     }
 }
 
-fn explain(raised: &Fault<'_>, program: &Program, combat: &Combat) -> Diagnostic {
+fn explain(raised: &Fault<'_>, program: &Program, combat: &Roster) -> Diagnostic {
     match raised {
         Fault::Missing(_, span) | Fault::Overflow(span) => {
             Diagnostic::error("overflow", "this works out to a number that is too large")
@@ -135,7 +137,7 @@ fn explain(raised: &Fault<'_>, program: &Program, combat: &Combat) -> Diagnostic
                 .help("guard it, as in `if n > 0 then total / n else 0`")
         }
         Fault::OutsideTable(id, arguments, span) => {
-            let table = &program.book.definitions[*id];
+            let table = &program.rulebook.definitions[*id];
             let case = arguments.as_ref().map_or_else(|| "a case that can come up".to_owned(), Clone::clone);
             Diagnostic::error(
                 "outside_table",

@@ -2,28 +2,30 @@
 
 use std::rc::Rc;
 
-use super::{Frame, Item, Value, Walker};
-use crate::check::{Binder, Code, Fold};
+use super::{Evaluator, Frame, ListItem, Value};
+use crate::check::{Binder, Expr, Fold};
 use crate::diagnostic::Span;
 use crate::tape::op::Op;
 use crate::tape::{NO, Term, YES};
 
-impl<'p> Walker<'p> {
+impl<'p> Evaluator<'p> {
     #[inline(always)]
-    pub fn items(&mut self, list: &'p Code, frame: Frame<'p>) -> Rc<[Item]> {
+    pub fn items(&mut self, list: &'p Expr, frame: Frame<'p>) -> Rc<[ListItem]> {
         let items = self.value(list, frame).items();
         if self.spend(items.len()) { items } else { Rc::new([]) }
     }
 
     /// Adds one thing, or all of a list.
-    pub(super) fn gather(&mut self, into: &mut Vec<Item>, present: Term, value: Value) {
+    pub(super) fn gather(&mut self, into: &mut Vec<ListItem>, present: Term, value: Value) {
         match value {
-            Value::One(_) | Value::Target { .. } => into.push(Item::of(present, &value)),
+            Value::One(_) | Value::Target { .. } => into.push(ListItem::of(present, &value)),
             Value::Many(items) if self.spend(2 * items.len()) => {
-                into.push(Item::new(self.graph.then(present, NO), NO));
+                into.push(ListItem::new(self.graph.then(present, NO), NO));
                 into.pop_if(|item| item.present == NO);
                 into.extend(
-                    items.iter().map(|item| Item { present: self.graph.and(present, item.present), ..*item }),
+                    items
+                        .iter()
+                        .map(|item| ListItem { present: self.graph.and(present, item.present), ..*item }),
                 );
             }
             Value::Many(_) => {}
@@ -31,7 +33,7 @@ impl<'p> Walker<'p> {
     }
 
     #[inline(never)]
-    pub(super) fn list(&mut self, parts: &'p [Code], frame: Frame<'p>) -> Value {
+    pub(super) fn list(&mut self, parts: &'p [Expr], frame: Frame<'p>) -> Value {
         let mut items = Vec::with_capacity(parts.len());
         self.spent += parts.len() as u64;
         for part in parts {
@@ -42,7 +44,7 @@ impl<'p> Walker<'p> {
     }
 
     /// Binds a member, and says whether it is present and passes the filter.
-    pub fn admit(&mut self, binder: &'p Binder, item: Item, frame: Frame<'p>) -> Term {
+    pub fn admit(&mut self, binder: &'p Binder, item: ListItem, frame: Frame<'p>) -> Term {
         self.bind(frame, binder.local, &item);
         match &binder.filter {
             Some(filter) if item.present != NO && item.present.fault().is_none() => {
@@ -54,12 +56,12 @@ impl<'p> Walker<'p> {
     }
 
     #[inline(never)]
-    pub(super) fn each(&mut self, binder: &'p Binder, result: &'p Code, frame: Frame<'p>) -> Value {
+    pub(super) fn each(&mut self, binder: &'p Binder, result: &'p Expr, frame: Frame<'p>) -> Value {
         let mut items = Vec::new();
         for item in self.items(&binder.list, frame).iter() {
             match self.admit(binder, *item, frame) {
                 NO => {}
-                present if present.fault().is_some() => items.push(Item::new(present, NO)),
+                present if present.fault().is_some() => items.push(ListItem::new(present, NO)),
                 present => {
                     let value = self.value(result, frame);
                     self.gather(&mut items, present, value);
@@ -80,7 +82,7 @@ impl<'p> Walker<'p> {
     }
 
     #[inline(never)]
-    pub(super) fn fold(&mut self, fold: Fold, list: &'p Code, span: &'p Span, frame: Frame<'p>) -> Value {
+    pub(super) fn fold(&mut self, fold: Fold, list: &'p Expr, span: &'p Span, frame: Frame<'p>) -> Value {
         if let Some(result) = self.fold_rolls(fold, list, span, frame) {
             return Value::One(result);
         }
@@ -89,14 +91,14 @@ impl<'p> Walker<'p> {
         if !matches!(fold, Fold::Min | Fold::Max) || items.iter().all(|item| item.needed.is_none()) {
             return Value::One(number);
         }
-        let scores: Vec<Item> =
-            items.iter().map(|item| Item::new(item.present, item.get().needed())).collect();
+        let scores: Vec<ListItem> =
+            items.iter().map(|item| ListItem::new(item.present, item.get().needed())).collect();
         let needed = self.reduce(fold, &scores, span);
         self.target(number, needed)
     }
 
-    pub(super) fn reduce(&mut self, fold: Fold, items: &[Item], span: &'p Span) -> Term {
-        let extents = items.iter().map(|item| self.graph.extent(item.value));
+    pub(super) fn reduce(&mut self, fold: Fold, items: &[ListItem], span: &'p Span) -> Term {
+        let extents = items.iter().map(|item| self.graph.interval(item.value));
         // What an absent member counts as.
         let neutral = Term::Known(match fold {
             Fold::Sum | Fold::Any => 0,
@@ -121,9 +123,9 @@ impl<'p> Walker<'p> {
     }
 
     #[inline(never)]
-    pub(super) fn keep(&mut self, highest: bool, count: &'p Code, list: &'p Code, frame: Frame<'p>) -> Value {
+    pub(super) fn keep(&mut self, highest: bool, count: &'p Expr, list: &'p Expr, frame: Frame<'p>) -> Value {
         let count = self.term(count, frame);
-        let is_sorted = matches!(list, Code::Roll(..));
+        let is_sorted = matches!(list, Expr::Roll(..));
         let mut items = self.items(list, frame).to_vec();
         let is_known = items.iter().all(|item| item.present == YES && item.value.number().is_some());
         if is_known {
@@ -142,7 +144,7 @@ impl<'p> Walker<'p> {
             let own = self.graph.then(value, NO);
             self.graph.then(sound, own)
         });
-        let mut kept = vec![Item::new(sound, NO)];
+        let mut kept = vec![ListItem::new(sound, NO)];
         let mut ahead = NO;
         for (index, item) in items.iter().enumerate() {
             if !in_order {
@@ -159,7 +161,7 @@ impl<'p> Walker<'p> {
                 );
             }
             let fits = self.graph.compare(Op::Less, ahead, count);
-            kept.push(Item::new(self.graph.and(item.present, fits), item.value));
+            kept.push(ListItem::new(self.graph.and(item.present, fits), item.value));
             ahead = self.graph.calculate(Op::Add, ahead, item.present, || 0);
         }
         kept.retain(|item| item.present != NO);

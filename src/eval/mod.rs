@@ -1,6 +1,6 @@
 //! Works out values and bonuses by walking their code.
 //!
-//! The walker deals in terms. When every fact is given and the dice are seeded, each term is a known number,
+//! The evaluator deals in terms. When every fact is given and the dice are seeded, each term is a known number,
 //! and the walk is the whole evaluation, which can explain itself. Otherwise it leaves a graph for the tape.
 
 mod best;
@@ -25,9 +25,10 @@ pub use best::{Favourite, Tie, TieSite};
 pub use fault::{Fault, Faults, owner};
 pub use words::show;
 
-use crate::check::{Body, Code, Id, Moment, Program, Query};
-use crate::combat::{Combat, Slot};
+use crate::check::{Body, Expr, Moment, Program, Query};
+use crate::combat::{FactSlot, Roster};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::layer::DefId;
 use crate::limits;
 use crate::syntax::ast::Thing;
 use crate::tape::{Dice, Graph, NO, Term, YES};
@@ -43,19 +44,19 @@ pub enum Value {
         number: Term,
         needed: Term,
     },
-    Many(Rc<[Item]>),
+    Many(Rc<[ListItem]>),
 }
 
 /// Something that may be in a list.
 #[derive(Clone, Copy, Debug)]
-pub struct Item {
+pub struct ListItem {
     pub present: Term,
     pub value: Term,
     /// As in `Value::Target`.
     needed: Option<Term>,
 }
 
-impl Item {
+impl ListItem {
     pub fn new(present: Term, value: Term) -> Self {
         Self { present, value, needed: None }
     }
@@ -80,10 +81,10 @@ impl Value {
     }
 
     /// Where a list is wanted, a lone term is a fault in its place, or the 0 of a failed guard.
-    pub fn items(self) -> Rc<[Item]> {
+    pub fn items(self) -> Rc<[ListItem]> {
         match self {
             Self::One(NO) => Rc::new([]),
-            Self::One(fault) | Self::Target { number: fault, .. } => Rc::new([Item::new(fault, NO)]),
+            Self::One(fault) | Self::Target { number: fault, .. } => Rc::new([ListItem::new(fault, NO)]),
             Self::Many(items) => items,
         }
     }
@@ -97,7 +98,7 @@ pub struct Lineup {
 }
 
 impl Lineup {
-    pub fn first(program: &Program, combat: &Combat) -> Self {
+    pub fn first(program: &Program, combat: &Roster) -> Self {
         let units = 0..combat.units.len();
         Self {
             present: vec![true; units.len()],
@@ -109,7 +110,7 @@ impl Lineup {
 /// One use of a body.
 #[derive(Clone, Copy)]
 pub struct Frame<'p> {
-    id: Id,
+    id: DefId,
     pub body: &'p Body,
     /// Where its locals begin. Two places for each lazy follow them, one for each moment.
     base: usize,
@@ -126,14 +127,14 @@ enum Local<'p> {
     /// An argument with dice, which are not rolled until it is read. They belong to the scope of the call, which
     /// lies inside its frame's scope if the call stands in a `roll`.
     Waiting {
-        code: &'p Code,
+        code: &'p Expr,
         frame: Frame<'p>,
         scope: u32,
     },
 }
 
 #[derive(PartialEq, Eq, Hash)]
-struct Question {
+struct MemoKey {
     id: u32,
     owner: u32,
     /// 0 if the answer holds all round.
@@ -141,14 +142,14 @@ struct Question {
     arguments: Vec<Term>,
 }
 
-pub struct Walker<'p> {
+pub struct Evaluator<'p> {
     pub program: &'p Program,
-    pub combat: &'p Combat,
+    pub combat: &'p Roster,
     pub lineup: Lineup,
     pub graph: Graph,
     pub faults: Faults<'p>,
     /// Facts that differ from the file's, and outcomes as steps have left them.
-    state: IndexMap<Slot, Term, FxBuildHasher>,
+    state: IndexMap<FactSlot, Term, FxBuildHasher>,
     /// Whether the file's outcomes are what happened.
     pub takes_outcomes: bool,
     /// With some, a missing fact is listed here and guessed, so that the walk goes on to find the next.
@@ -162,20 +163,20 @@ pub struct Walker<'p> {
     pub favourite: Option<Favourite>,
     /// Goes up whenever an outcome changes.
     epoch: u32,
-    answers: FxHashMap<Question, (Value, Option<usize>)>,
+    memo: FxHashMap<MemoKey, (Value, Option<usize>)>,
     /// Points, and the values that `score` fixes.
-    fixed: FxHashMap<(Id, Thing, usize), (Term, Option<usize>)>,
+    fixed: FxHashMap<(DefId, Thing, usize), (Term, Option<usize>)>,
     locals: Vec<Local<'p>>,
     /// The definition being worked out.
-    current: Id,
+    current: DefId,
     spent: u64,
     allowance: u64,
     /// The definition that was being worked out when the allowance ran out.
-    overrun: Option<Id>,
+    overrun: Option<DefId>,
 }
 
-impl<'p> Walker<'p> {
-    pub fn new(program: &'p Program, combat: &'p Combat, lineup: Lineup, allowance: u64) -> Self {
+impl<'p> Evaluator<'p> {
+    pub fn new(program: &'p Program, combat: &'p Roster, lineup: Lineup, allowance: u64) -> Self {
         Self {
             program,
             combat,
@@ -191,7 +192,7 @@ impl<'p> Walker<'p> {
             ties: None,
             favourite: None,
             epoch: 1,
-            answers: FxHashMap::default(),
+            memo: FxHashMap::default(),
             fixed: FxHashMap::default(),
             locals: Vec::new(),
             current: program.core.over,
@@ -202,7 +203,7 @@ impl<'p> Walker<'p> {
     }
 
     /// Gives a fact or outcome a new value, as `pack` makes it, which everything read from now on sees.
-    pub fn write(&mut self, slot: Slot, term: Term) {
+    pub fn write(&mut self, slot: FactSlot, term: Term) {
         if self.state.insert(slot, term) != Some(term) {
             self.epoch += 1;
         }
@@ -214,7 +215,7 @@ impl<'p> Walker<'p> {
     }
 
     /// The facts and outcomes that have been written.
-    pub fn written(&self) -> impl Iterator<Item = (Slot, Term)> {
+    pub fn written(&self) -> impl Iterator<Item = (FactSlot, Term)> {
         self.state.iter().map(|(slot, term)| (*slot, *term))
     }
 
@@ -228,13 +229,13 @@ impl<'p> Walker<'p> {
     }
 
     pub fn work(&self) -> u64 {
-        self.spent.saturating_add((self.graph.size() + self.answers.len()) as u64 * REMEMBERING)
+        self.spent.saturating_add((self.graph.size() + self.memo.len()) as u64 * REMEMBERING)
     }
 
     /// Fails if the work ran out, since every result is then meaningless.
     pub fn within_limits(&self) -> Result<(), Diagnostic> {
         self.overrun.map_or(Ok(()), |id| {
-            let definition = &self.program.book.definitions[id];
+            let definition = &self.program.rulebook.definitions[id];
             Err(too_much_work(&format!("`{}`", definition.key()), definition.span(), self.allowance))
         })
     }
@@ -242,7 +243,7 @@ impl<'p> Walker<'p> {
     /// Runs `walk` in a new frame, whose first locals are those given.
     pub fn with_frame<T>(
         &mut self,
-        id: Id,
+        id: DefId,
         body: &'p Body,
         first: &[Term],
         walk: impl FnOnce(&mut Self, Frame<'p>) -> T,
@@ -258,7 +259,7 @@ impl<'p> Walker<'p> {
 
     fn framed<T>(
         &mut self,
-        id: Id,
+        id: DefId,
         body: &'p Body,
         moment: Moment,
         first: impl Iterator<Item = Local<'p>>,
@@ -277,14 +278,14 @@ impl<'p> Walker<'p> {
         result
     }
 
-    pub fn bind(&mut self, frame: Frame<'p>, local: usize, item: &Item) {
+    pub fn bind(&mut self, frame: Frame<'p>, local: usize, item: &ListItem) {
         self.locals[frame.base + local] = Local::Ready(item.get(), None);
     }
 
     /// The answer to a question about the combat as it now stands.
     pub fn ask(&mut self, query: &'p Query) -> Value {
-        self.with_frame(self.current, &query.body, &[NO], |walker, frame| {
-            query.body.gives.as_ref().map_or(Value::One(YES), |code| walker.value(code, frame))
+        self.with_frame(self.current, &query.body, &[NO], |evaluator, frame| {
+            query.body.gives.as_ref().map_or(Value::One(YES), |code| evaluator.value(code, frame))
         })
     }
 }

@@ -1,10 +1,11 @@
 //! Reads a definition: a value, a table, or a fact or outcome with its default.
 
 use super::trace::Subject;
-use super::{Fault, Frame, Item, Local, Question, Value, Walker};
-use crate::check::{Access, Id, Moment, Type};
-use crate::combat::Slot;
+use super::{Evaluator, Fault, Frame, ListItem, Local, MemoKey, Value};
+use crate::check::{Access, Moment, Type};
+use crate::combat::FactSlot;
 use crate::diagnostic::Span;
+use crate::layer::DefId;
 use crate::syntax::ast::Thing;
 use crate::tape::op::Op;
 use crate::tape::{NO, Term, YES};
@@ -14,53 +15,53 @@ const GUESS: i64 = 4;
 /// In the key of a remembered answer, this comes before an argument that has two terms. No number equals it.
 const TARGET: Term = Term::Known(i64::MAX);
 
-impl<'p> Walker<'p> {
-    fn owner_of(&self, id: Id) -> Thing {
-        self.program.book.definitions[id].owner().unwrap_or(Thing::Combat)
+impl<'p> Evaluator<'p> {
+    fn owner_of(&self, id: DefId) -> Thing {
+        self.program.rulebook.definitions[id].owner().unwrap_or(Thing::Combat)
     }
 
     /// A definition that has no parameters, as things now stand.
-    pub fn get(&mut self, id: Id, owner: usize) -> Term {
+    pub fn get(&mut self, id: DefId, owner: usize) -> Term {
         self.get_towards(id, owner, None).term()
     }
 
     /// The same as a value. A relation, or its `next`, has an `other`.
-    pub fn get_towards(&mut self, id: Id, owner: usize, other: Option<usize>) -> Value {
+    pub fn get_towards(&mut self, id: DefId, owner: usize, other: Option<usize>) -> Value {
         let other = other.map(|other| Local::Ready(Value::One(Term::Known(other as i64)), None));
-        self.answer(id, owner, other.as_slice(), Moment::Now, self.program.book.definitions[id].span())
+        self.answer(id, owner, other.as_slice(), Moment::Now, self.program.rulebook.definitions[id].span())
     }
 
     #[inline(never)]
     pub(super) fn read(&mut self, access: &'p Access, frame: Frame<'p>) -> Value {
         let owner = self.term(&access.owner, frame);
-        let is_lazy =
-            self.program.rules[access.id].stored.is_none() && self.program.rules[access.id].cells.is_empty();
+        let is_lazy = self.program.checked[access.id].stored.is_none()
+            && self.program.checked[access.id].cells.is_empty();
         let argument = |(code, rolls): &'p (_, bool)| match *rolls && is_lazy {
             true => Local::Waiting { code, frame, scope: self.graph.scope },
             false => Local::Ready(self.value(code, frame), None),
         };
         let arguments: Vec<Local<'p>> = access.arguments.iter().map(argument).collect();
-        let mut of = |walker: &mut Self, owner| {
-            walker.answer(access.id, owner, &arguments, frame.moment, &access.span)
+        let mut of = |evaluator: &mut Self, owner| {
+            evaluator.answer(access.id, owner, &arguments, frame.moment, &access.span)
         };
         // The owner is nearly always known, and a direct call takes less of the stack.
         let value = match owner.number() {
             Some(owner) => of(self, owner as usize),
             None => self.cases(self.owner_of(access.id), owner, &mut of),
         };
-        if self.program.rules[access.id].signature.result.list { Value::Many(value.items()) } else { value }
+        if self.program.checked[access.id].signature.result.list { Value::Many(value.items()) } else { value }
     }
 
     fn answer(
         &mut self,
-        id: Id,
+        id: DefId,
         owner: usize,
         arguments: &[Local<'p>],
         moment: Moment,
         span: &'p Span,
     ) -> Value {
-        let rule = &self.program.rules[id];
-        let traits = &rule.signature.traits;
+        let rule = &self.program.checked[id];
+        let traits = &rule.signature.effects;
         if traits.score.is_some()
             && let Some(&(term, note)) = self.fixed.get(&(id, Thing::Side, owner))
         {
@@ -71,9 +72,7 @@ impl<'p> Walker<'p> {
         let question = (traits.dice.is_none() && !is_plain)
             .then(|| self.question(id, owner, arguments, moment))
             .flatten();
-        if let Some((value, note)) =
-            question.as_ref().and_then(|question| self.answers.get(question)).cloned()
-        {
+        if let Some((value, note)) = question.as_ref().and_then(|question| self.memo.get(question)).cloned() {
             self.recall(note);
             return value;
         }
@@ -96,9 +95,9 @@ impl<'p> Walker<'p> {
         if told {
             self.end_roll(&value);
         }
-        let note = self.end_note(|walker| {
+        let note = self.end_note(|evaluator| {
             let shown = |(argument, of): (&Local<'p>, _)| {
-                if let Local::Ready(value, _) = argument { walker.show(value, of) } else { None }
+                if let Local::Ready(value, _) = argument { evaluator.show(value, of) } else { None }
             };
             let arguments = arguments
                 .iter()
@@ -109,22 +108,22 @@ impl<'p> Walker<'p> {
             let at_start = moment == Moment::Start && traits.changes;
             Subject::Reading {
                 id,
-                owner: (walker.owner_of(id), owner),
+                owner: (evaluator.owner_of(id), owner),
                 arguments,
                 at_start,
-                result: walker.show(&value, rule.signature.result),
+                result: evaluator.show(&value, rule.signature.result),
             }
         });
         if let Some(question) = question {
-            self.answers.insert(question, (value.clone(), note));
+            self.memo.insert(question, (value.clone(), note));
         }
         value
     }
 
     /// What to remember an answer by. Nothing is remembered while an argument's dice are unrolled.
     #[inline(never)]
-    fn question(&mut self, id: Id, owner: usize, given: &[Local<'p>], moment: Moment) -> Option<Question> {
-        let traits = &self.program.rules[id].signature.traits;
+    fn question(&mut self, id: DefId, owner: usize, given: &[Local<'p>], moment: Moment) -> Option<MemoKey> {
+        let traits = &self.program.checked[id].signature.effects;
         let time = match moment {
             Moment::Now if traits.changes => 2 * self.epoch,
             Moment::Start if traits.changes_at_start => 2 * self.epoch + 1,
@@ -147,7 +146,7 @@ impl<'p> Walker<'p> {
                 _ => return None,
             }
         }
-        Some(Question { id: id as u32, owner: owner as u32, time, arguments })
+        Some(MemoKey { id: id.index() as u32, owner: owner as u32, time, arguments })
     }
 
     #[inline(never)]
@@ -159,39 +158,42 @@ impl<'p> Walker<'p> {
 
     #[inline(never)]
     pub(super) fn is_given(&mut self, access: &'p Access, frame: Frame<'p>) -> Value {
-        let Some(stored) = self.program.rules[access.id].stored else { return Value::One(NO) };
+        let Some(stored) = self.program.checked[access.id].stored else { return Value::One(NO) };
         let owner = self.term(&access.owner, frame);
         let other = access.arguments.first().map_or(NO, |(other, _)| self.term(other, frame));
-        self.cases(stored.owner, owner, &mut |walker, owner| {
-            walker.cases(stored.per.unwrap_or(Thing::Combat), other, &mut |walker, other| {
-                let is_given =
-                    walker.combat.given.contains_key(&Slot::new(walker.program, access.id, owner, other));
-                Value::One(Term::Known((is_given && (walker.takes_outcomes || !stored.is_outcome)).into()))
+        self.cases(stored.owner, owner, &mut |evaluator, owner| {
+            evaluator.cases(stored.per.unwrap_or(Thing::Combat), other, &mut |evaluator, other| {
+                let is_given = evaluator.combat.given.contains_key(&FactSlot::new(
+                    evaluator.program,
+                    access.id,
+                    owner,
+                    other,
+                ));
+                Value::One(Term::Known((is_given && (evaluator.takes_outcomes || !stored.is_outcome)).into()))
             })
         })
     }
 
     fn stored_towards(
         &mut self,
-        id: Id,
+        id: DefId,
         owner: usize,
         other: Option<Term>,
         moment: Moment,
         span: &'p Span,
     ) -> Value {
-        match other.zip(self.program.rules[id].stored.and_then(|stored| stored.per)) {
-            Some((other, per)) => {
-                self.cases(per, other, &mut |walker, other| walker.stored(id, owner, other, moment, span))
-            }
+        match other.zip(self.program.checked[id].stored.and_then(|stored| stored.per)) {
+            Some((other, per)) => self
+                .cases(per, other, &mut |evaluator, other| evaluator.stored(id, owner, other, moment, span)),
             None => self.stored(id, owner, 0, moment, span),
         }
     }
 
     /// A fact or outcome before its own clauses apply: as written, given, inherited or by default.
-    pub fn stored(&mut self, id: Id, owner: usize, other: usize, moment: Moment, span: &'p Span) -> Value {
-        let rule = &self.program.rules[id];
+    pub fn stored(&mut self, id: DefId, owner: usize, other: usize, moment: Moment, span: &'p Span) -> Value {
+        let rule = &self.program.checked[id];
         let Some(stored) = rule.stored else { return Value::One(NO) };
-        let slot = Slot::new(self.program, id, owner, other);
+        let slot = FactSlot::new(self.program, id, owner, other);
         if !stored.is_outcome || moment == Moment::Now {
             if let Some(term) = self.state.get(&slot) {
                 return self.unpack(id, *term);
@@ -200,7 +202,7 @@ impl<'p> Walker<'p> {
                 self.combat.given.get(&slot).filter(|_| self.takes_outcomes || !stored.is_outcome)
             {
                 let list = |list: &Vec<i64>| {
-                    Value::Many(list.iter().map(|value| Item::of(YES, &Value::stated(*value))).collect())
+                    Value::Many(list.iter().map(|value| ListItem::of(YES, &Value::stated(*value))).collect())
                 };
                 return if rule.signature.result.list {
                     list(&self.combat.lists[*given as usize])
@@ -236,8 +238,8 @@ impl<'p> Walker<'p> {
     }
 
     #[inline(never)]
-    fn look_up(&mut self, id: Id, arguments: &[Term], span: &'p Span) -> Value {
-        let rule = &self.program.rules[id];
+    fn look_up(&mut self, id: DefId, arguments: &[Term], span: &'p Span) -> Value {
+        let rule = &self.program.checked[id];
         self.spent += rule.cells.len() as u64 / 4;
         if let Some(known) = arguments.iter().map(|argument| argument.number()).collect::<Option<Vec<i64>>>()
         {

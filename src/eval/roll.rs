@@ -1,13 +1,13 @@
 //! Rolls dice: to numbers if they are seeded, and otherwise to terms.
 
-use super::{Fault, Frame, Item, Value, Walker};
-use crate::check::{Code, Fold};
+use super::{Evaluator, Fault, Frame, ListItem, Value};
+use crate::check::{Expr, Fold};
 use crate::diagnostic::Span;
 use crate::limits;
 use crate::tape::op::Op;
 use crate::tape::{NO, Term, YES};
 
-impl<'p> Walker<'p> {
+impl<'p> Evaluator<'p> {
     /// The fault for dice that turn out to need too much work.
     pub fn overrun_at(&mut self, span: &'p Span) -> i64 {
         self.faults.raise(Fault::TooMuchWork(span, self.allowance))
@@ -28,12 +28,12 @@ impl<'p> Walker<'p> {
         }
         self.graph.scope += 1;
         let die = self.graph.die(Term::Known(faces));
-        let overrun = self.overrun_at(self.program.book.definitions[self.current].span());
+        let overrun = self.overrun_at(self.program.rulebook.definitions[self.current].span());
         self.graph.seal_sum(Term::Known(count), die, overrun)
     }
 
     #[inline(never)]
-    pub(super) fn one_of(&mut self, list: &'p Code, span: &'p Span, frame: Frame<'p>) -> Value {
+    pub(super) fn one_of(&mut self, list: &'p Expr, span: &'p Span, frame: Frame<'p>) -> Value {
         let items = self.items(list, frame);
         let mut counts = Vec::new();
         for item in items.iter() {
@@ -48,7 +48,7 @@ impl<'p> Walker<'p> {
             (Some(dice), Some(faces)) => Term::Known(dice.roll(faces)),
             _ => self.graph.die(faces),
         };
-        let last = items.last().map_or(Value::One(picked), Item::get);
+        let last = items.last().map_or(Value::One(picked), ListItem::get);
         items.iter().zip(counts).rev().fold(last, |later, (item, count)| {
             let reached = self.graph.compare(Op::AtMost, picked, count);
             self.select(reached, item.get(), later)
@@ -56,7 +56,7 @@ impl<'p> Walker<'p> {
     }
 
     /// The number of results of a `roll`: not negative, and within the limit.
-    fn results(&mut self, count: &'p Code, span: &'p Span, frame: Frame<'p>) -> Term {
+    fn results(&mut self, count: &'p Expr, span: &'p Span, frame: Frame<'p>) -> Term {
         let count = self.term(count, frame);
         let count = self.graph.compare(Op::Max, count, NO);
         let within = self.graph.compare(Op::AtMost, count, Term::Known(limits::ROLL));
@@ -69,13 +69,13 @@ impl<'p> Walker<'p> {
     #[inline(never)]
     pub(super) fn pool(
         &mut self,
-        count: &'p Code,
-        each: &'p Code,
+        count: &'p Expr,
+        each: &'p Expr,
         span: &'p Span,
         frame: Frame<'p>,
     ) -> Value {
         let count = self.results(count, span, frame);
-        let most = self.graph.extent(count).high;
+        let most = self.graph.interval(count).high;
         if most <= 0 || !self.spend(most as usize) {
             return Value::Many(Value::One(count).items());
         }
@@ -89,7 +89,8 @@ impl<'p> Walker<'p> {
             let overrun = self.overrun_at(span);
             values = self.graph.seal_pool(count, result, overrun);
         }
-        let item = |(index, value)| Item::new(self.graph.compare(Op::Less, Term::Known(index), count), value);
+        let item =
+            |(index, value)| ListItem::new(self.graph.compare(Op::Less, Term::Known(index), count), value);
         Value::Many((0..).zip(values).map(item).collect())
     }
 
@@ -98,17 +99,17 @@ impl<'p> Walker<'p> {
     pub(super) fn fold_rolls(
         &mut self,
         fold: Fold,
-        list: &'p Code,
+        list: &'p Expr,
         span: &'p Span,
         frame: Frame<'p>,
     ) -> Option<Term> {
         let mut stages = Vec::new();
         let mut source = list;
-        while let Code::Each(each) = source {
+        while let Expr::Each(each) = source {
             stages.push(&**each);
             source = &each.0.list;
         }
-        let Code::Roll(operands, roll_span) = source else { return None };
+        let Expr::Roll(operands, roll_span) = source else { return None };
         if self.dice.is_some()
             || matches!(fold, Fold::Min | Fold::Max)
             || stages.iter().skip(1).any(|(_, result)| may_be_list(result))
@@ -120,7 +121,7 @@ impl<'p> Walker<'p> {
             count
         } else {
             self.graph.scope += 1;
-            let mut items = vec![Item::new(YES, self.term(&operands[1], frame))];
+            let mut items = vec![ListItem::new(YES, self.term(&operands[1], frame))];
             for (binder, result) in stages.into_iter().rev() {
                 let present = self.admit(binder, items[0], frame);
                 let value = self.value(result, frame);
@@ -142,6 +143,6 @@ impl<'p> Walker<'p> {
     }
 }
 
-fn may_be_list(code: &Code) -> bool {
-    !matches!(code, Code::Constant(_) | Code::Arithmetic { .. } | Code::Compare(..) | Code::Fold(..))
+fn may_be_list(code: &Expr) -> bool {
+    !matches!(code, Expr::Constant(_) | Expr::Arithmetic { .. } | Expr::Compare(..) | Expr::Fold(..))
 }

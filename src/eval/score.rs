@@ -1,13 +1,13 @@
 //! Adds up the bonuses, and fixes the result of the round.
 
-use super::Walker;
+use super::Evaluator;
 use super::trace::Subject;
-use crate::check::Id;
+use crate::layer::DefId;
 use crate::syntax::ast::{Kind, Reach, Thing};
 use crate::tape::op::Op;
 use crate::tape::{NO, Term, YES};
 
-impl Walker<'_> {
+impl Evaluator<'_> {
     /// Fixes every bonus, score, winner and margin. Gives the terms that must not be faults.
     pub fn fix_result(&mut self) -> Vec<Term> {
         let program = self.program;
@@ -20,7 +20,7 @@ impl Walker<'_> {
         }
         for bonus in program
             .of_kind(&[Kind::Bonus, Kind::Tiebreak])
-            .filter(|&id| program.book.definitions[id].reach() != Reach::Side)
+            .filter(|&id| program.rulebook.definitions[id].reach() != Reach::Side)
         {
             for unit in 0..self.combat.units.len() {
                 self.points(bonus, Thing::Unit, unit);
@@ -53,19 +53,19 @@ impl Walker<'_> {
 
     fn total(&mut self, kinds: &'static [Kind], side: usize, start: Term) -> Term {
         let program = self.program;
-        self.spent += program.rules.len() as u64 / 8;
+        self.spent += program.checked.len() as u64 / 8;
         program.of_kind(kinds).fold(start, |total, bonus| {
             let points = self.points(bonus, Thing::Side, side);
-            self.calculate(Op::Add, total, points, program.book.definitions[bonus].span())
+            self.calculate(Op::Add, total, points, program.rulebook.definitions[bonus].span())
         })
     }
 
     /// The note that explains some points, once they are fixed.
-    pub fn note_of_points(&self, bonus: Id, of: Thing, owner: usize) -> Option<usize> {
+    pub fn note_of_points(&self, bonus: DefId, of: Thing, owner: usize) -> Option<usize> {
         self.fixed.get(&(bonus, of, owner))?.1
     }
 
-    pub fn points(&mut self, bonus: Id, of: Thing, owner: usize) -> Term {
+    pub fn points(&mut self, bonus: DefId, of: Thing, owner: usize) -> Term {
         if let Some(&(term, note)) = self.fixed.get(&(bonus, of, owner)) {
             self.recall(note);
             return term;
@@ -84,20 +84,22 @@ impl Walker<'_> {
         term
     }
 
-    fn earn(&mut self, bonus: Id, of: Thing, owner: usize) -> Term {
+    fn earn(&mut self, bonus: DefId, of: Thing, owner: usize) -> Term {
         let program = self.program;
-        let definition = &program.book.definitions[bonus];
+        let definition = &program.rulebook.definitions[bonus];
         if of == Thing::Side && definition.reach() != Reach::Side {
             let units = (0..self.combat.units.len())
                 .filter(|&unit| self.lineup.engaged[unit] && self.combat.units[unit].side == owner);
             let units: Vec<usize> = units.collect();
             let points: Vec<Term> = units.iter().map(|unit| self.points(bonus, Thing::Unit, *unit)).collect();
             // A unit that has left earns 0, which would be the best only beside negative points.
-            let may_be_negative = points.iter().any(|points| self.graph.extent(*points).low < 0);
+            let may_be_negative = points.iter().any(|points| self.graph.interval(*points).low < 0);
             let mut items = Vec::new();
             for (unit, points) in units.into_iter().zip(points) {
-                items
-                    .push(super::Item::new(if may_be_negative { self.in_combat(unit) } else { YES }, points));
+                items.push(super::ListItem::new(
+                    if may_be_negative { self.in_combat(unit) } else { YES },
+                    points,
+                ));
             }
             let fold = if definition.reach() == Reach::BestUnit {
                 crate::check::Fold::Max
@@ -109,13 +111,13 @@ impl Walker<'_> {
         let mut counts = if of == Thing::Unit { self.in_combat(owner) } else { YES };
         if definition.kind() == Kind::Tiebreak && counts != NO {
             let mut level = NO;
-            self.unnoted(|walker| {
-                let [first, second] = [0, 1].map(|side| walker.total(&[Kind::Bonus], side, NO));
-                level = walker.graph.compare(Op::Equal, first, second);
+            self.unnoted(|evaluator| {
+                let [first, second] = [0, 1].map(|side| evaluator.total(&[Kind::Bonus], side, NO));
+                level = evaluator.graph.compare(Op::Equal, first, second);
             });
             counts = self.graph.and(counts, level);
         }
-        let Some(body) = program.rules[bonus].body.as_ref().filter(|_| counts != NO) else { return NO };
+        let Some(body) = program.checked[bonus].body.as_ref().filter(|_| counts != NO) else { return NO };
         let amount = self.with_frame(bonus, body, &[Term::Known(owner as i64)], Self::work_out).term();
         self.graph.select(counts, amount, NO)
     }
@@ -124,7 +126,7 @@ impl Walker<'_> {
     pub fn in_combat(&mut self, unit: usize) -> Term {
         let mut result = NO;
         if self.lineup.engaged[unit] {
-            self.unnoted(|walker| result = walker.get(walker.program.core.in_combat, unit));
+            self.unnoted(|evaluator| result = evaluator.get(evaluator.program.core.in_combat, unit));
         }
         result
     }

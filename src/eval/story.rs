@@ -1,21 +1,22 @@
 //! Gathers what is said and rolled in a step, in the order in which a player would tell it.
 
-use super::{Value, Walker};
-use crate::check::{Id, Type};
+use super::{Evaluator, Value};
+use crate::check::Type;
+use crate::layer::DefId;
 
 /// The work of keeping one line or one roll. It bounds their memory.
 const TELLING: u64 = 16;
 
 #[derive(Default)]
 pub struct Story {
-    events: Vec<Event>,
+    events: Vec<StoryEvent>,
     /// Rolls since the last words. Those of one kind stand together, however they were interleaved.
     pending: Vec<Rolls>,
     /// The titled values that are being rolled, innermost last.
-    open: Vec<(Id, Option<String>, Vec<String>)>,
+    open: Vec<(DefId, Option<String>, Vec<String>)>,
 }
 
-pub enum Event {
+pub enum StoryEvent {
     Words(String),
     Rolls(Rolls),
 }
@@ -32,15 +33,15 @@ pub struct Rolls {
 impl Story {
     pub fn say(&mut self, words: String) {
         self.flush();
-        self.events.push(Event::Words(words));
+        self.events.push(StoryEvent::Words(words));
     }
 
     pub fn flush(&mut self) {
-        self.events.extend(self.pending.drain(..).map(Event::Rolls));
+        self.events.extend(self.pending.drain(..).map(StoryEvent::Rolls));
     }
 
     /// Everything told since this was last called.
-    pub fn take(&mut self) -> Vec<Event> {
+    pub fn take(&mut self) -> Vec<StoryEvent> {
         self.flush();
         std::mem::take(&mut self.events)
     }
@@ -69,27 +70,27 @@ impl Story {
     }
 }
 
-impl Walker<'_> {
+impl Evaluator<'_> {
     /// Starts to gather the dice of a value, if it has a title to tell them under.
-    pub(super) fn begin_roll(&mut self, id: Id) -> bool {
-        let titled = self.dice.is_some() && self.program.book.definitions[id].given_title().is_some();
+    pub(super) fn begin_roll(&mut self, id: DefId) -> bool {
+        let titled = self.dice.is_some() && self.program.rulebook.definitions[id].given_title().is_some();
         self.story.as_mut().filter(|_| titled).map(|story| story.open.push((id, None, Vec::new()))).is_some()
     }
 
     pub(super) fn end_roll(&mut self, result: &Value) {
         let Some(story) = &mut self.story else { return };
         if let Some((id, because, throws)) = story.open.pop().filter(|(.., throws)| !throws.is_empty()) {
-            let is_flag = self.program.rules[id].signature.result == Type::FLAG;
+            let is_flag = self.program.checked[id].signature.result == Type::FLAG;
             let success = result.term().number().filter(|_| is_flag).map(|flag| flag == 1);
-            story.roll(self.program.book.definitions[id].title(), because, throws.join("/"), success);
+            story.roll(self.program.rulebook.definitions[id].title(), because, throws.join("/"), success);
         }
     }
 
-    pub(super) fn is_rolling(&self, id: Id) -> bool {
+    pub(super) fn is_rolling(&self, id: DefId) -> bool {
         self.story.as_ref().and_then(|story| story.open.last()).is_some_and(|(open, ..)| *open == id)
     }
 
-    pub(super) fn tell_because(&mut self, id: Id, words: &str) {
+    pub(super) fn tell_because(&mut self, id: DefId, words: &str) {
         if let Some((_, because, _)) =
             self.story.as_mut().and_then(|story| story.open.last_mut()).filter(|(open, ..)| *open == id)
         {

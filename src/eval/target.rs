@@ -4,9 +4,9 @@
 //! the `number` that arithmetic sees and the score that a roll `needed`. They differ only while the number is 7 or
 //! more, which is why nothing changes for one plain D6.
 
-use super::{Value, Walker};
-use crate::check::Id;
+use super::{Evaluator, Value};
 use crate::diagnostic::Span;
+use crate::layer::DefId;
 use crate::syntax::{CANNOT, DASH_NUMBER};
 use crate::tape::op::Op;
 use crate::tape::{NO, Term};
@@ -32,7 +32,7 @@ impl Value {
     }
 }
 
-impl<'p> Walker<'p> {
+impl<'p> Evaluator<'p> {
     pub(super) fn target(&mut self, number: Term, needed: Term) -> Value {
         let is_improved = self.graph.compare(Op::Less, number, Term::Known(DASH_NUMBER));
         let needed = self.graph.select(is_improved, number, needed);
@@ -74,11 +74,11 @@ impl<'p> Walker<'p> {
 
     /// A value as the one term that a fact or outcome holds. For a `target` that is twice its number, plus 1
     /// if it is out of reach.
-    pub fn pack(&mut self, id: Id, value: &Value) -> Term {
-        let Some(stored) = self.program.rules[id].stored.filter(|stored| stored.is_target) else {
+    pub fn pack(&mut self, id: DefId, value: &Value) -> Term {
+        let Some(stored) = self.program.checked[id].stored.filter(|stored| stored.is_target) else {
             return value.term();
         };
-        let span = self.program.book.definitions[id].span();
+        let span = self.program.rulebook.definitions[id].span();
         let cannot = self.out_of_reach(value);
         let plain = if stored.is_wide_target() { value.needed() } else { value.term() };
         let number = self.graph.select(cannot, value.term(), plain);
@@ -86,11 +86,11 @@ impl<'p> Walker<'p> {
         self.calculate(Op::Add, twice, cannot, span)
     }
 
-    pub fn unpack(&mut self, id: Id, packed: Term) -> Value {
-        if self.program.rules[id].stored.is_none_or(|stored| !stored.is_target) {
+    pub fn unpack(&mut self, id: DefId, packed: Term) -> Value {
+        if self.program.checked[id].stored.is_none_or(|stored| !stored.is_target) {
             return Value::One(packed);
         }
-        let span = self.program.book.definitions[id].span();
+        let span = self.program.rulebook.definitions[id].span();
         let [number, cannot] =
             [Op::Divide, Op::Remainder].map(|op| self.calculate(op, packed, Term::Known(2), span));
         let needed = self.graph.select(cannot, Term::Known(CANNOT), number);

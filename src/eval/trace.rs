@@ -1,7 +1,8 @@
 //! A record of how each result was reached. A result that is read twice is noted once and referred to.
 
-use super::Walker;
-use crate::check::{Id, Part};
+use super::Evaluator;
+use crate::check::Clause;
+use crate::layer::DefId;
 use crate::syntax::ast::Thing;
 
 /// The work of making one note. It bounds their memory.
@@ -9,12 +10,12 @@ const NOTING: u64 = 8;
 
 #[derive(Default)]
 pub struct Trace<'p> {
-    pub notes: Vec<Note<'p>>,
+    pub notes: Vec<TraceNode<'p>>,
     /// For each note being made, what it has read so far.
     open: Vec<Vec<usize>>,
 }
 
-pub struct Note<'p> {
+pub struct TraceNode<'p> {
     pub subject: Subject<'p>,
     pub reads: Vec<usize>,
 }
@@ -23,21 +24,21 @@ pub enum Subject<'p> {
     /// Only holds what it read.
     Group,
     Reading {
-        id: Id,
+        id: DefId,
         owner: (Thing, usize),
         arguments: Vec<String>,
         at_start: bool,
         result: Option<String>,
     },
     Clause {
-        id: Id,
-        part: &'p Part,
-        effect: Effect,
+        id: DefId,
+        part: &'p Clause,
+        effect: ClauseEffect,
         words: Option<String>,
     },
 }
 
-pub enum Effect {
+pub enum ClauseEffect {
     Passed,
     Denied {
         worth_something: bool,
@@ -66,7 +67,7 @@ impl Trace<'_> {
     }
 }
 
-impl<'p> Walker<'p> {
+impl<'p> Evaluator<'p> {
     #[inline]
     pub(super) fn begin_note(&mut self) {
         if let Some(trace) = &mut self.trace {
@@ -80,7 +81,7 @@ impl<'p> Walker<'p> {
         let subject = subject(self);
         self.spent += NOTING;
         let notes = &mut self.trace.as_mut()?.notes;
-        notes.push(Note { subject, reads });
+        notes.push(TraceNode { subject, reads });
         let note = Some(notes.len() - 1);
         self.recall(note);
         note
@@ -111,7 +112,7 @@ impl<'p> Walker<'p> {
     pub(super) fn note_denial(&mut self, worth: bool) {
         let Some(Trace { notes, open }) = &mut self.trace else { return };
         for &note in open.last().into_iter().flatten() {
-            if let Subject::Clause { effect: Effect::Denied { worth_something }, .. } =
+            if let Subject::Clause { effect: ClauseEffect::Denied { worth_something }, .. } =
                 &mut notes[note].subject
             {
                 *worth_something = worth;

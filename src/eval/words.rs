@@ -1,14 +1,14 @@
 //! Puts results into words.
 
-use super::{Frame, Value, Walker};
-use crate::check::{Program, Scalar, Type, Word};
-use crate::combat::Combat;
+use super::{Evaluator, Frame, Value};
+use crate::check::{Fragment, Program, Scalar, Type};
+use crate::combat::Roster;
 use crate::diagnostic::words::joined;
 use crate::syntax::{CANNOT, DASH_NUMBER};
 use crate::tape::{NO, Term};
 
 /// One number as what it stands for.
-pub fn show(program: &Program, combat: &Combat, value: i64, of: Scalar) -> String {
+pub fn show(program: &Program, combat: &Roster, value: i64, of: Scalar) -> String {
     match of {
         Scalar::Flag => if value == 0 { "no" } else { "yes" }.to_owned(),
         Scalar::Thing(thing) => combat.name(thing, value as usize).to_owned(),
@@ -34,7 +34,7 @@ fn known(value: &Value, of: Type) -> Option<Vec<i64>> {
         .collect()
 }
 
-impl<'p> Walker<'p> {
+impl<'p> Evaluator<'p> {
     /// Gives nothing unless the value is known.
     pub fn show(&mut self, value: &Value, of: Type) -> Option<String> {
         if value.is_cannot() && value.term() == Term::Known(DASH_NUMBER) {
@@ -49,22 +49,22 @@ impl<'p> Walker<'p> {
     }
 
     /// Fills the holes in some words. Gives nothing unless all are known.
-    pub fn say(&mut self, words: &'p [Word], frame: Frame<'p>) -> Option<String> {
+    pub fn say(&mut self, words: &'p [Fragment], frame: Frame<'p>) -> Option<String> {
         let mut said = Some(String::new());
-        self.unnoted(|walker| {
+        self.unnoted(|evaluator| {
             // "{needed}+" reads "-", with no plus, if no roll can reach it.
             let mut drops_plus = false;
             for (index, word) in words.iter().enumerate() {
                 let text = match word {
-                    Word::Text(text) => Some(text[usize::from(std::mem::take(&mut drops_plus))..].to_owned()),
-                    Word::Hole { code, of, forms } => {
-                        let value = walker.value(code, frame);
+                    Fragment::Text(text) => Some(text[usize::from(std::mem::take(&mut drops_plus))..].to_owned()),
+                    Fragment::Hole { code, of, forms } => {
+                        let value = evaluator.value(code, frame);
                         drops_plus = value.is_cannot()
-                            && matches!(words.get(index + 1), Some(Word::Text(text)) if text.starts_with('+'));
-                        if drops_plus { Some("-".to_owned()) } else { walker.fill(&value, *of, forms.as_ref()) }
+                            && matches!(words.get(index + 1), Some(Fragment::Text(text)) if text.starts_with('+'));
+                        if drops_plus { Some("-".to_owned()) } else { evaluator.fill(&value, *of, forms.as_ref()) }
                     }
                 };
-                let room = walker.spend(text.as_ref().map_or(0, |text| text.len() / 8));
+                let room = evaluator.spend(text.as_ref().map_or(0, |text| text.len() / 8));
                 said = said.take().zip(text).filter(|_| room).map(|(said, text)| said + &text);
             }
         });

@@ -4,8 +4,9 @@ use crate::check::{Query, Type};
 use crate::diagnostic::words::{joined, suggestion};
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::eval;
+use crate::layer::DefId;
 use crate::report::percent;
-use crate::round::{self, Blame, Findings, Setting, Spread, Survey};
+use crate::round::{self, Blame, Distribution, OddsQuery, OddsResult, RunContext};
 use crate::run::{Combat, Options};
 use crate::syntax::ast::{Claim, Example, Expectation, Expr, ExprKind, Kind, Measure, Name, Operator};
 
@@ -18,7 +19,7 @@ pub fn queries(combat: &Combat, example: &Example) -> Result<Vec<Query>, Diagnos
             Claim::Holds(of) | Claim::Measured { measure: Measure::Chance, of, .. } => (of, Type::FLAG),
             Claim::Measured { of, .. } => (of, Type::NUMBER),
             Claim::Raises(kind, name) => {
-                let definitions = program.book.definitions.values().filter(|it| it.kind() == *kind);
+                let definitions = program.rulebook.definitions.values().filter(|it| it.kind() == *kind);
                 let names: Vec<&str> = definitions.map(|it| it.name()).collect();
                 if !names.contains(&name.text.as_str()) {
                     let error = Diagnostic::error(
@@ -40,11 +41,11 @@ pub fn queries(combat: &Combat, example: &Example) -> Result<Vec<Query>, Diagnos
 
 /// The error says what was expected and what was found.
 pub fn judge(combat: &Combat, example: &Example, options: &Options) -> Result<(), Diagnostics> {
-    let setting = combat.setting(!example.odds, options);
+    let context = combat.context(!example.odds, options);
     let queries = queries(combat, example)?;
     let mut failures = Diagnostics::default();
-    let raised = round::raised(setting)?;
-    let name_of = |id: usize| setting.program.book.definitions[id].name();
+    let raised = round::raised(context)?;
+    let name_of = |id: DefId| context.program.rulebook.definitions[id].name();
     let expected = |expectation: &'_ Expectation| {
         if let Claim::Raises(kind, name) = &expectation.claim { Some((*kind, name.clone())) } else { None }
     };
@@ -63,22 +64,22 @@ pub fn judge(combat: &Combat, example: &Example, options: &Options) -> Result<()
     if queries.is_empty() {
         return failures.checked().map(drop);
     }
-    let findings = Survey { questions: &queries, ..Survey::of(setting) }.run()?;
-    let faults = findings
+    let result = OddsQuery { questions: &queries, ..OddsQuery::of(context) }.run()?;
+    let faults = result
         .failed(|blame| matches!(blame, Blame::Stage(_)))
         .into_iter()
-        .filter(|it| findings.faults.missing(*it).is_none());
-    failures.append(findings.faults.report(faults, setting.program, setting.combat));
+        .filter(|it| result.faults.missing(*it).is_none());
+    failures.append(result.faults.report(faults, context.program, context.combat));
     let asked = example.expectations.iter().filter(|it| !matches!(it.claim, Claim::Raises(..)));
     for (index, expectation) in asked.enumerate() {
-        let faults = findings.failed(|blame| blame == Blame::Question(index));
+        let faults = result.failed(|blame| blame == Blame::Question(index));
         if faults.is_empty() {
-            shortfall(setting, example, expectation, &findings, &findings.answers[index])
+            shortfall(context, example, expectation, &result, &result.answers[index])
                 .into_iter()
                 .for_each(|it| failures.push(it));
         } else {
             failures.push(failure(example).at(&expectation.span, "this cannot be worked out"));
-            failures.append(findings.faults.report(faults, setting.program, setting.combat));
+            failures.append(result.faults.report(faults, context.program, context.combat));
         }
     }
     failures.checked().map(drop)
@@ -92,11 +93,11 @@ fn failure(example: &Example) -> Diagnostic {
 }
 
 fn shortfall(
-    setting: Setting<'_>,
+    context: RunContext<'_>,
     example: &Example,
     expectation: &Expectation,
-    findings: &Findings<'_>,
-    spread: &Spread,
+    result: &OddsResult<'_>,
+    spread: &Distribution,
 ) -> Option<Diagnostic> {
     let mean = spread.iter().fold(0.0, |sum, (value, chance)| sum + *value as f64 * chance);
     let help = "mend the rule or the example; to see the working, run `rankfile resolve --explain` with `--rules` and `--example`";
@@ -112,7 +113,7 @@ fn shortfall(
                 _ => vec![expr],
             };
             for (expr, words) in
-                parts.into_iter().take(12).filter_map(|part| culprit(setting, part)).flatten()
+                parts.into_iter().take(12).filter_map(|part| culprit(context, part)).flatten()
             {
                 error = error.at(&expr.span, words);
             }
@@ -122,7 +123,7 @@ fn shortfall(
         Claim::Measured { measure, operator, figure, tolerance, .. } => {
             let variance =
                 spread.iter().fold(0.0, |sum, (value, chance)| sum + (*value as f64 - mean).powi(2) * chance);
-            let noise = findings
+            let noise = result
                 .trials
                 .map_or(0.0, |trials| 4.0 * (variance / trials as f64).sqrt() + 4.0 / trials as f64);
             let is_equal = (mean - figure).abs() <= tolerance + noise + 1e-12;
@@ -165,11 +166,11 @@ fn fraction(figure: f64, over: &str) -> String {
         .map_or_else(String::new, |it| format!(", or {}{over}{it}", (figure * f64::from(it)).round()))
 }
 
-fn ask(setting: Setting<'_>, expr: &Expr) -> Option<(Type, Spread)> {
-    super::afford(setting.meter, setting.effort).ok()?;
+fn ask(context: RunContext<'_>, expr: &Expr) -> Option<(Type, Distribution)> {
+    super::check_budget(context.budget, context.effort).ok()?;
     let query =
-        setting.program.query(expr, Type::UNKNOWN, setting.combat).ok().filter(|query| !query.result.list)?;
-    let spread = Survey { questions: std::slice::from_ref(&query), ..Survey::of(setting) }
+        context.program.query(expr, Type::UNKNOWN, context.combat).ok().filter(|query| !query.result.list)?;
+    let spread = OddsQuery { questions: std::slice::from_ref(&query), ..OddsQuery::of(context) }
         .run()
         .ok()?
         .answers
@@ -178,8 +179,8 @@ fn ask(setting: Setting<'_>, expr: &Expr) -> Option<(Type, Spread)> {
 }
 
 /// If a test can fail, what its two sides come to, or else how often it holds.
-fn culprit<'a>(setting: Setting<'_>, test: &'a Expr) -> Option<Vec<(&'a Expr, String)>> {
-    let fails = *ask(setting, test)?.1.get(&0)?;
+fn culprit<'a>(context: RunContext<'_>, test: &'a Expr) -> Option<Vec<(&'a Expr, String)>> {
+    let fails = *ask(context, test)?.1.get(&0)?;
     let operands = match &test.kind {
         ExprKind::Chain { first, rest } if rest.len() == 1 && rest[0].0 >= Operator::Is => {
             vec![&**first, &rest[0].1]
@@ -187,12 +188,12 @@ fn culprit<'a>(setting: Setting<'_>, test: &'a Expr) -> Option<Vec<(&'a Expr, St
         _ => Vec::new(),
     };
     let found = |operand: &'a Expr| {
-        let (of, spread) = ask(setting, operand)?;
+        let (of, spread) = ask(context, operand)?;
         let shown = joined(
             spread
                 .keys()
                 .take(12)
-                .map(|value| eval::show(setting.program, setting.combat, *value, of.scalar)),
+                .map(|value| eval::show(context.program, context.combat, *value, of.scalar)),
             "or",
         );
         let is_literal = shown == operand.span.text().replace('_', " ");

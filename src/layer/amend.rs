@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Definition, Key, Labelled, Origin, Rulebook, Version};
+use super::{DefId, Definition, Key, Labelled, Origin, Rulebook, Version};
 use crate::diagnostic::words::{quoted, suggestion, suggestion_or_list};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits;
@@ -70,7 +70,7 @@ impl Rulebook {
         origin: Origin,
         key: Key,
         declaration: &Arc<Declaration>,
-    ) -> Result<usize, Diagnostic> {
+    ) -> Result<DefId, Diagnostic> {
         if let Some(first) = self.definitions.get(&key) {
             let kind = first.kind();
             if !self.overrides(origin, first.origin) {
@@ -93,11 +93,11 @@ impl Rulebook {
             amendments: Vec::new(),
             clauses: Vec::new(),
         };
-        Ok(self.definitions.insert_full(key, definition).0)
+        Ok(DefId::new(self.definitions.insert_full(key, definition).0))
     }
 
     /// Finds what an amendment or removal names.
-    fn target(&self, origin: Origin, key: &Key, edit: &Declaration) -> Result<usize, Diagnostic> {
+    fn target(&self, origin: Origin, key: &Key, edit: &Declaration) -> Result<DefId, Diagnostic> {
         let Some(index) = self.find_for(Some(origin.layer), key.space, key.owner, &key.name) else {
             return Err(self.no_target(origin, key, edit));
         };
@@ -194,12 +194,12 @@ impl Rulebook {
                 (origin, &edit.name.span),
             ));
         }
-        self.definitions.shift_remove_index(index);
+        self.definitions.shift_remove_index(index.index());
         self.absent.push((origin, Arc::clone(edit)));
         Ok(())
     }
 
-    fn lay_clause(&mut self, index: usize, edit: Edit, version: Version) -> Result<(), Diagnostic> {
+    fn lay_clause(&mut self, index: DefId, edit: Edit, version: Version) -> Result<(), Diagnostic> {
         let definition = &self.definitions[index];
         let clause = &version.clause;
         if definition.clauses.iter().map(|labelled| labelled.versions.len()).sum::<usize>() >= limits::CLAUSES
@@ -295,7 +295,7 @@ impl Rulebook {
             })
     }
 
-    fn check_options(&self, index: usize, edit: &Declaration, diagnostics: &mut Diagnostics) {
+    fn check_options(&self, index: DefId, edit: &Declaration, diagnostics: &mut Diagnostics) {
         if edit.kind != Kind::Choice || edit.options.iter().all(|(adds, _)| *adds) {
             return;
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::diagnostic::Span;
 use crate::diagnostic::words::title_from;
 use crate::syntax::ast::{
-    Actor, Clause, Declaration, Expr, Kind, Mark, Note, Reach, Storage, Template, Thing,
+    ActorBinding, Annotation, Clause, Declaration, Expr, Kind, Mark, Reach, Storage, Template, Thing,
 };
 
 /// The ruleset, and the group within it, that something came from.
@@ -189,7 +189,7 @@ impl Definition {
         self.latest(|edit| edit.reach).unwrap_or(Reach::Side)
     }
 
-    pub fn actors(&self) -> &[Actor] {
+    pub fn actors(&self) -> &[ActorBinding] {
         self.latest(|edit| edit.actors.as_deref()).unwrap_or_default()
     }
 
@@ -207,7 +207,7 @@ impl Definition {
 
     /// The latest note of a kind, such as `source`.
     pub fn note(&self, kind: &str) -> Option<&str> {
-        self.latest(|edit| Note::find(&edit.notes, kind))
+        self.latest(|edit| Annotation::find(&edit.notes, kind))
     }
 
     /// The options of a choice.

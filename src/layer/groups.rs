@@ -12,7 +12,7 @@ use crate::syntax::ast::{self, Item, Name};
 /// A ruling, erratum, house rule or special rule.
 #[derive(Clone, Debug)]
 pub struct Group {
-    pub syntax: Arc<ast::Group>,
+    pub syntax: Arc<ast::GroupDeclaration>,
     pub layer: usize,
     pub on: bool,
 }
@@ -96,7 +96,7 @@ pub fn settle(stack: &Stack, switches: &[Switch], diagnostics: &mut Diagnostics)
     groups
 }
 
-fn duplicate(name: &Name, first: &ast::Group) -> Diagnostic {
+fn duplicate(name: &Name, first: &ast::GroupDeclaration) -> Diagnostic {
     Diagnostic::error("duplicate", format!("there is already a {} called `{}`", first.kind, name.text))
         .at(&name.span, "declared again here")
         .at(&first.name.span, "first declared here")

@@ -5,6 +5,7 @@ mod census;
 mod definition;
 mod fingerprint;
 mod groups;
+mod id;
 mod sequence;
 mod shadow;
 
@@ -19,6 +20,7 @@ pub use definition::{Definition, Key, Labelled, Origin, Space, Version};
 #[cfg(feature = "cli")]
 pub use fingerprint::digest;
 pub use groups::{Group, Switch};
+pub use id::DefId;
 pub use sequence::SCORE;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
@@ -42,7 +44,7 @@ pub struct Rulebook {
 
 pub fn lay(stack: Arc<Stack>, switches: &[Switch], diagnostics: &mut Diagnostics) -> Rulebook {
     let groups = groups::settle(&stack, switches, diagnostics);
-    let mut book = Rulebook {
+    let mut rulebook = Rulebook {
         stack: Arc::clone(&stack),
         groups,
         definitions: IndexMap::default(),
@@ -60,14 +62,16 @@ pub fn lay(stack: Arc<Stack>, switches: &[Switch], diagnostics: &mut Diagnostics
         for item in items {
             match item {
                 Item::Declaration(declaration) => own.push((loose, declaration)),
-                Item::Example(example) => book.examples.push((loose, Arc::clone(example))),
+                Item::Example(example) => rulebook.examples.push((loose, Arc::clone(example))),
                 Item::Group(group) => {
                     let origin = Origin { layer, group: Some(next_group) };
-                    book.examples.extend(group.examples.iter().map(|example| (origin, Arc::clone(example))));
-                    if book.groups[next_group].on {
+                    rulebook
+                        .examples
+                        .extend(group.examples.iter().map(|example| (origin, Arc::clone(example))));
+                    if rulebook.groups[next_group].on {
                         own.extend(group.declarations.iter().map(|declaration| (origin, declaration)));
                     } else {
-                        book.absent.extend(
+                        rulebook.absent.extend(
                             group.declarations.iter().map(|declaration| (origin, Arc::clone(declaration))),
                         );
                     }
@@ -87,18 +91,31 @@ pub fn lay(stack: Arc<Stack>, switches: &[Switch], diagnostics: &mut Diagnostics
             break;
         }
         match declaration.kind {
-            Kind::Sequence => order.apply(&book, origin, declaration, diagnostics),
-            _ => book.apply(origin, declaration, diagnostics),
+            Kind::Sequence => order.apply(&rulebook, origin, declaration, diagnostics),
+            _ => rulebook.apply(origin, declaration, diagnostics),
         }
     }
-    book.sequence = order.finish(&book, diagnostics);
-    book.definitions.values().for_each(|definition| book.check_headers(definition, diagnostics));
-    book
+    rulebook.sequence = order.finish(&rulebook, diagnostics);
+    rulebook.definitions.values().for_each(|definition| rulebook.check_headers(definition, diagnostics));
+    rulebook
 }
 
 impl Rulebook {
-    pub fn find(&self, space: Space, owner: Option<Thing>, name: &str) -> Option<usize> {
-        self.definitions.get_index_of(&definition::Lookup { space, owner, name })
+    pub fn find(&self, space: Space, owner: Option<Thing>, name: &str) -> Option<DefId> {
+        self.definitions.get_index_of(&definition::Lookup { space, owner, name }).map(DefId::new)
+    }
+
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = DefId> + Clone + use<> {
+        (0..self.definitions.len()).map(DefId::new)
+    }
+
+    /// Every definition with its id, in order.
+    pub fn iter(&self) -> impl Iterator<Item = (DefId, &Definition)> + Clone {
+        self.ids().zip(self.definitions.values())
+    }
+
+    pub fn id_of(&self, key: &Key) -> Option<DefId> {
+        self.definitions.get_index_of(key).map(DefId::new)
     }
 
     /// Whether `score` is one of the steps.
@@ -121,15 +138,15 @@ impl Rulebook {
 
     /// The same rulebook, less the clauses and the amendments that `omit` picks. Numbers stay the same.
     pub fn without(&self, omit: impl Fn(&Definition, Origin, Option<&Arc<Clause>>) -> bool) -> Self {
-        let mut book = self.clone();
-        for (definition, whole) in book.definitions.values_mut().zip(self.definitions.values()) {
+        let mut rulebook = self.clone();
+        for (definition, whole) in rulebook.definitions.values_mut().zip(self.definitions.values()) {
             definition.amendments.retain(|(origin, _)| !omit(whole, *origin, None));
             for labelled in &mut definition.clauses {
                 labelled.versions.retain(|version| !omit(whole, version.origin, Some(&version.clause)));
             }
             definition.clauses.retain(|labelled| !labelled.versions.is_empty());
         }
-        book
+        rulebook
     }
 
     /// Explains a missing name, if `is_it` picks something that was removed or whose group is off.

@@ -21,7 +21,7 @@ pub struct Order<'a> {
 impl<'a> Order<'a> {
     pub fn apply(
         &mut self,
-        book: &Rulebook,
+        rulebook: &Rulebook,
         origin: Origin,
         edit: &'a Arc<Declaration>,
         diagnostics: &mut Diagnostics,
@@ -40,7 +40,7 @@ impl<'a> Order<'a> {
         }
         for placement in &edit.placements {
             if !diagnostics.is_full()
-                && let Err(error) = self.place(book, origin, edit.edit, placement)
+                && let Err(error) = self.place(rulebook, origin, edit.edit, placement)
             {
                 diagnostics.push(error);
             }
@@ -58,10 +58,10 @@ impl<'a> Order<'a> {
         self.steps.iter().position(|step| step.text == name.text)
     }
 
-    fn find(&self, book: &Rulebook, name: &Name) -> Result<usize, Diagnostic> {
+    fn find(&self, rulebook: &Rulebook, name: &Name) -> Result<usize, Diagnostic> {
         self.position(name).ok_or_else(|| {
             let steps: Vec<&str> = self.steps.iter().map(|step| step.text.as_str()).collect();
-            why_absent(book, name).unwrap_or_else(|| {
+            why_absent(rulebook, name).unwrap_or_else(|| {
                 let error = Diagnostic::error(
                     "unknown_name",
                     format!("the sequence has no step called `{}`", name.text),
@@ -73,7 +73,7 @@ impl<'a> Order<'a> {
 
     fn place(
         &mut self,
-        book: &Rulebook,
+        rulebook: &Rulebook,
         origin: Origin,
         edit: Edit,
         placement: &'a Placement,
@@ -90,14 +90,14 @@ impl<'a> Order<'a> {
         let sibling = self
             .standing
             .iter()
-            .any(|(other, old)| old.step.text == step.text && !book.overrides(origin, *other));
+            .any(|(other, old)| old.step.text == step.text && !rulebook.overrides(origin, *other));
         if matches!(placement.position, Position::Dropped | Position::Beside { moves: true, .. }) {
-            match self.find(book, step) {
+            match self.find(rulebook, step) {
                 Ok(at) => drop(self.steps.remove(at)),
                 Err(error) if !sibling => return Err(error),
                 Err(_) => {}
             }
-        } else if edit == Edit::Amend && was_removed(book, step) {
+        } else if edit == Edit::Amend && was_removed(rulebook, step) {
             // A removed step's place is kept for one that is declared anew, unless that is given another.
             self.steps.retain(|old| old.text != step.text);
         } else if let Some(at) = self.position(step) {
@@ -113,7 +113,7 @@ impl<'a> Order<'a> {
             Position::Listed => self.steps.push(step.clone()),
             Position::Dropped => {}
             Position::Beside { after, anchor, .. } => {
-                let at = self.find(book, anchor);
+                let at = self.find(rulebook, anchor);
                 self.steps.insert(
                     at.as_ref().map_or(self.steps.len(), |at| at + usize::from(*after)),
                     step.clone(),
@@ -123,19 +123,19 @@ impl<'a> Order<'a> {
         }
         if edit == Edit::Amend {
             self.standing
-                .retain(|(lower, old)| old.step.text != step.text || !book.overrides(origin, *lower));
+                .retain(|(lower, old)| old.step.text != step.text || !rulebook.overrides(origin, *lower));
             self.standing.push((origin, placement));
         }
         Ok(())
     }
 
-    pub fn finish(mut self, book: &Rulebook, diagnostics: &mut Diagnostics) -> Vec<Name> {
-        self.check_conflicts(book, diagnostics);
-        if let Some(layer) = book.stack.layers.last() {
+    pub fn finish(mut self, rulebook: &Rulebook, diagnostics: &mut Diagnostics) -> Vec<Name> {
+        self.check_conflicts(rulebook, diagnostics);
+        if let Some(layer) = rulebook.stack.layers.last() {
             self.ensure_score(&layer.name.span);
         }
         let has_score = self.steps.iter().any(|step| step.text == SCORE);
-        let bonus = book.definitions.values().find(|definition| definition.key().space == Space::Bonus);
+        let bonus = rulebook.definitions.values().find(|definition| definition.key().space == Space::Bonus);
         if let (Some(bonus), false) = (bonus, has_score) {
             let dropped = self.standing.iter().find(|(_, placement)| placement.step.text == SCORE);
             let span =
@@ -147,7 +147,7 @@ impl<'a> Order<'a> {
         let landmark =
             if has_score { Some(SCORE) } else { self.steps.first().map(|step| step.text.as_str()) };
         let steps: Vec<_> =
-            book.definitions.values().filter(|definition| definition.kind() == Kind::Step).collect();
+            rulebook.definitions.values().filter(|definition| definition.kind() == Kind::Step).collect();
         let names: Vec<&str> = steps.iter().map(|step| step.name()).collect();
         for step in &steps {
             let dropped = self.standing.iter().any(|(_, placement)| placement.step.text == step.name());
@@ -174,9 +174,9 @@ impl<'a> Order<'a> {
             }
         }
         self.steps.retain(|step| {
-            let known = step.text == SCORE || book.find(Space::Step, None, &step.text).is_some();
-            if !known && !was_removed(book, step) && !diagnostics.is_full() {
-                diagnostics.push(why_absent(book, step).unwrap_or_else(|| {
+            let known = step.text == SCORE || rulebook.find(Space::Step, None, &step.text).is_some();
+            if !known && !was_removed(rulebook, step) && !diagnostics.is_full() {
+                diagnostics.push(why_absent(rulebook, step).unwrap_or_else(|| {
                     let error =
                         Diagnostic::error("unknown_name", format!("there is no step called `{}`", step.text));
                     error.at(&step.span, "").maybe_help(suggestion_or_list(
@@ -192,14 +192,14 @@ impl<'a> Order<'a> {
     }
 
     /// Siblings conflict if they put one step in two places, or two steps in one place.
-    fn check_conflicts(&self, book: &Rulebook, diagnostics: &mut Diagnostics) {
+    fn check_conflicts(&self, rulebook: &Rulebook, diagnostics: &mut Diagnostics) {
         let spot = |placement: &'a Placement| match &placement.position {
             Position::Beside { after, anchor, .. } => Some((*after, anchor.text.as_str())),
             _ => None,
         };
         for (index, &(origin, placement)) in self.standing.iter().enumerate() {
             for &(other, old) in
-                self.standing[..index].iter().filter(|(other, _)| !book.overrides(origin, *other))
+                self.standing[..index].iter().filter(|(other, _)| !rulebook.overrides(origin, *other))
             {
                 let what =
                     match (old.step.text == placement.step.text, spot(old) == spot(placement), spot(old)) {
@@ -210,18 +210,22 @@ impl<'a> Order<'a> {
                         ),
                         _ => continue,
                     };
-                return diagnostics.push(book.conflict(&what, (other, &old.span), (origin, &placement.span)));
+                return diagnostics.push(rulebook.conflict(
+                    &what,
+                    (other, &old.span),
+                    (origin, &placement.span),
+                ));
             }
         }
     }
 }
 
-fn was_removed(book: &Rulebook, step: &Name) -> bool {
-    book.removal(&Key { space: Space::Step, owner: None, name: step.text.clone() }).is_some()
+fn was_removed(rulebook: &Rulebook, step: &Name) -> bool {
+    rulebook.removal(&Key { space: Space::Step, owner: None, name: step.text.clone() }).is_some()
 }
 
-fn why_absent(book: &Rulebook, name: &Name) -> Option<Diagnostic> {
-    book.why_absent(name, |absent| {
+fn why_absent(rulebook: &Rulebook, name: &Name) -> Option<Diagnostic> {
+    rulebook.why_absent(name, |absent| {
         absent.kind == Kind::Step && absent.edit != Edit::Amend && absent.name.text == name.text
     })
 }

@@ -3,9 +3,9 @@
 //! A definition with a `since` note is shadowed by a later layer that declares the same name. It stays in the
 //! rulebook under a key that cannot be typed, and the layers that do not extend the later one still mean it.
 
-use super::{Key, Origin, Rulebook, Space};
+use super::{DefId, Key, Origin, Rulebook, Space};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::ast::{Declaration, Note, Thing};
+use crate::syntax::ast::{Annotation, Declaration, Thing};
 
 fn hidden(name: &str) -> String {
     format!("{name} (shadowed)")
@@ -20,7 +20,7 @@ impl Rulebook {
         declaration: &Declaration,
     ) -> Option<Diagnostic> {
         let (index, _, first) = self.definitions.get_full(key)?;
-        let since = Note::find(&first.declaration.notes, "since")?;
+        let since = Annotation::find(&first.declaration.notes, "since")?;
         if origin.layer == first.origin.layer || !self.overrides(origin, first.origin) {
             return None;
         }
@@ -42,15 +42,15 @@ impl Rulebook {
         space: Space,
         owner: Option<Thing>,
         name: &str,
-    ) -> Option<usize> {
+    ) -> Option<DefId> {
         let latest = self.find(space, owner, name);
         let Some(layer) = layer.filter(|_| self.has_shadows) else { return latest };
-        let is_seen = |id: &usize| self.stack.overrides(layer, self.definitions[*id].origin.layer);
+        let is_seen = |id: &DefId| self.stack.overrides(layer, self.definitions[*id].origin.layer);
         latest.filter(is_seen).or_else(|| self.find(space, owner, &hidden(name))).or(latest)
     }
 
     /// The fact, outcome, value or table that a name means where it is written.
-    pub fn reading_at(&self, span: &Span, owner: Option<Thing>, name: &str) -> Option<usize> {
+    pub fn reading_at(&self, span: &Span, owner: Option<Thing>, name: &str) -> Option<DefId> {
         let layers = &self.stack.layers;
         let layer =
             self.has_shadows.then(|| layers.iter().position(|layer| layer.files.contains(&span.source)));
@@ -59,7 +59,7 @@ impl Rulebook {
 
     /// The same definition in another rulebook, where only one of the two may have it shadowed.
     #[cfg(any(feature = "cli", feature = "web"))]
-    pub fn counterpart(&self, id: usize, other: &Self) -> Option<usize> {
+    pub fn counterpart(&self, id: DefId, other: &Self) -> Option<DefId> {
         let Key { space, owner, name } = self.definitions[id].key();
         let (plain, shadowed) = (other.find(space, owner, &name), other.find(space, owner, &hidden(&name)));
         let own_shadowed = self.find(space, owner, &hidden(&name));
@@ -70,7 +70,7 @@ impl Rulebook {
         }
     }
 
-    pub fn is_shadowed(&self, id: usize) -> bool {
-        self.definitions.get_index(id).is_some_and(|(key, definition)| key.name != definition.name())
+    pub fn is_shadowed(&self, id: DefId) -> bool {
+        self.definitions.get_index(id.index()).is_some_and(|(key, definition)| key.name != definition.name())
     }
 }

@@ -2,28 +2,28 @@
 
 use std::rc::Rc;
 
-use super::bundle::{self, Part};
+use super::bundle::{self, BundlePart};
 use super::loader::beside;
 use super::{Loader, relative_path, remote, shipped, shipped_name};
 use crate::diagnostic::words::suggestion_or_list;
 use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::syntax::ast::{Remote, Text};
+use crate::syntax::ast::{Remote, StringLiteral};
 
 #[derive(Clone, PartialEq)]
 pub struct File {
     pub source: Source,
-    pub home: Home,
+    pub home: FileLocation,
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Home {
+pub enum FileLocation {
     /// Among the user's own files.
     Own,
     Shipped,
     /// At a path in a repository.
     Fetched(Rc<Tree>, String),
     /// At an index in a bundle.
-    Bundled(Rc<[Part]>, usize),
+    Bundled(Rc<[BundlePart]>, usize),
 }
 
 /// The files of a repository at one commit.
@@ -42,7 +42,10 @@ impl File {
         if !name.contains('.') {
             return Self::shipped(name, None, loader);
         }
-        Ok(Self { source: loader.load(name, None).map_err(|why| unreadable(name, &why))?, home: Home::Own })
+        Ok(Self {
+            source: loader.load(name, None).map_err(|why| unreadable(name, &why))?,
+            home: FileLocation::Own,
+        })
     }
 
     pub fn shipped(name: &str, span: Option<&Span>, loader: &dyn Loader) -> Result<Self, Diagnostic> {
@@ -51,21 +54,26 @@ impl File {
     }
 
     fn shipped_at(path: &str, loader: &dyn Loader) -> Result<Self, String> {
-        Ok(Self { source: loader.shipped(path).ok_or("no such file is shipped")?, home: Home::Shipped })
+        Ok(Self {
+            source: loader.shipped(path).ok_or("no such file is shipped")?,
+            home: FileLocation::Shipped,
+        })
     }
 
     /// The file that a relative path in this one names.
-    pub fn beside(&self, written: &Text, loader: &dyn Loader) -> Result<Self, Diagnostic> {
+    pub fn beside(&self, written: &StringLiteral, loader: &dyn Loader) -> Result<Self, Diagnostic> {
         let (name, path) = (self.source.name(), relative_path(written)?);
         let found = match &self.home {
-            Home::Own => {
-                loader.load(&path, Some(&self.source)).map(|source| Self { source, home: Home::Own })
+            FileLocation::Own => {
+                loader.load(&path, Some(&self.source)).map(|source| Self { source, home: FileLocation::Own })
             }
-            Home::Shipped => {
+            FileLocation::Shipped => {
                 Self::shipped_at(&beside(name.trim_start_matches(shipped::FOLDER), &path), loader)
             }
-            Home::Fetched(tree, here) => in_tree(tree, beside(here, &path)),
-            Home::Bundled(parts, here) => bundle::follow(parts, *here, &written.text, &beside(name, &path)),
+            FileLocation::Fetched(tree, here) => in_tree(tree, beside(here, &path)),
+            FileLocation::Bundled(parts, here) => {
+                bundle::follow(parts, *here, &written.text, &beside(name, &path))
+            }
         };
         found.map_err(|why| unreadable(&path, &why).at(&written.span, "named here"))
     }
@@ -81,9 +89,11 @@ impl File {
         let (path, name) = (relative_path(&remote.path)?, remote::file_name(remote));
         let missing = |why: String| unreadable(&name, &why).at(&remote.path.span, "named here");
         let own = match &self.home {
-            Home::Bundled(parts, here) => return bundle::follow(parts, *here, &name, &name).map_err(missing),
-            Home::Fetched(tree, _) => &tree.own,
-            Home::Own | Home::Shipped => main,
+            FileLocation::Bundled(parts, here) => {
+                return bundle::follow(parts, *here, &name, &name).map_err(missing);
+            }
+            FileLocation::Fetched(tree, _) => &tree.own,
+            FileLocation::Own | FileLocation::Shipped => main,
         };
         remote::check(remote, trusted)?;
         let Remote { repository, revision, .. } = remote;
@@ -108,7 +118,7 @@ fn in_tree(tree: &Rc<Tree>, path: String) -> Result<File, String> {
         ));
     };
     let source = Source::new(format!("{}/{path}", tree.folder), found.text());
-    Ok(File { source, home: Home::Fetched(Rc::clone(tree), path) })
+    Ok(File { source, home: FileLocation::Fetched(Rc::clone(tree), path) })
 }
 
 /// Any lines of `why` after the first are advice.

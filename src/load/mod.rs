@@ -15,7 +15,7 @@ pub use loader::beside;
 pub use name::{relative_path, shipped_name};
 
 use crate::diagnostic::{Diagnostics, Source};
-use crate::syntax::ast::{Item, Name, Note, Text};
+use crate::syntax::ast::{Annotation, Item, Name, StringLiteral};
 use crate::syntax::token::is_blank;
 use walk::Walk;
 
@@ -28,7 +28,7 @@ pub struct Layer {
     pub name: Name,
     pub title: Option<String>,
     pub version: Option<String>,
-    pub notes: Vec<Note>,
+    pub notes: Vec<Annotation>,
     /// Its main file, then those that it includes.
     pub files: Vec<Source>,
     pub shipped: bool,
@@ -36,14 +36,14 @@ pub struct Layer {
     /// Every layer that it extends, directly or not, in rising order.
     pub ancestors: Vec<usize>,
     /// Where each path in its files led.
-    pub links: Vec<Link>,
+    pub links: Vec<ResolvedPath>,
     /// The fingerprint that its bundle states, if it is the pack of one.
-    pub promised: Option<Text>,
+    pub promised: Option<StringLiteral>,
 }
 
 /// A path that one file names, and the file that was read for it.
 #[derive(Clone, Debug)]
-pub struct Link {
+pub struct ResolvedPath {
     pub from: Source,
     /// From the folder of `from`, or else beginning with the folder of a repository.
     pub path: String,

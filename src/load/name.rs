@@ -3,7 +3,7 @@
 use super::{Loader, shipped};
 use crate::diagnostic::words::{suggestion, suggestion_or_list};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::ast::Text;
+use crate::syntax::ast::StringLiteral;
 
 /// The name as it is shipped, whatever its letter case, and with hyphens or spaces for underscores.
 pub fn shipped_name(typed: &str, span: Option<&Span>, loader: &dyn Loader) -> Result<String, Diagnostic> {
@@ -24,7 +24,7 @@ pub fn shipped_name(typed: &str, span: Option<&Span>, loader: &dyn Loader) -> Re
 }
 
 /// The path with `/` between its parts.
-pub fn relative_path(path: &Text) -> Result<String, Diagnostic> {
+pub fn relative_path(path: &StringLiteral) -> Result<String, Diagnostic> {
     let text = path.text.replace('\\', "/");
     if !text.starts_with('/') && !text.contains(':') && text.to_lowercase().ends_with(".rules") {
         return Ok(text);

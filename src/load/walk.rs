@@ -1,12 +1,12 @@
 //! Reads each ruleset once, after all that it extends.
 
 use super::ahead::Ahead;
-use super::file::{File, Home};
-use super::{CORE, Layer, Link, Loader, bundle, evened, remote};
+use super::file::{File, FileLocation};
+use super::{CORE, Layer, Loader, ResolvedPath, bundle, evened, remote};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
 use crate::limits;
 use crate::syntax;
-use crate::syntax::ast::{Base, Bundle, Bundled, Item, Name, Text};
+use crate::syntax::ast::{Base, BundleHeader, BundledFileHeader, Item, Name, StringLiteral};
 
 pub struct Walk<'a> {
     loader: &'a dyn Loader,
@@ -91,12 +91,12 @@ impl<'a> Walk<'a> {
             return self.fail(error.maybe_at(span.filter(|_| self.files <= files + 1), "this goes past it"));
         }
         let items = match file.home {
-            Home::Shipped => self.ahead.parse(&file.source, self.loader, self.diagnostics),
+            FileLocation::Shipped => self.ahead.parse(&file.source, self.loader, self.diagnostics),
             _ if file.source.text().len() > limits::RULE_BYTES => {
                 syntax::parse(&file.source, self.diagnostics)
             }
             // A bundle's files were counted with it.
-            Home::Bundled(..) => syntax::parse(&file.source, self.diagnostics),
+            FileLocation::Bundled(..) => syntax::parse(&file.source, self.diagnostics),
             _ => {
                 self.count(syntax::token::size(file.source.text()), file, span)?;
                 syntax::parse(&file.source, self.diagnostics)
@@ -131,7 +131,7 @@ impl<'a> Walk<'a> {
 
     fn ruleset(&mut self, file: &File, name: Name, title: Option<String>, items: Vec<Item>) -> Option<usize> {
         let (version, notes, files, ancestors, links, promised) = Default::default();
-        let shipped = file.home == Home::Shipped;
+        let shipped = file.home == FileLocation::Shipped;
         let mut layer = Layer {
             name,
             title,
@@ -162,7 +162,12 @@ impl<'a> Walk<'a> {
         })
     }
 
-    fn bundle(&mut self, source: &Source, head: Bundle, items: impl Iterator<Item = Item>) -> Option<usize> {
+    fn bundle(
+        &mut self,
+        source: &Source,
+        head: BundleHeader,
+        items: impl Iterator<Item = Item>,
+    ) -> Option<usize> {
         let pack = self.found(bundle::unpack(source, &head, items))?;
         let index = self.layer(pack, Some(&head.fingerprint.span));
         bundle::check_footings(&head, &self.layers, self.diagnostics);
@@ -172,7 +177,7 @@ impl<'a> Walk<'a> {
 
     fn read(&mut self, layer: &mut Layer, file: &File, items: Vec<Item>) -> Option<()> {
         layer.files.push(file.source.clone());
-        if file.home == Home::Own {
+        if file.home == FileLocation::Own {
             self.trusted.extend(remote::repositories(&items));
         }
         let mut whole = true;
@@ -200,8 +205,8 @@ impl<'a> Walk<'a> {
                     bases.iter().for_each(|base| whole &= self.extend(layer, file, base).is_some())
                 }
                 Item::Include(path) => whole &= self.include(layer, file, &path).is_some(),
-                Item::Bundle(Bundle { fingerprint: Text { span, .. }, .. })
-                | Item::Bundled(Bundled { span, .. }) => {
+                Item::Bundle(BundleHeader { fingerprint: StringLiteral { span, .. }, .. })
+                | Item::Bundled(BundledFileHeader { span, .. }) => {
                     return self.fail(bundle::misplaced(&span));
                 }
                 item => layer.items.push(item),
@@ -210,13 +215,13 @@ impl<'a> Walk<'a> {
         whole.then_some(())
     }
 
-    fn include(&mut self, layer: &mut Layer, file: &File, path: &Text) -> Option<()> {
+    fn include(&mut self, layer: &mut Layer, file: &File, path: &StringLiteral) -> Option<()> {
         if self.is_spent() {
             return None;
         }
         let part = self.found(file.beside(path, self.loader))?;
         let (from, to) = (file.source.clone(), part.source.clone());
-        layer.links.push(Link { from, path: path.text.clone(), is_remote: false, to });
+        layer.links.push(ResolvedPath { from, path: path.text.clone(), is_remote: false, to });
         self.enter(&part, Some(&path.span), |walk, items| walk.read(layer, &part, items))
     }
 
@@ -235,7 +240,7 @@ impl<'a> Walk<'a> {
         let found = self.found(found)?;
         let parent = self.layer(found, Some(span))?;
         let (from, to) = (file.source.clone(), self.layers[parent].files[0].clone());
-        layer.links.extend(path.map(|path| Link {
+        layer.links.extend(path.map(|path| ResolvedPath {
             from,
             path,
             is_remote: matches!(base, Base::Remote(_)),

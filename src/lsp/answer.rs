@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::place;
 use super::workspace::Workspace;
 use crate::diagnostic::{Source, Span};
-use crate::editor::{self, Document, Heading, Sort};
+use crate::editor::{self, Document, OutlineEntry, Sort};
 use crate::syntax;
 
 pub type Refusal = (ErrorCode, String);
@@ -122,9 +122,9 @@ fn escaped(text: &str) -> String {
     text.chars().flat_map(|c| r"\*[]<".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }
 
-fn symbols(headings: Vec<Heading>, source: &Source) -> Vec<lsp::DocumentSymbol> {
+fn symbols(headings: Vec<OutlineEntry>, source: &Source) -> Vec<lsp::DocumentSymbol> {
     #[allow(deprecated, reason = "the protocol's type has a field that is no longer used")]
-    let symbol = |heading: Heading| lsp::DocumentSymbol {
+    let symbol = |heading: OutlineEntry| lsp::DocumentSymbol {
         kind: match heading.kind.as_str() {
             "fact" | "outcome" | "next" => SymbolKind::FIELD,
             "value" | "table" => SymbolKind::FUNCTION,

@@ -30,14 +30,14 @@ use workspace::Workspace;
 const PAUSE: Duration = Duration::from_millis(100);
 
 #[derive(PartialEq)]
-enum Stage {
+enum Lifecycle {
     Waiting,
     Running,
     ShutDown,
 }
 
 struct Server<'a> {
-    stage: Stage,
+    stage: Lifecycle,
     workspace: Workspace<'a>,
     reporter: Reporter,
     /// Whether anything has changed since the files were last checked.
@@ -48,7 +48,7 @@ struct Server<'a> {
 pub fn serve(disk: &dyn Loader) -> Result<(), Diagnostics> {
     let workspace = Workspace::new(disk);
     let mut server =
-        Server { stage: Stage::Waiting, workspace, reporter: Reporter::default(), is_stale: false };
+        Server { stage: Lifecycle::Waiting, workspace, reporter: Reporter::default(), is_stale: false };
     if io::stdin().is_terminal() {
         let error = Diagnostic::error("protocol", "this command is for a text editor to run, not a terminal");
         return Err(error
@@ -72,7 +72,7 @@ pub fn serve(disk: &dyn Loader) -> Result<(), Diagnostics> {
         }
     }
     match server.stage {
-        Stage::ShutDown => Ok(()),
+        Lifecycle::ShutDown => Ok(()),
         _ => Err(Diagnostic::error("protocol", "the editor said `exit` before `shutdown`").into()),
     }
 }
@@ -110,21 +110,23 @@ fn guarded<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
 impl Server<'_> {
     fn request(&mut self, Request { id, method, params }: Request) {
         let answered = guarded(|| match (&self.stage, method.as_str()) {
-            (Stage::Waiting, asked::Initialize::METHOD) => {
+            (Lifecycle::Waiting, asked::Initialize::METHOD) => {
                 self.workspace.begin(&params);
-                self.stage = Stage::Running;
+                self.stage = Lifecycle::Running;
                 Ok(answer::capabilities())
             }
-            (Stage::Waiting, _) => {
+            (Lifecycle::Waiting, _) => {
                 Err((ErrorCode::ServerNotInitialized, "`initialize` comes first".to_owned()))
             }
-            (Stage::Running, asked::Shutdown::METHOD) => {
+            (Lifecycle::Running, asked::Shutdown::METHOD) => {
                 self.check();
-                self.stage = Stage::ShutDown;
+                self.stage = Lifecycle::ShutDown;
                 Ok(serde_json::Value::Null)
             }
-            (Stage::Running, method) => answer::to(method, params, &self.workspace),
-            (Stage::ShutDown, _) => Err((ErrorCode::InvalidRequest, "the server has shut down".to_owned())),
+            (Lifecycle::Running, method) => answer::to(method, params, &self.workspace),
+            (Lifecycle::ShutDown, _) => {
+                Err((ErrorCode::InvalidRequest, "the server has shut down".to_owned()))
+            }
         });
         send(match answered {
             Ok(result) => Response::new_ok(id, result),
@@ -133,7 +135,7 @@ impl Server<'_> {
     }
 
     fn note(&mut self, Notification { method, params }: Notification) {
-        if self.stage == Stage::Running {
+        if self.stage == Lifecycle::Running {
             match guarded(|| self.workspace.note(&method, params).map_err(answer::malformed)) {
                 Ok(changed) => self.is_stale |= changed,
                 Err((_, why)) => log(format!("{method} was passed over: {why}")),

@@ -95,7 +95,7 @@ impl<'a> Workspace<'a> {
             told::DidSaveTextDocument::METHOD | told::DidChangeWatchedFiles::METHOD => {}
             _ => return Ok(false),
         }
-        self.survey();
+        self.query();
         Ok(true)
     }
 
@@ -125,7 +125,7 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    fn survey(&mut self) {
+    fn query(&mut self) {
         let open =
             || self.buffers.iter().filter(|buffer| buffer.original.is_none()).map(|buffer| &buffer.path);
         let above: IndexSet<&Path> =

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::ending::still_going;
-use super::page::{BOLD, Cell, DIM, NOTE, PLAIN, Page, Text, cell, figure};
+use super::page::{BOLD, DIM, NOTE, PLAIN, Page, Printable, TextCell, cell, figure};
 use super::sheet::signed;
 use super::{average, percent};
 use crate::results::{Fates, Heading, Odds, Resolution};
@@ -41,8 +41,8 @@ impl Grid {
         let Some(first) = headings.first() else { return };
         first.title.iter().for_each(|title| page.say(0, title, BOLD));
         first.write_units(page);
-        let top = |show: &dyn Fn(&Heading) -> Cell| {
-            std::iter::once(Cell::default()).chain(headings.iter().map(|it| show(it))).collect()
+        let top = |show: &dyn Fn(&Heading) -> TextCell| {
+            std::iter::once(TextCell::default()).chain(headings.iter().map(|it| show(it))).collect()
         };
         let mut rows = vec![
             top(&|it| figure(it.rules.label(), BOLD)),
@@ -76,7 +76,7 @@ impl Grid {
     }
 }
 
-impl Text for Comparison<'_, Resolution> {
+impl Printable for Comparison<'_, Resolution> {
     fn write(&self, page: &mut Page) {
         let mut grid = Grid::default();
         let lines = |side: usize| self.0.iter().flat_map(move |result| &result.sheet.sides[side].lines);
@@ -135,7 +135,7 @@ impl Comparison<'_, Odds> {
     }
 }
 
-impl Text for Comparison<'_, Odds> {
+impl Printable for Comparison<'_, Odds> {
     fn write(&self, page: &mut Page) {
         let mut grid = Grid::default();
         let is_one_round = self.0.iter().all(|odds| odds.rounds == Some(1));

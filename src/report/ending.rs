@@ -1,6 +1,6 @@
 //! Who holds the field, how a combat ends round by round, and what is left.
 
-use super::page::{BOLD, Cell, DIM, PLAIN, Page, Text, cell, figure};
+use super::page::{BOLD, DIM, PLAIN, Page, Printable, TextCell, cell, figure};
 use super::{average, percent};
 use crate::diagnostic::words::counted;
 use crate::limits::NEGLIGIBLE;
@@ -23,7 +23,7 @@ impl Ending {
 }
 
 impl Remainder {
-    fn cells(self, name: String) -> Vec<Cell> {
+    fn cells(self, name: String) -> Vec<TextCell> {
         let start = self.start.map(|start| cell(format!("of {start}"), DIM));
         [cell(name, PLAIN), figure(average(self.average), PLAIN)].into_iter().chain(start).collect()
     }
@@ -102,7 +102,7 @@ impl Odds {
     }
 }
 
-impl Text for Left {
+impl Printable for Left {
     fn write(&self, page: &mut Page) {
         let mut rows = Vec::new();
         for (side, left) in &self.sides {

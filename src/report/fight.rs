@@ -1,11 +1,11 @@
 //! A fight, told step by step.
 
-use super::page::{BOLD, DIM, Page, Text};
+use super::page::{BOLD, DIM, Page, Printable};
 use super::sheet::Footnotes;
 use crate::layer::SCORE;
 use crate::results::Fight;
 
-impl Text for Fight {
+impl Printable for Fight {
     fn write(&self, page: &mut Page) {
         let mut footnotes = Footnotes::default();
         self.heading.write(page);

@@ -1,6 +1,6 @@
 //! Odds as tables and bar charts.
 
-use super::page::{ACCENT, BOLD, DIM, NOTE, PLAIN, Page, Text, cell, figure};
+use super::page::{ACCENT, BOLD, DIM, NOTE, PLAIN, Page, Printable, cell, figure};
 use super::{average, percent};
 use crate::diagnostic::words::counted;
 use crate::results::{Answer, Chance, Odds};
@@ -88,7 +88,7 @@ impl Odds {
     }
 }
 
-impl Text for Odds {
+impl Printable for Odds {
     fn write(&self, page: &mut Page) {
         self.heading.write(page);
         // Of a single round, players ask first who wins it.

@@ -19,7 +19,7 @@ pub const NOTE: Style = AnsiColor::Yellow.on_default();
 pub const ACCENT: Style = AnsiColor::Cyan.on_default();
 
 /// Something that can be written on a page.
-pub trait Text {
+pub trait Printable {
     fn write(&self, page: &mut Page);
 }
 
@@ -30,23 +30,23 @@ pub struct Page {
 }
 
 #[derive(Clone, Default)]
-pub struct Cell {
+pub struct TextCell {
     text: String,
     style: Style,
     right: bool,
 }
 
-pub fn cell(text: impl ToString, style: Style) -> Cell {
-    Cell { text: visible(&text.to_string()), style, right: false }
+pub fn cell(text: impl ToString, style: Style) -> TextCell {
+    TextCell { text: visible(&text.to_string()), style, right: false }
 }
 
 /// A cell that is set to the right, as numbers are.
-pub fn figure(text: impl ToString, style: Style) -> Cell {
-    Cell { right: true, ..cell(text, style) }
+pub fn figure(text: impl ToString, style: Style) -> TextCell {
+    TextCell { right: true, ..cell(text, style) }
 }
 
 impl Page {
-    pub fn of(text: &dyn Text, width: usize, colour: bool) -> String {
+    pub fn of(text: &dyn Printable, width: usize, colour: bool) -> String {
         let mut page = Self { out: String::new(), width, colour };
         text.write(&mut page);
         page.out.trim_end().to_owned() + "\n"
@@ -65,7 +65,7 @@ impl Page {
     }
 
     /// One line, however long, with a remark after it.
-    pub fn line(&mut self, indent: usize, cells: &[Cell]) {
+    pub fn line(&mut self, indent: usize, cells: &[TextCell]) {
         self.out += &" ".repeat(indent);
         for cell in cells {
             self.paint(&cell.text, cell.style);
@@ -74,7 +74,7 @@ impl Page {
     }
 
     /// Rows in columns. A row's last cell is wrapped unless it is a figure. An empty row is a blank line.
-    pub fn table(&mut self, indent: usize, rows: &[Vec<Cell>]) {
+    pub fn table(&mut self, indent: usize, rows: &[Vec<TextCell>]) {
         let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
         for row in rows {
             for (column, cell) in
@@ -103,7 +103,7 @@ impl Page {
         }
     }
 
-    fn wrap(&mut self, at: usize, cell: &Cell) {
+    fn wrap(&mut self, at: usize, cell: &TextCell) {
         let room = self.width.saturating_sub(at).max(NARROWEST);
         let options = textwrap::Options::new(room)
             .break_words(false)

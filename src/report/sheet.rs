@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::page::{ACCENT, BOLD, Cell, DIM, NOTE, PLAIN, Page, Text, cell, figure};
+use super::page::{ACCENT, BOLD, DIM, NOTE, PLAIN, Page, Printable, TextCell, cell, figure};
 use super::{average, percent};
 use crate::diagnostic::words::joined;
 use crate::layer::SCORE;
@@ -16,14 +16,14 @@ const FINGERPRINT: usize = 8;
 pub struct Footnotes(IndexSet<(String, String)>);
 
 impl Footnotes {
-    fn mark(&mut self, source: Option<&String>, title: &str, place: &str) -> Cell {
+    fn mark(&mut self, source: Option<&String>, title: &str, place: &str) -> TextCell {
         let number =
             self.0.insert_full((source.map_or(title, String::as_str).to_owned(), place.to_owned())).0;
         cell(format!("[{}]", number + 1), DIM)
     }
 }
 
-impl Text for Footnotes {
+impl Printable for Footnotes {
     fn write(&self, page: &mut Page) {
         let row = |(index, (source, place)): (usize, &(String, String))| {
             vec![cell(format!("[{}]", index + 1), DIM), cell(place, DIM), cell(source, DIM)]
@@ -78,7 +78,7 @@ impl Heading {
     }
 }
 
-impl Text for Heading {
+impl Printable for Heading {
     fn write(&self, page: &mut Page) {
         self.title.iter().for_each(|title| page.say(0, title, BOLD));
         page.say(0, format!("Rules: {}", self.rules.described()), DIM);
@@ -117,15 +117,16 @@ impl Line {
     }
 }
 
-fn rows(line: &Line, footnotes: &mut Footnotes) -> Vec<Vec<Cell>> {
+fn rows(line: &Line, footnotes: &mut Footnotes) -> Vec<Vec<TextCell>> {
     let mark = footnotes.mark(line.source.as_ref(), &line.title, &line.place);
     let mut rows =
         vec![vec![cell(format!("  {}", line.title), PLAIN), figure(signed(line.points), PLAIN), mark]];
     let mut remarks =
         line.remarks().into_iter().map(|(words, denied)| cell(words, if denied { NOTE } else { PLAIN }));
     rows[0].push(remarks.next().unwrap_or_default());
-    let under = |mark: Cell, remark: Cell| vec![Cell::default(), Cell::default(), mark, remark];
-    rows.extend(remarks.map(|remark| under(Cell::default(), remark)));
+    let under =
+        |mark: TextCell, remark: TextCell| vec![TextCell::default(), TextCell::default(), mark, remark];
+    rows.extend(remarks.map(|remark| under(TextCell::default(), remark)));
     for change in &line.changed_by {
         let how = if change.added {
             "added".to_owned()
@@ -184,7 +185,7 @@ impl Sheet {
     }
 }
 
-impl Text for Step {
+impl Printable for Step {
     fn write(&self, page: &mut Page) {
         page.say(0, &self.title, BOLD);
         for Event { text, dice, successes } in &self.events {
@@ -257,7 +258,7 @@ impl Resolution {
     }
 }
 
-impl Text for Resolution {
+impl Printable for Resolution {
     fn write(&self, page: &mut Page) {
         let mut footnotes = Footnotes::default();
         self.heading.write(page);

@@ -2,19 +2,20 @@
 
 use indexmap::IndexSet;
 
-use crate::check::{Body, Id};
-use crate::eval::{Frame, Item, Walker};
+use crate::check::Body;
+use crate::eval::{Evaluator, Frame, ListItem};
+use crate::layer::DefId;
 use crate::tape::op::Op;
 use crate::tape::{NO, Term, YES};
 
 /// One way to fill the names of a `for each`.
 pub struct Actor {
     pub present: Term,
-    pub bound: Vec<Item>,
+    pub bound: Vec<ListItem>,
     keys: Vec<Term>,
 }
 
-pub struct Cast {
+pub struct Schedule {
     pub actors: Vec<Actor>,
     /// A fault wherever the lists or keys could not be worked out.
     pub sound: Term,
@@ -24,54 +25,62 @@ impl Actor {
     /// Runs `act` in a new frame in which the names stand for this actor.
     pub fn enter<'p, T>(
         &self,
-        walker: &mut Walker<'p>,
-        id: Id,
+        evaluator: &mut Evaluator<'p>,
+        id: DefId,
         body: &'p Body,
-        act: impl FnOnce(&mut Walker<'p>, Frame<'p>) -> T,
+        act: impl FnOnce(&mut Evaluator<'p>, Frame<'p>) -> T,
     ) -> T {
-        walker.with_frame(id, body, &[NO], |walker, frame| {
+        evaluator.with_frame(id, body, &[NO], |evaluator, frame| {
             for (binder, item) in body.actors.iter().zip(&self.bound) {
-                walker.bind(frame, binder.local, item);
+                evaluator.bind(frame, binder.local, item);
             }
-            act(walker, frame)
+            act(evaluator, frame)
         })
     }
 }
 
-impl Cast {
-    pub fn of<'p>(walker: &mut Walker<'p>, id: Id, body: &'p Body) -> Self {
+impl Schedule {
+    pub fn of<'p>(evaluator: &mut Evaluator<'p>, id: DefId, body: &'p Body) -> Self {
         let mut cast = Self { actors: Vec::new(), sound: NO };
-        walker.with_frame(id, body, &[NO], |walker, frame| cast.fill(walker, frame, YES, &mut Vec::new()));
+        evaluator.with_frame(id, body, &[NO], |evaluator, frame| {
+            cast.fill(evaluator, frame, YES, &mut Vec::new())
+        });
         cast
     }
 
-    fn require(&mut self, walker: &mut Walker<'_>, term: Term) {
-        let own = walker.graph.then(term, NO);
-        self.sound = walker.graph.then(self.sound, own);
+    fn require(&mut self, evaluator: &mut Evaluator<'_>, term: Term) {
+        let own = evaluator.graph.then(term, NO);
+        self.sound = evaluator.graph.then(self.sound, own);
     }
 
-    fn fill<'p>(&mut self, walker: &mut Walker<'p>, frame: Frame<'p>, present: Term, bound: &mut Vec<Item>) {
-        if !walker.spend(8 + bound.len()) {
+    fn fill<'p>(
+        &mut self,
+        evaluator: &mut Evaluator<'p>,
+        frame: Frame<'p>,
+        present: Term,
+        bound: &mut Vec<ListItem>,
+    ) {
+        if !evaluator.spend(8 + bound.len()) {
             return;
         }
         let Some(binder) = frame.body.actors.get(bound.len()) else {
-            let mut keys: Vec<Term> = frame.body.keys.iter().map(|key| walker.term(key, frame)).collect();
+            let mut keys: Vec<Term> = frame.body.keys.iter().map(|key| evaluator.term(key, frame)).collect();
             for key in &mut keys {
                 // The key of an actor who is not there cannot spoil the step.
-                if walker.graph.extent(*key).may_fail {
-                    *key = walker.graph.select(present, *key, NO);
-                    self.require(walker, *key);
+                if evaluator.graph.interval(*key).may_fail {
+                    *key = evaluator.graph.select(present, *key, NO);
+                    self.require(evaluator, *key);
                 }
             }
             return self.actors.push(Actor { present, bound: bound.clone(), keys });
         };
-        for item in walker.items(&binder.list, frame).iter() {
-            let admitted = walker.admit(binder, *item, frame);
-            let present = walker.graph.and(present, admitted);
-            self.require(walker, present);
-            if walker.graph.extent(present).high > 0 {
+        for item in evaluator.items(&binder.list, frame).iter() {
+            let admitted = evaluator.admit(binder, *item, frame);
+            let present = evaluator.graph.and(present, admitted);
+            self.require(evaluator, present);
+            if evaluator.graph.interval(present).high > 0 {
                 bound.push(*item);
-                crate::limits::deeper(|| self.fill(walker, frame, present, bound));
+                crate::limits::deeper(|| self.fill(evaluator, frame, present, bound));
                 bound.pop();
             }
         }
@@ -81,26 +90,26 @@ impl Cast {
     ///
     /// An actor's wave is the number of different rows of keys that outrank its own. Where the keys are not
     /// yet known, it stands in every wave that it could.
-    pub fn waves(&self, walker: &mut Walker<'_>) -> Vec<Vec<(Term, &Actor)>> {
+    pub fn waves(&self, evaluator: &mut Evaluator<'_>) -> Vec<Vec<(Term, &Actor)>> {
         let rows: IndexSet<&[Term]> = self.actors.iter().map(|actor| actor.keys.as_slice()).collect();
-        if !walker.spend(rows.len() * rows.len()) {
+        if !evaluator.spend(rows.len() * rows.len()) {
             return Vec::new();
         }
         let rank = |row: &&[Term]| {
             rows.iter().filter(|rival| *rival != row).fold(NO, |rank, rival| {
-                let before = walker.outranks(rival, row);
-                walker.graph.calculate(Op::Add, rank, before, || 0)
+                let before = evaluator.outranks(rival, row);
+                evaluator.graph.calculate(Op::Add, rank, before, || 0)
             })
         };
         let ranks: Vec<Term> = rows.iter().map(rank).collect();
         let mut waves = vec![Vec::new(); rows.len()];
         for actor in &self.actors {
             let rank = rows.get_index_of(actor.keys.as_slice()).map_or(NO, |row| ranks[row]);
-            let extent = walker.graph.extent(rank);
+            let extent = evaluator.graph.interval(rank);
             for wave in extent.low.max(0)..=extent.high.min(rows.len() as i64 - 1) {
-                let in_wave = walker.graph.compare(Op::Equal, rank, Term::Known(wave));
-                if walker.spend(1) {
-                    waves[wave as usize].push((walker.graph.and(actor.present, in_wave), actor));
+                let in_wave = evaluator.graph.compare(Op::Equal, rank, Term::Known(wave));
+                if evaluator.spend(1) {
+                    waves[wave as usize].push((evaluator.graph.and(actor.present, in_wave), actor));
                 }
             }
         }

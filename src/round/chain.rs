@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::plan::{Cover, PlanError, Plans, Purpose};
-use super::survey::Ending;
+use super::query::RoundEnding;
 use super::tally::Tally;
-use super::{Blame, Carry, Findings, Survey};
+use super::{Blame, Carry, OddsQuery, OddsResult};
 use crate::diagnostic::Diagnostics;
 use crate::limits;
 use crate::tape::{Exact, Rows, TooLarge};
@@ -33,7 +33,7 @@ struct Work {
 }
 
 struct Chain<'a, 'p> {
-    survey: Survey<'p>,
+    query: OddsQuery<'p>,
     carry: &'a Carry<'p>,
     plans: Plans<'a, 'p>,
     work: Vec<Work>,
@@ -42,33 +42,33 @@ struct Chain<'a, 'p> {
     known: Vec<usize>,
     transitions: Vec<Transition>,
     edges: Vec<Edge>,
-    findings: Findings<'p>,
+    result: OddsResult<'p>,
     bytes: usize,
     fuel: u64,
 }
 
 /// Gives nothing if the odds are too large to work out with `fuel`.
 pub fn follow<'p>(
-    survey: Survey<'p>,
+    query: OddsQuery<'p>,
     carry: &Carry<'p>,
     fuel: &mut u64,
-) -> Result<Option<Findings<'p>>, Diagnostics> {
+) -> Result<Option<OddsResult<'p>>, Diagnostics> {
     let mut chain = Chain {
-        survey,
+        query,
         carry,
-        plans: Plans::new(survey, carry, Purpose::Exact),
+        plans: Plans::new(query, carry, Purpose::Exact),
         work: Vec::new(),
         states: Rows::certain(&carry.first()),
         known: Vec::new(),
         transitions: Vec::new(),
         edges: Vec::new(),
-        findings: survey.blank(),
+        result: query.blank(),
         bytes: 0,
         fuel: *fuel,
     };
     let fits = chain.play()?.is_ok();
     *fuel = chain.fuel;
-    Ok(fits.then(|| chain.plans.complete(chain.findings)))
+    Ok(fits.then(|| chain.plans.complete(chain.result)))
 }
 
 impl Chain<'_, '_> {
@@ -76,14 +76,14 @@ impl Chain<'_, '_> {
         let mut chances = vec![1.0];
         // For a flag that can hold while the combat goes on: each state's chance without its having held.
         let mut unmarked: BTreeMap<usize, Vec<f64>> = BTreeMap::new();
-        for round in 1..=self.survey.rounds {
-            self.plans.is_last = round == self.survey.rounds;
+        for round in 1..=self.query.rounds {
+            self.plans.is_last = round == self.query.rounds;
             let (first_state, first_edge) = (self.known.len(), self.edges.len());
             let fresh = (first_state..self.states.len()).map(|state| self.states.row(state));
             let Cover { plans, fresh } = match self.plans.cover(fresh, &mut self.fuel) {
                 Ok(cover) => cover,
                 // Sampling would make the same plan.
-                Err(PlanError::Overrun(error)) if self.survey.rounds == 1 => return Err(error.into()),
+                Err(PlanError::Overrun(error)) if self.query.rounds == 1 => return Err(error.into()),
                 Err(_) => return Ok(Err(TooLarge)),
             };
             self.work.resize_with(self.plans.all.len(), Work::default);
@@ -95,12 +95,12 @@ impl Chain<'_, '_> {
                 unmarked.entry(*flag).or_insert_with(|| chances.clone());
             }
             self.record(&chances, &unmarked);
-            if self.findings.undecided() < limits::NEGLIGIBLE || !self.findings.failures.is_empty() {
+            if self.result.undecided() < limits::NEGLIGIBLE || !self.result.failures.is_empty() {
                 break;
             }
             let edges: usize =
                 self.known.iter().map(|transition| self.transitions[*transition].edges.len()).sum();
-            let cost = (edges + self.known.len() * self.survey.measures.len()) * (1 + unmarked.len());
+            let cost = (edges + self.known.len() * self.query.measures.len()) * (1 + unmarked.len());
             let Some(fuel) = self.fuel.checked_sub(cost as u64) else { return Ok(Err(TooLarge)) };
             self.fuel = fuel;
             chances = self.advance(&chances, None);
@@ -134,7 +134,7 @@ impl Chain<'_, '_> {
         if let Some(row) = seen.0.find(&inputs) {
             return Ok(seen.1[row]);
         }
-        let mut tally = Tally::new(&self.survey);
+        let mut tally = Tally::new(&self.query);
         let mut weights: Vec<(usize, f64)> = Vec::new();
         let mut places = rustc_hash::FxHashMap::default();
         let room = limits::ODDS_BYTES.saturating_sub(self.bytes + self.states.bytes()) / 4;
@@ -169,7 +169,7 @@ impl Chain<'_, '_> {
                     let flags = (0..flags.len()).filter(|flag| flags[*flag] == 1).collect();
                     self.edges.push(Edge { state: self.states.add(&state, 0.0), flags });
                 }
-                Err(fault) => drop(self.findings.failures.insert((Blame::End, fault))),
+                Err(fault) => drop(self.result.failures.insert((Blame::End, fault))),
             }
             self.bytes += 2 * size_of::<Edge>();
             self.fuel = self.fuel.checked_sub(8 * state.len() as u64).ok_or(TooLarge)?;
@@ -193,11 +193,11 @@ impl Chain<'_, '_> {
 
     /// Adds one round to the findings.
     fn record(&mut self, chances: &[f64], unmarked: &BTreeMap<usize, Vec<f64>>) {
-        self.findings.endings.push(Ending::default());
+        self.result.endings.push(RoundEnding::default());
         for (state, &chance) in chances.iter().enumerate().filter(|(_, chance)| **chance > 0.0) {
             let tally = &mut self.transitions[self.known[state]].tally;
-            tally.add_to(&mut self.findings, &self.survey, chance);
-            for (measure, total) in self.findings.measures.iter_mut().enumerate() {
+            tally.add_to(&mut self.result, &self.query, chance);
+            for (measure, total) in self.result.measures.iter_mut().enumerate() {
                 *total +=
                     *tally.measure(measure) * unmarked.get(&measure).map_or(chance, |chances| chances[state]);
             }

@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::carry::UNSET;
 use super::probe::{Observed, Occasion, Probe};
-use super::{Carry, Findings, Survey};
+use super::{Carry, OddsQuery, OddsResult};
 use crate::diagnostic::Diagnostic;
 use crate::eval::{Faults, Tie};
 use crate::limits;
@@ -53,7 +53,7 @@ pub enum Purpose {
 
 /// The plans made so far, by the part of a state that they hold fixed.
 pub struct Plans<'a, 'p> {
-    survey: Survey<'p>,
+    query: OddsQuery<'p>,
     carry: &'a Carry<'p>,
     pub purpose: Purpose,
     /// Whether the plans made from now on are for the last round, and so need not say what it leaves.
@@ -77,12 +77,12 @@ fn join(a: Range, b: Range) -> Range {
 }
 
 impl<'a, 'p> Plans<'a, 'p> {
-    pub fn new(survey: Survey<'p>, carry: &'a Carry<'p>, purpose: Purpose) -> Self {
+    pub fn new(query: OddsQuery<'p>, carry: &'a Carry<'p>, purpose: Purpose) -> Self {
         Self {
-            survey,
+            query,
             carry,
             purpose,
-            is_last: survey.rounds == 1,
+            is_last: query.rounds == 1,
             all: IndexMap::default(),
             seen: vec![None; carry.width()],
             faults: Faults::default(),
@@ -95,8 +95,8 @@ impl<'a, 'p> Plans<'a, 'p> {
     }
 
     /// Gives findings the faults and ties that their numbers stand for.
-    pub fn complete(self, findings: Findings<'p>) -> Findings<'p> {
-        Findings { faults: self.faults, ties: self.ties, ..findings }
+    pub fn complete(self, result: OddsResult<'p>) -> OddsResult<'p> {
+        OddsResult { faults: self.faults, ties: self.ties, ..result }
     }
 
     /// Whether a plan holds a column fixed at this value, and does not take it as an input.
@@ -141,7 +141,7 @@ impl<'a, 'p> Plans<'a, 'p> {
                 }
             }
             let plan = self.make(ranges).map_err(PlanError::Overrun)?;
-            *fuel = fuel.checked_sub(super::meter::WALKING * plan.work).ok_or(PlanError::OutOfFuel)?;
+            *fuel = fuel.checked_sub(super::EVALUATOR_STEP_COST * plan.work).ok_or(PlanError::OutOfFuel)?;
             let number = self.all.insert_full(key, plan).0;
             numbers.push(number);
             fresh.push(number);
@@ -150,30 +150,30 @@ impl<'a, 'p> Plans<'a, 'p> {
     }
 
     fn make(&mut self, ranges: Vec<Range>) -> Result<Plan, Diagnostic> {
-        let survey = self.survey;
+        let query = self.query;
         let lows: Vec<i64> = ranges.iter().map(|range| range.0).collect();
         let mut inputs = Vec::new();
-        let mut walker = self.carry.begin(&lows, |walker, column| match ranges[column] {
+        let mut evaluator = self.carry.begin(&lows, |evaluator, column| match ranges[column] {
             (low, high) if low == high => Term::Known(low),
             (low, high) => {
-                inputs.push((walker.graph.input(low, high), column));
+                inputs.push((evaluator.graph.input(low, high), column));
                 inputs[inputs.len() - 1].0
             }
         });
-        walker.faults = std::mem::take(&mut self.faults);
-        let seals = self.purpose == Purpose::Exact && survey.rounds > 1;
+        evaluator.faults = std::mem::take(&mut self.faults);
+        let seals = self.purpose == Purpose::Exact && query.rounds > 1;
         let occasion = Occasion { is_first: self.all.is_empty(), is_last: self.is_last, seals };
-        let Observed { probes, leaves } = survey.observe(&mut walker, self.carry, occasion, &mut self.ties);
-        let (within_limits, work) = (walker.within_limits(), walker.work());
-        self.faults = walker.faults;
+        let Observed { probes, leaves } = query.observe(&mut evaluator, self.carry, occasion, &mut self.ties);
+        let (within_limits, work) = (evaluator.within_limits(), evaluator.work());
+        self.faults = evaluator.faults;
         within_limits?;
         let joint: Vec<Term> = leaves.iter().copied().filter(|term| matches!(term, Term::Node(_))).collect();
         let (probes, terms): (Vec<Probe>, Vec<Term>) = probes.into_iter().unzip();
         // With the outcomes given, no dice are common to every probe.
-        let (circuit, read) = if survey.setting.takes_outcomes && survey.rounds == 1 {
-            (Circuit::apart(walker.graph, &terms), Vec::new())
+        let (circuit, read) = if query.context.takes_outcomes && query.rounds == 1 {
+            (Circuit::apart(evaluator.graph, &terms), Vec::new())
         } else {
-            Circuit::new(walker.graph, &joint, &terms)
+            Circuit::new(evaluator.graph, &joint, &terms)
         };
         let column = |term: &Term| {
             inputs.binary_search_by_key(term, |(input, _)| *input).ok().map(|index| inputs[index].1)

@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::carry::UNSET;
 use super::probe::{DRAW, GOES_ON, MEASURES, PARTED, PREVAILS, Probe, SCORES};
-use super::{Blame, Findings, Survey};
+use super::{Blame, OddsQuery, OddsResult};
 use crate::tape::op::is_fault;
 
 /// What the probes of some runs of one round gave, weighted by their chances.
@@ -16,8 +16,8 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn new(survey: &Survey<'_>) -> Self {
-        let sums = survey.left_sums(survey.setting.combat.units.len())[0];
+    pub fn new(query: &OddsQuery<'_>) -> Self {
+        let sums = query.left_sums(query.context.combat.units.len())[0];
         Self { sums: vec![0.0; sums], others: IndexMap::default() }
     }
 
@@ -65,22 +65,22 @@ impl Tally {
     }
 
     /// Adds all but the measures to the findings for their latest round, with which `weight` reaches this one.
-    pub fn add_to(&self, findings: &mut Findings<'_>, survey: &Survey<'_>, weight: f64) {
-        let round = findings.endings.len();
-        let (is_first, is_last) = (round == 1, round == survey.rounds as usize);
+    pub fn add_to(&self, result: &mut OddsResult<'_>, query: &OddsQuery<'_>, weight: f64) {
+        let round = result.endings.len();
+        let (is_first, is_last) = (round == 1, round == query.rounds as usize);
         let sum = |place: usize| weight * self.sums[place];
-        if let Some(ending) = findings.endings.last_mut() {
+        if let Some(ending) = result.endings.last_mut() {
             ending.goes_on += sum(GOES_ON);
             ending.parted += sum(PARTED);
             ending.prevails.iter_mut().zip(PREVAILS..).for_each(|(chance, place)| *chance += sum(place));
         }
         // A later round may begin just as the first did, and so be played by the first's plan.
         if is_first {
-            findings.draw += sum(DRAW);
-            findings.scores.iter_mut().zip(SCORES..).for_each(|(score, place)| *score += sum(place));
+            result.draw += sum(DRAW);
+            result.scores.iter_mut().zip(SCORES..).for_each(|(score, place)| *score += sum(place));
         }
-        for (unit, left) in findings.left.iter_mut().enumerate() {
-            let [done, playing_on] = survey.left_sums(unit).map(sum);
+        for (unit, left) in result.left.iter_mut().enumerate() {
+            let [done, playing_on] = query.left_sums(unit).map(sum);
             *left += if is_last { done + playing_on } else { done };
         }
         for (&(probe, value), chance) in &self.others {
@@ -88,16 +88,16 @@ impl Tally {
                 Probe::Answer(_) if !is_last => continue,
                 Probe::LastAnswer(_) if is_last => continue,
                 Probe::Answer(index) | Probe::LastAnswer(index) => {
-                    (Some(&mut findings.answers[index]), Blame::Question(index))
+                    (Some(&mut result.answers[index]), Blame::Question(index))
                 }
                 Probe::Margin(_) if !is_first => continue,
-                Probe::Margin(side) => (Some(&mut findings.margins[side]), Blame::End),
+                Probe::Margin(side) => (Some(&mut result.margins[side]), Blame::End),
                 Probe::Tie(tie) => {
-                    *findings.tie_chances.entry(tie).or_default() += weight * chance;
+                    *result.tie_chances.entry(tie).or_default() += weight * chance;
                     continue;
                 }
                 Probe::Check(stage) => (None, Blame::Stage(stage)),
-                Probe::Sum(sum) if (MEASURES..MEASURES + survey.measures.len()).contains(&sum) => {
+                Probe::Sum(sum) if (MEASURES..MEASURES + query.measures.len()).contains(&sum) => {
                     (None, Blame::Measure(sum - MEASURES))
                 }
                 Probe::Sum(_) | Probe::Ending => (None, Blame::End),
@@ -105,7 +105,7 @@ impl Tally {
             match spread {
                 Some(spread) if !is_fault(value) => *spread.entry(value).or_default() += weight * chance,
                 _ => {
-                    findings.failures.insert((blame, value));
+                    result.failures.insert((blame, value));
                 }
             }
         }

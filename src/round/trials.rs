@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 
 use super::plan::{PlanError, Plans, Purpose};
 use super::probe::Probe;
-use super::survey::Ending;
+use super::query::RoundEnding;
 use super::tally::Tally;
-use super::{Carry, Findings, Survey};
+use super::{Carry, OddsQuery, OddsResult};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits;
 use crate::parallel::in_parallel;
@@ -32,7 +32,7 @@ struct Fuel {
 }
 
 struct Trials<'a, 'p> {
-    survey: Survey<'p>,
+    query: OddsQuery<'p>,
     carry: &'a Carry<'p>,
     plans: Plans<'a, 'p>,
     fuel: Fuel,
@@ -61,30 +61,30 @@ struct Stop {
 /// `fuel` is for rolling. Planning may take as much again as a whole command. If no cohort can be played to its
 /// end, it answers for as many rounds as one could be.
 pub fn sample<'p>(
-    survey: Survey<'p>,
+    query: OddsQuery<'p>,
     carry: &Carry<'p>,
     fuel: &mut u64,
-) -> Result<Findings<'p>, Diagnostics> {
-    let work = survey.setting.command_work();
+) -> Result<OddsResult<'p>, Diagnostics> {
+    let work = query.context.command_work();
     let mut trials = Trials {
-        survey,
+        query,
         carry,
-        plans: Plans::new(survey, carry, Purpose::Sampling),
+        plans: Plans::new(query, carry, Purpose::Sampling),
         fuel: Fuel { rolling: *fuel, planning: work },
         streams: 0,
         played: AtomicU64::new(0),
         expected: None,
     };
     let played = trials.play_all();
-    survey.setting.meter.add(work - trials.fuel.planning);
+    query.context.budget.spend(work - trials.fuel.planning);
     match played {
-        Ok(findings) => {
+        Ok(result) => {
             *fuel = trials.fuel.rolling;
-            Ok(trials.plans.complete(findings))
+            Ok(trials.plans.complete(result))
         }
-        Err(Stop { rounds_done, .. }) if survey.rounds > 1 => {
-            let findings = sample(Survey { rounds: rounds_done.max(1), ..survey }, carry, fuel)?;
-            Ok(Findings { is_cut_short: true, ..findings })
+        Err(Stop { rounds_done, .. }) if query.rounds > 1 => {
+            let result = sample(OddsQuery { rounds: rounds_done.max(1), ..query }, carry, fuel)?;
+            Ok(OddsResult { is_cut_short: true, ..result })
         }
         Err(Stop { overrun: Some(error), .. }) => Err(error.into()),
         Err(Stop { overrun: None, .. }) => {
@@ -96,8 +96,8 @@ pub fn sample<'p>(
 }
 
 impl<'p> Trials<'_, 'p> {
-    fn play_all(&mut self) -> Result<Findings<'p>, Stop> {
-        let wanted = limits::TRIALS.saturating_mul(self.survey.setting.effort);
+    fn play_all(&mut self) -> Result<OddsResult<'p>, Stop> {
+        let wanted = limits::TRIALS.saturating_mul(self.query.context.effort);
         let mut totals: Vec<Tally> = Vec::new();
         let (mut done, mut size) = (0, PILOTS[0]);
         // A cohort that would add little is not worth its start.
@@ -108,7 +108,7 @@ impl<'p> Trials<'_, 'p> {
                 Err(Stop { overrun: None, .. }) if done > 0 => break,
                 Err(stop) => return Err(stop),
             };
-            totals.resize(totals.len().max(cohort.len()), Tally::new(&self.survey));
+            totals.resize(totals.len().max(cohort.len()), Tally::new(&self.query));
             totals.iter_mut().zip(&cohort).for_each(|(total, tally)| total.merge(tally));
             done += size;
             if cohort.iter().any(Tally::has_fault) {
@@ -125,29 +125,29 @@ impl<'p> Trials<'_, 'p> {
             let rounds = self.played.load(Ordering::Relaxed) as f64 / done as f64;
             self.expected = (done > PILOTS[0]).then(|| rounds * (done as f64 + rolling).min(wanted as f64));
         }
-        Ok(self.findings(totals, done))
+        Ok(self.result(totals, done))
     }
 
     /// `totals` has a tally for each round.
-    fn findings(&self, totals: Vec<Tally>, trials: u64) -> Findings<'p> {
-        let mut findings = Findings { trials: Some(trials), ..self.survey.blank() };
+    fn result(&self, totals: Vec<Tally>, trials: u64) -> OddsResult<'p> {
+        let mut result = OddsResult { trials: Some(trials), ..self.query.blank() };
         let share = 1.0 / trials as f64;
         for mut tally in totals {
-            findings.endings.push(Ending::default());
-            tally.add_to(&mut findings, &self.survey, share);
-            for (index, total) in findings.measures.iter_mut().enumerate() {
+            result.endings.push(RoundEnding::default());
+            tally.add_to(&mut result, &self.query, share);
+            for (index, total) in result.measures.iter_mut().enumerate() {
                 *total += share * *tally.measure(index);
             }
         }
-        findings
+        result
     }
 
     /// Plays some trials a round at a time, so that they share their plans. Gives a tally for each round.
     fn play_cohort(&mut self, size: u64) -> Result<Vec<Tally>, Stop> {
         let mut alive = Rows::default();
-        alive.add(&[self.carry.first(), vec![0; self.survey.measures.len()]].concat(), size as f64);
+        alive.add(&[self.carry.first(), vec![0; self.query.measures.len()]].concat(), size as f64);
         let mut tallies: Vec<Tally> = Vec::new();
-        for rounds_done in 0..self.survey.rounds {
+        for rounds_done in 0..self.query.rounds {
             let plans = self.cover(&alive).map_err(|error| match error {
                 PlanError::OutOfFuel => Stop { rounds_done, overrun: None },
                 PlanError::Overrun(error) => Stop { rounds_done, overrun: Some(error) },
@@ -160,11 +160,11 @@ impl<'p> Trials<'_, 'p> {
             let parts: Vec<&[usize]> = each.chunks(each.len().div_ceil(BATCHES as usize).max(64)).collect();
             let fuel = self.fuel.rolling / parts.len() as u64;
             let batches = in_parallel(parts.len(), |batch| {
-                let dice = Dice::new(self.survey.seed, self.streams + batch as u64);
+                let dice = Dice::new(self.query.seed, self.streams + batch as u64);
                 self.play_batch(&alive, &plans, parts[batch], dice, fuel)
             });
             self.streams += BATCHES;
-            let mut tally = Tally::new(&self.survey);
+            let mut tally = Tally::new(&self.query);
             alive = Rows::default();
             for batch in batches {
                 let batch = batch.ok_or(Stop { rounds_done, overrun: None })?;
@@ -205,14 +205,14 @@ impl<'p> Trials<'_, 'p> {
         fuel: u64,
     ) -> Option<Batch> {
         let width = self.carry.width();
-        let mut batch = Batch { tally: Tally::new(&self.survey), next: Rows::default(), spent: 0 };
+        let mut batch = Batch { tally: Tally::new(&self.query), next: Rows::default(), spent: 0 };
         let mut samplers: FxHashMap<usize, Sampler> = FxHashMap::default();
         let mut before = Vec::new();
         for &row in rows {
             let plan = &self.plans.all[plans[row]];
             let (state, marked) = alive.row(row).split_at(width);
             let sampler = samplers.entry(plans[row]).or_default();
-            let allowance = self.survey.setting.round_work();
+            let allowance = self.query.context.round_work();
             let mut hand = Hand { dice: &mut dice, fuel: allowance };
             if let Err(fault) = sampler.run(&plan.circuit, &plan.inputs(state), &mut hand) {
                 batch.tally.note(Probe::Ending, fault, 1.0);
@@ -221,7 +221,7 @@ impl<'p> Trials<'_, 'p> {
             // Counting the row also bounds the memory of those that go on.
             batch.spent += allowance - hand.fuel
                 + plan.circuit.probes() as u64
-                + if self.survey.rounds > 1 { 24 * alive.row(row).len() as u64 } else { 0 };
+                + if self.query.rounds > 1 { 24 * alive.row(row).len() as u64 } else { 0 };
             // A flag counts once in a trial, however many rounds it holds in.
             let held = || (0..marked.len()).filter(|flag| marked[*flag] == 1);
             before.clear();
@@ -243,7 +243,7 @@ impl<'p> Trials<'_, 'p> {
             }
         }
         let played = self.played.fetch_add(rows.len() as u64, Ordering::Relaxed) + rows.len() as u64;
-        if let Some((progress, expected)) = self.survey.progress.zip(self.expected) {
+        if let Some((progress, expected)) = self.query.progress.zip(self.expected) {
             progress((played as f64 / expected).min(1.0));
         }
         Some(batch)

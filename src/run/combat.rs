@@ -5,9 +5,9 @@ use indexmap::IndexMap;
 use super::{Options, Rules};
 use crate::combat::{self, Draft};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
-use crate::eval::story::Event as Told;
+use crate::eval::story::StoryEvent as Told;
 use crate::results::{Engagement, Event, FORMAT, Fates, Heading, Method, Step};
-use crate::round::{self, Measure, Setting, Stage};
+use crate::round::{self, Measure, RunContext, Stage};
 use crate::syntax::ast::Thing;
 
 /// A combat as written, before any ruleset gives meaning to its keys.
@@ -33,9 +33,9 @@ impl CombatFile {
 #[derive(Clone, Debug)]
 pub struct Combat {
     pub(crate) rules: Rules,
-    pub(crate) roster: combat::Combat,
+    pub(crate) roster: combat::Roster,
     warnings: Diagnostics,
-    pub(crate) meter: round::Meter,
+    pub(crate) budget: crate::budget::SharedBudget,
 }
 
 impl Rules {
@@ -45,36 +45,36 @@ impl Rules {
     /// Every key, value and engagement that these rules cannot accept.
     pub fn combat(&self, file: &CombatFile) -> Result<Combat, Diagnostics> {
         let (roster, warnings) = combat::bind(&file.0, self.program())?;
-        Ok(Combat { rules: self.clone(), roster, warnings, meter: round::Meter::default() })
+        Ok(Combat { rules: self.clone(), roster, warnings, budget: crate::budget::SharedBudget::default() })
     }
 }
 
 impl Combat {
-    pub(crate) fn setting(&self, takes_outcomes: bool, options: &Options) -> Setting<'_> {
-        Setting {
+    pub(crate) fn context(&self, takes_outcomes: bool, options: &Options) -> RunContext<'_> {
+        RunContext {
             program: self.rules.program(),
             combat: &self.roster,
             takes_outcomes,
             effort: options.effort.max(1).into(),
-            meter: &self.meter,
+            budget: &self.budget,
             favourite: None,
         }
     }
 
     /// Runs every `forbid` and `warn`, and says what the run is about.
-    pub(super) fn heading(&self, setting: Setting<'_>) -> Result<Heading, Diagnostics> {
-        let Setting { program, combat, .. } = setting;
+    pub(super) fn heading(&self, context: RunContext<'_>) -> Result<Heading, Diagnostics> {
+        let RunContext { program, combat, .. } = context;
         let mut warnings = self.warnings.clone();
-        round::raised(setting)?.into_iter().for_each(|(_, diagnostic)| warnings.push(diagnostic));
+        round::raised(context)?.into_iter().for_each(|(_, diagnostic)| warnings.push(diagnostic));
         let mut outcomes: Vec<_> = combat
             .given
             .iter()
-            .filter(|(slot, _)| program.rules[slot.id()].stored.is_some_and(|it| it.is_outcome))
+            .filter(|(slot, _)| program.checked[slot.id()].stored.is_some_and(|it| it.is_outcome))
             .collect();
         outcomes.sort_by_key(|(_, (_, span))| span.start);
-        if let Some((_, (_, span))) = outcomes.first().filter(|_| !setting.takes_outcomes) {
+        if let Some((_, (_, span))) = outcomes.first().filter(|_| !context.takes_outcomes) {
             let keys: indexmap::IndexSet<&str> =
-                outcomes.iter().map(|(slot, _)| program.book.definitions[slot.id()].name()).collect();
+                outcomes.iter().map(|(slot, _)| program.rulebook.definitions[slot.id()].name()).collect();
             let message = format!(
                 "the dice decide {}, so what the file says is ignored",
                 crate::diagnostic::words::quoted(keys, "and")
@@ -117,7 +117,7 @@ impl Combat {
         let (program, combat) = (self.rules.program(), &self.roster);
         let mut fates = Fates::default();
         for (measure, figure) in figures.filter(|(measure, figure)| *figure > 0.0 || !measure.is_flag) {
-            let definition = &program.book.definitions[measure.id];
+            let definition = &program.rulebook.definitions[measure.id];
             let mut owner = combat.name(measure.thing, measure.owner).to_owned();
             if measure.thing == Thing::Fighter && combat.find(Thing::Fighter, &owner).len() > 1 {
                 owner =
@@ -144,14 +144,14 @@ impl Combat {
             }
         };
         let step = |stage: Stage| {
-            let definition = stage.step.map(|id| &self.rules.program().book.definitions[id]);
+            let definition = stage.step.map(|id| &self.rules.program().rulebook.definitions[id]);
             Step {
                 step: definition.map_or(crate::layer::SCORE, |it| it.name()).to_owned(),
                 title: definition.map_or_else(|| "Score".to_owned(), |it| it.title()),
                 events: stage.events.into_iter().map(event).collect(),
             }
         };
-        let has_score = self.rules.program().book.has_score();
+        let has_score = self.rules.program().rulebook.has_score();
         stages
             .into_iter()
             .filter(|stage| (stage.step.is_none() && has_score) || !stage.events.is_empty())

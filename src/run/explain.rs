@@ -2,27 +2,27 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::check::Part;
-use crate::combat::Slot;
-use crate::eval::trace::{Effect, Subject, Trace};
+use crate::check::Clause;
+use crate::combat::FactSlot;
+use crate::eval::trace::{ClauseEffect, Subject, Trace};
 use crate::layer::Space;
 use crate::limits;
 use crate::results::Working;
-use crate::round::Setting;
+use crate::round::RunContext;
 use crate::syntax::ast::{ExprKind, Kind, Thing, Verb};
 use crate::syntax::commas;
 
 /// Explains the lines of one sheet. What an earlier line opened is not opened again.
 pub struct Explainer<'a, 'p> {
-    setting: Setting<'a>,
+    context: RunContext<'a>,
     trace: &'a Trace<'p>,
     opened: FxHashSet<usize>,
     lines: usize,
 }
 
 impl<'a, 'p> Explainer<'a, 'p> {
-    pub fn new(setting: Setting<'a>, trace: &'a Trace<'p>) -> Self {
-        Self { setting, trace, opened: FxHashSet::default(), lines: 0 }
+    pub fn new(context: RunContext<'a>, trace: &'a Trace<'p>) -> Self {
+        Self { context, trace, opened: FxHashSet::default(), lines: 0 }
     }
 
     pub fn explain(&mut self, note: usize) -> Vec<Working> {
@@ -68,19 +68,19 @@ impl<'a, 'p> Explainer<'a, 'p> {
     }
 
     /// The file and line of a clause, and the group that it came from.
-    fn place(&self, part: &Part) -> String {
-        match part.version.origin.group.map(|group| &self.setting.program.book.groups[group].syntax) {
+    fn place(&self, part: &Clause) -> String {
+        match part.version.origin.group.map(|group| &self.context.program.rulebook.groups[group].syntax) {
             Some(group) => format!("{}, {} {}", part.span().place(), group.kind, group.name.text),
             None => part.span().place(),
         }
     }
 
     fn working(&self, note: usize, depth: usize) -> Option<Working> {
-        let Setting { program, combat, .. } = self.setting;
+        let RunContext { program, combat, .. } = self.context;
         Some(match &self.trace.notes[note].subject {
             Subject::Group => return None,
             Subject::Reading { id, owner: (thing, owner), arguments, at_start, result } => {
-                let definition = &program.book.definitions[*id];
+                let definition = &program.rulebook.definitions[*id];
                 let is_bonus = definition.key().space == Space::Bonus;
                 let mut text = format!("{}{}", if is_bonus { "points." } else { "" }, definition.name());
                 if *thing != Thing::Combat {
@@ -101,7 +101,7 @@ impl<'a, 'p> Explainer<'a, 'p> {
                 };
                 let given = combat
                     .given
-                    .get(&Slot::new(program, *id, *owner, 0))
+                    .get(&FactSlot::new(program, *id, *owner, 0))
                     .filter(|_| arguments.is_empty() && !by_default);
                 Working { depth, text, result, place: given.map(|(_, span)| span.place()) }
             }
@@ -111,11 +111,11 @@ impl<'a, 'p> Explainer<'a, 'p> {
                     *label != "base" && clause.verb != Verb::Let && clause.verb != Verb::Default
                 });
                 let result = match effect {
-                    Effect::Passed => "passes".to_owned(),
-                    Effect::Denied { .. } => "fails".to_owned(),
-                    Effect::Counted(amount) => amount.clone().unwrap_or_else(|| "not known".to_owned()),
-                    Effect::Idle => "changes nothing".to_owned(),
-                    Effect::Dropped => "dropped".to_owned(),
+                    ClauseEffect::Passed => "passes".to_owned(),
+                    ClauseEffect::Denied { .. } => "fails".to_owned(),
+                    ClauseEffect::Counted(amount) => amount.clone().unwrap_or_else(|| "not known".to_owned()),
+                    ClauseEffect::Idle => "changes nothing".to_owned(),
+                    ClauseEffect::Dropped => "dropped".to_owned(),
                 };
                 let text = label.map_or_else(|| clause.to_string(), |label| format!("{label}: {clause}"));
                 Working { depth, text, result, place: Some(self.place(part)) }
@@ -124,6 +124,6 @@ impl<'a, 'p> Explainer<'a, 'p> {
     }
 }
 
-fn is_plain(part: &Part) -> bool {
+fn is_plain(part: &Clause) -> bool {
     matches!(part.verb(), Verb::Gives | Verb::Default) && part.version.clause.when.is_none()
 }

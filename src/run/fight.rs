@@ -1,11 +1,11 @@
 //! Plays a combat with seeded dice, and tells it.
 
-use super::ties::{self, Effect};
+use super::ties::{self, TieImpact};
 use super::{Combat, Options, sheet};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::eval::{Tie, Walker, story::Story};
+use crate::eval::{Evaluator, Tie, story::Story};
 use crate::results::{Fight, Heading, Round};
-use crate::round::{self, Carry, Measure, Setting};
+use crate::round::{self, Carry, Measure, RunContext};
 use crate::tape::{Dice, Term, YES};
 
 /// The most times that a fight is played again, to see whether its ties matter.
@@ -17,16 +17,16 @@ impl Combat {
     /// # Errors
     /// If the rules forbid the combat, go wrong on it, or need a fact that it lacks.
     pub fn fight(&self, options: &Options) -> Result<Fight, Diagnostics> {
-        let setting = self.setting(false, options);
-        let heading = self.heading(setting)?;
-        let (mut fight, ties) = self.play(setting, heading.clone(), options)?;
+        let context = self.context(false, options);
+        let heading = self.heading(context)?;
+        let (mut fight, ties) = self.play(context, heading.clone(), options)?;
         let mut retries = 0..RETRIES;
         let quiet = Options { explain: false, ..options.clone() };
-        let warnings = ties::warnings(setting, ties.iter(), |setting| {
-            match retries.next().map(|_| self.play(setting, heading.clone(), &quiet)) {
-                Some(Ok((other, _))) if comes_out_alike(&fight, &other) => Effect::Nothing,
-                Some(_) => Effect::Changes(0.0),
-                None => Effect::Unknown,
+        let warnings = ties::warnings(context, ties.iter(), |context| {
+            match retries.next().map(|_| self.play(context, heading.clone(), &quiet)) {
+                Some(Ok((other, _))) if comes_out_alike(&fight, &other) => TieImpact::Nothing,
+                Some(_) => TieImpact::Changes(0.0),
+                None => TieImpact::Unknown,
             }
         });
         fight.heading.warnings.append(warnings);
@@ -36,68 +36,68 @@ impl Combat {
     /// Also gives the ties that names decided.
     fn play(
         &self,
-        setting: Setting<'_>,
+        context: RunContext<'_>,
         heading: Heading,
         options: &Options,
     ) -> Result<(Fight, Vec<Tie>), Diagnostics> {
         let mut fight =
             Fight { heading, seed: options.seed, rounds: Vec::new(), over: false, prevailed: None };
         let mut ties = Some(Vec::new());
-        let (measures, carry) = (round::measures(setting), Carry::new(setting, []));
+        let (measures, carry) = (round::measures(context), Carry::new(context, []));
         let (mut state, mut dice) = (carry.first(), Some(Dice::new(options.seed, 0)));
         let mut work = 0;
         loop {
-            let mut walker = carry.begin(&state, |_, column| Term::Known(state[column]));
-            (walker.dice, walker.ties, walker.story) = (dice, ties, Some(Story::default()));
-            fight.rounds.push(self.round(setting, &mut walker, &measures, options.explain)?);
-            let goes_on = Carry::goes_on(&mut walker);
-            sound(setting, &walker, goes_on.fault())?;
+            let mut evaluator = carry.begin(&state, |_, column| Term::Known(state[column]));
+            (evaluator.dice, evaluator.ties, evaluator.story) = (dice, ties, Some(Story::default()));
+            fight.rounds.push(self.round(context, &mut evaluator, &measures, options.explain)?);
+            let goes_on = Carry::goes_on(&mut evaluator);
+            sound(context, &evaluator, goes_on.fault())?;
             fight.over = goes_on != YES;
             if fight.over {
-                let prevailing = Carry::prevailing(&mut walker);
-                sound(setting, &walker, prevailing.iter().filter_map(|term| term.fault()))?;
+                let prevailing = Carry::prevailing(&mut evaluator);
+                sound(context, &evaluator, prevailing.iter().filter_map(|term| term.fault()))?;
                 let side = prevailing.iter().position(|term| *term == YES);
                 fight.prevailed = side.map(|side| self.roster.sides[side].name.clone());
             }
             if fight.over || fight.rounds.len() as u64 >= options.most_rounds().into() {
-                return Ok((fight, walker.ties.into_iter().flatten().map(|(tie, _)| tie).collect()));
+                return Ok((fight, evaluator.ties.into_iter().flatten().map(|(tie, _)| tie).collect()));
             }
             state = carry
-                .leave(&mut walker)
+                .leave(&mut evaluator)
                 .iter()
                 .map(|term| if let Term::Known(value) = term { *value } else { 0 })
                 .collect();
-            sound(setting, &walker, carry.tidy(&mut state, &walker.faults).err())?;
+            sound(context, &evaluator, carry.tidy(&mut state, &evaluator.faults).err())?;
             // The story is kept, so a fight gets far less work than a command that keeps only figures.
-            work += walker.work();
-            if work > 5 * setting.round_work() {
+            work += evaluator.work();
+            if work > 5 * context.round_work() {
                 let message = format!(
                     "telling this fight takes more than the limit of {} steps of work",
-                    5 * setting.round_work()
+                    5 * context.round_work()
                 );
                 return Err(Diagnostic::error("limit", message)
                     .help("ask for fewer rounds, or raise the limit with `--effort`")
                     .into());
             }
-            (dice, ties) = (walker.dice, walker.ties);
+            (dice, ties) = (evaluator.dice, evaluator.ties);
         }
     }
 
     fn round<'p>(
         &self,
-        setting: Setting<'p>,
-        walker: &mut Walker<'p>,
+        context: RunContext<'p>,
+        evaluator: &mut Evaluator<'p>,
         measures: &[Measure],
         explain: bool,
     ) -> Result<Round, Diagnostics> {
-        let mut stages = round::to_score(walker);
-        sound(setting, walker, round::known_faults(&stages))?;
-        let sheet = sheet::draw(&self.rules, setting, walker, explain)?;
-        stages.extend(round::steps(walker, &setting.program.after_score));
-        let figures: Vec<Term> = measures.iter().map(|measure| measure.read(walker)).collect();
+        let mut stages = round::to_score(evaluator);
+        sound(context, evaluator, round::known_faults(&stages))?;
+        let sheet = sheet::draw(&self.rules, context, evaluator, explain)?;
+        stages.extend(round::steps(evaluator, &context.program.after_score));
+        let figures: Vec<Term> = measures.iter().map(|measure| measure.read(evaluator)).collect();
         sound(
-            setting,
-            walker,
+            context,
+            evaluator,
             round::known_faults(&stages).into_iter().chain(figures.iter().filter_map(|term| term.fault())),
         )?;
         let fates =
@@ -117,11 +117,11 @@ fn comes_out_alike(a: &Fight, b: &Fight) -> bool {
 }
 
 fn sound<'p>(
-    setting: Setting<'p>,
-    walker: &Walker<'p>,
+    context: RunContext<'p>,
+    evaluator: &Evaluator<'p>,
     faults: impl IntoIterator<Item = i64>,
 ) -> Result<(), Diagnostics> {
-    walker.within_limits()?;
+    evaluator.within_limits()?;
     let faults: Vec<i64> = faults.into_iter().collect();
-    if faults.is_empty() { Ok(()) } else { Err(setting.explain(&walker.faults, &faults)) }
+    if faults.is_empty() { Ok(()) } else { Err(context.explain(&evaluator.faults, &faults)) }
 }

@@ -8,7 +8,7 @@ use crate::diagnostic::words::counted;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::eval;
 use crate::results::{Answer, Chance, Ending, Left, Method, Odds, Remainder, SideLeft};
-use crate::round::{self, Setting, Spread, Survey};
+use crate::round::{self, Distribution, OddsQuery, RunContext};
 use crate::syntax::{self, ast::Thing};
 
 impl Combat {
@@ -18,12 +18,12 @@ impl Combat {
     /// # Errors
     /// If the rules forbid the combat, or on some roll go wrong or need a fact that it lacks.
     pub fn odds(&self, options: &Options) -> Result<Odds, Diagnostics> {
-        let setting = self.setting(false, options);
-        let mut heading = self.heading(setting)?;
+        let context = self.context(false, options);
+        let mut heading = self.heading(context)?;
         let questions = options.ask.iter().map(|text| self.question(text)).collect::<Result<Vec<_>, _>>()?;
-        let measures = round::measures(setting);
+        let measures = round::measures(context);
         let progress = options.progress.as_deref().map(|it| it as _);
-        let survey = Survey {
+        let query = OddsQuery {
             rounds: options.most_rounds(),
             measures: &measures,
             questions: &questions,
@@ -32,15 +32,15 @@ impl Combat {
             tells_left: options.most_rounds() > 1,
             seed: options.seed,
             progress,
-            ..Survey::of(setting)
+            ..OddsQuery::of(context)
         };
-        let findings = survey.run()?;
-        if !findings.failures.is_empty() {
-            return Err(setting.explain(&findings.faults, &findings.failed(|_| true)));
+        let result = query.run()?;
+        if !result.failures.is_empty() {
+            return Err(context.explain(&result.faults, &result.failed(|_| true)));
         }
-        heading.warnings.append(ties::in_odds(survey, &findings));
-        if findings.is_cut_short {
-            let rounds = counted(findings.endings.len(), "round");
+        heading.warnings.append(ties::in_odds(query, &result));
+        if result.is_cut_short {
+            let rounds = counted(result.endings.len(), "round");
             let message = format!("the limit on work allowed only {rounds}, so the rest is left undecided");
             heading
                 .warnings
@@ -49,35 +49,35 @@ impl Combat {
         let sides = self.roster.as_listed(Thing::Side);
         let sides = || sides.iter().map(|side| (self.roster.name(Thing::Side, *side).to_owned(), *side));
         let margins = |side: usize| {
-            findings.margins[side].iter().map(|(&value, &chance)| Chance { value, chance }).collect()
+            result.margins[side].iter().map(|(&value, &chance)| Chance { value, chance }).collect()
         };
-        let ending = |(ending, round): (&round::Ending, u32)| Ending {
+        let ending = |(ending, round): (&round::RoundEnding, u32)| Ending {
             round,
             prevails: sides().map(|(name, side)| (name, ending.prevails[side])).collect(),
             parted: ending.parted,
             undecided: ending.goes_on,
         };
-        let answers = options.ask.iter().zip(&questions).zip(&findings.answers);
+        let answers = options.ask.iter().zip(&questions).zip(&result.answers);
         Ok(Odds {
             heading,
-            method: Method::of(findings.trials),
+            method: Method::of(result.trials),
             rounds: (options.rounds != Rounds::Finish).then(|| options.most_rounds()),
-            prevails: sides().map(|(name, side)| (name, findings.prevails(side).min(1.0))).collect(),
-            parted: findings.parted().min(1.0),
-            endings: findings.endings.iter().zip(1..).map(ending).collect(),
-            left: survey.tells_left.then(|| self.left(setting, &findings.left)),
-            scored: setting.program.is_scored(),
+            prevails: sides().map(|(name, side)| (name, result.prevails(side).min(1.0))).collect(),
+            parted: result.parted().min(1.0),
+            endings: result.endings.iter().zip(1..).map(ending).collect(),
+            left: query.tells_left.then(|| self.left(context, &result.left)),
+            scored: context.program.is_scored(),
             wins: sides()
                 .map(|(name, side)| {
-                    (name, findings.margins[side].values().fold(0.0, |sum, chance| sum + chance))
+                    (name, result.margins[side].values().fold(0.0, |sum, chance| sum + chance))
                 })
                 .collect(),
-            draw: findings.draw,
+            draw: result.draw,
             margins: sides().map(|(name, side)| (name, margins(side))).collect(),
-            scores: sides().map(|(name, side)| (name, findings.scores[side])).collect(),
-            fates: self.fates(measures.iter().zip(findings.measures.iter().copied())),
-            undecided: findings.undecided(),
-            average_rounds: findings.rounds(),
+            scores: sides().map(|(name, side)| (name, result.scores[side])).collect(),
+            fates: self.fates(measures.iter().zip(result.measures.iter().copied())),
+            undecided: result.undecided(),
+            average_rounds: result.rounds(),
             answers: answers
                 .map(|((ask, question), spread)| self.answer(ask, question.result, spread))
                 .collect(),
@@ -85,18 +85,18 @@ impl Combat {
     }
 
     /// `averages` has one for each unit.
-    fn left(&self, setting: Setting<'_>, averages: &[f64]) -> Left {
-        let Setting { program, combat, .. } = setting;
-        let (mut walker, id) = (setting.first(), program.core.left);
-        let traits = &program.rules[id].signature.traits;
+    fn left(&self, context: RunContext<'_>, averages: &[f64]) -> Left {
+        let RunContext { program, combat, .. } = context;
+        let (mut evaluator, id) = (context.first(), program.core.left);
+        let traits = &program.checked[id].signature.effects;
         let has_start = traits.score.is_none() && traits.points.is_none();
         let mut sides = IndexMap::new();
         for side in combat.as_listed(Thing::Side) {
             let mut total = Remainder { start: Some(0), average: 0.0 };
             let mut units = IndexMap::new();
             for unit in combat.as_listed(Thing::Unit) {
-                if combat.units[unit].side == side && walker.lineup.engaged[unit] {
-                    let start = if has_start { walker.get(id, unit).number() } else { None };
+                if combat.units[unit].side == side && evaluator.lineup.engaged[unit] {
+                    let start = if has_start { evaluator.get(id, unit).number() } else { None };
                     total.start = total.start.zip(start).and_then(|(sum, start)| sum.checked_add(start));
                     total.average += averages[unit];
                     units.insert(
@@ -107,7 +107,7 @@ impl Combat {
             }
             sides.insert(combat.name(Thing::Side, side).to_owned(), SideLeft { total, units });
         }
-        Left { title: program.book.definitions[id].title(), sides }
+        Left { title: program.rulebook.definitions[id].title(), sides }
     }
 
     fn question(&self, text: &str) -> Result<Query, Diagnostics> {
@@ -127,7 +127,7 @@ impl Combat {
         Ok(query)
     }
 
-    fn answer(&self, ask: &str, of: Type, spread: &Spread) -> Answer {
+    fn answer(&self, ask: &str, of: Type, spread: &Distribution) -> Answer {
         let shown = |value: i64| match of.scalar {
             Scalar::Number => value.into(),
             Scalar::Flag => (value == 1).into(),

@@ -46,10 +46,10 @@ impl Selection {
 
 /// Rules that are ready to use. A clone is cheap, and threads may share them.
 #[derive(Clone, Debug)]
-pub struct Rules(Arc<Loaded>);
+pub struct Rules(Arc<RulesData>);
 
 #[derive(Debug)]
-struct Loaded {
+struct RulesData {
     program: Program,
     selection: Selection,
     warnings: Diagnostics,
@@ -104,12 +104,12 @@ impl Rules {
         selection: Selection,
         mut diagnostics: Diagnostics,
     ) -> Result<Self, Diagnostics> {
-        let book = layer::lay(stack, &selection.switches, &mut diagnostics);
-        let program = check::check_anyway(book, &mut diagnostics);
+        let rulebook = layer::lay(stack, &selection.switches, &mut diagnostics);
+        let program = check::check_anyway(rulebook, &mut diagnostics);
         diagnostics.sort();
         let Some(program) = program else { return Err(diagnostics) };
         if selection.switches.is_empty() && !diagnostics.has_errors() {
-            program.book.check_promise(&mut diagnostics);
+            program.rulebook.check_promise(&mut diagnostics);
         }
         Ok(Self::of(program, selection, diagnostics))
     }
@@ -119,7 +119,7 @@ impl Rules {
     }
 
     pub(crate) fn of(program: Program, selection: Selection, warnings: Diagnostics) -> Self {
-        Self(Arc::new(Loaded {
+        Self(Arc::new(RulesData {
             program,
             selection,
             warnings,
@@ -135,15 +135,15 @@ impl Rules {
 
     /// Their name, version and fingerprint.
     pub fn identity(&self) -> Identity {
-        let Loaded { program, selection, fingerprint, .. } = &*self.0;
-        let stack = &program.book.stack;
+        let RulesData { program, selection, fingerprint, .. } = &*self.0;
+        let stack = &program.rulebook.stack;
         let roots: Vec<_> = stack.roots.iter().map(|root| &stack.layers[*root]).collect();
         let switched =
             |on: bool| selection.switches.iter().filter(|it| it.on == on).map(|it| it.name.clone()).collect();
         Identity {
             name: roots.iter().map(|layer| layer.name.text.as_str()).collect::<Vec<_>>().join(" + "),
             version: if let [root] = roots[..] { root.version.clone() } else { None },
-            fingerprint: fingerprint.get_or_init(|| program.book.fingerprint()).clone(),
+            fingerprint: fingerprint.get_or_init(|| program.rulebook.fingerprint()).clone(),
             default: selection.names.is_empty(),
             with: switched(true),
             without: switched(false),
@@ -158,9 +158,10 @@ impl Rules {
     pub(super) fn unpatched(&self, patch: Origin) -> Option<Arc<Program>> {
         let program = self.program();
         let make = || {
-            let book =
-                program.book.without(|definition, origin, _| origin == patch && definition.origin != patch);
-            program.scoring(book).map(Arc::new)
+            let rulebook = program
+                .rulebook
+                .without(|definition, origin, _| origin == patch && definition.origin != patch);
+            program.scoring(rulebook).map(Arc::new)
         };
         self.0.unpatched.lock().ok()?.entry(patch).or_insert_with(make).clone()
     }
@@ -168,13 +169,13 @@ impl Rules {
     /// The rules that the first so many layers make by themselves.
     #[cfg(feature = "cli")]
     pub(crate) fn lowest(&self, count: usize) -> Result<Self, Diagnostics> {
-        let stack = Arc::new(self.program().book.stack.lowest(count));
+        let stack = Arc::new(self.program().rulebook.stack.lowest(count));
         Self::lay_anyway(stack, Selection::default(), Diagnostics::default())?.sound()
     }
 
     /// The same rules with one more group on.
     pub(crate) fn with(&self, group: &str) -> Result<Self, Diagnostics> {
-        let stack = Arc::clone(&self.program().book.stack);
+        let stack = Arc::clone(&self.program().rulebook.stack);
         Self::lay_anyway(stack, self.0.selection.clone().with(group), self.warnings().fresh())?.sound()
     }
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{Combat, Options};
 use crate::check::Type;
-use crate::combat::{Slot, fold_key};
+use crate::combat::{FactSlot, fold_key};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::eval::{Faults, Value};
 use crate::layer::Space;
@@ -33,7 +33,7 @@ impl Combat {
     /// # Errors
     /// If there is no such number or flag, or the rules need too much work.
     pub fn scorer(&self, open: &[(&str, &str)]) -> Result<Scorer<'_>, Diagnostics> {
-        let mut walker = self.setting(true, &Options::default()).first();
+        let mut evaluator = self.context(true, &Options::default()).first();
         let mut inputs = Vec::new();
         for (name, key) in open {
             let unknown = || {
@@ -43,35 +43,35 @@ impl Combat {
                 )
             };
             let (slot, range) = self.opening(name, key).ok_or_else(unknown)?;
-            let term = walker.graph.input(*range.start(), *range.end());
-            let packed = walker.pack(slot.id(), &Value::One(term));
-            walker.write(slot, packed);
+            let term = evaluator.graph.input(*range.start(), *range.end());
+            let packed = evaluator.pack(slot.id(), &Value::One(term));
+            evaluator.write(slot, packed);
             inputs.push((range, term));
         }
         let checks: Vec<_> =
-            round::to_score(&mut walker).into_iter().flat_map(|stage| stage.checks).collect();
-        let scores = self.roster.as_listed(Thing::Side).into_iter().map(|side| walker.score(side));
+            round::to_score(&mut evaluator).into_iter().flat_map(|stage| stage.checks).collect();
+        let scores = self.roster.as_listed(Thing::Side).into_iter().map(|side| evaluator.score(side));
         let probes: Vec<_> = scores.chain(checks).collect();
-        walker.within_limits()?;
-        let (circuit, read) = Circuit::new(walker.graph, &[], &probes);
+        evaluator.within_limits()?;
+        let (circuit, read) = Circuit::new(evaluator.graph, &[], &probes);
         let inputs = inputs
             .into_iter()
             .map(|(range, term)| (range, read.iter().position(|input| *input == term)))
             .collect();
-        Ok(Scorer { combat: self, registers: circuit.registers(), circuit, inputs, faults: walker.faults })
+        Ok(Scorer { combat: self, registers: circuit.registers(), circuit, inputs, faults: evaluator.faults })
     }
 
-    fn opening(&self, name: &str, key: &str) -> Option<(Slot, RangeInclusive<i64>)> {
+    fn opening(&self, name: &str, key: &str) -> Option<(FactSlot, RangeInclusive<i64>)> {
         let program = self.rules.program();
         [Thing::Unit, Thing::Fighter, Thing::Side].into_iter().find_map(|thing| {
-            let id = program.book.find(Space::Reading, Some(thing), &fold_key(key))?;
-            let bounds = program.rules[id].stored.filter(|stored| stored.per.is_none())?.bounds;
-            let range = match program.rules[id].signature.result {
+            let id = program.rulebook.find(Space::Reading, Some(thing), &fold_key(key))?;
+            let bounds = program.checked[id].stored.filter(|stored| stored.per.is_none())?.bounds;
+            let range = match program.checked[id].signature.result {
                 Type::FLAG => 0..=1,
                 Type::NUMBER => bounds.low.unwrap_or(-limits::STORED)..=bounds.high.unwrap_or(limits::STORED),
                 _ => return None,
             };
-            Some((Slot::new(program, id, *self.roster.find(thing, name).first()?, 0), range))
+            Some((FactSlot::new(program, id, *self.roster.find(thing, name).first()?, 0), range))
         })
     }
 }

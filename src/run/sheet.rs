@@ -5,56 +5,56 @@ use rustc_hash::FxHashSet;
 
 use super::Rules;
 use super::explain::Explainer;
-use crate::check::{Id, Program, Type};
+use crate::check::{Program, Type};
 use crate::diagnostic::Diagnostics;
-use crate::eval::Walker;
-use crate::eval::trace::{Effect, Subject, Trace};
-use crate::layer::Origin;
+use crate::eval::Evaluator;
+use crate::eval::trace::{ClauseEffect, Subject, Trace};
+use crate::layer::{DefId, Origin};
 use crate::results::{Change, Line, Reason, Sheet, Side};
-use crate::round::Setting;
-use crate::syntax::ast::{Kind, Note, Reach, Thing};
+use crate::round::RunContext;
+use crate::syntax::ast::{Annotation, Kind, Reach, Thing};
 
 const BONUSES: &[Kind] = &[Kind::Bonus, Kind::Tiebreak];
 /// Each suspect means checking the rules again, so there is a limit to how many are tried.
 const SUSPECTS: usize = 40;
 
-/// A walker for the combat as `played` has it, under rules that may differ.
-fn replay<'p>(setting: Setting<'p>, played: &Walker<'_>) -> Walker<'p> {
-    let mut walker = setting.walker(played.lineup.clone());
-    played.written().for_each(|(slot, term)| walker.write(slot, term));
-    walker
+/// An evaluator for the combat as `played` has it, under rules that may differ.
+fn replay<'p>(context: RunContext<'p>, played: &Evaluator<'_>) -> Evaluator<'p> {
+    let mut evaluator = context.evaluator(played.lineup.clone());
+    played.written().for_each(|(slot, term)| evaluator.write(slot, term));
+    evaluator
 }
 
-fn points(walker: &mut Walker<'_>, bonus: Id, of: Thing, owner: usize) -> Option<i64> {
-    walker.points(bonus, of, owner).number()
+fn points(evaluator: &mut Evaluator<'_>, bonus: DefId, of: Thing, owner: usize) -> Option<i64> {
+    evaluator.points(bonus, of, owner).number()
 }
 
-/// The sheet for a walker that has just scored.
+/// The sheet for an evaluator that has just scored.
 pub fn draw(
     rules: &Rules,
-    setting: Setting<'_>,
-    played: &Walker<'_>,
+    context: RunContext<'_>,
+    played: &Evaluator<'_>,
     explain: bool,
 ) -> Result<Sheet, Diagnostics> {
-    let Setting { program, combat, .. } = setting;
-    let mut walker = replay(setting, played);
-    walker.trace = Some(Trace::default());
-    walker.fix_result();
-    let (winner, margin) = walker.verdict();
-    walker.within_limits()?;
-    let trace = walker.trace.take().unwrap_or_default();
+    let RunContext { program, combat, .. } = context;
+    let mut evaluator = replay(context, played);
+    evaluator.trace = Some(Trace::default());
+    evaluator.fix_result();
+    let (winner, margin) = evaluator.verdict();
+    evaluator.within_limits()?;
+    let trace = evaluator.trace.take().unwrap_or_default();
     let others: Vec<_> = suspects(program, &trace)
         .into_iter()
-        .filter_map(|origin| Some((origin, without(rules, setting, played, origin)?)))
+        .filter_map(|origin| Some((origin, without(rules, context, played, origin)?)))
         .collect();
-    let mut explainer = Explainer::new(setting, &trace);
+    let mut explainer = Explainer::new(context, &trace);
     let mut sides = Vec::new();
     for side in combat.as_listed(Thing::Side) {
         let mut lines = Vec::new();
         for (index, bonus) in program.of_kind(BONUSES).enumerate() {
-            let mut line = line(&mut walker, &trace, bonus, side);
+            let mut line = line(&mut evaluator, &trace, bonus, side);
             let own =
-                Some(program.book.definitions[bonus].origin).filter(|origin| is_patch(program, *origin));
+                Some(program.rulebook.definitions[bonus].origin).filter(|origin| is_patch(program, *origin));
             let changes = others.iter().map(|(origin, points)| (*origin, points[side][index]));
             let changes = own
                 .map(|origin| (origin, 0))
@@ -67,12 +67,12 @@ pub fn draw(
                     ..change(program, origin, points)
                 })
                 .collect();
-            if let Some(note) = walker.note_of_points(bonus, Thing::Side, side).filter(|_| explain) {
+            if let Some(note) = evaluator.note_of_points(bonus, Thing::Side, side).filter(|_| explain) {
                 line.explanation = explainer.explain(note);
             }
             lines.push(line);
         }
-        let score = walker.score(side).number().unwrap_or(0);
+        let score = evaluator.score(side).number().unwrap_or(0);
         sides.push(Side { name: combat.name(Thing::Side, side).to_owned(), score, lines });
     }
     let winner = winner.number().and_then(|side| combat.sides.get(usize::try_from(side).ok()?));
@@ -80,13 +80,13 @@ pub fn draw(
     Ok(Sheet { scored: program.is_scored(), sides, winner, margin })
 }
 
-fn line(walker: &mut Walker<'_>, trace: &Trace<'_>, bonus: Id, side: usize) -> Line {
-    let (program, combat) = (walker.program, walker.combat);
-    let definition = &program.book.definitions[bonus];
+fn line(evaluator: &mut Evaluator<'_>, trace: &Trace<'_>, bonus: DefId, side: usize) -> Line {
+    let (program, combat) = (evaluator.program, evaluator.combat);
+    let definition = &program.rulebook.definitions[bonus];
     let mut line = Line {
         bonus: definition.name().to_owned(),
         title: definition.title(),
-        points: points(walker, bonus, Thing::Side, side).unwrap_or(0),
+        points: points(evaluator, bonus, Thing::Side, side).unwrap_or(0),
         source: definition.note("source").map(str::to_owned),
         place: definition.span().place(),
         units: Vec::new(),
@@ -100,12 +100,12 @@ fn line(walker: &mut Walker<'_>, trace: &Trace<'_>, bonus: Id, side: usize) -> L
         _ => units.map(|unit| (Thing::Unit, unit)).collect(),
     };
     for (thing, owner) in earners {
-        let own = points(walker, bonus, thing, owner).unwrap_or(0);
+        let own = points(evaluator, bonus, thing, owner).unwrap_or(0);
         let counts = own != 0
             && (definition.reach() != Reach::BestUnit || (own == line.points && line.units.is_empty()));
         let unit = (thing == Thing::Unit).then(|| combat.name(thing, owner).to_owned());
         line.units.extend(unit.clone().filter(|_| counts));
-        let reasons = walker
+        let reasons = evaluator
             .note_of_points(bonus, thing, owner)
             .map(|note| reasons(program, trace, note))
             .unwrap_or_default();
@@ -124,12 +124,12 @@ fn reasons(program: &Program, trace: &Trace<'_>, bonus: usize) -> Vec<Reason> {
         let mut reads = if seen.insert(note) { trace.reads(note) } else { continue };
         match &trace.notes[note].subject {
             Subject::Reading { id, .. }
-                if note != bonus && program.rules[*id].signature.result != Type::NUMBER =>
+                if note != bonus && program.checked[*id].signature.result != Type::NUMBER =>
             {
                 continue;
             }
             Subject::Reading { id, .. }
-                if note != bonus && BONUSES.contains(&program.book.definitions[*id].kind()) =>
+                if note != bonus && BONUSES.contains(&program.rulebook.definitions[*id].kind()) =>
             {
                 continue;
             }
@@ -138,14 +138,14 @@ fn reasons(program: &Program, trace: &Trace<'_>, bonus: usize) -> Vec<Reason> {
                 reads.retain(|read| matches!(trace.notes[*read].subject, Subject::Clause { .. }))
             }
             Subject::Clause { part, effect, words, .. } => {
-                let denied = matches!(effect, Effect::Denied { worth_something: true });
-                let speaks = denied || matches!(effect, Effect::Counted(_) | Effect::Dropped);
+                let denied = matches!(effect, ClauseEffect::Denied { worth_something: true });
+                let speaks = denied || matches!(effect, ClauseEffect::Counted(_) | ClauseEffect::Dropped);
                 if let Some(text) =
                     words.clone().filter(|text| speaks && reasons.iter().all(|old| old.text != *text))
                 {
                     reasons.push(Reason { text, unit: None, denied, place: part.span().place() });
                 }
-                if !matches!(effect, Effect::Counted(_)) {
+                if !matches!(effect, ClauseEffect::Counted(_)) {
                     continue;
                 }
             }
@@ -158,10 +158,10 @@ fn reasons(program: &Program, trace: &Trace<'_>, bonus: usize) -> Vec<Reason> {
 
 /// Whether an origin is a patch, which a sheet names, and not a shipped rulebook's own text.
 fn is_patch(program: &Program, origin: Origin) -> bool {
-    let layers = &program.book.stack.layers;
+    let layers = &program.rulebook.stack.layers;
     let is_pack = !layers[origin.layer].shipped
         && layers[origin.layer].ancestors.iter().any(|base| {
-            program.of_kind(BONUSES).any(|bonus| program.book.definitions[bonus].origin.layer == *base)
+            program.of_kind(BONUSES).any(|bonus| program.rulebook.definitions[bonus].origin.layer == *base)
         });
     origin.group.is_some() || is_pack
 }
@@ -173,13 +173,13 @@ fn suspects(program: &Program, trace: &Trace<'_>) -> Vec<Origin> {
     for note in &trace.notes {
         match &note.subject {
             Subject::Clause { id, part, .. }
-                if part.version.origin != program.book.definitions[*id].origin =>
+                if part.version.origin != program.rulebook.definitions[*id].origin =>
             {
                 origins.insert(part.version.origin);
             }
             Subject::Reading { id, .. } if read.insert(*id) => {
                 // These leave no clause of their own in the trace.
-                let definition = &program.book.definitions[*id];
+                let definition = &program.rulebook.definitions[*id];
                 let headers = definition
                     .amendments
                     .iter()
@@ -202,21 +202,26 @@ fn suspects(program: &Program, trace: &Trace<'_>) -> Vec<Origin> {
 }
 
 /// Each side's points for each bonus, if one patch amended nothing.
-fn without(rules: &Rules, setting: Setting<'_>, played: &Walker<'_>, patch: Origin) -> Option<[Vec<i64>; 2]> {
+fn without(
+    rules: &Rules,
+    context: RunContext<'_>,
+    played: &Evaluator<'_>,
+    patch: Origin,
+) -> Option<[Vec<i64>; 2]> {
     let program = rules.unpatched(patch)?;
-    let mut walker = replay(Setting { program: &program, ..setting }, played);
+    let mut evaluator = replay(RunContext { program: &program, ..context }, played);
     let mut of = |side| {
         program
             .of_kind(BONUSES)
-            .map(|bonus| points(&mut walker, bonus, Thing::Side, side))
+            .map(|bonus| points(&mut evaluator, bonus, Thing::Side, side))
             .collect::<Option<_>>()
     };
-    Some([of(0)?, of(1)?]).filter(|_| walker.within_limits().is_ok())
+    Some([of(0)?, of(1)?]).filter(|_| evaluator.within_limits().is_ok())
 }
 
 fn change(program: &Program, origin: Origin, points_without: i64) -> Change {
-    let layer = &program.book.stack.layers[origin.layer];
-    let (kind, name, title, notes) = match origin.group.map(|group| &program.book.groups[group]) {
+    let layer = &program.rulebook.stack.layers[origin.layer];
+    let (kind, name, title, notes) = match origin.group.map(|group| &program.rulebook.groups[group]) {
         Some(group) => (group.syntax.kind.as_str(), &group.syntax.name, group.title(), &group.syntax.notes),
         None => (
             "ruleset",
@@ -225,7 +230,7 @@ fn change(program: &Program, origin: Origin, points_without: i64) -> Change {
             &layer.notes,
         ),
     };
-    let source = Note::find(notes, "source").map(str::to_owned);
+    let source = Annotation::find(notes, "source").map(str::to_owned);
     Change {
         kind: kind.to_owned(),
         name: name.text.clone(),

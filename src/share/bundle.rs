@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use crate::diagnostic::words::visible;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::layer::Rulebook;
-use crate::load::{Layer, Link, beside};
+use crate::load::{Layer, ResolvedPath, beside};
 use crate::run::Rules;
 
 const HEADING: &str = "\
@@ -23,7 +23,7 @@ pub struct Bundle {
 
 pub fn bundle(rules: &Rules) -> Result<Bundle, Diagnostic> {
     let identity = rules.identity();
-    let stack = &rules.program().book.stack;
+    let stack = &rules.program().rulebook.stack;
     let (shipped, own): (Vec<&Layer>, Vec<&Layer>) = stack.layers.iter().partition(|layer| layer.shipped);
     let Some(pack) = own.last() else {
         let message = format!("`{}` is shipped with rankfile, so it needs no bundle", identity.name);
@@ -46,7 +46,7 @@ pub fn bundle(rules: &Rules) -> Result<Bundle, Diagnostic> {
     }
     for (file, name) in files.iter().zip(&names) {
         // A path needs explaining only if its text does not lead to its file, as with a symbolic link.
-        let explained = |Link { path, is_remote, to, .. }: &Link| {
+        let explained = |ResolvedPath { path, is_remote, to, .. }: &ResolvedPath| {
             let plain = if *is_remote { path.clone() } else { beside(name, path) };
             name_of(to)
                 .filter(|to| **to != plain)
@@ -81,12 +81,12 @@ fn quoted(text: &str) -> String {
 
 /// Whether two sets of rules have one fingerprint, and each clause and example the same author and line.
 pub fn agree(pack: &Rules, bundle: &Rules) -> bool {
-    let origins = |book: &Rulebook| {
-        let clauses = book.definitions.values().flat_map(|it| &it.clauses).flat_map(|it| &it.versions);
-        let examples = book.examples.iter().map(|(origin, example)| (*origin, &example.title.span));
+    let origins = |rulebook: &Rulebook| {
+        let clauses = rulebook.definitions.values().flat_map(|it| &it.clauses).flat_map(|it| &it.versions);
+        let examples = rulebook.examples.iter().map(|(origin, example)| (*origin, &example.title.span));
         let places = clauses.map(|version| version.place()).chain(examples);
-        places.map(|(origin, span)| (book.author(origin), span.line())).collect::<Vec<_>>()
+        places.map(|(origin, span)| (rulebook.author(origin), span.line())).collect::<Vec<_>>()
     };
     pack.identity().fingerprint == bundle.identity().fingerprint
-        && origins(&pack.program().book) == origins(&bundle.program().book)
+        && origins(&pack.program().rulebook) == origins(&bundle.program().rulebook)
 }

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use super::Rule;
-use super::ast::{Base, Bundle, Bundled, Group, Item, Name, Note, Piece, Remote, Template, Text};
+use super::ast::{
+    Annotation, Base, BundleHeader, BundledFileHeader, GroupDeclaration, Item, Name, Remote, StringLiteral,
+    Template, TemplatePart,
+};
 use super::token::{code, is_blank};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
 
@@ -55,11 +58,11 @@ impl Builder<'_> {
             Rule::group => Item::Group(Arc::new(self.group(pair)?)),
             Rule::declaration => Item::Declaration(Arc::new(self.declaration(pair)?)),
             Rule::example => Item::Example(Arc::new(self.example(pair)?)),
-            Rule::bundle => Item::Bundle(Bundle {
+            Rule::bundle => Item::Bundle(BundleHeader {
                 fingerprint: self.text(&parts.next()?),
                 footings: parts.filter_map(|footing| self.footing(footing)).collect(),
             }),
-            Rule::bundled => Item::Bundled(Bundled {
+            Rule::bundled => Item::Bundled(BundledFileHeader {
                 name: self.text(&parts.next()?).text,
                 links: parts.filter_map(|link| self.strings(link)).map(|[a, b]| (a.text, b.text)).collect(),
                 span: self.tight_span(&pair),
@@ -85,12 +88,12 @@ impl Builder<'_> {
         Some((self.name(&parts.next()?), parts.next().map(|version| self.text(&version).text)))
     }
 
-    fn strings<const N: usize>(&self, pair: Pair<'_>) -> Option<[Text; N]> {
+    fn strings<const N: usize>(&self, pair: Pair<'_>) -> Option<[StringLiteral; N]> {
         children(pair, Rule::string).map(|string| self.text(&string)).collect::<Vec<_>>().try_into().ok()
     }
 
-    fn group(&mut self, pair: Pair<'_>) -> Option<Group> {
-        let mut group = Group {
+    fn group(&mut self, pair: Pair<'_>) -> Option<GroupDeclaration> {
+        let mut group = GroupDeclaration {
             kind: keyword(&children(pair.clone(), Rule::kw_group).next()?),
             optional: false,
             name: self.name(&children(pair.clone(), Rule::word).next()?),
@@ -112,9 +115,9 @@ impl Builder<'_> {
         Some(group)
     }
 
-    pub fn note(&self, pair: Pair<'_>) -> Option<Note> {
+    pub fn note(&self, pair: Pair<'_>) -> Option<Annotation> {
         let mut parts = pair.into_inner();
-        Some(Note { kind: keyword(&parts.next()?), text: self.text(&parts.next()?).text })
+        Some(Annotation { kind: keyword(&parts.next()?), text: self.text(&parts.next()?).text })
     }
 
     pub fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
@@ -144,13 +147,13 @@ impl Builder<'_> {
     }
 
     /// The contents of a string, or a bare word as it stands.
-    pub fn text(&self, pair: &Pair<'_>) -> Text {
+    pub fn text(&self, pair: &Pair<'_>) -> StringLiteral {
         let text = if pair.as_rule() == Rule::string {
             unescape(unquoted(pair.as_str()))
         } else {
             pair.as_str().into()
         };
-        Text { text, span: self.span(pair) }
+        StringLiteral { text, span: self.span(pair) }
     }
 
     pub fn template(&mut self, pair: &Pair<'_>) -> Option<Template> {
@@ -158,7 +161,7 @@ impl Builder<'_> {
         let end = self.span(pair).start + pair.as_str().chars().next()?.len_utf8() + rest.len();
         let mut pieces = Vec::new();
         while let Some((open, _)) = rest.match_indices('{').find(|(at, _)| !rest[..*at].ends_with('\\')) {
-            pieces.push(Piece::Text(unescape(&rest[..open])));
+            pieces.push(TemplatePart::Text(unescape(&rest[..open])));
             let start = end - rest.len() + open + 1;
             let Some((hole, after)) = rest[open + 1..].split_once('}') else {
                 let error = Diagnostic::error("unclosed", "this `{` is never closed");
@@ -173,10 +176,10 @@ impl Builder<'_> {
                 (unescape(one.trim()), unescape(many.trim()))
             });
             let expr = super::parse_expression(self.source, start..start + inner.len(), self.diagnostics)?;
-            pieces.push(Piece::Hole { expr, forms });
+            pieces.push(TemplatePart::Hole { expr, forms });
             rest = after;
         }
-        pieces.push(Piece::Text(unescape(rest)));
+        pieces.push(TemplatePart::Text(unescape(rest)));
         Some(Template(pieces))
     }
 }

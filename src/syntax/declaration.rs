@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Rule;
 use super::ast::{
-    Actor, Clause, Declaration, Edit, Kind, Mark, Name, Parameter, Placement, Position, Reach, Storage,
-    Thing, TypeName, Verb,
+    ActorBinding, Clause, Declaration, Edit, Kind, Mark, Name, Parameter, Placement, Position, Reach,
+    Storage, Thing, TypeName, Verb,
 };
 use super::build::{Builder, Pair, children, keyword};
 use crate::diagnostic::Diagnostic;
@@ -158,9 +158,9 @@ impl Builder<'_> {
         Some(storage)
     }
 
-    fn actor(&mut self, pair: Pair<'_>) -> Option<Actor> {
+    fn actor(&mut self, pair: Pair<'_>) -> Option<ActorBinding> {
         let mut parts = pair.into_inner();
-        let mut actor = Actor { name: self.name(&parts.next()?), list: None, filter: None };
+        let mut actor = ActorBinding { name: self.name(&parts.next()?), list: None, filter: None };
         for part in parts {
             match part.as_rule() {
                 Rule::expression => actor.list = Some(self.expression(part)?),

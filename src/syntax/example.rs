@@ -1,7 +1,7 @@
 //! Builds examples: a combat and what is expected of it.
 
 use super::Rule;
-use super::ast::{Claim, Data, Datum, Entry, Example, Expectation, Kind, Measure, Operator, Party, Thing};
+use super::ast::{Claim, Data, Datum, Example, Expectation, KeyValue, Kind, Measure, Operator, Party, Thing};
 use super::build::{Builder, Pair, children, keyword};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
@@ -61,9 +61,9 @@ impl Builder<'_> {
         Some(party)
     }
 
-    fn entry(&self, pair: Pair<'_>) -> Option<Entry> {
+    fn entry(&self, pair: Pair<'_>) -> Option<KeyValue> {
         let mut parts = pair.into_inner();
-        Some(Entry { key: self.text(&parts.next()?), datum: self.datum(parts.nth(1)?)? })
+        Some(KeyValue { key: self.text(&parts.next()?), datum: self.datum(parts.nth(1)?)? })
     }
 
     fn datum(&self, pair: Pair<'_>) -> Option<Datum> {

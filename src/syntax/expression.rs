@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use pest::iterators::Pairs;
 
 use super::Rule;
-use super::ast::{Each, Expr, ExprKind, Operator, Suffix};
+use super::ast::{Comprehension, Expr, ExprKind, Operator, Suffix};
 use super::build::{Builder, Pair, children, keyword};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
@@ -17,7 +17,7 @@ const NOT: u8 = 2;
 const COMPARISON: u8 = 3;
 const NEGATION: u8 = 6;
 
-type Run<'i> = Peekable<Pairs<'i, Rule>>;
+type PairStream<'i> = Peekable<Pairs<'i, Rule>>;
 
 fn precedence(operator: Operator) -> u8 {
     match operator {
@@ -29,7 +29,7 @@ fn precedence(operator: Operator) -> u8 {
     }
 }
 
-fn next_operator(run: &mut Run<'_>) -> Option<Operator> {
+fn next_operator(run: &mut PairStream<'_>) -> Option<Operator> {
     Operator::from_word(&keyword(run.peek()?))
 }
 
@@ -44,7 +44,7 @@ impl Builder<'_> {
     }
 
     /// Reads on while operators bind at least as tightly as `weakest`.
-    fn chain(&mut self, run: &mut Run<'_>, weakest: u8) -> Option<Expr> {
+    fn chain(&mut self, run: &mut PairStream<'_>, weakest: u8) -> Option<Expr> {
         let mut first = limits::deeper(|| self.operand(run, weakest))?;
         while let Some(level) = next_operator(run).map(precedence).filter(|level| *level >= weakest) {
             let mut rest = Vec::new();
@@ -62,7 +62,7 @@ impl Builder<'_> {
         Some(first)
     }
 
-    fn operand(&mut self, run: &mut Run<'_>, weakest: u8) -> Option<Expr> {
+    fn operand(&mut self, run: &mut PairStream<'_>, weakest: u8) -> Option<Expr> {
         let first = run.next()?;
         if first.as_rule() == Rule::prefix {
             let negates = first.as_str() == "-";
@@ -140,7 +140,7 @@ impl Builder<'_> {
         let mut parts = each.into_inner();
         let name = self.name(&parts.next()?);
         let list = self.expression(parts.nth(1)?)?;
-        let mut each = Each { result, name, list, filter: None, keys: Vec::new() };
+        let mut each = Comprehension { result, name, list, filter: None, keys: Vec::new() };
         for part in parts {
             match part.as_rule() {
                 Rule::filter => each.filter = self.expressions(part)?.pop(),

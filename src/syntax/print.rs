@@ -3,8 +3,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::ast::{
-    Actor, Bounds, Clause, Covers, Each, Expr, ExprKind, Literal, Parameter, Piece, Storage, Template,
-    TypeName, Verb,
+    ActorBinding, Bounds, Clause, Comprehension, Covers, Expr, ExprKind, Literal, Parameter, Storage,
+    Template, TemplatePart, TypeName, Verb,
 };
 use crate::limits;
 
@@ -59,7 +59,7 @@ impl Display for Expr {
     }
 }
 
-impl Display for Each {
+impl Display for Comprehension {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if let Some(result) = &self.result {
             write!(f, "{result} for ")?;
@@ -93,16 +93,18 @@ impl Display for Template {
         f.write_str("\"")?;
         for piece in &self.0 {
             match piece {
-                Piece::Text(text) => f.write_str(&text.replace('"', "\\\"").replace('{', "\\{"))?,
-                Piece::Hole { expr, forms: None } => write!(f, "{{{expr}}}")?,
-                Piece::Hole { expr, forms: Some((one, many)) } => write!(f, "{{{expr}: {one}|{many}}}")?,
+                TemplatePart::Text(text) => f.write_str(&text.replace('"', "\\\"").replace('{', "\\{"))?,
+                TemplatePart::Hole { expr, forms: None } => write!(f, "{{{expr}}}")?,
+                TemplatePart::Hole { expr, forms: Some((one, many)) } => {
+                    write!(f, "{{{expr}: {one}|{many}}}")?
+                }
             }
         }
         f.write_str("\"")
     }
 }
 
-impl Display for Actor {
+impl Display for ActorBinding {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name.text)?;
         after(f, " in ", self.list.as_ref())?;

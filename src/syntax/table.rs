@@ -1,7 +1,7 @@
 //! Builds the cells of a table from its rows.
 
 use super::Rule;
-use super::ast::{Bounds, Cell, Covers, Heading, Literal};
+use super::ast::{Bounds, Cell, Covers, Literal, TableHeading};
 use super::build::{Builder, Pair, children};
 use super::token::is_blank;
 use crate::diagnostic::words::counted;
@@ -70,11 +70,11 @@ impl Builder<'_> {
         children(row, Rule::cell).map(trimmed).filter(|span| span.start < span.end).collect()
     }
 
-    fn headings(&mut self, row: &[Span]) -> Option<Vec<Heading>> {
+    fn headings(&mut self, row: &[Span]) -> Option<Vec<TableHeading>> {
         row.iter().map(|span| self.heading(span)).collect()
     }
 
-    fn heading(&mut self, span: &Span) -> Option<Heading> {
+    fn heading(&mut self, span: &Span) -> Option<TableHeading> {
         let text = span.text();
         let covers = if text.eq_ignore_ascii_case("otherwise") {
             Covers::Otherwise
@@ -87,7 +87,7 @@ impl Builder<'_> {
             };
             Covers::Any(text.split(',').map(literal).collect::<Option<_>>()?)
         };
-        Some(Heading { covers, span: span.clone() })
+        Some(TableHeading { covers, span: span.clone() })
     }
 
     pub fn bounds(&mut self, span: &Span) -> Option<Bounds> {

@@ -1,7 +1,7 @@
 //! Dice in the graph. The dice of a scope are sealed into a block, whose odds can be cached by its inputs.
 
-use super::graph::{Draw, Extent, Graph, NO, Origin, Term, YES};
-use super::{Tape, Toss, TossKind};
+use super::graph::{DiceSite, Graph, Interval, NO, NodeKind, Term, YES};
+use super::{DiceOp, DiceOpKind, Tape};
 
 /// A block with at most this many paths through it is sampled from its exact odds.
 const FEW_PATHS: u64 = 1 << 20;
@@ -17,14 +17,14 @@ impl Graph {
         self.scope_of(term) > self.scope
     }
 
-    fn draw(&mut self, toss: Toss, inputs: Vec<Term>, extents: &[Extent]) -> Vec<Term> {
-        let may_fail = self.extent(inputs[0]).may_fail;
+    fn draw(&mut self, toss: DiceOp, inputs: Vec<Term>, extents: &[Interval]) -> Vec<Term> {
+        let may_fail = self.interval(inputs[0]).may_fail;
         let (first, draw) = (self.nodes.len() as u32, self.draws.len());
-        self.draws.push(Draw { toss, inputs, outputs: first..first + extents.len() as u32 });
-        let output = |extent: &Extent| {
+        self.draws.push(DiceSite { toss, inputs, outputs: first..first + extents.len() as u32 });
+        let output = |extent: &Interval| {
             self.push(
-                Origin::Drawn(draw),
-                Extent { may_fail: may_fail || extent.may_fail, ..*extent },
+                NodeKind::Drawn(draw),
+                Interval { may_fail: may_fail || extent.may_fail, ..*extent },
                 self.scope,
             )
         };
@@ -33,26 +33,32 @@ impl Graph {
 
     /// One die. `faces` must be at least 1, or a fault.
     pub fn die(&mut self, faces: Term) -> Term {
-        let high = self.extent(faces).high.max(1);
-        let toss = Toss { kind: TossKind::Die, block: 0, paths: high as u64, overrun: 0 };
+        let high = self.interval(faces).high.max(1);
+        let toss = DiceOp { kind: DiceOpKind::Die, block: 0, paths: high as u64, overrun: 0 };
         if faces == YES || faces.fault().is_some() {
             faces
         } else {
-            self.draw(toss, vec![faces], &[Extent::between(1, high)])[0]
+            self.draw(toss, vec![faces], &[Interval::between(1, high)])[0]
         }
     }
 
     /// Closes the open scope as a block with these results, and gives the toss's inputs.
-    fn close(&mut self, kind: TossKind, first: Term, results: &[Term], overrun: i64) -> (Toss, Vec<Term>) {
+    fn close(
+        &mut self,
+        kind: DiceOpKind,
+        first: Term,
+        results: &[Term],
+        overrun: i64,
+    ) -> (DiceOp, Vec<Term>) {
         let (tape, inputs) = Tape::cut(self, results, &[], self.scope);
         self.scope -= 1;
         let paths = tape.paths;
         let paths = match kind {
-            TossKind::Once => paths,
-            _ => paths.saturating_pow(self.extent(first).high.clamp(1, 64) as u32),
+            DiceOpKind::Once => paths,
+            _ => paths.saturating_pow(self.interval(first).high.clamp(1, 64) as u32),
         };
         let block = self.blocks.insert_full(tape).0;
-        (Toss { kind, block, paths, overrun }, std::iter::once(first).chain(inputs).collect())
+        (DiceOp { kind, block, paths, overrun }, std::iter::once(first).chain(inputs).collect())
     }
 
     /// Closes the open scope, whose dice are thrown once if `gate` holds. If it does not, results that
@@ -66,9 +72,9 @@ impl Graph {
             self.scope -= 1;
             return;
         }
-        let idle = |extent: Extent| if gate == YES { extent } else { extent.join(Extent::between(0, 0)) };
-        let extents: Vec<Extent> = rolled.iter().map(|term| idle(self.extent(*term))).collect();
-        let (toss, inputs) = self.close(TossKind::Once, gate, &rolled, overrun);
+        let idle = |extent: Interval| if gate == YES { extent } else { extent.join(Interval::between(0, 0)) };
+        let extents: Vec<Interval> = rolled.iter().map(|term| idle(self.interval(*term))).collect();
+        let (toss, inputs) = self.close(DiceOpKind::Once, gate, &rolled, overrun);
         let outputs = self.draw(toss, inputs, &extents);
         for result in results {
             *result = rolled.binary_search(result).map_or(*result, |index| outputs[index]);
@@ -77,22 +83,22 @@ impl Graph {
 
     /// Closes the open scope, and sums `count` independent results of it. `count` is not negative.
     pub fn seal_sum(&mut self, count: Term, result: Term, overrun: i64) -> Term {
-        let (times, each) = (self.extent(count), self.extent(result));
+        let (times, each) = (self.interval(count), self.interval(result));
         let corners = [times.low, times.high]
             .map(|n| [each.low, each.high].map(|value| i128::from(n) * i128::from(value)));
-        let extent = Extent::around(corners.as_flattened(), each.may_fail);
-        let (toss, inputs) = self.close(TossKind::Sum, count, &[result], overrun);
+        let extent = Interval::around(corners.as_flattened(), each.may_fail);
+        let (toss, inputs) = self.close(DiceOpKind::Sum, count, &[result], overrun);
         self.draw(toss, inputs, &[extent])[0]
     }
 
     /// Closes the open scope, and gives `count` independent results of it from the lowest up, then zeros.
     pub fn seal_pool(&mut self, count: Term, result: Term, overrun: i64) -> Vec<Term> {
-        let times = self.extent(count);
-        let each = self.extent(result);
-        let extents: Vec<Extent> = (0..times.high)
-            .map(|index| if index < times.low { each } else { each.join(self.extent(NO)) })
+        let times = self.interval(count);
+        let each = self.interval(result);
+        let extents: Vec<Interval> = (0..times.high)
+            .map(|index| if index < times.low { each } else { each.join(self.interval(NO)) })
             .collect();
-        let (toss, inputs) = self.close(TossKind::Pool(extents.len()), count, &[result], overrun);
+        let (toss, inputs) = self.close(DiceOpKind::Pool(extents.len()), count, &[result], overrun);
         self.draw(toss, inputs, &extents)
     }
 }

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::op::{Op, is_fault};
-use super::{Circuit, Rows, Tape, Toss, TossKind, run};
+use super::{Circuit, DiceOp, DiceOpKind, Rows, Tape, run};
 use crate::limits;
 
 /// Exact odds would pass a limit on states, memory or work.
@@ -20,7 +20,7 @@ pub struct Exact {
     /// By the number that `cache_of` gives: the inputs met, and where the odds for each are.
     caches: Vec<(Rows, Vec<usize>)>,
     /// The sums and pools met so far.
-    repeats: IndexSet<Toss, FxBuildHasher>,
+    repeats: IndexSet<DiceOp, FxBuildHasher>,
     odds: Vec<Rows>,
     spare: Vec<Scratch>,
     /// Bytes in the caches, and in the runs that are waiting on a block.
@@ -158,11 +158,13 @@ impl Exact {
     }
 
     /// The number of a toss's cache. Tosses share one only if equal inputs give them equal odds.
-    fn cache_of(&mut self, circuit: &Circuit, toss: &Toss) -> usize {
+    fn cache_of(&mut self, circuit: &Circuit, toss: &DiceOp) -> usize {
         match toss.kind {
-            TossKind::Die => 0,
-            TossKind::Once => 1 + toss.block,
-            TossKind::Sum | TossKind::Pool(_) => 1 + circuit.blocks.len() + self.repeats.insert_full(*toss).0,
+            DiceOpKind::Die => 0,
+            DiceOpKind::Once => 1 + toss.block,
+            DiceOpKind::Sum | DiceOpKind::Pool(_) => {
+                1 + circuit.blocks.len() + self.repeats.insert_full(*toss).0
+            }
         }
     }
 
@@ -170,10 +172,10 @@ impl Exact {
     pub(super) fn odds_of_block(
         &mut self,
         circuit: &Circuit,
-        toss: &Toss,
+        toss: &DiceOp,
         inputs: &[i64],
     ) -> Result<usize, TooLarge> {
-        let once = Toss { kind: TossKind::Once, ..*toss };
+        let once = DiceOp { kind: DiceOpKind::Once, ..*toss };
         let cache = self.cache_of(circuit, &once);
         self.odds_of(circuit, cache, &once, inputs, circuit.blocks[toss.block].joint.len())
     }
@@ -184,7 +186,7 @@ impl Exact {
         &mut self,
         circuit: &Circuit,
         cache: usize,
-        toss: &Toss,
+        toss: &DiceOp,
         inputs: &[i64],
         width: usize,
     ) -> Result<usize, TooLarge> {
@@ -212,7 +214,7 @@ impl Exact {
     fn work_out(
         &mut self,
         circuit: &Circuit,
-        toss: &Toss,
+        toss: &DiceOp,
         inputs: &[i64],
         width: usize,
     ) -> Result<Rows, TooLarge> {
@@ -222,14 +224,14 @@ impl Exact {
         }
         let mut rows = Rows::new(width);
         match toss.kind {
-            TossKind::Die => {
+            DiceOpKind::Die => {
                 self.burn(count as usize * MERGE)?;
                 for face in 1..=count {
                     rows.add(&[face], 1.0 / count as f64);
                     self.fit(&rows)?;
                 }
             }
-            TossKind::Once => {
+            DiceOpKind::Once => {
                 let mut fits = true;
                 self.run_tape(
                     circuit,
@@ -245,7 +247,7 @@ impl Exact {
                 )?;
                 return if fits { Ok(rows) } else { Err(TooLarge) };
             }
-            TossKind::Sum | TossKind::Pool(_) => {
+            DiceOpKind::Sum | DiceOpKind::Pool(_) => {
                 let once: Vec<i64> = std::iter::once(1).chain(inputs[1..].iter().copied()).collect();
                 let each = self.odds_of_block(circuit, toss, &once)?;
                 let each: Vec<(i64, f64)> =
@@ -259,17 +261,17 @@ impl Exact {
     /// The odds of the sum, or of the sorted pool, of `count` independent results.
     fn repeat(
         &mut self,
-        toss: &Toss,
+        toss: &DiceOp,
         each: &[(i64, f64)],
         count: usize,
         width: usize,
     ) -> Result<Rows, TooLarge> {
-        if toss.kind == TossKind::Sum && each.iter().all(|(value, _)| (-1000..=1000).contains(value)) {
+        if toss.kind == DiceOpKind::Sum && each.iter().all(|(value, _)| (-1000..=1000).contains(value)) {
             return self.convolve(each, count);
         }
         // A sorted pool has one state for each way to share the results among their values.
         let ways = (1..each.len()).fold(1.0, |ways, value| ways * (count + value) as f64 / value as f64);
-        if toss.kind != TossKind::Sum && ways > limits::STATES as f64 {
+        if toss.kind != DiceOpKind::Sum && ways > limits::STATES as f64 {
             return Err(TooLarge);
         }
         let mut rows = Rows::certain(&vec![0; width]);
@@ -281,7 +283,7 @@ impl Exact {
                 for &(value, chance) in each {
                     row.clear();
                     row.extend_from_slice(so_far);
-                    if toss.kind == TossKind::Sum {
+                    if toss.kind == DiceOpKind::Sum {
                         row[0] = Op::Add.checked(row[0], value, toss.overrun);
                     } else {
                         let at = row[..done].partition_point(|earlier| *earlier <= value);

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::op::{Op, is_fault};
-use super::{Tape, Toss};
+use super::{DiceOp, Tape};
 use crate::limits::NUMBER;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -38,13 +38,13 @@ impl Term {
 
 /// What is sure about a term. The range leaves faults out, and is empty if there is nothing else.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Extent {
+pub struct Interval {
     pub low: i64,
     pub high: i64,
     pub may_fail: bool,
 }
 
-impl Extent {
+impl Interval {
     pub fn between(low: i64, high: i64) -> Self {
         Self { low, high, may_fail: false }
     }
@@ -71,7 +71,7 @@ impl Extent {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Origin {
+pub(super) enum NodeKind {
     Input,
     Op(Op, [Term; 3]),
     /// One result of the numbered draw.
@@ -80,15 +80,15 @@ pub(super) enum Origin {
 
 #[derive(Debug)]
 pub(super) struct Node {
-    pub origin: Origin,
-    pub extent: Extent,
+    pub origin: NodeKind,
+    pub extent: Interval,
     /// The innermost scope whose dice it depends on.
     pub scope: u32,
 }
 
 #[derive(Debug)]
-pub(super) struct Draw {
-    pub toss: Toss,
+pub(super) struct DiceSite {
+    pub toss: DiceOp,
     pub inputs: Vec<Term>,
     pub outputs: std::ops::Range<u32>,
 }
@@ -96,7 +96,7 @@ pub(super) struct Draw {
 #[derive(Debug, Default)]
 pub struct Graph {
     pub(super) nodes: Vec<Node>,
-    pub(super) draws: Vec<Draw>,
+    pub(super) draws: Vec<DiceSite>,
     pub(super) blocks: IndexSet<Tape, FxBuildHasher>,
     shared: FxHashMap<(Op, [Term; 3]), u32>,
     /// How many scopes are open. Dice belong to the scope that is open when they are thrown.
@@ -108,20 +108,20 @@ impl Graph {
         self.nodes.len()
     }
 
-    pub(super) fn push(&mut self, origin: Origin, extent: Extent, scope: u32) -> Term {
+    pub(super) fn push(&mut self, origin: NodeKind, extent: Interval, scope: u32) -> Term {
         self.nodes.push(Node { origin, extent, scope });
         Term::Node(self.nodes.len() as u32 - 1)
     }
 
     /// A number that is given each time that the tape runs.
     pub fn input(&mut self, low: i64, high: i64) -> Term {
-        self.push(Origin::Input, Extent::between(low, high), 0)
+        self.push(NodeKind::Input, Interval::between(low, high), 0)
     }
 
-    pub fn extent(&self, term: Term) -> Extent {
+    pub fn interval(&self, term: Term) -> Interval {
         match term {
-            Term::Known(value) if is_fault(value) => Extent { low: NUMBER, high: -NUMBER, may_fail: true },
-            Term::Known(value) => Extent::between(value, value),
+            Term::Known(value) if is_fault(value) => Interval { low: NUMBER, high: -NUMBER, may_fail: true },
+            Term::Known(value) => Interval::between(value, value),
             Term::Node(node) => self.nodes[node as usize].extent,
         }
     }
@@ -132,14 +132,14 @@ impl Graph {
 
     fn made_by(&self, term: Term) -> Option<(Op, [Term; 3])> {
         let Term::Node(node) = term else { return None };
-        if let Origin::Op(op, operands) = self.nodes[node as usize].origin {
+        if let NodeKind::Op(op, operands) = self.nodes[node as usize].origin {
             Some((op, operands))
         } else {
             None
         }
     }
 
-    fn node(&mut self, op: Op, operands: [Term; 3], extent: Extent) -> Term {
+    fn node(&mut self, op: Op, operands: [Term; 3], extent: Interval) -> Term {
         if extent.low == extent.high && !extent.may_fail {
             return Term::Known(extent.low);
         }
@@ -148,7 +148,7 @@ impl Graph {
         }
         self.shared.insert((op, operands), self.nodes.len() as u32);
         let scope = operands.iter().map(|operand| self.scope_of(*operand)).max().unwrap_or(0);
-        self.push(Origin::Op(op, operands), extent, scope)
+        self.push(NodeKind::Op(op, operands), extent, scope)
     }
 
     /// Arithmetic. `failure` is asked for its fault only if the operation could fail.
@@ -157,7 +157,7 @@ impl Graph {
             let result = op.checked(a, b, i64::MAX);
             return Term::Known(if result == i64::MAX { failure() } else { result });
         }
-        let (x, y) = (self.extent(a), self.extent(b));
+        let (x, y) = (self.interval(a), self.interval(b));
         match (op, a, b) {
             _ if a.fault().is_some() => return a,
             _ if b.fault().is_some() => return self.then(a, b),
@@ -177,7 +177,7 @@ impl Graph {
         let may_fail = own.may_fail || x.may_fail || y.may_fail;
         let commutes = !may_fail && matches!(op, Op::Add | Op::Multiply | Op::Min | Op::Max);
         let (a, b) = if commutes && b < a { (b, a) } else { (a, b) };
-        self.node(op, [a, b, c], Extent { may_fail, ..own })
+        self.node(op, [a, b, c], Interval { may_fail, ..own })
     }
 
     /// An operation that cannot fail by itself: a comparison, `Min` or `Max`.
@@ -188,7 +188,7 @@ impl Graph {
         if let (Term::Known(a), Term::Known(b)) = (a, b) {
             return Term::Known(op.checked(a, b, 0));
         }
-        let (x, y) = (self.extent(a), self.extent(b));
+        let (x, y) = (self.interval(a), self.interval(b));
         let apart = x.high < y.low || y.high < x.low;
         let settled = match op {
             _ if a.fault().is_some() || b.fault().is_some() => Some(false),
@@ -205,7 +205,7 @@ impl Graph {
             }
             (Op::Equal, flag, YES) | (Op::Differ, flag, NO) if x.is_flag() => flag,
             (Op::Less, NO, flag) | (Op::AtMost, YES, flag) if y.is_flag() => flag,
-            _ => self.node(op, [a, b, NO], Extent { low: 0, high: 1, may_fail: x.may_fail || y.may_fail }),
+            _ => self.node(op, [a, b, NO], Interval { low: 0, high: 1, may_fail: x.may_fail || y.may_fail }),
         }
     }
 
@@ -213,7 +213,7 @@ impl Graph {
         match self.made_by(flag) {
             Some((Op::Equal, [a, b, _])) => self.compare(Op::Differ, a, b),
             Some((Op::Differ, [a, b, _])) => self.compare(Op::Equal, a, b),
-            Some((op @ (Op::Less | Op::AtMost), [a, b, _])) if !self.extent(flag).may_fail => {
+            Some((op @ (Op::Less | Op::AtMost), [a, b, _])) if !self.interval(flag).may_fail => {
                 self.compare(if op == Op::Less { Op::AtMost } else { Op::Less }, b, a)
             }
             _ => self.compare(Op::Equal, flag, NO),
@@ -227,7 +227,7 @@ impl Graph {
             Term::Node(_) => {}
         }
         if let Some((Op::Equal, [flag, NO, _])) = self.made_by(test)
-            && self.extent(flag).is_flag()
+            && self.interval(flag).is_flag()
         {
             return self.select(flag, no, yes);
         }
@@ -242,8 +242,8 @@ impl Graph {
             (YES, NO) => test,
             (NO, YES) => self.not(test),
             (yes, no) => {
-                let mut extent = self.extent(yes).join(self.extent(no));
-                extent.may_fail |= self.extent(test).may_fail;
+                let mut extent = self.interval(yes).join(self.interval(no));
+                extent.may_fail |= self.interval(test).may_fail;
                 self.node(Op::Select, [test, yes, no], extent)
             }
         }
@@ -262,38 +262,41 @@ impl Graph {
         match (a, b) {
             (Term::Known(a), Term::Known(b)) => Term::Known(Op::Both.checked(a, b, 0)),
             (_, NO) => NO,
-            _ if !self.extent(a).may_fail || b == YES => self.and(a, b),
-            _ => self.node(Op::Both, [a, b, NO], Extent { low: 0, high: 1, may_fail: true }),
+            _ if !self.interval(a).may_fail || b == YES => self.and(a, b),
+            _ => self.node(Op::Both, [a, b, NO], Interval { low: 0, high: 1, may_fail: true }),
         }
     }
 
     /// `b`, unless `a` is a fault.
     pub fn then(&mut self, a: Term, b: Term) -> Term {
-        if !self.extent(a).may_fail || a == b {
+        if !self.interval(a).may_fail || a == b {
             b
         } else if a.fault().is_some() {
             a
         } else {
-            self.node(Op::Then, [a, b, NO], Extent { may_fail: true, ..self.extent(b) })
+            self.node(Op::Then, [a, b, NO], Interval { may_fail: true, ..self.interval(b) })
         }
     }
 }
 
 /// The range of an operation's results, and whether it can fail on sound operands.
-fn result_of(op: Op, x: Extent, y: Extent) -> Extent {
+fn result_of(op: Op, x: Interval, y: Interval) -> Interval {
     let [a, b, c, d] = [x.low, x.high, y.low, y.high].map(i128::from);
     let may_be_zero = c <= 0 && 0 <= d;
     match op {
-        Op::Add => Extent::around(&[a + c, b + d], false),
-        Op::Subtract => Extent::around(&[a - d, b - c], false),
-        Op::Multiply => Extent::around(&[a * c, a * d, b * c, b * d], false),
+        Op::Add => Interval::around(&[a + c, b + d], false),
+        Op::Subtract => Interval::around(&[a - d, b - c], false),
+        Op::Multiply => Interval::around(&[a * c, a * d, b * c, b * d], false),
         Op::Divide if c >= 0 => {
             let (c, d) = (c.max(1), d.max(1));
-            Extent::around(&[a.div_euclid(c), a.div_euclid(d), b.div_euclid(c), b.div_euclid(d)], may_be_zero)
+            Interval::around(
+                &[a.div_euclid(c), a.div_euclid(d), b.div_euclid(c), b.div_euclid(d)],
+                may_be_zero,
+            )
         }
-        Op::Divide => Extent::around(&[a, b, -a, -b], may_be_zero),
-        Op::Remainder => Extent::around(&[(c + 1).min(0), (d - 1).max(0)], may_be_zero),
-        Op::Min => Extent::around(&[a.min(c), b.min(d)], false),
-        _ => Extent::around(&[a.max(c), b.max(d)], false),
+        Op::Divide => Interval::around(&[a, b, -a, -b], may_be_zero),
+        Op::Remainder => Interval::around(&[(c + 1).min(0), (d - 1).max(0)], may_be_zero),
+        Op::Min => Interval::around(&[a.min(c), b.min(d)], false),
+        _ => Interval::around(&[a.max(c), b.max(d)], false),
     }
 }

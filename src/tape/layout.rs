@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::graph::Origin;
+use super::graph::NodeKind;
 use super::op::Op;
-use super::{Draw, Graph, Instruction, Register, Segment, Tape, Term};
+use super::{DiceStep, Graph, Instruction, Register, Segment, Tape, Term};
 
 impl Tape {
     /// Lays out what the results need. Nodes that depend on no dice of `scope` become inputs.
@@ -36,16 +36,16 @@ impl Tape {
         let mut segments = vec![Segment::default()];
         for &node in own {
             match graph.nodes[node as usize].origin {
-                Origin::Op(op, operands) => {
+                NodeKind::Op(op, operands) => {
                     let from = operands.map(|operand| layout.register(operand));
                     let segment =
                         from.iter().map(|register| layout.born[*register as usize]).max().unwrap_or(0);
-                    let may_fail = |term: &Term| graph.extent(*term).may_fail;
+                    let may_fail = |term: &Term| graph.interval(*term).may_fail;
                     let checked = operands[..if op == Op::Select { 1 } else { 3 }].iter().any(may_fail);
                     let to = layout.add(Term::Node(node), segment);
                     segments[segment].code.push(Instruction { op, checked, to, from });
                 }
-                Origin::Drawn(draw) if !layout.of.contains_key(&Term::Node(node)) => {
+                NodeKind::Drawn(draw) if !layout.of.contains_key(&Term::Node(node)) => {
                     let draw = &graph.draws[draw];
                     let inputs = draw.inputs.iter().map(|input| layout.register(*input)).collect();
                     let first = layout.registers.len() as Register;
@@ -54,7 +54,7 @@ impl Tape {
                     }
                     let outputs = first..layout.registers.len() as Register;
                     segments.push(Segment {
-                        draw: Some(Draw { toss: draw.toss, inputs, outputs }),
+                        draw: Some(DiceStep { toss: draw.toss, inputs, outputs }),
                         ..Segment::default()
                     });
                 }
@@ -88,8 +88,8 @@ fn needed(graph: &Graph, results: &[Term], scope: u32) -> (Vec<u32>, Vec<Term>) 
                 continue;
             }
             _ if !seen.insert(node) => continue,
-            Origin::Op(_, operands) if graph.scope_of(term) >= scope => operands,
-            Origin::Drawn(draw) if graph.scope_of(term) >= scope => &graph.draws[*draw].inputs,
+            NodeKind::Op(_, operands) if graph.scope_of(term) >= scope => operands,
+            NodeKind::Drawn(draw) if graph.scope_of(term) >= scope => &graph.draws[*draw].inputs,
             _ => {
                 inputs.push(term);
                 continue;
@@ -127,7 +127,7 @@ impl Layout<'_> {
         let register = self.registers.len() as Register;
         self.registers.push(if let Term::Known(value) = term { value } else { 0 });
         self.born.push(segment);
-        let extent = self.graph.extent(term);
+        let extent = self.graph.interval(term);
         self.values.push(1.0 + (extent.high - extent.low).max(0) as f64);
         self.of.insert(term, register);
         register

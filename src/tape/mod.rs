@@ -39,7 +39,7 @@ pub struct Tape {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 struct Segment {
     /// The first segment has none.
-    draw: Option<Draw>,
+    draw: Option<DiceStep>,
     code: Vec<Instruction>,
     /// The numbers of the probes that are known once it has run.
     probes: Vec<usize>,
@@ -48,16 +48,16 @@ struct Segment {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Draw {
-    toss: Toss,
+struct DiceStep {
+    toss: DiceOp,
     /// How many faces or results, or whether to toss at all; then the block's inputs.
     inputs: Vec<Register>,
     outputs: std::ops::Range<Register>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Toss {
-    kind: TossKind,
+struct DiceOp {
+    kind: DiceOpKind,
     block: usize,
     /// A bound on the number of ways that its dice can fall.
     paths: u64,
@@ -66,7 +66,7 @@ struct Toss {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum TossKind {
+enum DiceOpKind {
     Die,
     Once,
     Sum,

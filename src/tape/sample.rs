@@ -5,7 +5,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::op::{Op, is_fault};
-use super::{Circuit, Exact, Tape, Toss, TossKind, run};
+use super::{Circuit, DiceOp, DiceOpKind, Exact, Tape, run};
 use crate::limits;
 
 /// Dice that fall the same way for the same seed, on every machine and in every release.
@@ -51,7 +51,7 @@ pub struct Hand<'a> {
 }
 
 impl Hand<'_> {
-    fn burn(&mut self, work: usize, toss: &Toss) -> Result<(), i64> {
+    fn burn(&mut self, work: usize, toss: &DiceOp) -> Result<(), i64> {
         self.fuel = self.fuel.checked_sub(work as u64).ok_or(toss.overrun)?;
         Ok(())
     }
@@ -93,7 +93,7 @@ impl Sampler {
                 let places = draw.outputs.start as usize..draw.outputs.end as usize;
                 if count == 0 || is_fault(count) {
                     registers[places].fill(count);
-                } else if draw.toss.kind == TossKind::Die {
+                } else if draw.toss.kind == DiceOpKind::Die {
                     registers[places.start] = hand.dice.roll(count);
                 } else {
                     given.clear();
@@ -112,7 +112,7 @@ impl Sampler {
     fn table(
         &mut self,
         circuit: &Circuit,
-        toss: &Toss,
+        toss: &DiceOp,
         inputs: &[i64],
         hand: &mut Hand<'_>,
     ) -> Option<usize> {
@@ -131,7 +131,7 @@ impl Sampler {
     fn toss(
         &mut self,
         circuit: &Circuit,
-        toss: &Toss,
+        toss: &DiceOp,
         inputs: &mut [i64],
         outputs: &mut [i64],
         hand: &mut Hand<'_>,
@@ -140,8 +140,8 @@ impl Sampler {
         hand.burn(16 + inputs.len() + outputs.len() + 8 * count, toss)?;
         outputs.fill(0);
         let mut keep = |index: usize, place: usize, value: i64| match toss.kind {
-            TossKind::Sum => outputs[0] = Op::Add.checked(outputs[0], value, toss.overrun),
-            TossKind::Pool(_) => outputs[index] = value,
+            DiceOpKind::Sum => outputs[0] = Op::Add.checked(outputs[0], value, toss.overrun),
+            DiceOpKind::Pool(_) => outputs[index] = value,
             _ => outputs[place] = value,
         };
         if let Some(table) = self.table(circuit, toss, inputs, hand) {
@@ -171,7 +171,7 @@ impl Sampler {
             }
             self.spare.push(registers);
         }
-        if let TossKind::Pool(_) = toss.kind {
+        if let DiceOpKind::Pool(_) = toss.kind {
             outputs[..count].sort_unstable();
         }
         Ok(())

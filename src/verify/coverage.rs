@@ -6,14 +6,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::check::{self, Id, Program};
+use crate::check::{self, Program};
 use crate::diagnostic::words::counted;
 use crate::diagnostic::{Diagnostics, Span};
 use crate::example::expectation;
 use crate::example::{self, Variants};
-use crate::layer::{Labelled, Origin, Rulebook};
+use crate::layer::{DefId, Labelled, Origin, Rulebook};
 use crate::parallel::in_parallel;
-use crate::report::page::{ACCENT, BOLD, DIM, GOOD, NOTE, PLAIN, Page, Text, cell};
+use crate::report::page::{ACCENT, BOLD, DIM, GOOD, NOTE, PLAIN, Page, Printable, cell};
 use crate::run::{Combat, Options, Rules, Selection};
 use crate::syntax::ast::{Clause, Declaration, Example, ExprKind, Kind, Mark, Verb};
 use crate::syntax::commas;
@@ -49,21 +49,21 @@ pub struct Unexampled {
 }
 
 /// Something that can be taken out. Rulebooks laid from one stack share their syntax, so its address names it.
-enum Piece {
+enum Removable {
     Clause(Arc<Clause>),
     /// What an amendment does other than by its clauses.
     Amendment(Arc<Declaration>),
 }
 
 struct Target {
-    piece: Piece,
+    piece: Removable,
     origin: Origin,
     span: Span,
     shown: Uncovered,
 }
 
 /// An example that passes.
-struct Witness<'a> {
+struct PassingExample<'a> {
     origin: Origin,
     example: &'a Example,
     combat: Combat,
@@ -78,26 +78,28 @@ pub fn coverage(
     passed: impl IntoIterator<Item = bool>,
     options: &Options,
 ) -> Result<Coverage, Diagnostics> {
-    let book = &rules.program().book;
+    let rulebook = &rules.program().rulebook;
     let mut variants = Variants::new(rules);
     variants.effort = options.effort.into();
-    let if_off = |group: Option<usize>| group.filter(|group| !book.groups[*group].on);
-    let mut benches: IndexMap<Option<usize>, Vec<Witness<'_>>> = IndexMap::new();
-    for ((origin, example), _) in example::own(book).zip(passed).filter(|(_, passed)| *passed) {
-        let witness = variants.combat(*origin, example).and_then(|it| Witness::new(*origin, example, it));
+    let if_off = |group: Option<usize>| group.filter(|group| !rulebook.groups[*group].on);
+    let mut benches: IndexMap<Option<usize>, Vec<PassingExample<'_>>> = IndexMap::new();
+    for ((origin, example), _) in example::own(rulebook).zip(passed).filter(|(_, passed)| *passed) {
+        let witness =
+            variants.combat(*origin, example).and_then(|it| PassingExample::new(*origin, example, it));
         benches.entry(if_off(origin.group)).or_default().extend(witness.ok());
     }
-    let groups = || book.groups.iter().enumerate().filter(|(_, it)| book.stack.roots.contains(&it.layer));
-    let mut all = targets(book, |origin| book.stack.roots.contains(&origin.layer));
+    let groups =
+        || rulebook.groups.iter().enumerate().filter(|(_, it)| rulebook.stack.roots.contains(&it.layer));
+    let mut all = targets(rulebook, |origin| rulebook.stack.roots.contains(&origin.layer));
     for (index, _) in groups().filter(|(_, group)| !group.on) {
         if let Ok(rules) = variants.with(Some(index)) {
-            all.extend(targets(&rules.program().book, |origin| origin.group == Some(index)));
+            all.extend(targets(&rules.program().rulebook, |origin| origin.group == Some(index)));
         }
     }
     all.sort_by(|a, b| (a.span.source.name(), a.span.start).cmp(&(b.span.source.name(), b.span.start)));
 
-    example::afford(&variants.meter, variants.effort)?;
-    let afford = || example::afford(&variants.meter, REPEATS * variants.effort);
+    example::check_budget(&variants.budget, variants.effort)?;
+    let check_budget = || example::check_budget(&variants.budget, REPEATS * variants.effort);
     let done = AtomicUsize::new(0);
     let covered = in_parallel(all.len(), |index| {
         let target = &all[index];
@@ -106,13 +108,13 @@ pub fn coverage(
         let matters = own
             .into_iter()
             .chain(others)
-            .any(|(_, bench)| afford().is_err() || target.matters_to(bench, options));
+            .any(|(_, bench)| check_budget().is_err() || target.matters_to(bench, options));
         if let Some(progress) = &options.progress {
             progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / all.len() as f64);
         }
         matters
     });
-    afford()?;
+    check_budget()?;
     let clauses = all.len();
     let uncovered: Vec<_> =
         all.into_iter().zip(covered).filter(|(_, covered)| !covered).map(|(it, _)| it.shown).collect();
@@ -131,15 +133,15 @@ pub fn coverage(
     })
 }
 
-fn targets(book: &Rulebook, wanted: impl Fn(Origin) -> bool) -> Vec<Target> {
+fn targets(rulebook: &Rulebook, wanted: impl Fn(Origin) -> bool) -> Vec<Target> {
     let mut targets = Vec::new();
-    for definition in book.definitions.values() {
+    for definition in rulebook.definitions.values() {
         let mut add = |piece, origin: Origin, span: &Span, label: Option<&str>, text| {
             let shown = Uncovered {
                 definition: format!("{} {}", definition.kind(), definition.key()),
                 label: label.map(str::to_owned),
                 text,
-                group: origin.group.map(|group| book.groups[group].syntax.name.text.clone()),
+                group: origin.group.map(|group| rulebook.groups[group].syntax.name.text.clone()),
                 place: span.place(),
             };
             targets.push(Target { piece, origin, span: span.clone(), shown });
@@ -149,7 +151,7 @@ fn targets(book: &Rulebook, wanted: impl Fn(Origin) -> bool) -> Vec<Target> {
                 if wanted(version.origin) && needs_covering(labelled, index) {
                     let (clause, label) = (&version.clause, labelled.shown_label());
                     add(
-                        Piece::Clause(Arc::clone(clause)),
+                        Removable::Clause(Arc::clone(clause)),
                         version.origin,
                         &clause.span,
                         label,
@@ -167,7 +169,7 @@ fn targets(book: &Rulebook, wanted: impl Fn(Origin) -> bool) -> Vec<Target> {
             ];
             let text = parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
             if !text.is_empty() {
-                add(Piece::Amendment(Arc::clone(edit)), *origin, &edit.name.span, None, text);
+                add(Removable::Amendment(Arc::clone(edit)), *origin, &edit.name.span, None, text);
             }
         }
     }
@@ -196,21 +198,21 @@ fn needs_covering(labelled: &Labelled, version: usize) -> bool {
     }
 }
 
-impl<'a> Witness<'a> {
+impl<'a> PassingExample<'a> {
     fn new(origin: Origin, example: &'a Example, combat: Combat) -> Result<Self, Diagnostics> {
         let program = combat.rules.program();
-        let asked: Vec<Id> =
+        let asked: Vec<DefId> =
             expectation::queries(&combat, example)?.into_iter().flat_map(|it| it.reads).collect();
-        let runs = |id: &Id| {
-            let definition = &program.book.definitions[*id];
+        let runs = |id: &DefId| {
+            let definition = &program.rulebook.definitions[*id];
             match definition.kind() {
                 Kind::Step => example.odds || !definition.has(Mark::AtTheTable),
                 Kind::Bonus | Kind::Tiebreak | Kind::Forbid | Kind::Warn => true,
                 _ => definition.origin.layer == 0,
             }
         };
-        let reach = |from: Vec<Id>| program.reach(from, |id| program.rules[id].partner);
-        let may_read = reach((0..program.rules.len()).filter(runs).chain(asked.clone()).collect());
+        let reach = |from: Vec<DefId>| program.reach(from, |id| program.checked[id].partner);
+        let may_read = reach(program.rulebook.ids().filter(runs).chain(asked.clone()).collect());
         let asks_about = reach(asked);
         Ok(Self { origin, example, combat, may_read, asks_about })
     }
@@ -218,10 +220,10 @@ impl<'a> Witness<'a> {
 
 impl Target {
     /// The definition that holds it, and the rulebook without it.
-    fn taken_from(&self, program: &Program) -> Option<(Id, Rulebook)> {
-        let mut book = program.book.clone();
-        let id = book.definitions.values_mut().position(|definition| match &self.piece {
-            Piece::Clause(clause) => {
+    fn taken_from(&self, program: &Program) -> Option<(DefId, Rulebook)> {
+        let mut rulebook = program.rulebook.clone();
+        let id = rulebook.definitions.values_mut().position(|definition| match &self.piece {
+            Removable::Clause(clause) => {
                 let found = definition.clauses.iter_mut().any(|labelled| {
                     let at = labelled.versions.iter().position(|it| Arc::ptr_eq(&it.clause, clause));
                     at.map(|at| labelled.versions.remove(at)).is_some()
@@ -229,25 +231,26 @@ impl Target {
                 definition.clauses.retain(|labelled| !labelled.versions.is_empty());
                 found
             }
-            Piece::Amendment(edit) => {
+            Removable::Amendment(edit) => {
                 let at = definition.amendments.iter().position(|(_, it)| Arc::ptr_eq(it, edit));
                 at.map(|at| definition.amendments.remove(at)).is_some()
             }
         })?;
-        Some((id, book))
+        Some((DefId::new(id), rulebook))
     }
 
     /// Whether one of some examples, which all run under the same rules, fails without it.
-    fn matters_to(&self, bench: &[Witness<'_>], options: &Options) -> bool {
-        let Some((id, book)) = bench.first().and_then(|it| self.taken_from(it.combat.rules.program())) else {
+    fn matters_to(&self, bench: &[PassingExample<'_>], options: &Options) -> bool {
+        let Some((id, rulebook)) = bench.first().and_then(|it| self.taken_from(it.combat.rules.program()))
+        else {
             return false;
         };
-        bench[0].combat.meter.add(example::CHECKING * bench[0].combat.rules.program().size as u64);
+        bench[0].combat.budget.spend(example::CHECKING * bench[0].combat.rules.program().size as u64);
         let mut witnesses: Vec<_> = bench.iter().filter(|witness| witness.may_read[id]).collect();
         if witnesses.is_empty() {
             return false;
         }
-        let Some(program) = check::check(book, &mut Diagnostics::default()) else { return true };
+        let Some(program) = check::check(rulebook, &mut Diagnostics::default()) else { return true };
         let rules = Rules::of(program, Selection::default(), Diagnostics::default());
         // The likeliest to fail go first, and then the cheapest.
         witnesses.sort_by_key(|it| {
@@ -262,7 +265,7 @@ impl Target {
     }
 }
 
-impl Text for Coverage {
+impl Printable for Coverage {
     fn write(&self, page: &mut Page) {
         page.gap();
         if !self.uncovered.is_empty() {

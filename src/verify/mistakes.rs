@@ -13,10 +13,10 @@ pub fn loaded(selection: &Selection, loader: &dyn Loader) -> Diagnostics {
 
 /// Every error and warning in some rules, which may have been loaded despite errors.
 pub fn check(rules: &Rules) -> Diagnostics {
-    let book = &rules.program().book;
+    let rulebook = &rules.program().rulebook;
     let mut found = rules.warnings().clone();
     let mut variants = Variants::new(rules);
-    for (origin, example) in example::own(book) {
+    for (origin, example) in example::own(rulebook) {
         if !found.is_full() {
             let checked = variants.combat(*origin, example).and_then(|combat| {
                 if !std::ptr::eq(combat.rules.program(), rules.program()) {
@@ -27,7 +27,8 @@ pub fn check(rules: &Rules) -> Diagnostics {
             found.append(checked.err().unwrap_or_default());
         }
     }
-    let own = book.groups.iter().enumerate().filter(|(_, group)| book.stack.roots.contains(&group.layer));
+    let own =
+        rulebook.groups.iter().enumerate().filter(|(_, group)| rulebook.stack.roots.contains(&group.layer));
     for (index, _) in own.filter(|(_, group)| !group.on && group.syntax.examples.is_empty()) {
         if !found.is_full() {
             found.append(

@@ -7,7 +7,7 @@ use crate::diagnostic::Diagnostics;
 use crate::diagnostic::words::counted;
 use crate::example::expectation;
 use crate::example::{self, Variants};
-use crate::report::page::{BAD, BOLD, DIM, GOOD, Page, Text, cell};
+use crate::report::page::{BAD, BOLD, DIM, GOOD, Page, Printable, cell};
 use crate::results::{FORMAT, Identity};
 use crate::run::{Options, Rules};
 
@@ -32,17 +32,17 @@ pub struct Verdict {
 }
 
 pub fn test(rules: &Rules, options: &Options) -> Tested {
-    let book = &rules.program().book;
+    let rulebook = &rules.program().rulebook;
     let mut variants = Variants::new(rules);
     variants.effort = options.effort.into();
     let mut examples = Vec::new();
-    for (origin, example) in example::own(book) {
+    for (origin, example) in example::own(rulebook) {
         let judged = variants
             .combat(*origin, example)
             .and_then(|combat| expectation::judge(&combat, example, options));
         examples.push(Verdict {
             title: example.title.text.clone(),
-            group: origin.group.map(|group| book.groups[group].syntax.name.text.clone()),
+            group: origin.group.map(|group| rulebook.groups[group].syntax.name.text.clone()),
             place: example.title.span.place(),
             passed: judged.is_ok(),
             errors: judged.err().unwrap_or_default(),
@@ -67,7 +67,7 @@ impl Tested {
     }
 }
 
-impl Text for Tested {
+impl Printable for Tested {
     fn write(&self, page: &mut Page) {
         page.say(0, self.rules.described(), BOLD);
         for verdict in &self.examples {

@@ -12,11 +12,11 @@ use crate::run::{Rules, Selection};
 /// Enough for a pack and its base, each with and without its switches.
 const REMEMBERED: usize = 4;
 
-type Loaded = (Selection, Option<Pack>, Result<Rules, Diagnostics>);
+type CachedRules = (Selection, Option<Pack>, Result<Rules, Diagnostics>);
 
 thread_local! {
     /// Every keystroke in the form asks about the same rules.
-    static LOADED: RefCell<VecDeque<Loaded>> = RefCell::default();
+    static LOADED: RefCell<VecDeque<CachedRules>> = RefCell::default();
 }
 
 #[derive(Clone, Deserialize, PartialEq)]
@@ -31,9 +31,9 @@ impl Pack {
     }
 }
 
-pub struct Shelf<'a>(pub Option<&'a Pack>);
+pub struct PackLoader<'a>(pub Option<&'a Pack>);
 
-impl Loader for Shelf<'_> {
+impl Loader for PackLoader<'_> {
     fn load(&self, path: &str, _: Option<&Source>) -> Result<Source, String> {
         let pack = self.0.filter(|pack| path.rsplit('/').next() == Some(&pack.name));
         let why = "the page holds only the pack on its desk; `rankfile bundle` makes one file of several";
@@ -58,7 +58,8 @@ impl Choice {
     /// Switches outlive a change of ruleset, so those for groups that these rules lack are passed over.
     pub fn load(&self) -> Result<Rules, Diagnostics> {
         let plain = self.unswitched()?;
-        let has = |name: &&String| plain.program().book.groups.iter().any(|it| it.syntax.name.text == **name);
+        let has =
+            |name: &&String| plain.program().rulebook.groups.iter().any(|it| it.syntax.name.text == **name);
         let selection =
             self.with.iter().filter(has).fold(Selection::new(&self.names), |it, name| it.with(name));
         self.remembered(self.without.iter().filter(has).fold(selection, |it, name| it.without(name)))
@@ -67,7 +68,7 @@ impl Choice {
     /// The shipped rulesets that these rules build on.
     pub fn base(&self) -> Result<Rules, Diagnostics> {
         let rules = self.unswitched()?;
-        let stack = &rules.program().book.stack;
+        let stack = &rules.program().rulebook.stack;
         let shipped = || (0..stack.layers.len()).filter(|layer| stack.layers[*layer].shipped);
         let topmost = shipped()
             .filter(|&layer| !shipped().any(|other| other != layer && stack.overrides(other, layer)));
@@ -81,7 +82,7 @@ impl Choice {
             {
                 return rules.clone();
             }
-            let rules = Rules::load(&selection, &Shelf(self.pack.as_ref()));
+            let rules = Rules::load(&selection, &PackLoader(self.pack.as_ref()));
             loaded.push_front((selection, self.pack.clone(), rules.clone()));
             loaded.truncate(REMEMBERED);
             rules

@@ -9,7 +9,7 @@ use super::file::NAME;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::diff::changes::{self, Patch};
 use crate::diff::examples::{self, Changed};
-use crate::diff::report::Block;
+use crate::diff::report::ReportBlock;
 use crate::diff::search::{Names, TRIES, search};
 use crate::run::Options;
 use crate::verify::mistakes::check;
@@ -31,14 +31,14 @@ pub fn mistakes(choice: &Choice) -> Vec<Mistake> {
 }
 
 /// The clauses that differ.
-pub fn changes(choice: &Choice) -> Result<Vec<Block>, Diagnostics> {
+pub fn changes(choice: &Choice) -> Result<Vec<ReportBlock>, Diagnostics> {
     Ok(changes::changes(&choice.base()?, &choice.load()?).iter().flat_map(Patch::blocks).collect())
 }
 
 #[derive(Serialize)]
 pub struct Upsets {
     compared: usize,
-    changed: Vec<Vec<Block>>,
+    changed: Vec<Vec<ReportBlock>>,
 }
 
 /// The examples that come out differently.
@@ -51,14 +51,14 @@ pub fn upsets(choice: &Choice) -> Result<Upsets, Diagnostics> {
 }
 
 #[derive(Serialize)]
-pub struct Witness {
+pub struct FoundCombat {
     /// A whole combat file.
     toml: String,
-    contrast: Vec<Block>,
+    contrast: Vec<ReportBlock>,
 }
 
 /// The smallest combat found that the pack decides differently.
-pub fn witness(choice: &Choice) -> Result<Option<Witness>, Diagnostics> {
+pub fn witness(choice: &Choice) -> Result<Option<FoundCombat>, Diagnostics> {
     let (old, new) = (choice.base()?, choice.load()?);
     let names = Names {
         rules: [&old, &new].map(|it| it.identity().name),
@@ -66,5 +66,5 @@ pub fn witness(choice: &Choice) -> Result<Option<Witness>, Diagnostics> {
         file: NAME.to_owned(),
     };
     let found = search([&old, &new], &changes::changes(&old, &new), TRIES, &names, &Options::default()).found;
-    Ok(found.map(|found| Witness { contrast: found.contrast.blocks(false), toml: found.toml }))
+    Ok(found.map(|found| FoundCombat { contrast: found.contrast.blocks(false), toml: found.toml }))
 }

@@ -4,11 +4,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::sketch;
-use crate::check::{Code, Id, Program, Scalar};
-use crate::layer::Origin;
+use crate::check::{Expr, Program, Scalar};
+use crate::layer::{DefId, Origin};
 use crate::load::shipped;
 use crate::run::Rules;
-use crate::syntax::ast::{Kind, Mark, Note, Thing};
+use crate::syntax::ast::{Annotation, Kind, Mark, Thing};
 
 #[derive(Serialize)]
 pub struct Field<'a> {
@@ -40,8 +40,8 @@ pub struct Field<'a> {
 pub fn fields(rules: &Rules) -> Vec<Field<'_>> {
     let (program, switched) = (rules.program(), rules.identity().with);
     let in_play = program.in_play();
-    let field = |id: Id| {
-        let (definition, rule) = (&program.book.definitions[id], &program.rules[id]);
+    let field = |id: DefId| {
+        let (definition, rule) = (&program.rulebook.definitions[id], &program.checked[id]);
         let (stored, result) = (rule.stored?, rule.signature.result);
         Some(Field {
             key: definition.name(),
@@ -59,7 +59,7 @@ pub fn fields(rules: &Rules) -> Vec<Field<'_>> {
             low: stored.bounds.low,
             high: stored.bounds.high,
             options: match result.scalar {
-                Scalar::Choice(choice) => program.book.definitions[choice].options(),
+                Scalar::Choice(choice) => program.rulebook.definitions[choice].options(),
                 _ => Vec::new(),
             },
             default: constant_default(program, id)
@@ -76,16 +76,16 @@ pub fn fields(rules: &Rules) -> Vec<Field<'_>> {
     };
     program
         .of_kind(&[Kind::Fact, Kind::Outcome])
-        .filter(|id| !program.book.is_shadowed(*id))
+        .filter(|id| !program.rulebook.is_shadowed(*id))
         .filter_map(field)
         .collect()
 }
 
-fn constant_default(program: &Program, id: Id) -> Option<i64> {
-    match program.rules[id].default.as_ref()?.parts.as_slice() {
+fn constant_default(program: &Program, id: DefId) -> Option<i64> {
+    match program.checked[id].default.as_ref()?.clauses.as_slice() {
         [part] => match (&part.applies, &part.amount) {
-            (Code::Constant(1), Code::Constant(value)) => Some(*value),
-            (Code::Constant(1), Code::Cannot) => Some(crate::syntax::CANNOT),
+            (Expr::Constant(1), Expr::Constant(value)) => Some(*value),
+            (Expr::Constant(1), Expr::Cannot) => Some(crate::syntax::CANNOT),
             _ => None,
         },
         _ => None,
@@ -94,14 +94,16 @@ fn constant_default(program: &Program, id: Id) -> Option<i64> {
 
 /// Whether it comes from the user's pack, from the cookbook or from a group that was switched on.
 fn is_on_trial(program: &Program, switched: &[String], origin: Origin) -> bool {
-    let layer = &program.book.stack.layers[origin.layer];
+    let layer = &program.rulebook.stack.layers[origin.layer];
     !layer.shipped
         || shipped::name_of(&layer.files[0]).starts_with(shipped::COOKBOOK)
-        || origin.group.is_some_and(|group| switched.contains(&program.book.groups[group].syntax.name.text))
+        || origin
+            .group
+            .is_some_and(|group| switched.contains(&program.rulebook.groups[group].syntax.name.text))
 }
 
 #[derive(Serialize)]
-pub struct Group<'a> {
+pub struct GroupSwitch<'a> {
     name: &'a str,
     kind: &'a str,
     title: String,
@@ -110,17 +112,20 @@ pub struct Group<'a> {
     on: bool,
 }
 
-pub fn groups(rules: &Rules) -> Vec<Group<'_>> {
-    let book = &rules.program().book;
+pub fn groups(rules: &Rules) -> Vec<GroupSwitch<'_>> {
+    let rulebook = &rules.program().rulebook;
     // A ruling that only confirms its base has nothing to switch.
-    let groups =
-        book.groups.iter().filter(|group| !group.syntax.declarations.is_empty()).map(|group| Group {
+    let groups = rulebook.groups.iter().filter(|group| !group.syntax.declarations.is_empty()).map(|group| {
+        GroupSwitch {
             name: &group.syntax.name.text,
             kind: &group.syntax.kind,
             title: group.title(),
-            text: ["answer", "text", "reason"].iter().find_map(|kind| Note::find(&group.syntax.notes, kind)),
+            text: ["answer", "text", "reason"]
+                .iter()
+                .find_map(|kind| Annotation::find(&group.syntax.notes, kind)),
             optional: group.syntax.optional,
             on: group.on,
-        });
+        }
+    });
     groups.collect()
 }

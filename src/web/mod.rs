@@ -16,8 +16,8 @@ use crate::load::shipped;
 use crate::run::{Options, Rounds};
 use crate::verify::test;
 use crate::{catalogue, starter};
-use choice::{Choice, Pack, Shelf};
-use sketch::Table;
+use choice::{Choice, Pack, PackLoader};
+use sketch::JsonObject;
 use writer::Writer;
 
 #[derive(Deserialize)]
@@ -33,13 +33,13 @@ enum Request {
     /// `also` names values to read for each unit and fighter, beside their facts.
     Resolve {
         rules: Choice,
-        combat: Table,
+        combat: JsonObject,
         also: Vec<String>,
     },
     /// With no `rounds`, to the finish.
     Odds {
         rules: Choice,
-        combat: Table,
+        combat: JsonObject,
         rounds: Option<u32>,
         /// Whether to use what the rules extend, in their place.
         before: bool,
@@ -54,12 +54,12 @@ enum Request {
     },
     Write {
         rules: Choice,
-        combat: Table,
+        combat: JsonObject,
     },
     /// Finds a line of the combat in the form.
     Locate {
         rules: Choice,
-        combat: Table,
+        combat: JsonObject,
         line: usize,
     },
     Shipped {
@@ -114,7 +114,7 @@ fn reply(value: impl Serialize) -> Result<String, Diagnostics> {
 
 fn serve(request: Request) -> Result<String, Diagnostics> {
     match request {
-        Request::Catalogue => reply(catalogue::catalogue(&Shelf(None))?),
+        Request::Catalogue => reply(catalogue::catalogue(&PackLoader(None))?),
         Request::Groups { rules } => reply(form::groups(&rules.unswitched()?)),
         Request::Form { rules } => reply(form::fields(&rules.load()?)),
         Request::Resolve { rules, combat, also } => {
@@ -146,10 +146,10 @@ fn serve(request: Request) -> Result<String, Diagnostics> {
         Request::Upsets { rules } => reply(desk::upsets(&rules)?),
         Request::Witness { rules } => reply(desk::witness(&rules)?),
         Request::Complete { pack, offset } => {
-            reply(Document::open(&Shelf(Some(&pack)), &pack.name, &[])?.completions(offset))
+            reply(Document::open(&PackLoader(Some(&pack)), &pack.name, &[])?.completions(offset))
         }
         Request::Hover { pack, offset } => {
-            reply(Document::open(&Shelf(Some(&pack)), &pack.name, &[])?.hover(offset))
+            reply(Document::open(&PackLoader(Some(&pack)), &pack.name, &[])?.hover(offset))
         }
         Request::Test { rules } => reply(test::test(&rules.load()?, &Options::default())),
     }

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::sketch::Table;
+use super::sketch::JsonObject;
 use crate::check::Program;
 use crate::layer::Space;
 use crate::syntax::ast::Thing;
@@ -28,7 +28,7 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn of(program: &'a Program, combat: &'a Table) -> Self {
+    pub fn of(program: &'a Program, combat: &'a JsonObject) -> Self {
         let mut writer = Self { program, text: String::new(), left_out: IndexSet::new(), spots: Vec::new() };
         let top = Spot::default();
         writer.table(combat, top, &[Thing::Combat], &["rules", "title", "notes"]);
@@ -61,11 +61,11 @@ impl<'a> Writer<'a> {
         self.spots.iter().find(|(end, _)| *end > start).map(|(_, spot)| *spot)
     }
 
-    fn table(&mut self, table: &'a Table, spot: Spot<'a>, owners: &[Thing], built_in: &[&str]) {
+    fn table(&mut self, table: &'a JsonObject, spot: Spot<'a>, owners: &[Thing], built_in: &[&str]) {
         for (name, value) in table {
             let is_declared = |thing: &Thing| {
-                let id = self.program.book.find(Space::Reading, Some(*thing), name);
-                id.is_some_and(|id| self.program.rules[id].stored.is_some())
+                let id = self.program.rulebook.find(Space::Reading, Some(*thing), name);
+                id.is_some_and(|id| self.program.checked[id].stored.is_some())
             };
             if built_in.contains(&name.as_str()) || owners.iter().any(is_declared) {
                 self.text
@@ -78,7 +78,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn members<'a>(table: &'a Table, key: &str) -> impl Iterator<Item = (usize, &'a Table)> {
+fn members<'a>(table: &'a JsonObject, key: &str) -> impl Iterator<Item = (usize, &'a JsonObject)> {
     table.get(key).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_object).enumerate()
 }
 

@@ -1,7 +1,7 @@
 //! Draws the values that the search gives to keys.
 
-use super::dials::{Dial, Shape};
-use super::sketch::{Place, Sketch, Value};
+use super::dials::{Input, Shape};
+use super::sketch::{Candidate, InputValue, KeyPath};
 use super::vary::Varier;
 
 impl Varier<'_> {
@@ -33,25 +33,31 @@ impl Varier<'_> {
     }
 
     /// `place` is where it is to stand, if its neighbours are to be gone by.
-    pub(super) fn value(&mut self, sketch: &Sketch, dial: &Dial, place: Option<Place>) -> Option<Value> {
+    pub(super) fn value(
+        &mut self,
+        sketch: &Candidate,
+        dial: &Input,
+        place: Option<KeyPath>,
+    ) -> Option<InputValue> {
         if !dial.is_list {
             return self.scalar(sketch, dial, place);
         }
-        Some(Value::List((0..self.below(4)).filter_map(|_| self.scalar(sketch, dial, None)).collect()))
+        Some(InputValue::List((0..self.below(4)).filter_map(|_| self.scalar(sketch, dial, None)).collect()))
     }
 
-    fn scalar(&mut self, sketch: &Sketch, dial: &Dial, place: Option<Place>) -> Option<Value> {
+    fn scalar(&mut self, sketch: &Candidate, dial: &Input, place: Option<KeyPath>) -> Option<InputValue> {
         let warmth = |word: &String| self.guide.words.get(word).map_or(0.0, |heat| heat * heat);
         Some(match &dial.shape {
-            Shape::Flag => Value::Flag(self.percent(85)),
-            Shape::Thing(thing) => Value::Thing(self.any(&sketch.all(*thing))?),
+            Shape::Flag => InputValue::Flag(self.percent(85)),
+            Shape::Thing(thing) => InputValue::Thing(self.any(&sketch.all(*thing))?),
             Shape::Choice(options) => {
                 let options: Vec<_> = options.iter().map(|it| (it.clone(), 0.05 + warmth(it))).collect();
-                Value::Option(self.weighted(options)?)
+                InputValue::Option(self.weighted(options)?)
             }
             Shape::Number { low, high, .. } => {
-                let number =
-                    |value: &Value| if let Value::Number(number) = value { Some(*number) } else { None };
+                let number = |value: &InputValue| {
+                    if let InputValue::Number(number) = value { Some(*number) } else { None }
+                };
                 let now = place.and_then(|it| sketch.facts.get(&it)).and_then(number).unwrap_or(*low.max(&0));
                 let others = sketch.facts.iter().filter(|(other, _)| Some(**other) != place).filter_map(
                     |(other, value)| {
@@ -62,7 +68,7 @@ impl Varier<'_> {
                 let other = self.weighted(others.collect::<Vec<_>>()).unwrap_or(1);
                 // A number beyond the bounds says nothing about the key, so it is drawn again.
                 let mut draws = (0..4).map(|_| self.number(dial, [now, other], (*low, *high)));
-                Value::Number(
+                InputValue::Number(
                     draws.find(|it| (*low..=*high).contains(it)).unwrap_or(*high.min(&now).max(low)),
                 )
             }
@@ -70,7 +76,7 @@ impl Varier<'_> {
     }
 
     /// Rules compare a number with one of their own, or with some multiple of `other`, another in the combat.
-    fn number(&mut self, dial: &Dial, [now, other]: [i64; 2], (low, high): (i64, i64)) -> i64 {
+    fn number(&mut self, dial: &Input, [now, other]: [i64; 2], (low, high): (i64, i64)) -> i64 {
         let nudge = self.below(3) as i64 - 1;
         match self.below(100) {
             0..18 => self.mentioned() + nudge,
@@ -79,7 +85,7 @@ impl Varier<'_> {
             32..42 => other * (self.mentioned() + self.below(3) as i64),
             42..52 => other * self.dice.roll(10),
             52..60 => match self.any(&dial.seen.keys().collect::<Vec<_>>()) {
-                Some(Value::Number(seen)) => *seen,
+                Some(InputValue::Number(seen)) => *seen,
                 _ => now + 1,
             },
             60..68 => now + nudge * self.dice.roll(3),

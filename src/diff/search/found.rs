@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::diagnostic::Source;
 use crate::diff::common::known_to;
-use crate::diff::contrast::{Command, Contrast};
+use crate::diff::contrast::{Contrast, RunKind};
 use crate::run::{CombatFile, Options, Rounds, Rules};
 
 /// What things are called in the combat file, and in the commands that run it.
@@ -49,7 +49,7 @@ impl Found {
         let draft = read(&toml)?;
         let options = Options { rounds: Rounds::AtMost(rounds), progress: None, ..options.clone() };
         let (command, word) =
-            if rounds == 0 { (Command::Resolve, "resolve") } else { (Command::Odds, "odds") };
+            if rounds == 0 { (RunKind::Resolve, "resolve") } else { (RunKind::Odds, "odds") };
         let mut contrast = Contrast::new(rules, &draft, command, &options);
 
         let quoted = |text: &String| shlex::try_quote(text).map_or_else(|_| text.clone(), Into::into);

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::dials::Dials;
-use crate::check::{Id, Program, Type};
-use crate::diff::changes::{Edit, Part};
+use super::dials::Inputs;
+use crate::check::{Program, Type};
+use crate::diff::changes::{EditTarget, RuleEdit};
 use crate::diff::words;
-use crate::layer::Space;
+use crate::layer::{DefId, Space};
 use crate::syntax::ast::{Kind, Mark, Thing};
 
 /// How much of a definition's heat passes to those that read it.
@@ -27,12 +27,13 @@ pub struct Guide {
 }
 
 impl Guide {
-    pub fn new(programs: [&Program; 2], edits: &[&Edit], dials: &Dials) -> Self {
+    pub fn new(programs: [&Program; 2], edits: &[&RuleEdit], dials: &Inputs) -> Self {
         let heat = vec![0.0; dials.all.len()];
         let mut guide = Self { heat, words: BTreeMap::new(), lengths: [0.0; 4], is_about_checks: true };
         for program in programs {
-            let changed: Vec<Id> = edits.iter().filter_map(|edit| subject(program, edit)).collect();
-            for (definition, heat) in program.book.definitions.values().zip(spread(program, &changed, edits))
+            let changed: Vec<DefId> = edits.iter().filter_map(|edit| subject(program, edit)).collect();
+            for (definition, heat) in
+                program.rulebook.definitions.values().zip(spread(program, &changed, edits))
             {
                 if let Some(dial) = dials.all.get_index_of(&definition.key()) {
                     guide.heat[dial] = guide.heat[dial].max(heat);
@@ -41,7 +42,7 @@ impl Guide {
                     guide.warm(&version.clause.to_string(), heat / 2.0);
                 }
             }
-            guide.weigh_lengths(program, &changed, edits.iter().any(|edit| edit.part == Part::Step));
+            guide.weigh_lengths(program, &changed, edits.iter().any(|edit| edit.part == EditTarget::Step));
         }
         edits.iter().flat_map(|edit| texts(edit)).for_each(|text| guide.warm(text, 1.0));
         guide
@@ -54,10 +55,10 @@ impl Guide {
         }
     }
 
-    fn weigh_lengths(&mut self, program: &Program, changed: &[Id], is_reordered: bool) {
-        let definitions = &program.book.definitions;
-        let meets = |is_root: &dyn Fn(Id) -> bool| {
-            let read = program.reach((0..definitions.len()).filter(|id| is_root(*id)), |_| None);
+    fn weigh_lengths(&mut self, program: &Program, changed: &[DefId], is_reordered: bool) {
+        let definitions = &program.rulebook.definitions;
+        let meets = |is_root: &dyn Fn(DefId) -> bool| {
+            let read = program.reach(program.rulebook.ids().filter(|id| is_root(*id)), |_| None);
             changed.iter().any(|id| read[*id])
         };
         let at_the_table = meets(&|id| definitions[id].has(Mark::AtTheTable)) || is_reordered;
@@ -79,46 +80,52 @@ impl Guide {
 }
 
 /// The definition that an edit is to, or the step that it moves.
-fn subject(program: &Program, edit: &Edit) -> Option<Id> {
+fn subject(program: &Program, edit: &RuleEdit) -> Option<DefId> {
     match &edit.key {
-        Some(key) => program.book.definitions.get_index_of(key),
-        None => program.book.find(Space::Step, None, edit.label.as_ref()?),
+        Some(key) => program.rulebook.id_of(key),
+        None => program.rulebook.find(Space::Step, None, edit.label.as_ref()?),
     }
 }
 
-fn texts(edit: &Edit) -> impl Iterator<Item = &String> {
-    let label = edit.label.iter().filter(|_| edit.part == Part::Cell);
+fn texts(edit: &RuleEdit) -> impl Iterator<Item = &String> {
+    let label = edit.label.iter().filter(|_| edit.part == EditTarget::Cell);
     edit.old.iter().chain(&edit.new).chain(label)
 }
 
 /// The heat of each definition.
-fn spread(program: &Program, changed: &[Id], edits: &[&Edit]) -> Vec<f64> {
-    let reads = |id: Id| {
-        let mut reads: Vec<Id> = program.rules[id].reads.iter().map(|(read, _)| *read).collect();
+fn spread(program: &Program, changed: &[DefId], edits: &[&RuleEdit]) -> Vec<f64> {
+    let reads = |id: DefId| {
+        let mut reads: Vec<DefId> = program.checked[id].reads.iter().map(|(read, _)| *read).collect();
         reads.sort_unstable();
         reads.dedup();
         reads
     };
-    let reads: Vec<Vec<Id>> = (0..program.rules.len()).map(reads).collect();
+    let reads: Vec<Vec<DefId>> = program.rulebook.ids().map(reads).collect();
     let mut heat = vec![0.0; reads.len()];
     changed.iter().for_each(|id| heat[*id] = 0.9);
     // What reads a changed definition decides whether the change comes to anything.
-    let edges =
-        || reads.iter().enumerate().flat_map(|(reader, own)| own.iter().map(move |read| (reader, *read)));
+    let edges = || {
+        program
+            .rulebook
+            .ids()
+            .zip(&reads)
+            .flat_map(|(reader, own)| own.iter().map(move |read| (reader, *read)))
+    };
     flow(&mut heat, &edges().map(|(reader, read)| (read, reader, UPWARD)).collect::<Vec<_>>());
     for edit in edits {
         let own = subject(program, edit).map_or(&[][..], |id| &reads[id]);
         for word in texts(edit).flat_map(|text| words(text)) {
             let owners =
                 [None, Some(Thing::Combat), Some(Thing::Side), Some(Thing::Unit), Some(Thing::Fighter)];
-            let named = owners.into_iter().filter_map(|owner| program.book.find(Space::Reading, owner, word));
+            let named =
+                owners.into_iter().filter_map(|owner| program.rulebook.find(Space::Reading, owner, word));
             named.filter(|id| own.contains(id)).for_each(|id| heat[id] = 1.0);
         }
     }
     // The more a definition reads, the less each of them says about it.
     // But a number rests on all the numbers that go into it, however deep they lie.
-    let is_number = |id: Id| program.rules[id].signature.result == Type::NUMBER;
-    let share = |reader: Id, read: Id| {
+    let is_number = |id: DefId| program.checked[id].signature.result == Type::NUMBER;
+    let share = |reader: DefId, read: DefId| {
         let dilution = if is_number(reader) && is_number(read) { 0.02 } else { 0.1 };
         1.0 / (1.05 + dilution * (reads[reader].len() - 1) as f64)
     };
@@ -127,7 +134,7 @@ fn spread(program: &Program, changed: &[Id], edits: &[&Edit]) -> Vec<f64> {
 }
 
 /// Passes a share of heat along each edge, from one definition to another, until nothing gets warmer.
-fn flow(heat: &mut [f64], edges: &[(Id, Id, f64)]) {
+fn flow(heat: &mut [f64], edges: &[(DefId, DefId, f64)]) {
     let mut warms = true;
     while std::mem::take(&mut warms) {
         for &(from, to, share) in edges {

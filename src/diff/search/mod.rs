@@ -14,16 +14,16 @@ mod vary;
 
 use serde::Serialize;
 
-use super::changes::{Edit, Patch};
+use super::changes::{Patch, RuleEdit};
 use super::examples;
 use crate::parallel::in_parallel;
 use crate::run::{CombatFile, Options, Rules};
 use crate::tape::Dice;
-use dials::Dials;
+use dials::Inputs;
 pub use found::{Found, Names};
 use guide::Guide;
 use probe::{Difference, Prober, Witness};
-use sketch::{Sketch, Value};
+use sketch::{Candidate, InputValue};
 use vary::Varier;
 
 /// How many combats are tried, unless the user says otherwise.
@@ -54,10 +54,10 @@ pub fn search(
     names: &Names,
     options: &Options,
 ) -> Search {
-    let edits: Vec<&Edit> = changes.iter().flat_map(|patch| &patch.edits).collect();
+    let edits: Vec<&RuleEdit> = changes.iter().flat_map(|patch| &patch.edits).collect();
     let tries = if edits.is_empty() { 0 } else { tries };
     let programs = rules.map(Rules::program);
-    let mut dials = Dials::new(programs);
+    let mut dials = Inputs::new(programs);
     let sketches = stock(rules, &mut dials);
     let guide = Guide::new(programs, &edits, &dials);
     let stock = promising(sketches, &guide);
@@ -99,24 +99,26 @@ pub fn search(
 }
 
 /// The examples' combats, from which the dials learn what is usual.
-fn stock([old, new]: [&Rules; 2], dials: &mut Dials) -> Vec<Sketch> {
+fn stock([old, new]: [&Rules; 2], dials: &mut Inputs) -> Vec<Candidate> {
     let mut sketches = indexmap::IndexSet::new();
     for case in examples::cases(old, new) {
         let file = CombatFile(case.draft);
         let combat = new.combat(&file).or_else(|_| old.combat(&file)).ok();
-        sketches
-            .extend(combat.map(|it| Sketch { rounds: case.example.odds.into(), ..Sketch::of(&it, dials) }));
+        sketches.extend(
+            combat.map(|it| Candidate { rounds: case.example.odds.into(), ..Candidate::of(&it, dials) }),
+        );
     }
     sketches.iter().for_each(|sketch| dials.learn(sketch));
-    sketches.insert(Sketch::blank(dials));
+    sketches.insert(Candidate::blank(dials));
     sketches.into_iter().collect()
 }
 
 /// Weighs each combat by the warm keys that it has and few others do, and puts the best first.
-fn promising(sketches: Vec<Sketch>, guide: &Guide) -> Vec<(Sketch, f64)> {
-    let traits = |sketch: &Sketch| {
-        let option =
-            |value: &Value| if let Value::Option(option) = value { Some(option.clone()) } else { None };
+fn promising(sketches: Vec<Candidate>, guide: &Guide) -> Vec<(Candidate, f64)> {
+    let traits = |sketch: &Candidate| {
+        let option = |value: &InputValue| {
+            if let InputValue::Option(option) = value { Some(option.clone()) } else { None }
+        };
         sketch
             .facts
             .iter()
@@ -126,7 +128,7 @@ fn promising(sketches: Vec<Sketch>, guide: &Guide) -> Vec<(Sketch, f64)> {
     let mut counts = std::collections::BTreeMap::new();
     sketches.iter().flat_map(traits).for_each(|it| *counts.entry(it).or_insert(0.0) += 1.0);
     let floor = 0.3 / sketches.len() as f64;
-    let weigh = |sketch: Sketch| {
+    let weigh = |sketch: Candidate| {
         let worth = |it: (usize, Option<String>)| {
             let warmth = it.1.as_ref().map_or(1.0, |option| 0.2 + guide.words.get(option).unwrap_or(&0.0));
             (guide.heat[it.0] * warmth).powi(2) / counts[&it]

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::dials::Dials;
-use super::sketch::Sketch;
+use super::dials::Inputs;
+use super::sketch::Candidate;
+use crate::budget::Budget;
 use crate::combat::Draft;
 use crate::diagnostic::{Severity, Source};
 use crate::diff::common::known_to;
 use crate::diff::figures::ROUNDING;
-use crate::round::{self, Survey};
+use crate::layer::DefId;
+use crate::round::{self, OddsQuery};
 use crate::run::{Options, Rules};
 use crate::syntax::ast::Thing;
 
@@ -33,7 +35,7 @@ pub enum Difference {
 /// A combat that the rulesets decide differently.
 #[derive(Clone)]
 pub struct Witness {
-    pub sketch: Sketch,
+    pub sketch: Candidate,
     pub difference: Difference,
     /// How many times a `warn` queries it.
     pub warnings: usize,
@@ -41,18 +43,18 @@ pub struct Witness {
 
 pub struct Prober<'a> {
     pub rules: [&'a Rules; 2],
-    pub dials: &'a Dials,
+    pub dials: &'a Inputs,
     pub options: &'a Options,
 }
 
-enum Reading {
+enum Evaluation {
     Refused,
     /// It lacks a fact, or is too large.
     Unknown,
-    Figures(Figures),
+    Figures(Measurements),
 }
 
-struct Figures {
+struct Measurements {
     /// By name, and by the number of their owner.
     chances: BTreeMap<(String, usize), f64>,
     averages: BTreeMap<(String, usize), f64>,
@@ -61,56 +63,56 @@ struct Figures {
 
 impl Prober<'_> {
     /// Adds what it costs to `work`.
-    pub fn probe(&self, sketch: Sketch, work: &mut u64) -> Option<Witness> {
+    pub fn probe(&self, sketch: Candidate, work: &mut u64) -> Option<Witness> {
         let draft = Draft::read(&Source::new("combat.toml", sketch.toml(self.dials))).ok()?;
         let [old, new] = self.rules;
         let before = self.read(old, new, &draft, sketch.rounds, work);
-        if matches!(before, Reading::Unknown) {
+        if matches!(before, Evaluation::Unknown) {
             return None;
         }
         let (difference, warnings) = match (before, self.read(new, old, &draft, sketch.rounds, work)) {
-            (Reading::Figures(old), Reading::Figures(new)) => {
+            (Evaluation::Figures(old), Evaluation::Figures(new)) => {
                 (old.against(&new)?, old.warnings.len().max(new.warnings.len()))
             }
-            (Reading::Figures(one), Reading::Refused) | (Reading::Refused, Reading::Figures(one)) => {
-                (Difference::Refusal, one.warnings.len())
-            }
+            (Evaluation::Figures(one), Evaluation::Refused)
+            | (Evaluation::Refused, Evaluation::Figures(one)) => (Difference::Refusal, one.warnings.len()),
             _ => return None,
         };
         Some(Witness { sketch, difference, warnings })
     }
 
-    fn read(&self, own: &Rules, other: &Rules, draft: &Draft, rounds: u32, work: &mut u64) -> Reading {
+    fn read(&self, own: &Rules, other: &Rules, draft: &Draft, rounds: u32, work: &mut u64) -> Evaluation {
         *work += OVERHEAD;
         let Ok(combat) = own.combat(&known_to(own.program(), other.program(), draft).0) else {
-            return Reading::Refused;
+            return Evaluation::Refused;
         };
-        let setting = combat.setting(rounds == 0, self.options);
-        let name = |id: usize| own.program().book.definitions[id].name().to_owned();
-        let warnings = match round::raised(setting) {
+        let context = combat.context(rounds == 0, self.options);
+        let name = |id: DefId| own.program().rulebook.definitions[id].name().to_owned();
+        let warnings = match round::raised(context) {
             Ok(raised) if raised.iter().all(|(_, it)| it.severity() != Severity::Error) => {
                 raised.into_iter().map(|(id, _)| name(id)).collect()
             }
-            _ => return Reading::Refused,
+            _ => return Evaluation::Refused,
         };
-        let measures = round::measures(setting);
-        let allowed = WORK * setting.effort;
-        let mut fuel = allowed;
-        let survey = Survey {
+        let measures = round::measures(context);
+        let mut budget = Budget::new(WORK * context.effort);
+        let query = OddsQuery {
             rounds: rounds.max(1),
             measures: &measures,
             tells_ending: rounds > 0,
-            ..Survey::of(setting)
+            ..OddsQuery::of(context)
         };
-        let found = survey.exactly(&mut fuel);
-        *work += if found.is_ok() { allowed - fuel } else { allowed };
-        let Ok(Some(found)) = found else { return Reading::Unknown };
+        let found = query.exactly(&mut budget);
+        *work += if found.is_ok() { budget.spent() } else { budget.limit() };
+        let Ok(Some(found)) = found else { return Evaluation::Unknown };
         match found.failed(|_| true).as_slice() {
             [] => {}
-            faults if faults.iter().any(|it| found.faults.missing(*it).is_some()) => return Reading::Unknown,
-            _ => return Reading::Refused,
+            faults if faults.iter().any(|it| found.faults.missing(*it).is_some()) => {
+                return Evaluation::Unknown;
+            }
+            _ => return Evaluation::Refused,
         }
-        let mut figures = Figures { chances: BTreeMap::new(), averages: BTreeMap::new(), warnings };
+        let mut figures = Measurements { chances: BTreeMap::new(), averages: BTreeMap::new(), warnings };
         // The names of these have a space, so that they cannot meet one from the rules.
         for side in 0..combat.roster.count(Thing::Side) {
             figures.chances.insert(("to win".to_owned(), side), found.margins[side].values().sum());
@@ -134,11 +136,11 @@ impl Prober<'_> {
                 false => {}
             }
         }
-        Reading::Figures(figures)
+        Evaluation::Figures(figures)
     }
 }
 
-impl Figures {
+impl Measurements {
     fn against(&self, other: &Self) -> Option<Difference> {
         let chance = |own: &Self, key| own.chances.get(key).copied().unwrap_or(0.0);
         let chances =

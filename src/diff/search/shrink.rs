@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::dials::{Dials, Shape};
+use super::dials::{Inputs, Shape};
 use super::probe::{Prober, Witness};
-use super::sketch::{Place, Sketch, Value, Who};
+use super::sketch::{Candidate, InputValue, KeyPath, Who};
 
 /// How many smaller combats are tried, and the work that they may take together.
 const TRIES: usize = 1_200;
@@ -15,13 +15,13 @@ const WORK: u64 = 400_000_000;
 struct Shrinker<'a> {
     prober: &'a Prober<'a>,
     best: Witness,
-    tried: FxHashSet<Sketch>,
+    tried: FxHashSet<Candidate>,
     work: u64,
 }
 
 /// Lower is better: the most telling, with the fewest warnings, and then the smallest.
-pub fn rank(witness: &Witness, dials: &Dials) -> impl Ord + use<> {
-    let Sketch { members, facts, rounds } = &witness.sketch;
+pub fn rank(witness: &Witness, dials: &Inputs) -> impl Ord + use<> {
+    let Candidate { members, facts, rounds } = &witness.sketch;
     let units = members.iter().filter(|member| member.fighter == 0).count();
     let distance: i64 = numbers(&witness.sketch, dials).map(|(_, now, goal)| (now - goal).abs()).sum();
     (Reverse(witness.difference), witness.warnings, units, members.len(), *rounds, facts.len(), distance)
@@ -29,14 +29,14 @@ pub fn rank(witness: &Witness, dials: &Dials) -> impl Ord + use<> {
 
 /// Each number with what it is and where it should head: a key that must be given for its usual value, and any
 /// other for nothing.
-fn numbers<'a>(sketch: &'a Sketch, dials: &'a Dials) -> impl Iterator<Item = (Place, i64, i64)> + 'a {
+fn numbers<'a>(sketch: &'a Candidate, dials: &'a Inputs) -> impl Iterator<Item = (KeyPath, i64, i64)> + 'a {
     sketch.facts.iter().filter_map(|(place, value)| {
         let dial = &dials.all[place.dial];
-        let (Value::Number(now), Shape::Number { low, high, is_target }) = (value, &dial.shape) else {
+        let (InputValue::Number(now), Shape::Number { low, high, is_target }) = (value, &dial.shape) else {
             return None;
         };
         let goal = match dial.typical() {
-            Some(Value::Number(typical)) if dial.is_needed || *is_target => typical,
+            Some(InputValue::Number(typical)) if dial.is_needed || *is_target => typical,
             _ => 0.clamp(*low, *high),
         };
         Some((*place, *now, goal)).filter(|_| *now != goal)
@@ -75,7 +75,7 @@ pub fn shrink(prober: &Prober<'_>, witness: Witness) -> Witness {
 
 impl Shrinker<'_> {
     /// Keeps a change if it leaves a combat that is as telling.
-    fn attempt(&mut self, change: impl FnOnce(&mut Sketch)) -> bool {
+    fn attempt(&mut self, change: impl FnOnce(&mut Candidate)) -> bool {
         let mut sketch = self.best.sketch.clone();
         change(&mut sketch);
         let is_spent = self.tried.len() >= TRIES || self.work >= WORK * u64::from(self.prober.options.effort);
@@ -100,10 +100,10 @@ impl Shrinker<'_> {
             // A listed fighter may matter only for its numbers, which its troops can have instead.
             self.attempt(|sketch| {
                 let own = sketch.facts.iter().filter(|(place, value)| {
-                    place.who == Who::Member(member) && matches!(value, Value::Number(_))
+                    place.who == Who::Member(member) && matches!(value, InputValue::Number(_))
                 });
                 let who = Who::Member(member.troops());
-                let moved: Vec<_> = own.map(|(place, it)| (Place { who, ..*place }, it.clone())).collect();
+                let moved: Vec<_> = own.map(|(place, it)| (KeyPath { who, ..*place }, it.clone())).collect();
                 sketch.facts.extend(moved);
                 sketch.dismiss(member);
             });
@@ -111,23 +111,23 @@ impl Shrinker<'_> {
     }
 
     /// Takes out a key wherever it stands, since it may cancel itself, and then from one place at a time.
-    fn erase(&mut self, may_go: impl Fn(&Place) -> bool) {
-        let places: Vec<Place> = self.best.sketch.facts.keys().rev().copied().filter(&may_go).collect();
+    fn erase(&mut self, may_go: impl Fn(&KeyPath) -> bool) {
+        let places: Vec<KeyPath> = self.best.sketch.facts.keys().rev().copied().filter(&may_go).collect();
         for place in &places {
             self.attempt(|sketch| sketch.facts.retain(|other, _| other.dial != place.dial || !may_go(other)));
         }
         for place in &places {
             self.attempt(|sketch| drop(sketch.facts.remove(place)));
-            if let Some(Value::List(items)) = self.best.sketch.facts.get(place).cloned() {
-                let less = |at| Value::List([&items[..at], &items[at + 1..]].concat());
+            if let Some(InputValue::List(items)) = self.best.sketch.facts.get(place).cloned() {
+                let less = |at| InputValue::List([&items[..at], &items[at + 1..]].concat());
                 (0..items.len()).any(|at| self.attempt(|sketch| drop(sketch.facts.insert(*place, less(at)))));
             }
         }
     }
 
-    fn set(&mut self, numbers: &[(Place, i64)]) -> bool {
+    fn set(&mut self, numbers: &[(KeyPath, i64)]) -> bool {
         self.attempt(|sketch| {
-            sketch.facts.extend(numbers.iter().map(|(place, it)| (*place, Value::Number(*it))))
+            sketch.facts.extend(numbers.iter().map(|(place, it)| (*place, InputValue::Number(*it))))
         })
     }
 
@@ -142,11 +142,11 @@ impl Shrinker<'_> {
         let dials = self.prober.dials;
         for (place, value) in self.best.sketch.facts.clone() {
             let usual = if place.dial == dials.engages {
-                Some(Value::front())
+                Some(InputValue::front())
             } else {
                 dials.all[place.dial].typical()
             };
-            if let (Value::Option(_), Some(usual)) = (value, usual) {
+            if let (InputValue::Option(_), Some(usual)) = (value, usual) {
                 self.attempt(|sketch| drop(sketch.facts.insert(place, usual)));
             }
         }
@@ -155,7 +155,7 @@ impl Shrinker<'_> {
     /// Gives up a member or a key in return for a larger number elsewhere.
     fn trade(&mut self) -> bool {
         let (sketch, dials) = (self.best.sketch.clone(), self.prober.dials);
-        let less = |change: &dyn Fn(&mut Sketch)| {
+        let less = |change: &dyn Fn(&mut Candidate)| {
             let mut less = sketch.clone();
             change(&mut less);
             less
@@ -169,7 +169,7 @@ impl Shrinker<'_> {
             raised.any(|(place, number)| {
                 self.attempt(|sketch| {
                     sketch.clone_from(&less);
-                    sketch.facts.insert(place, Value::Number(number));
+                    sketch.facts.insert(place, InputValue::Number(number));
                 })
             })
         })

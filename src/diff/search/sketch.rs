@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::dials::{Dial, Dials, Shape};
+use super::dials::{Input, Inputs, Shape};
 use crate::check::Scalar;
 use crate::run::Combat;
 use crate::syntax::ast::Thing;
@@ -12,7 +12,7 @@ const SIDES: [&str; 2] = ["Red", "Blue"];
 
 /// A unit's troops, and the unit itself, are its fighter 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Member {
+pub struct CandidateFighter {
     pub side: usize,
     pub unit: usize,
     pub fighter: usize,
@@ -22,40 +22,40 @@ pub struct Member {
 pub enum Who {
     Combat,
     Side(usize),
-    Member(Member),
+    Member(CandidateFighter),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Place {
+pub struct KeyPath {
     pub who: Who,
     pub dial: usize,
     pub towards: Option<Who>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Value {
+pub enum InputValue {
     Number(i64),
     Flag(bool),
     Option(String),
     Thing(Who),
-    List(Vec<Value>),
+    List(Vec<InputValue>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Sketch {
-    pub members: BTreeSet<Member>,
-    pub facts: BTreeMap<Place, Value>,
+pub struct Candidate {
+    pub members: BTreeSet<CandidateFighter>,
+    pub facts: BTreeMap<KeyPath, InputValue>,
     /// How many rounds `odds` plays, or 0 for `resolve`.
     pub rounds: u32,
 }
 
-impl Member {
+impl CandidateFighter {
     pub fn troops(self) -> Self {
         Self { fighter: 0, ..self }
     }
 }
 
-impl Value {
+impl InputValue {
     /// The arc that every game has.
     pub fn front() -> Self {
         Self::Option("front".to_owned())
@@ -70,21 +70,21 @@ impl Value {
     }
 }
 
-impl Sketch {
+impl Candidate {
     /// One unit against another, with nothing said of either.
-    pub fn blank(dials: &Dials) -> Self {
-        let members = [0, 1].map(|side| Member { side, unit: 0, fighter: 0 });
+    pub fn blank(dials: &Inputs) -> Self {
+        let members = [0, 1].map(|side| CandidateFighter { side, unit: 0, fighter: 0 });
         let mut sketch = Self { members: members.into(), facts: BTreeMap::new(), rounds: 0 };
-        sketch.engage(dials, members[0], members[1], Value::front());
+        sketch.engage(dials, members[0], members[1], InputValue::front());
         sketch
     }
 
-    pub fn of(combat: &Combat, dials: &Dials) -> Self {
+    pub fn of(combat: &Combat, dials: &Inputs) -> Self {
         let (program, roster) = (combat.rules.program(), &combat.roster);
         let side = |index: usize| usize::from(roster.as_listed(Thing::Side)[0] != index);
         let member = |index: usize| {
             let unit = &roster.units[roster.fighters[index].unit];
-            Member {
+            CandidateFighter {
                 side: side(unit.side),
                 unit: roster.fighters[index].unit,
                 fighter: index - unit.fighters.start,
@@ -97,22 +97,22 @@ impl Sketch {
             Thing::Fighter => Who::Member(member(index)),
         };
         let facts = roster.given.iter().filter_map(|(slot, (given, _))| {
-            let rule = &program.rules[slot.id()];
+            let rule = &program.checked[slot.id()];
             let value = |number: &i64| match rule.signature.result.scalar {
-                Scalar::Flag => Value::Flag(*number == 1),
-                Scalar::Choice(_) => Value::Option(program.vocabulary.options[*number as usize].clone()),
-                Scalar::Thing(thing) => Value::Thing(who(thing, *number as usize)),
-                _ if *number == CANNOT => Value::Number(DASH_NUMBER),
-                _ => Value::Number(*number),
+                Scalar::Flag => InputValue::Flag(*number == 1),
+                Scalar::Choice(_) => InputValue::Option(program.vocabulary.options[*number as usize].clone()),
+                Scalar::Thing(thing) => InputValue::Thing(who(thing, *number as usize)),
+                _ if *number == CANNOT => InputValue::Number(DASH_NUMBER),
+                _ => InputValue::Number(*number),
             };
             let value = match rule.signature.result.list {
-                true => Value::List(roster.lists[*given as usize].iter().map(value).collect()),
+                true => InputValue::List(roster.lists[*given as usize].iter().map(value).collect()),
                 false => value(given),
             };
             let (stored, dial) =
-                (rule.stored?, dials.all.get_index_of(&program.book.definitions[slot.id()].key())?);
+                (rule.stored?, dials.all.get_index_of(&program.rulebook.definitions[slot.id()].key())?);
             let towards = stored.per.map(|thing| who(thing, slot.other()));
-            Some((Place { who: who(stored.owner, slot.owner()), dial, towards }, value))
+            Some((KeyPath { who: who(stored.owner, slot.owner()), dial, towards }, value))
         });
         Self { members: (0..roster.fighters.len()).map(member).collect(), facts: facts.collect(), rounds: 0 }
     }
@@ -127,16 +127,25 @@ impl Sketch {
     }
 
     /// States an engagement on the attacker only.
-    pub fn engage(&mut self, dials: &Dials, unit: Member, other: Member, arc: Value) {
-        let place =
-            |from, to| Place { who: Who::Member(from), dial: dials.engages, towards: Some(Who::Member(to)) };
+    pub fn engage(
+        &mut self,
+        dials: &Inputs,
+        unit: CandidateFighter,
+        other: CandidateFighter,
+        arc: InputValue,
+    ) {
+        let place = |from, to| KeyPath {
+            who: Who::Member(from),
+            dial: dials.engages,
+            towards: Some(Who::Member(to)),
+        };
         self.facts.remove(&place(other, unit));
         self.facts.insert(place(unit, other), arc);
     }
 
     /// Takes out a fighter, or a whole unit, with all that is said of them.
-    pub fn dismiss(&mut self, gone: Member) {
-        let goes = |member: &Member| *member == gone || member.troops() == gone;
+    pub fn dismiss(&mut self, gone: CandidateFighter) {
+        let goes = |member: &CandidateFighter| *member == gone || member.troops() == gone;
         self.members.retain(|member| !goes(member));
         self.facts.retain(|place, value| {
             let mut named = [place.who].into_iter().chain(place.towards).chain(value.things());
@@ -156,24 +165,24 @@ impl Sketch {
         }
     }
 
-    fn written(&self, dial: &Dial, value: &Value) -> String {
+    fn written(&self, dial: &Input, value: &InputValue) -> String {
         let is_target = matches!(dial.shape, Shape::Number { is_target: true, .. });
         match value {
-            Value::Number(DASH_NUMBER) if is_target => "\"-\"".to_owned(),
-            Value::Number(number) if is_target => format!("\"{number}+\""),
-            Value::Number(number) => number.to_string(),
-            Value::Flag(flag) => flag.to_string(),
-            Value::Option(option) => format!("\"{option}\""),
-            Value::Thing(who) => self.name(*who),
-            Value::List(items) => format!("[{}]", commas(items.iter().map(|it| self.written(dial, it)))),
+            InputValue::Number(DASH_NUMBER) if is_target => "\"-\"".to_owned(),
+            InputValue::Number(number) if is_target => format!("\"{number}+\""),
+            InputValue::Number(number) => number.to_string(),
+            InputValue::Flag(flag) => flag.to_string(),
+            InputValue::Option(option) => format!("\"{option}\""),
+            InputValue::Thing(who) => self.name(*who),
+            InputValue::List(items) => format!("[{}]", commas(items.iter().map(|it| self.written(dial, it)))),
         }
     }
 
-    fn keys(&self, who: Who, dials: &Dials) -> String {
+    fn keys(&self, who: Who, dials: &Inputs) -> String {
         let own: Vec<_> = self.facts.iter().filter(|(place, _)| place.who == who).collect();
-        let line = |entries: &[(&Place, &Value)]| {
+        let line = |entries: &[(&KeyPath, &InputValue)]| {
             let dial = &dials.all[entries[0].0.dial];
-            let towards = |(place, value): &(&Place, &Value)| {
+            let towards = |(place, value): &(&KeyPath, &InputValue)| {
                 Some(format!("{} = {}", self.name(place.towards?), self.written(dial, value)))
             };
             let value = match entries.iter().map(towards).collect::<Option<Vec<_>>>() {
@@ -186,7 +195,7 @@ impl Sketch {
         own.chunk_by(|a, b| a.0.dial == b.0.dial).map(line).collect()
     }
 
-    pub fn toml(&self, dials: &Dials) -> String {
+    pub fn toml(&self, dials: &Inputs) -> String {
         let mut text = self.keys(Who::Combat, dials);
         for side in self.all(Thing::Side) {
             let keys = self.keys(side, dials);

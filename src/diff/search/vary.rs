@@ -1,8 +1,8 @@
 //! Makes a new combat from an old one, by seeded chance.
 
-use super::dials::{Dials, Shape};
+use super::dials::{Inputs, Shape};
 use super::guide::Guide;
-use super::sketch::{Member, Place, Sketch, Who};
+use super::sketch::{Candidate, CandidateFighter, KeyPath, Who};
 use crate::syntax::ast::Thing;
 use crate::tape::Dice;
 
@@ -12,22 +12,25 @@ const CROWD: usize = 8;
 const NAMED: f64 = 0.85;
 
 pub struct Varier<'a> {
-    pub dials: &'a Dials,
+    pub dials: &'a Inputs,
     pub guide: &'a Guide,
     /// The combats to borrow from, each with how promising it is.
-    pub stock: &'a [(Sketch, f64)],
+    pub stock: &'a [(Candidate, f64)],
     pub dice: Dice,
 }
 
 impl<'a> Varier<'a> {
-    fn borrow(&mut self) -> Option<&'a Sketch> {
+    fn borrow(&mut self) -> Option<&'a Candidate> {
         self.weighted(self.stock.iter().map(|(sketch, promise)| (sketch, *promise)))
     }
 
     /// A combat from the stock, with a few changes or many.
-    pub fn next(&mut self) -> Sketch {
-        let mut sketch =
-            self.borrow().filter(|_| self.percent(90)).cloned().unwrap_or_else(|| Sketch::blank(self.dials));
+    pub fn next(&mut self) -> Candidate {
+        let mut sketch = self
+            .borrow()
+            .filter(|_| self.percent(90))
+            .cloned()
+            .unwrap_or_else(|| Candidate::blank(self.dials));
         sketch.rounds = self.weighted((0..).zip(self.guide.lengths)).unwrap_or(0);
         let open = self.open(sketch.rounds == 0);
         if self.percent(30) {
@@ -58,7 +61,7 @@ impl<'a> Varier<'a> {
     }
 
     /// Sets many of the keys that the changed clauses name, since a clause may ask for them all at once.
-    fn turn_all_named(&mut self, sketch: &mut Sketch) {
+    fn turn_all_named(&mut self, sketch: &mut Candidate) {
         let (dials, guide) = (self.dials, self.guide);
         for (index, dial) in dials.all.values().enumerate().filter(|(at, _)| guide.heat[*at] > NAMED) {
             for member in sketch.members.clone() {
@@ -87,15 +90,15 @@ impl<'a> Varier<'a> {
     }
 
     /// Gives whatever has no default, and takes out the outcomes that `odds` would ignore.
-    pub fn complete(&mut self, mut sketch: Sketch) -> Sketch {
+    pub fn complete(&mut self, mut sketch: Candidate) -> Candidate {
         let dials = self.dials;
         for (index, dial) in dials.all.values().enumerate().filter(|(_, it)| it.is_needed && it.is_given) {
             let inherits = dial.stored.owner == Thing::Fighter && !dial.stored.own && !dial.stored.is_outcome;
             for who in sketch.all(if inherits { Thing::Unit } else { dial.stored.owner }) {
                 let others = dial.stored.per.map(|thing| sketch.all(thing).into_iter().map(Some).collect());
                 for towards in others.unwrap_or(vec![None]) {
-                    let place = Place { who, dial: index, towards };
-                    let back = towards.filter(|_| dial.stored.mutual).map(|it| Place {
+                    let place = KeyPath { who, dial: index, towards };
+                    let back = towards.filter(|_| dial.stored.mutual).map(|it| KeyPath {
                         who: it,
                         towards: Some(who),
                         ..place
@@ -112,15 +115,15 @@ impl<'a> Varier<'a> {
         sketch
     }
 
-    fn member(&mut self, sketch: &Sketch) -> Member {
-        let members: Vec<Member> = sketch.members.iter().copied().collect();
+    fn member(&mut self, sketch: &Candidate) -> CandidateFighter {
+        let members: Vec<CandidateFighter> = sketch.members.iter().copied().collect();
         members[self.below(members.len())]
     }
 
-    fn add_unit(&mut self, sketch: &mut Sketch) -> Option<Member> {
+    fn add_unit(&mut self, sketch: &mut Candidate) -> Option<CandidateFighter> {
         let unit =
             sketch.members.iter().map(|it| it.unit + 1).max().filter(|_| sketch.members.len() < CROWD)?;
-        let member = Member { side: self.below(2), unit, fighter: 0 };
+        let member = CandidateFighter { side: self.below(2), unit, fighter: 0 };
         sketch.members.insert(member);
         self.copy(sketch, member);
         if self.percent(80) {
@@ -129,34 +132,34 @@ impl<'a> Varier<'a> {
         Some(member)
     }
 
-    fn add_fighter(&mut self, sketch: &mut Sketch, beside: Member) -> Option<Member> {
+    fn add_fighter(&mut self, sketch: &mut Candidate, beside: CandidateFighter) -> Option<CandidateFighter> {
         let last = sketch.members.iter().rfind(|it| it.troops() == beside.troops())?;
-        let member =
-            Some(Member { fighter: last.fighter + 1, ..*last }).filter(|_| sketch.members.len() < CROWD)?;
+        let member = Some(CandidateFighter { fighter: last.fighter + 1, ..*last })
+            .filter(|_| sketch.members.len() < CROWD)?;
         sketch.members.insert(member);
         self.copy(sketch, member);
         Some(member)
     }
 
     /// Gives a unit, or a listed fighter, the keys of another from the stock.
-    fn copy(&mut self, sketch: &mut Sketch, to: Member) -> Option<()> {
+    fn copy(&mut self, sketch: &mut Candidate, to: CandidateFighter) -> Option<()> {
         let stock = self.stock.iter().flat_map(|(sketch, promise)| {
             let alike = sketch.members.iter().filter(|it| (it.fighter == 0) == (to.fighter == 0));
             alike.map(move |member| ((sketch, *member), *promise))
         });
         let (source, from) = self.weighted(stock)?;
-        let is_own = |place: &Place, member| place.who == Who::Member(member) && place.towards.is_none();
+        let is_own = |place: &KeyPath, member| place.who == Who::Member(member) && place.towards.is_none();
         sketch.facts.retain(|place, _| !is_own(place, to));
         let keys =
             source.facts.iter().filter(|(place, value)| is_own(place, from) && value.things().is_empty());
         sketch
             .facts
-            .extend(keys.map(|(place, value)| (Place { who: Who::Member(to), ..*place }, value.clone())));
+            .extend(keys.map(|(place, value)| (KeyPath { who: Who::Member(to), ..*place }, value.clone())));
         Some(())
     }
 
-    fn engage(&mut self, sketch: &mut Sketch, unit: Member) -> Option<()> {
-        let enemies: Vec<Member> =
+    fn engage(&mut self, sketch: &mut Candidate, unit: CandidateFighter) -> Option<()> {
+        let enemies: Vec<CandidateFighter> =
             sketch.members.iter().filter(|it| it.side != unit.side && it.fighter == 0).copied().collect();
         let (other, arc) =
             (self.any(&enemies)?, self.value(sketch, &self.dials.all[self.dials.engages], None)?);
@@ -165,7 +168,12 @@ impl<'a> Varier<'a> {
     }
 
     /// Sets one key, of one member or of all.
-    fn turn(&mut self, sketch: &mut Sketch, member: Member, open: &[(usize, f64)]) -> Option<()> {
+    fn turn(
+        &mut self,
+        sketch: &mut Candidate,
+        member: CandidateFighter,
+        open: &[(usize, f64)],
+    ) -> Option<()> {
         let index = self.weighted(open.iter().copied())?;
         let dial = &self.dials.all[index];
         if index == self.dials.engages {
@@ -184,7 +192,7 @@ impl<'a> Varier<'a> {
                 Some(thing) => Some(self.any(&others(thing))?),
                 None => None,
             };
-            let place = Place { who, dial: index, towards };
+            let place = KeyPath { who, dial: index, towards };
             let value = self.value(sketch, dial, Some(place))?;
             sketch.facts.insert(place, value);
         }

@@ -1,15 +1,15 @@
 //! Examples as written. Their keys and values are also what a combat file is read into.
 
-use super::{Expr, Kind, Measure, Name, Note, Operator, Text};
+use super::{Annotation, Expr, Kind, Measure, Name, Operator, StringLiteral};
 use crate::diagnostic::Span;
 
 #[derive(Debug)]
 pub struct Example {
-    pub title: Text,
+    pub title: StringLiteral,
     pub odds: bool,
-    pub like: Option<Text>,
-    pub notes: Vec<Note>,
-    pub entries: Vec<Entry>,
+    pub like: Option<StringLiteral>,
+    pub notes: Vec<Annotation>,
+    pub entries: Vec<KeyValue>,
     pub sides: Vec<Party>,
     pub expectations: Vec<Expectation>,
 }
@@ -17,15 +17,15 @@ pub struct Example {
 /// A side, unit or fighter in an example.
 #[derive(Debug)]
 pub struct Party {
-    pub name: Text,
-    pub entries: Vec<Entry>,
+    pub name: StringLiteral,
+    pub entries: Vec<KeyValue>,
     pub members: Vec<Party>,
 }
 
 /// A key and its value, from an example or a combat file.
 #[derive(Clone, Debug)]
-pub struct Entry {
-    pub key: Text,
+pub struct KeyValue {
+    pub key: StringLiteral,
     pub datum: Datum,
 }
 
@@ -43,7 +43,7 @@ pub enum Data {
     Number,
     Text(String),
     List(Vec<Datum>),
-    Table(Vec<Entry>),
+    Table(Vec<KeyValue>),
 }
 
 #[derive(Debug)]

@@ -31,7 +31,7 @@ pub enum ExprKind {
         arguments: Vec<Expr>,
     },
     List(Vec<Expr>),
-    Each(Box<Each>),
+    Each(Box<Comprehension>),
     Bracketed(Box<Expr>),
     Not(Box<Expr>),
     Negate(Box<Expr>),
@@ -49,7 +49,7 @@ pub enum ExprKind {
 
 /// `RESULT for NAME in LIST where FILTER by KEYS`.
 #[derive(Debug)]
-pub struct Each {
+pub struct Comprehension {
     pub result: Option<Expr>,
     pub name: Name,
     pub list: Expr,

@@ -15,16 +15,16 @@ use crate::diagnostic::Span;
 #[derive(Clone, Debug)]
 pub enum Item {
     Header { name: Name, title: Option<String> },
-    Version(Text),
+    Version(StringLiteral),
     Extends(Vec<Base>),
-    Include(Text),
+    Include(StringLiteral),
     Switch { on: bool, names: Vec<Name> },
-    Note(Note),
-    Group(Arc<Group>),
+    Note(Annotation),
+    Group(Arc<GroupDeclaration>),
     Declaration(Arc<Declaration>),
     Example(Arc<Example>),
-    Bundle(Bundle),
-    Bundled(Bundled),
+    Bundle(BundleHeader),
+    Bundled(BundledFileHeader),
 }
 
 /// A name, in lower case. Its span has it as typed.
@@ -36,7 +36,7 @@ pub struct Name {
 
 /// The contents of a string, or a word whose letter case is kept.
 #[derive(Clone, Debug)]
-pub struct Text {
+pub struct StringLiteral {
     pub text: String,
     pub span: Span,
 }
@@ -44,30 +44,30 @@ pub struct Text {
 #[derive(Clone, Debug)]
 pub enum Base {
     Named(Name),
-    Path(Text),
+    Path(StringLiteral),
     Remote(Remote),
 }
 
 /// A file in a git repository.
 #[derive(Clone, Debug)]
 pub struct Remote {
-    pub path: Text,
-    pub repository: Text,
+    pub path: StringLiteral,
+    pub repository: StringLiteral,
     /// A tag or a commit.
-    pub revision: Text,
+    pub revision: StringLiteral,
 }
 
 /// The first lines of a bundle.
 #[derive(Clone, Debug)]
-pub struct Bundle {
-    pub fingerprint: Text,
+pub struct BundleHeader {
+    pub fingerprint: StringLiteral,
     /// The shipped rulesets that it rests on, with their versions.
     pub footings: Vec<(Name, Option<String>)>,
 }
 
 /// The line above one file of a bundle.
 #[derive(Clone, Debug)]
-pub struct Bundled {
+pub struct BundledFileHeader {
     pub name: String,
     /// Paths that the file names, each with the bundled file that it leads to.
     pub links: Vec<(String, String)>,
@@ -75,13 +75,13 @@ pub struct Bundled {
 }
 
 #[derive(Clone, Debug)]
-pub struct Note {
+pub struct Annotation {
     /// `source`, `text`, `reason`, `question` or `answer`.
     pub kind: String,
     pub text: String,
 }
 
-impl Note {
+impl Annotation {
     /// The text of the first note of a kind.
     pub fn find<'a>(notes: &'a [Self], kind: &str) -> Option<&'a str> {
         notes.iter().find(|note| note.kind == kind).map(|note| note.text.as_str())
@@ -89,13 +89,13 @@ impl Note {
 }
 
 #[derive(Debug)]
-pub struct Group {
+pub struct GroupDeclaration {
     /// `ruling`, `erratum`, `house rule` or `special rule`.
     pub kind: String,
     pub optional: bool,
     pub name: Name,
     pub title: Option<String>,
-    pub notes: Vec<Note>,
+    pub notes: Vec<Annotation>,
     pub declarations: Vec<Arc<Declaration>>,
     pub examples: Vec<Arc<Example>>,
 }
@@ -114,9 +114,9 @@ pub struct Declaration {
     pub parameters: Vec<Parameter>,
     pub storage: Option<Storage>,
     pub reach: Option<Reach>,
-    pub actors: Option<Vec<Actor>>,
+    pub actors: Option<Vec<ActorBinding>>,
     pub keys: Option<Vec<Expr>>,
-    pub notes: Vec<Note>,
+    pub notes: Vec<Annotation>,
     pub marks: Vec<Mark>,
     pub clauses: Vec<Arc<Clause>>,
     pub cells: Vec<Cell>,
@@ -168,7 +168,7 @@ pub struct Bounds {
 
 /// One name in a `for each`.
 #[derive(Debug)]
-pub struct Actor {
+pub struct ActorBinding {
     pub name: Name,
     pub list: Option<Expr>,
     pub filter: Option<Expr>,
@@ -208,10 +208,10 @@ impl Clause {
 
 /// Words with holes for expressions.
 #[derive(Debug)]
-pub struct Template(pub Vec<Piece>);
+pub struct Template(pub Vec<TemplatePart>);
 
 #[derive(Debug)]
-pub enum Piece {
+pub enum TemplatePart {
     Text(String),
     Hole { expr: Expr, forms: Option<(String, String)> },
 }
@@ -219,13 +219,13 @@ pub enum Piece {
 /// One result in a table, with a heading for each dimension.
 #[derive(Debug)]
 pub struct Cell {
-    pub headings: Vec<Heading>,
+    pub headings: Vec<TableHeading>,
     pub value: Literal,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub struct Heading {
+pub struct TableHeading {
     pub covers: Covers,
     pub span: Span,
 }

@@ -2,7 +2,7 @@
 
 use pest::Parser as _;
 
-use super::statement::{At, Block, Comment, Company, Joint, Statement, Word};
+use super::statement::{At, Block, Comment, Joint, LineSharing, Statement, Word};
 use super::{string, table};
 use crate::diagnostic::{Diagnostics, Source};
 use crate::limits;
@@ -12,7 +12,7 @@ use crate::syntax::{Grammar, Rule, outline};
 
 /// Reads a file that has no syntax error.
 pub fn file(source: &Source) -> Block {
-    let mut reader = Reader { text: source.text(), ..Reader::default() };
+    let mut reader = StatementReader { text: source.text(), ..StatementReader::default() };
     let mut statements = Vec::new();
     for chunk in outline::chunks(source, &mut Diagnostics::default()) {
         reader.offset = chunk.range.start;
@@ -25,7 +25,7 @@ pub fn file(source: &Source) -> Block {
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+struct StatementReader<'a> {
     text: &'a str,
     /// Where the text that pest parsed begins.
     offset: usize,
@@ -40,14 +40,14 @@ struct Reader<'a> {
     tight: bool,
 }
 
-impl Reader<'_> {
+impl StatementReader<'_> {
     fn statement(&mut self, pair: Pair<'_>) -> Statement {
         let rule = pair.as_rule();
         let company = match rule {
-            Rule::entry => Company::Entry,
-            Rule::listed => Company::Listed,
-            Rule::party | Rule::placement | Rule::omission => Company::Apart,
-            _ => Company::Alone,
+            Rule::entry => LineSharing::Entry,
+            Rule::listed => LineSharing::Listed,
+            Rule::party | Rule::placement | Rule::omission => LineSharing::Apart,
+            _ => LineSharing::Alone,
         };
         let mut parts = pair.clone().into_inner();
         let is_block = parts.clone().any(|part| part.as_rule() == Rule::open_brace);

@@ -7,11 +7,11 @@ use unicode_width::UnicodeWidthStr;
 pub struct Statement {
     pub words: Vec<Word>,
     pub block: Option<Block>,
-    pub company: Company,
+    pub company: LineSharing,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Company {
+pub enum LineSharing {
     #[default]
     Alone,
     /// A side, unit or fighter, or a change to a sequence. It takes a comma if its block is on one line.

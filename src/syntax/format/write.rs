@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::line::{self, Blanks, INDENT, WIDTH, begin_line};
-use super::statement::{Block, Company, Statement, Word};
+use super::statement::{Block, LineSharing, Statement, Word};
 use crate::limits;
 
 pub fn file(file: &Block) -> String {
@@ -16,13 +16,13 @@ pub fn file(file: &Block) -> String {
 fn open(text: &mut String, block: &Block, indent: usize, outer: usize) {
     // Where the last statement ended, if another may share its line.
     let mut column = None;
-    let mut last = Company::Alone;
+    let mut last = LineSharing::Alone;
     for (index, statement) in block.statements.iter().enumerate() {
         let (first, company) = (&statement.words[0], statement.company);
-        let shares = matches!(company, Company::Entry | Company::Listed) && company == last;
+        let shares = matches!(company, LineSharing::Entry | LineSharing::Listed) && company == last;
         let on_one_line = one_line(statement);
         // A step must leave room for its comma.
-        let room = WIDTH - usize::from(company == Company::Listed);
+        let room = WIDTH - usize::from(company == LineSharing::Listed);
         let beside = column.filter(|_| shares && first.breaks == 0 && first.comments.is_empty());
         let end =
             beside.zip(on_one_line.as_ref()).map(|(column, line): (usize, _)| column + 2 + line.width());
@@ -31,7 +31,7 @@ fn open(text: &mut String, block: &Block, indent: usize, outer: usize) {
             column = Some(end);
             continue;
         }
-        if last == Company::Listed {
+        if last == LineSharing::Listed {
             text.push(',');
         }
         begin_line(text, first, indent, indent, if index == 0 { Blanks::NotFirst } else { Blanks::All });
@@ -64,9 +64,9 @@ fn one_line(statement: &Statement) -> Option<String> {
     if block.statements.is_empty() && is_bare(&block.closer) {
         return Some(text + "}");
     }
-    let mut last = Company::Alone;
+    let mut last = LineSharing::Alone;
     for inner in block.is_short.then_some(&block.statements)? {
-        text += if last == Company::Alone { " " } else { ", " };
+        text += if last == LineSharing::Alone { " " } else { ", " };
         text += &limits::deeper(|| one_line(inner))?;
         last = inner.company;
     }

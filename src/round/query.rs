@@ -4,17 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
 
-use super::{Carry, Measure, Setting, chain, trials};
+use super::{Carry, Measure, RunContext, chain, trials};
+use crate::budget::Budget;
 use crate::check::Query;
 use crate::diagnostic::Diagnostics;
 use crate::eval::{Faults, Tie};
 
 /// The chance of each value.
-pub type Spread = BTreeMap<i64, f64>;
+pub type Distribution = BTreeMap<i64, f64>;
 
 #[derive(Clone, Copy)]
-pub struct Survey<'p> {
-    pub setting: Setting<'p>,
+pub struct OddsQuery<'p> {
+    pub context: RunContext<'p>,
     /// The most rounds to play.
     pub rounds: u32,
     /// How many of the steps after the score to play.
@@ -48,7 +49,7 @@ pub enum Blame {
 
 /// The chance that one round is reached and ends in each way.
 #[derive(Clone, Copy, Default)]
-pub struct Ending {
+pub struct RoundEnding {
     /// For each side, with it holding the field.
     pub prevails: [f64; 2],
     pub parted: f64,
@@ -56,19 +57,19 @@ pub struct Ending {
 }
 
 #[derive(Default)]
-pub struct Findings<'p> {
+pub struct OddsResult<'p> {
     /// None if the figures are exact.
     pub trials: Option<u64>,
     /// For each side, the chance that it wins the first round by each margin.
-    pub margins: [Spread; 2],
+    pub margins: [Distribution; 2],
     pub draw: f64,
     /// Each side's average score in the first round.
     pub scores: [f64; 2],
     /// For a flag, the chance that it ever holds. For a number, its average total over the rounds.
     pub measures: Vec<f64>,
-    pub answers: Vec<Spread>,
+    pub answers: Vec<Distribution>,
     /// One for each round that was played.
-    pub endings: Vec<Ending>,
+    pub endings: Vec<RoundEnding>,
     /// For each unit, the average of what is left of it.
     pub left: Vec<f64>,
     /// Whether the limit on work allowed fewer rounds than were asked for.
@@ -81,12 +82,12 @@ pub struct Findings<'p> {
     pub tie_chances: BTreeMap<usize, f64>,
 }
 
-impl<'p> Survey<'p> {
+impl<'p> OddsQuery<'p> {
     /// One whole round, with nothing asked.
-    pub fn of(setting: Setting<'p>) -> Self {
-        let after_score = setting.program.after_score.len();
+    pub fn of(context: RunContext<'p>) -> Self {
+        let after_score = context.program.after_score.len();
         Self {
-            setting,
+            context,
             rounds: 1,
             after_score,
             measures: &[],
@@ -100,39 +101,43 @@ impl<'p> Survey<'p> {
     }
 
     fn carry(&self) -> Carry<'p> {
-        Carry::new(self.setting, self.questions.iter().flat_map(|query| query.reads.iter().copied()))
+        Carry::new(self.context, self.questions.iter().flat_map(|query| query.reads.iter().copied()))
     }
 
-    /// Gives nothing if exact odds would take more work than `fuel`.
-    pub fn exactly(self, fuel: &mut u64) -> Result<Option<Findings<'p>>, Diagnostics> {
-        chain::follow(self, &self.carry(), fuel)
+    /// Gives nothing if exact odds would take more work than `budget` has left.
+    pub fn exactly(self, budget: &mut Budget) -> Result<Option<OddsResult<'p>>, Diagnostics> {
+        let mut fuel = budget.remaining();
+        let result = chain::follow(self, &self.carry(), &mut fuel);
+        budget.spend(budget.remaining() - fuel).ok();
+        result
     }
 
-    pub fn run(self) -> Result<Findings<'p>, Diagnostics> {
+    pub fn run(self) -> Result<OddsResult<'p>, Diagnostics> {
         let carry = self.carry();
-        let work = self.setting.command_work();
+        let work = self.context.command_work();
         let mut fuel = work - work / 4;
         let exact = chain::follow(self, &carry, &mut fuel);
         fuel += work / 4;
-        let findings =
+        let result =
             exact.and_then(|exact| exact.map_or_else(|| trials::sample(self, &carry, &mut fuel), Ok));
         // What failed does not say how far it got.
-        self.setting.meter.add(if findings.is_ok() { work - fuel } else { work / 2 });
-        findings
+        self.context.budget.spend(if result.is_ok() { work - fuel } else { work / 2 });
+        result
     }
 
-    pub(super) fn blank(&self) -> Findings<'p> {
-        let (measures, answers) = (vec![0.0; self.measures.len()], vec![Spread::new(); self.questions.len()]);
-        Findings {
+    pub(super) fn blank(&self) -> OddsResult<'p> {
+        let (measures, answers) =
+            (vec![0.0; self.measures.len()], vec![Distribution::new(); self.questions.len()]);
+        OddsResult {
             measures,
             answers,
-            left: vec![0.0; self.setting.combat.units.len()],
-            ..Findings::default()
+            left: vec![0.0; self.context.combat.units.len()],
+            ..OddsResult::default()
         }
     }
 }
 
-impl Findings<'_> {
+impl OddsResult<'_> {
     /// The chance that the combat is still going after the last round that was played.
     pub fn undecided(&self) -> f64 {
         self.endings.last().map_or(0.0, |ending| ending.goes_on)
