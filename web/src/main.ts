@@ -1,45 +1,49 @@
-// Starts the page, and draws it from the work.
+// The entry point: loads the workspace, listens for global events, and renders the whole page.
 
 import { html, render } from "lit-html";
-import { packView } from "./pack-view/view";
-import { registerServiceWorker } from "./shell/offline";
-import { banners, toasts } from "./shell/banners";
-import { dialog } from "./components/dialog";
-import { header } from "./shell/header";
-import { setRenderer } from "./util/render";
 import { combatView } from "./combat-view/view";
+import { dialog } from "./components/dialog";
+import { packView } from "./pack-view/view";
+import { banners } from "./shell/banners";
+import { header } from "./shell/header";
+import { registerServiceWorker } from "./shell/offline";
+import { toasts } from "./shell/toasts";
 import { readFigure } from "./state/figures";
 import { openFiles } from "./state/files";
-import { loadWorkspace, updateWorkspace, syncFromOtherTab, workspace } from "./state/store";
+import { loadWorkspace, syncFromOtherTab, updateWorkspace, workspace } from "./state/store";
+import { setRenderer } from "./util/render";
 
-/** A first visit shows Figure 2, which has a little of everything. */
-const WELCOME = 1;
+/** A first visit shows Figure 2, which uses most of the page's features. */
+const FIRST_VISIT_FIGURE_INDEX = 1;
 
-let isReady = false;
+let isLoaded = false;
 
-function draw(): void {
+function renderPage(): void {
   const view = workspace.view === "desk" ? packView : combatView;
-  const main = isReady ? view() : html`<main class="loading"><p>Forming ranks…</p></main>`;
+  const main = isLoaded ? view() : html`<main class="loading"><p>Forming ranks…</p></main>`;
   render(html`${header()}${banners()}${main}${dialog()}${toasts()}`, document.body);
 }
 
-async function enter(): Promise<void> {
-  const combat = (await loadWorkspace()) ? undefined : await readFigure(WELCOME);
-  if (combat) updateWorkspace((draft) => (draft.combat = combat));
-  isReady = true;
-  draw();
+async function load(): Promise<void> {
+  const wasFound = await loadWorkspace();
+  if (!wasFound) {
+    const combat = await readFigure(FIRST_VISIT_FIGURE_INDEX);
+    if (combat) updateWorkspace((draft) => (draft.combat = combat));
+  }
+  isLoaded = true;
+  renderPage();
 }
 
-function dropped(event: DragEvent): void {
+function onFileDrag(event: DragEvent): void {
   if (!event.dataTransfer?.types.includes("Files")) return;
   event.preventDefault();
   event.stopPropagation();
   if (event.type === "drop") void openFiles(Array.from(event.dataTransfer.files));
 }
 
-addEventListener("hashchange", () => void enter());
+addEventListener("hashchange", () => void load());
 addEventListener("storage", syncFromOtherTab);
-addEventListener("dragover", dropped, { capture: true });
-addEventListener("drop", dropped, { capture: true });
-setRenderer(draw);
-void enter().then(registerServiceWorker);
+addEventListener("dragover", onFileDrag, { capture: true });
+addEventListener("drop", onFileDrag, { capture: true });
+setRenderer(renderPage);
+void load().then(registerServiceWorker);

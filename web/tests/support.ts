@@ -7,7 +7,8 @@ import { fileURLToPath } from "node:url";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import { preview } from "vite";
 import type { Resolution } from "../src/engine/results";
-import { formatPercent, formatSigned, formatVerdict } from "../src/util/format";
+import { formatVerdict } from "../src/results/verdict";
+import { formatPercent, formatSigned } from "../src/util/format";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const DIST = join(ROOT, "web/dist");

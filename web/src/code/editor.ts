@@ -1,4 +1,4 @@
-// The editor of the pack. There is one, which keeps its history while other views are shown.
+// The CodeMirror editor for the pack. There is one instance, so its undo history survives a switch of views.
 
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
@@ -9,26 +9,26 @@ import { EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import type { Pack } from "../data/workspace";
 import { updateWorkspace } from "../state/store";
-import { languageFeatures } from "./language-features";
 import { language } from "./language";
+import { languageFeatures } from "./language-features";
 
-function keep({ docChanged, state }: ViewUpdate): void {
+function saveToWorkspace({ docChanged, state }: ViewUpdate): void {
   if (!docChanged) return;
   updateWorkspace(({ pack }) => {
     if (pack) pack.text = state.doc.toString();
   });
 }
 
-/** A new line stands as deep as the one above, and deeper after a brace. */
+/** Indents a new line like the previous one, and by one more level after an opening bracket. */
 const indentation = indentService.of((context, position) => {
-  const above = context.lineAt(position, -1).text;
-  return (
-    above.search(/\S|$/) +
-    (/[{[(]\s*$/.test(above) && !/^\s*[}\])]/.test(context.textAfterPos(position)) ? context.unit : 0)
-  );
+  const previousLine = context.lineAt(position, -1).text;
+  const indent = previousLine.search(/\S|$/);
+  const isAfterOpening = /[{[(]\s*$/.test(previousLine);
+  const isBeforeClosing = /^\s*[}\])]/.test(context.textAfterPos(position));
+  return isAfterOpening && !isBeforeClosing ? indent + context.unit : indent;
 });
 
-// Tab is left to the browser, so the keyboard is never trapped.
+// Tab is deliberately unbound, so that keyboard users can leave the editor.
 const extensions = [
   language,
   languageFeatures,
@@ -42,16 +42,16 @@ const extensions = [
   keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
   EditorView.lineWrapping,
   EditorView.contentAttributes.of({ "aria-label": "The pack's rules" }),
-  EditorView.updateListener.of(keep),
+  EditorView.updateListener.of(saveToWorkspace),
 ];
 
 const view = new EditorView();
-let name: string | undefined;
+let openPackName: string | undefined;
 
-/** The editor's element, showing the pack. */
+/** Returns the editor's element. If `pack` is not what it holds, it loads `pack` and clears the undo history. */
 export function editor(pack: Pack): HTMLElement {
-  if (pack.name !== name || pack.text !== view.state.doc.toString()) {
-    name = pack.name;
+  if (pack.name !== openPackName || pack.text !== view.state.doc.toString()) {
+    openPackName = pack.name;
     view.setState(EditorState.create({ doc: pack.text, extensions }));
   }
   return view.dom;

@@ -1,16 +1,16 @@
-// A rule file that can be read but not changed, with one line marked.
+// A read-only CodeMirror view of a rule file, scrolled to one highlighted line.
 
 import { EditorState, Text } from "@codemirror/state";
 import { Decoration, EditorView, lineNumbers } from "@codemirror/view";
 import { language } from "./language";
 
-let shown: EditorView | undefined;
+let currentView: EditorView | undefined;
 
 export function viewer(file: string, text: string, line: number): HTMLElement {
   const doc = Text.of(text.split("\n"));
   const { from } = doc.line(Math.min(line, doc.lines));
-  shown?.destroy();
-  shown = new EditorView({
+  currentView?.destroy();
+  currentView = new EditorView({
     doc,
     scrollTo: EditorView.scrollIntoView(from, { y: "start", yMargin: 12 }),
     extensions: [
@@ -23,5 +23,5 @@ export function viewer(file: string, text: string, line: number): HTMLElement {
       EditorView.decorations.of(Decoration.set(Decoration.line({ class: "cited" }).range(from))),
     ],
   });
-  return shown.dom;
+  return currentView.dom;
 }

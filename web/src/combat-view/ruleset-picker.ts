@@ -1,109 +1,64 @@
-// The choice of ruleset, of its FAQ, and of its optional rules.
+// The ruleset menu, with the FAQ switch and the Options button beside it.
 
 import { html, nothing } from "lit-html";
 import { live } from "lit-html/directives/live.js";
-import type { Group } from "../engine/protocol";
-import { getCatalogue, getGroups } from "../state/queries";
+import { optionsButton } from "../components/options";
+import { rulesetLabel } from "../components/ruleset-label";
+import { toggleSwitch } from "../components/switch";
 import type { CatalogueEntry } from "../engine/results";
-import { inputValue } from "../form/controls";
-import { showDialog } from "../components/dialog";
-import { icon } from "../components/icons";
+import { getCatalogue } from "../state/queries";
 import { updateWorkspace, workspace } from "../state/store";
+import { inputValue } from "../util/dom";
 
-/** A ruleset with this after its name is the same one with its FAQ. */
-const FAQ = "_faq";
-const JOIN = " + ";
+/** `whfb6_faq` is `whfb6` with its FAQ. The menu lists only the latter, and the switch adds the suffix. */
+const FAQ_SUFFIX = "_faq";
+/** Joins the names of several rulesets into one option of the menu. */
+const NAME_SEPARATOR = " + ";
 
-const isOn = ({ name, on }: Group) =>
-  workspace.with.includes(name) || (on && !workspace.without.includes(name));
-const use = (names: string[]) => updateWorkspace((draft) => (draft.names = names));
+const setRulesets = (names: string[]) => updateWorkspace((draft) => (draft.names = names));
 
-const toggle = (name: string, words: unknown, on: boolean, flip: () => void) => html`
-  <label class="switch"
-    ><input id="switch-${name}" type="checkbox" role="switch" .checked=${live(on)} @change=${flip} /><span
-      >${words}</span
-    ></label
-  >
-`;
-
-function groupSwitch(group: Group) {
-  const wanted = !isOn(group);
-  const flip = () =>
-    updateWorkspace((draft) => {
-      for (const [list, on] of [
-        ["with", true],
-        ["without", false],
-      ] as const) {
-        draft[list] = draft[list].filter((name) => name !== group.name);
-        if (wanted === on && wanted !== group.on) draft[list].push(group.name);
-      }
-    });
-  return toggle(group.name, html`<b>${group.title}</b> <small>${group.text}</small>`, !wanted, flip);
-}
-
-function sections() {
-  const all = getGroups();
-  const isRuling = ({ kind }: Group) => kind !== "special rule";
-  const lists = {
-    "Optional rules": all.filter((group) => !group.on),
-    "Rulings and house rules in force": all.filter((group) => group.on && isRuling(group)),
-    "Special rules that vary by edition": all.filter(
-      (group) => group.on && group.optional && !isRuling(group),
-    ),
-  };
-  return Object.entries(lists).filter(([, list]) => list.length > 0);
-}
-
-const switches = () =>
-  sections().map(
-    ([title, list]) =>
-      html`<section class="switches">
-        <h3>${title}</h3>
-        ${list.map(groupSwitch)}
-      </section>`,
-  );
-
-export function optionsButton() {
-  const all = sections().flatMap(([, list]) => list);
-  const changed = all.filter((group) => isOn(group) !== group.on).length;
-  if (all.length === 0) return nothing;
-  return html`
-    <button class="options" title="Options" @click=${() => showDialog("Options", switches)}>
-      ${icon("sliders")}<span>Options</span>${changed > 0 ? html`<i class="badge">${changed}</i>` : nothing}
-    </button>
-  `;
-}
-
-/** Puts the edition first, since a phone's menu has room for little else. */
-export function rulesetLabel({ name, title }: CatalogueEntry): string {
-  const [game, edition] = (title ?? name).split(/, (.*)/);
-  return /^\d/.test(edition ?? "") ? `${edition ?? ""} · ${game ?? ""}` : (title ?? name);
-}
+/** A menu entry for rules that are not in the catalogue. */
+const customEntry = (name: string): CatalogueEntry => ({ name, title: name, text: null, playable: true });
 
 export function rulesetPicker() {
   const { rulesets = [], cookbook = [] } = getCatalogue() ?? {};
   const isShipped = (name: string) => rulesets.some((entry) => entry.name === name);
-  const plain = (name: string) =>
-    name.endsWith(FAQ) && isShipped(name.slice(0, -FAQ.length)) ? name.slice(0, -FAQ.length) : name;
-  const full = workspace.names.join(JOIN);
-  const current = plain(full);
-  const entry = (name: string, title = name): CatalogueEntry => ({ name, title, text: null, playable: true });
-  const menus = {
-    Rulesets: rulesets.filter(({ name, playable }) => playable && plain(name) === name),
-    "On your desk": workspace.pack ? [entry(workspace.pack.name)] : [],
-    "House rules from the cookbook": cookbook,
+  const withoutFaq = (name: string) => {
+    const base = name.slice(0, -FAQ_SUFFIX.length);
+    return name.endsWith(FAQ_SUFFIX) && isShipped(base) ? base : name;
   };
-  const isListed = Object.values(menus).some((list) => list.some(({ name }) => name === current));
-  const option = (it: CatalogueEntry) =>
-    html`<option value=${it.name} .selected=${live(it.name === current)}>${rulesetLabel(it)}</option>`;
-  const flip = () => use([full === current ? current + FAQ : current]);
+  const activeName = workspace.names.join(NAME_SEPARATOR);
+  const selectedName = withoutFaq(activeName);
+  const sections = [
+    {
+      label: "Rulesets",
+      entries: rulesets.filter(({ name, playable }) => playable && withoutFaq(name) === name),
+    },
+    { label: "On your desk", entries: workspace.pack ? [customEntry(workspace.pack.name)] : [] },
+    { label: "House rules from the cookbook", entries: cookbook },
+  ];
+  const isListed = sections.some(({ entries }) => entries.some(({ name }) => name === selectedName));
+  const option = (entry: CatalogueEntry) =>
+    html`<option value=${entry.name} .selected=${live(entry.name === selectedName)}>
+      ${rulesetLabel(entry)}
+    </option>`;
+  const optionGroups = sections.map(({ label, entries }) =>
+    entries.length > 0 ? html`<optgroup label=${label}>${entries.map(option)}</optgroup>` : nothing,
+  );
+  const onChange = (event: Event) => setRulesets(inputValue(event).split(NAME_SEPARATOR));
+  const isFaqOn = activeName !== selectedName;
+  const faqSwitch = toggleSwitch({
+    name: FAQ_SUFFIX,
+    label: "FAQ",
+    checked: isFaqOn,
+    onToggle: () => setRulesets([isFaqOn ? selectedName : selectedName + FAQ_SUFFIX]),
+  });
   return html`
     <div class="rules">
-      <select aria-label="Ruleset" @change=${(event: Event) => use(inputValue(event).split(JOIN))}>
-        ${isListed ? nothing : option(entry(current))}
-        ${Object.entries(menus).map(([title, list]) => (list.length > 0 ? html`<optgroup label=${title}>${list.map(option)}</optgroup>` : nothing))}
+      <select aria-label="Ruleset" @change=${onChange}>
+        ${isListed ? nothing : option(customEntry(selectedName))} ${optionGroups}
       </select>
-      ${isShipped(current + FAQ) ? toggle(FAQ, "FAQ", full !== current, flip) : nothing} ${optionsButton()}
+      ${isShipped(selectedName + FAQ_SUFFIX) ? faqSwitch : nothing} ${optionsButton()}
     </div>
   `;
 }

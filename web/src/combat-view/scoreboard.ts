@@ -1,40 +1,42 @@
-// The result at a glance, which stays in sight while the form is filled in.
+// The scores and a summary of the result, which stay visible while the form is filled in.
 
 import { html } from "lit-html";
-import { getResolution } from "../state/queries";
+import { sideNames } from "../data/combat";
 import type { Resolution } from "../engine/results";
-import { capitalize, formatPercent, formatVerdict } from "../util/format";
-import { sideNames } from "../data/edits";
+import { formatVerdict } from "../results/verdict";
+import { getResolution } from "../state/queries";
 import { workspace } from "../state/store";
+import { capitalize, formatPercent } from "../util/format";
 
-/** Each unit's chance of the first outcome that the rules report for it, or else what is lacking. */
-function outlook({ chances, titles, needs }: Resolution): string {
-  const firsts = Object.entries(chances).flatMap(([owner, fates]) =>
-    Object.entries(fates)
+/** Gives each unit's chance of its first reported outcome. If there are none, it names the first missing fact. */
+function outcomeSummary({ chances, titles, needs }: Resolution): string {
+  const firstOutcomes = Object.entries(chances).flatMap(([owner, outcomes]) =>
+    Object.entries(outcomes)
       .slice(0, 1)
       .map(([key, chance]) => `${owner}: ${titles[key]?.toLowerCase() ?? key} ${formatPercent(chance)}`),
   );
-  const [need] = needs;
-  if (firsts.length > 0 || !need) return firsts.join(" · ");
-  return `Give ${need.title} for ${need.owner ?? need.unit ?? "the combat"} to go on`;
+  const [missing] = needs;
+  if (firstOutcomes.length > 0 || !missing) return firstOutcomes.join(" · ");
+  return `Give ${missing.title} for ${missing.owner ?? missing.unit ?? "the combat"} to go on`;
 }
 
 export function scoreboard() {
   const { value, errors } = getResolution();
   const result = value?.result;
-  const half = (name: string, place: number) => html`
-    <div class="half side-${place}">
-      <span>${name}</span><b>${result?.scored ? result.sides[place]?.score : "–"}</b>
+  const sideScore = (name: string, sideIndex: number) => html`
+    <div class="half side-${sideIndex}">
+      <span>${name}</span><b>${result?.scored ? result.sides[sideIndex]?.score : "–"}</b>
     </div>
   `;
-  const [first = "", second = ""] = sideNames(workspace.combat);
-  const trouble = capitalize(errors[0]?.message.replaceAll("`", "") ?? "");
+  const [firstSide = "", secondSide = ""] = sideNames(workspace.combat);
+  const errorMessage = capitalize(errors[0]?.message.replaceAll("`", "") ?? "");
+  const errorHeading = errorMessage ? "No result yet" : "";
   return html`
     <section class="scoreboard" aria-label="Score">
-      ${half(first, 0)}${half(second, 1)}
+      ${sideScore(firstSide, 0)}${sideScore(secondSide, 1)}
       <p role="status" class=${result ? "" : "trouble"}>
-        <strong>${result ? formatVerdict(result) : trouble && "No result yet"}</strong>
-        <span>${result ? outlook(result) : trouble}</span>
+        <strong>${result ? formatVerdict(result) : errorHeading}</strong>
+        <span>${result ? outcomeSummary(result) : errorMessage}</span>
       </p>
     </section>
   `;

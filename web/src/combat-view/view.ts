@@ -1,53 +1,35 @@
-// The table: settle a combat.
+// The combat view, which the page labels "Table": enter a combat, and see its score and odds.
 
 import { html } from "lit-html";
-import { getResolution } from "../state/queries";
-import { collapseAll, type Panel, activePanel, showPanel } from "../state/form";
-import { combatForm } from "../form/units";
+import { figureButtons } from "../components/figure-buttons";
 import { icon } from "../components/icons";
+import { blankCombat } from "../data/combat";
+import { combatForm } from "../form/units";
 import { picture } from "../picture/view";
+import { scoreSheet } from "../results/score-sheet";
+import { replaceCombat } from "../state/form";
+import { activePanel, type Panel, showPanel } from "../state/panel";
+import { getResolution } from "../state/queries";
+import { workspace } from "../state/store";
 import { nextRender } from "../util/render";
-import { blankCombat } from "../data/edits";
-import { figureFiles, readFigure } from "../state/figures";
-import type { Combat } from "../data/workspace";
-import { updateWithUndo, workspace } from "../state/store";
 import { oddsPanel } from "./odds";
 import { rulesetPicker } from "./ruleset-picker";
 import { scoreboard } from "./scoreboard";
-import { scoreSheet } from "../results/score-sheet";
 
-function lay(news: string, combat: Combat): void {
-  collapseAll();
-  updateWithUndo(news, (draft) => (draft.combat = combat));
-}
-
-async function clear(): Promise<void> {
-  lay("Started a new combat.", blankCombat());
+async function startNewCombat(): Promise<void> {
+  replaceCombat("Started a new combat.", blankCombat());
   showPanel("units");
   await nextRender();
   document.querySelector(".unit")?.scrollIntoView({ block: "nearest" });
 }
 
-export function figureButtons() {
-  const button = ({ name }: (typeof figureFiles)[number], index: number) => {
-    const press = async () => {
-      const combat = await readFigure(index);
-      if (combat) lay(`Opened ${name}.`, combat);
-    };
-    return html`<button @click=${press}>${name}</button>`;
-  };
-  return html`<div class="segments" role="group" aria-label="The rulebook's figures">
-    ${figureFiles.map(button)}
-  </div>`;
-}
-
-const tab = (name: Panel, words: string) =>
-  html`<button class="for-${name}" aria-pressed=${activePanel === name} @click=${() => showPanel(name)}>
-    ${words}
+const panelTab = (panel: Panel, label: string) =>
+  html`<button class="for-${panel}" aria-pressed=${activePanel === panel} @click=${() => showPanel(panel)}>
+    ${label}
   </button>`;
 
 export function combatView() {
-  const { value, last, errors, busy } = getResolution();
+  const { value, lastSuccess, errors, busy } = getResolution();
   return html`
     <main
       class="table showing-${activePanel}"
@@ -56,14 +38,16 @@ export function combatView() {
     >
       <div class="toolbar">
         ${rulesetPicker()}
-        <div class="starts">${figureButtons()}<button @click=${clear}>${icon("plus")}New</button></div>
+        <div class="starts">
+          ${figureButtons()}<button @click=${startNewCombat}>${icon("plus")}New</button>
+        </div>
       </div>
       <div class="result">
-        <div class="field-view ${errors.length > 0 ? "stale" : ""}">${picture(value ?? last)}</div>
+        <div class="field-view ${errors.length > 0 ? "stale" : ""}">${picture(value ?? lastSuccess)}</div>
         <div class="board">
           ${scoreboard()}
           <div class="tabs" role="group" aria-label="Show">
-            ${tab("units", "Units")}${tab("sheet", "Score sheet")}${tab("odds", "Odds")}
+            ${panelTab("units", "Units")}${panelTab("sheet", "Score sheet")}${panelTab("odds", "Odds")}
           </div>
         </div>
         <div class="panel stack">${activePanel === "odds" ? oddsPanel() : scoreSheet()}</div>

@@ -1,38 +1,39 @@
-// The page's one modal dialog. The browser keeps the focus inside it, and closes it on Escape.
+// The page's only modal dialog. The browser traps the focus inside it, and closes it on Escape.
 
 import { html } from "lit-html";
 import { nextRender, scheduleRender } from "../util/render";
 import { icon } from "./icons";
 
-let shown: { title: string; body: () => unknown } | undefined;
+let content: { title: string; body: () => unknown } | undefined;
 
-const element = () => document.querySelector("dialog");
+const dialogElement = () => document.querySelector("dialog");
 
+/** `body` is called on every render, so the dialog stays up to date while it is open. */
 export async function showDialog(title: string, body: () => unknown): Promise<void> {
-  shown = { title, body };
+  content = { title, body };
   await nextRender();
-  if (!element()?.open) element()?.showModal();
+  if (!dialogElement()?.open) dialogElement()?.showModal();
 }
 
 export function closeDialog(): void {
-  element()?.close();
+  dialogElement()?.close();
 }
 
-function closed(): void {
-  if (!element()?.open) shown = undefined;
+function onClose(): void {
+  if (!dialogElement()?.open) content = undefined;
   scheduleRender();
 }
 
-function closeOnBackdrop(event: Event): void {
-  if (event.target === element()) closeDialog();
+function closeOnBackdropClick(event: Event): void {
+  if (event.target === dialogElement()) closeDialog();
 }
 
 export const dialog = () => html`
-  <dialog aria-labelledby="dialog-title" @close=${closed} @mousedown=${closeOnBackdrop}>
+  <dialog aria-labelledby="dialog-title" @close=${onClose} @mousedown=${closeOnBackdropClick}>
     <header>
-      <h2 id="dialog-title">${shown?.title}</h2>
+      <h2 id="dialog-title">${content?.title}</h2>
       <button class="plain" aria-label="Close" @click=${closeDialog}>${icon("close")}</button>
     </header>
-    <div class="dialog-body">${shown?.body()}</div>
+    <div class="dialog-body">${content?.body()}</div>
   </dialog>
 `;

@@ -1,12 +1,12 @@
-// A rule file to read, opened at one line.
+// Shows a rule file at one line, loading CodeMirror and the file's text on demand.
 
 import { html } from "lit-html";
-import { until } from "lit-html/directives/until.js";
 import { guard } from "lit-html/directives/guard.js";
+import { until } from "lit-html/directives/until.js";
 import { interactiveEngine } from "../engine/client";
 import { workspace } from "../state/store";
 
-async function viewerOf(file: string, line: number): Promise<HTMLElement> {
+async function loadViewer(file: string, line: number): Promise<HTMLElement> {
   const text =
     file === workspace.pack?.name
       ? workspace.pack.text
@@ -16,4 +16,4 @@ async function viewerOf(file: string, line: number): Promise<HTMLElement> {
 }
 
 export const excerpt = (file: string, line: number) =>
-  html`<div class="excerpt">${guard([file, line], () => until(viewerOf(file, line)))}</div>`;
+  html`<div class="excerpt">${guard([file, line], () => until(loadViewer(file, line)))}</div>`;

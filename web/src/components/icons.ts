@@ -1,4 +1,4 @@
-// Small line drawings, each beside words or a label that say the same.
+// SVG icons. They are hidden from screen readers, so each needs text or a label beside it.
 
 import { html } from "lit-html";
 
@@ -14,5 +14,7 @@ const PATHS = {
   sliders: "M4 7h9m4 0h3M4 17h3m4 0h9M15 4.5v5M9 14.5v5",
 };
 
-export const icon = (name: keyof typeof PATHS) =>
+export type IconName = keyof typeof PATHS;
+
+export const icon = (name: IconName) =>
   html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${PATHS[name]} /></svg>`;

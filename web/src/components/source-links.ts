@@ -1,43 +1,54 @@
-// Leads from a file and line to the thing itself: a field of the form, the pack, or a shipped rule.
+// Links from a file and line to what is there: a control of the form, a line of the pack, or a shipped rule.
 
 import { html } from "lit-html";
 import { interactiveEngine } from "../engine/client";
-import { focusField } from "../state/form";
+import { activeRules } from "../state/rules";
+import { updateWorkspace, workspace } from "../state/store";
 import { nextRender } from "../util/render";
-import { updateWorkspace, activeRules, workspace } from "../state/store";
 import { closeDialog, showDialog } from "./dialog";
 import { excerpt } from "./excerpt";
-import { parseLocation } from "../util/format";
+import { focusField } from "./focus-field";
 
-/** What the library calls the form's combat. */
+/** The file name that the engine reports for the combat in the form. */
 export const COMBAT_FILE = "combat.toml";
+
+/** Splits a place such as `club.rules:4`. */
+export function parsePlace(place: string): { file: string; line: number } {
+  const colon = place.lastIndexOf(":");
+  return { file: place.slice(0, colon), line: Number(place.slice(colon + 1)) };
+}
 
 export const canGoTo = (file: string) =>
   file === COMBAT_FILE || file === workspace.pack?.name || file.startsWith("rules/");
 
-/** In the combat, `key` names a field to go to in place of the line's own. */
-export async function goToSource(file: string, line: number, key?: string): Promise<void> {
-  if (file === COMBAT_FILE) {
-    const { value: spot } = await interactiveEngine.request("locate", {
-      rules: activeRules(),
-      combat: workspace.combat,
-      line,
-    });
-    closeDialog();
-    if (spot) await focusField(spot, key ?? spot.key);
-  } else if (file === workspace.pack?.name) {
-    closeDialog();
-    updateWorkspace((draft) => (draft.view = "desk"));
-    const [{ goToLine }] = await Promise.all([import("../code/editor"), nextRender()]);
-    await nextRender();
-    goToLine(line);
-  } else {
-    await showDialog(file.replace("rules/", ""), () => excerpt(file, line));
-  }
+/** Focuses the fact that is stated on a line of the combat. With `key`, it focuses that fact of the same owner. */
+export async function goToCombatLine(line: number, key?: string): Promise<void> {
+  const { value: fact } = await interactiveEngine.request("locate", {
+    rules: activeRules(),
+    combat: workspace.combat,
+    line,
+  });
+  closeDialog();
+  if (fact) await focusField(fact, key ?? fact.key);
 }
 
-export function sourceLink(place: string, words?: string) {
-  const { file, line } = parseLocation(place);
-  const shown = words ?? (file === COMBAT_FILE ? "as entered" : place.replace(/^rules\//, ""));
-  return html`<button class="link" @click=${() => goToSource(file, line)}>${shown}</button>`;
+async function goToPackLine(line: number): Promise<void> {
+  closeDialog();
+  updateWorkspace((draft) => (draft.view = "desk"));
+  const [{ goToLine }] = await Promise.all([import("../code/editor"), nextRender()]);
+  // If the editor's module has only just loaded, it takes another render to attach the editor.
+  await nextRender();
+  goToLine(line);
+}
+
+function goToSource(file: string, line: number): Promise<void> {
+  if (file === COMBAT_FILE) return goToCombatLine(line);
+  if (file === workspace.pack?.name) return goToPackLine(line);
+  return showDialog(file.replace("rules/", ""), () => excerpt(file, line));
+}
+
+export function sourceLink(place: string, label?: string) {
+  const { file, line } = parsePlace(place);
+  const text = label ?? (file === COMBAT_FILE ? "as entered" : place.replace(/^rules\//, ""));
+  return html`<button class="link" @click=${() => goToSource(file, line)}>${text}</button>`;
 }

@@ -1,147 +1,139 @@
-// Changes to a combat that keep it whole: names stay distinct, and whatever refers to one follows it.
+// Edits a combat in place and keeps it consistent: names stay unique, and references follow a rename or removal.
 
-import type { Field, Owner, OwnerKind } from "../engine/protocol";
-import { getOwn, type Combat, type Facts, setOwn, type Unit } from "./workspace";
+import { getOwn, setOwn } from "../util/records";
+import {
+  type Combat,
+  type EngagementArcs,
+  engagementArcs,
+  type Facts,
+  factsOf,
+  getRelation,
+  nameOf,
+  namesOfKind,
+  type Owner,
+  type OwnerKind,
+  type Unit,
+  unitsAndFighters,
+} from "./combat";
+import type { Field } from "./field";
 
-export function blankCombat(): Combat {
-  return {
-    unit: [
-      { name: "Unit 1", side: "Blue" },
-      { name: "Unit 2", side: "Red", engages: { "Unit 1": "front" } },
-    ],
-  };
-}
-
-export function sideNames(combat: Combat): string[] {
-  return [...new Set(combat.unit.map((unit) => unit.side))];
-}
-
-/** The names of all the things of a kind. A unit's name is also that of its troops. */
-export function namesOfKind(combat: Combat, thing: OwnerKind): string[] {
-  if (thing === "side") return sideNames(combat);
-  const members = combat.unit.flatMap((unit) => [unit, ...(thing === "fighter" ? (unit.fighter ?? []) : [])]);
-  return [...new Set(members.map((member) => member.name))];
-}
-
-export function factsOf(combat: Combat | undefined, { side, unit, fighter }: Owner): Facts | undefined {
-  if (side != null) return getOwn(combat?.side, side);
-  if (unit == null) return combat;
-  return fighter == null ? combat?.unit[unit] : combat?.unit[unit]?.fighter?.[fighter];
-}
-
+/** Sets a fact, or clears it if `value` is undefined. */
 export function setFact(combat: Combat, owner: Owner, key: string, value: unknown): void {
-  if (owner.side != null && !factsOf(combat, owner)) setOwn((combat.side ??= {}), owner.side, {});
-  setOwn(factsOf(combat, owner) ?? {}, key, value);
+  if (owner.side != null && !factsOf(combat, owner)) {
+    combat.side ??= {};
+    setOwn(combat.side, owner.side, {});
+  }
+  const facts = factsOf(combat, owner);
+  if (facts) setOwn(facts, key, value);
 }
 
-export function getRelation(keys: Facts | undefined, key: string): Facts {
-  const table = getOwn(keys, key);
-  return typeof table === "object" && table && !Array.isArray(table) ? (table as Facts) : {};
+/** Sets or clears the entry for `other` in a relation. A relation that becomes empty is deleted. */
+export function setRelation(facts: Facts, key: string, other: string, value: unknown): void {
+  const relation = getRelation(facts, key);
+  setOwn(relation, other, value);
+  setOwn(facts, key, Object.keys(relation).length > 0 ? relation : undefined);
 }
 
-export function setRelation(keys: Facts, key: string, other: string, value: unknown): void {
-  const table = getRelation(keys, key);
-  setOwn(table, other, value);
-  setOwn(keys, key, Object.keys(table).length > 0 ? table : undefined);
+/** Records an engagement on the attacking unit only, as a combat file does. */
+export function setEngagement(unit: Unit, enemy: Unit, { enemyArc, ownArc }: EngagementArcs): void {
+  const isEnemyAttacking = ownArc !== "front" && ownArc !== "none";
+  setRelation(unit, "engages", enemy.name, isEnemyAttacking || enemyArc === "none" ? undefined : enemyArc);
+  setRelation(enemy, "engages", unit.name, isEnemyAttacking ? ownArc : undefined);
 }
 
-/** The name itself if it is free, and otherwise with the first number that makes it so. */
-function distinct(name: string, taken: string[]): string {
-  const isTaken = (wanted: string) => taken.some((other) => other.toLowerCase() === wanted.toLowerCase());
-  let free = name;
-  for (let number = 2; isTaken(free); number++) free = `${name.replace(/ \d+$/, "")} ${number}`;
-  return free;
+/** Returns `name` if it is free, and otherwise `name` with the lowest number that makes it free. Ignores case. */
+function uniqueName(name: string, taken: string[]): string {
+  const isTaken = (candidate: string) =>
+    taken.some((other) => other.toLowerCase() === candidate.toLowerCase());
+  let candidate = name;
+  for (let number = 2; isTaken(candidate); number++) candidate = `${name.replace(/ \d+$/, "")} ${number}`;
+  return candidate;
 }
 
-export function everyone(combat: Combat): Facts[] {
-  return [
-    combat,
-    ...Object.values(combat.side ?? {}),
-    ...combat.unit.flatMap((unit) => [unit, ...(unit.fighter ?? [])]),
-  ];
+interface NameChange {
+  /** A reference is affected only if it is to one of these kinds. */
+  kinds: OwnerKind[];
+  from: string;
+  /** If undefined, the references are removed. */
+  to?: string;
 }
 
-/** Points every mention of a name at another, or with none takes the mentions out. */
-function redirect(combat: Combat, fields: Field[], things: OwnerKind[], from: string, to?: string): void {
-  const isMeant = (kind: string | null) => things.some((thing) => thing === kind);
-  const follow = (value: unknown): unknown =>
-    Array.isArray(value) ? value.flatMap((it) => follow(it) ?? []) : value === from ? to : value;
-  for (const keys of everyone(combat)) {
+/** Rewrites every reference to a name, both in the keys of relations and in the values of facts. */
+function updateReferences(combat: Combat, fields: Field[], { kinds, from, to }: NameChange): void {
+  const isAffected = (kind: string | null) => kinds.some((affected) => affected === kind);
+  const rewrite = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.flatMap((item) => rewrite(item) ?? []);
+    return value === from ? to : value;
+  };
+  for (const facts of [combat, ...Object.values(combat.side ?? {}), ...unitsAndFighters(combat)]) {
     for (const { key, per, kind } of fields) {
-      const value = getOwn(getRelation(keys, key), from);
-      if (isMeant(per) && value !== undefined) {
-        setRelation(keys, key, from, undefined);
-        if (to !== undefined) setRelation(keys, key, to, value);
+      const entry = getOwn(getRelation(facts, key), from);
+      if (isAffected(per) && entry !== undefined) {
+        setRelation(facts, key, from, undefined);
+        if (to !== undefined) setRelation(facts, key, to, entry);
       }
-      if (!per && isMeant(kind)) setOwn(keys, key, follow(getOwn(keys, key)));
+      if (!per && isAffected(kind)) setOwn(facts, key, rewrite(getOwn(facts, key)));
     }
   }
 }
 
-function thingsOf(owner: Owner): OwnerKind[] {
-  return owner.side != null ? ["side"] : owner.fighter != null ? ["fighter"] : ["unit", "fighter"];
+/** The kinds of reference that can hold this owner's name. A unit's name also names its troops, as a fighter. */
+function referenceKinds(owner: Owner): OwnerKind[] {
+  if (owner.side != null) return ["side"];
+  return owner.fighter != null ? ["fighter"] : ["unit", "fighter"];
 }
 
-export function nameOf(combat: Combat, owner: Owner): string {
-  return owner.side ?? (factsOf(combat, owner)?.name as string | undefined) ?? "";
-}
-
-export function rename(combat: Combat, fields: Field[], owner: Owner, typed: string): void {
+/** Renames a side, unit or fighter. A blank name is ignored, and one that is taken gets a number. */
+export function rename(combat: Combat, fields: Field[], owner: Owner, newName: string): void {
   const from = nameOf(combat, owner);
-  const others = namesOfKind(combat, owner.side == null ? "fighter" : "side").filter((name) => name !== from);
-  const to = distinct(typed.trim() || from, others);
-  redirect(combat, fields, thingsOf(owner), from, to);
+  const taken = namesOfKind(combat, owner.side == null ? "fighter" : "side").filter((name) => name !== from);
+  const to = uniqueName(newName.trim() || from, taken);
+  updateReferences(combat, fields, { kinds: referenceKinds(owner), from, to });
   if (owner.side == null) {
     setFact(combat, owner, "name", to);
     return;
   }
-  const keys = getOwn(combat.side, from);
-  setOwn(combat.side ?? {}, from, undefined);
-  setOwn(combat.side ?? {}, to, keys);
-  for (const unit of combat.unit) if (unit.side === from) unit.side = to;
-}
-
-export function removeMember(combat: Combat, fields: Field[], owner: Owner): void {
-  const unit = combat.unit[owner.unit ?? -1];
-  const fighters = owner.fighter == null ? (unit?.fighter ?? []) : [];
-  redirect(combat, fields, thingsOf(owner), nameOf(combat, owner));
-  if (owner.fighter == null) combat.unit = combat.unit.filter((other) => other !== unit);
-  else unit?.fighter?.splice(owner.fighter, 1);
-  for (const { name } of fighters) {
-    if (!namesOfKind(combat, "fighter").includes(name)) redirect(combat, fields, ["fighter"], name);
+  if (combat.side) {
+    const facts = getOwn(combat.side, from);
+    setOwn(combat.side, from, undefined);
+    setOwn(combat.side, to, facts);
+  }
+  for (const unit of combat.unit) {
+    if (unit.side === from) unit.side = to;
   }
 }
 
-/** It begins front to front with the first enemy. */
+/** Removes one fighter, or a unit and all its fighters. */
+export function removeMember(combat: Combat, fields: Field[], owner: Owner): void {
+  const unit = owner.unit == null ? undefined : combat.unit[owner.unit];
+  updateReferences(combat, fields, { kinds: referenceKinds(owner), from: nameOf(combat, owner) });
+  if (owner.fighter != null) {
+    unit?.fighter?.splice(owner.fighter, 1);
+    return;
+  }
+  combat.unit = combat.unit.filter((other) => other !== unit);
+  for (const { name } of unit?.fighter ?? []) {
+    const isStillUsed = namesOfKind(combat, "fighter").includes(name);
+    if (!isStillUsed) updateReferences(combat, fields, { kinds: ["fighter"], from: name });
+  }
+}
+
+/** Adds a unit, engaged front to front with the first enemy. */
 export function addUnit(combat: Combat, side: string): void {
   const [first, second] = combat.unit;
-  // Two units fight without saying so, but three do not.
-  if (first && second && combat.unit.length === 2)
-    setEngagement(first, second, ...engagementArcs(combat, first, second));
-  const unit = { name: distinct(`Unit ${combat.unit.length + 1}`, namesOfKind(combat, "fighter")), side };
+  // Contact is implied only between two units, so it must be stated before a third joins.
+  if (first && second && combat.unit.length === 2) {
+    setEngagement(first, second, engagementArcs(combat, first, second));
+  }
+  const unit = { name: uniqueName(`Unit ${combat.unit.length + 1}`, namesOfKind(combat, "fighter")), side };
   const enemy = combat.unit.find((other) => other.side !== side);
-  if (enemy) setEngagement(unit, enemy, "front", "front");
+  if (enemy) setEngagement(unit, enemy, { enemyArc: "front", ownArc: "front" });
   combat.unit.push(unit);
 }
 
-export function addFighter(combat: Combat, index: number): void {
-  const unit = combat.unit[index];
-  if (unit) (unit.fighter ??= []).push({ name: distinct("Fighter", namesOfKind(combat, "fighter")) });
-}
-
-/** The arc of `enemy` that `unit` attacks, and the arc of `unit` that `enemy` attacks. */
-export function engagementArcs(combat: Combat, unit: Unit, enemy: Unit): [string, string] {
-  const stated = (from: Unit, to: Unit) =>
-    getOwn(getRelation(from, "engages"), to.name) as string | undefined;
-  const [ours, theirs] = [stated(unit, enemy), stated(enemy, unit)];
-  return (ours ?? theirs) || combat.unit.length === 2
-    ? [ours ?? "front", theirs ?? "front"]
-    : ["none", "none"];
-}
-
-/** States an engagement on the attacker alone, as a combat file does. */
-export function setEngagement(unit: Unit, enemy: Unit, ours: string, theirs: string): void {
-  const isAttacked = theirs !== "front" && theirs !== "none";
-  setRelation(unit, "engages", enemy.name, isAttacked || ours === "none" ? undefined : ours);
-  setRelation(enemy, "engages", unit.name, isAttacked ? theirs : undefined);
+export function addFighter(combat: Combat, unitIndex: number): void {
+  const unit = combat.unit[unitIndex];
+  if (!unit) return;
+  unit.fighter ??= [];
+  unit.fighter.push({ name: uniqueName("Fighter", namesOfKind(combat, "fighter")) });
 }

@@ -1,44 +1,10 @@
-// What a visitor is working on. Saved work and links both hold this, so it may only gain optional keys.
+// The workspace: everything that a user has entered, and the schema that validates a stored copy.
 
 import * as v from "valibot";
+import { type Combat, MAX_UNITS } from "./combat";
 
-/** The most that a combat may have. */
-export const MAX_UNITS = 64;
-
-const plain = v.union([v.string(), v.number(), v.boolean()]);
-const one = v.union([plain, v.array(plain)]);
-/** A relation is a table of values, by the name of the far end. */
-const value = v.union([one, v.record(v.string(), one)]);
-
-const fighter = v.objectWithRest({ name: v.string() }, value);
-const unit = v.objectWithRest(
-  { name: v.string(), side: v.string(), fighter: v.optional(v.array(fighter)) },
-  value,
-);
-const names = v.array(v.string());
-
-const schema = v.object({
-  view: v.picklist(["table", "desk"]),
-  names,
-  with: names,
-  without: names,
-  pack: v.nullable(v.object({ name: v.pipe(v.string(), v.regex(/^[^/\\]+\.rules$/)), text: v.string() })),
-  combat: v.objectWithRest(
-    {
-      title: v.optional(v.string()),
-      side: v.optional(v.record(v.string(), v.record(v.string(), value))),
-      unit: v.pipe(v.array(unit), v.minLength(1), v.maxLength(MAX_UNITS)),
-    },
-    value,
-  ),
-});
-
-export type FactValue = v.InferOutput<typeof value>;
-export type Facts = Record<string, unknown>;
-export type Fighter = Facts & { name: string };
-export type Unit = Fighter & { side: string; fighter?: Fighter[] };
-/** The shape of a JSON combat file. */
-export type Combat = Facts & { title?: string; side?: Record<string, Facts>; unit: Unit[] };
+/** The size limit of an opened file, and of a link once it is decompressed. */
+export const MAX_BYTES = 2 << 20;
 
 export interface TextFile {
   name: string;
@@ -47,35 +13,53 @@ export interface TextFile {
 
 export type Pack = TextFile;
 
+/** Browser storage and links hold this as JSON. Old copies must still load, so it may only gain optional keys. */
 export interface Workspace {
+  /** The open tab: "table" is the combat view, and "desk" is the pack view. */
   view: "table" | "desk";
-  /** The rulesets in force at the table: shipped names, or the pack's file name. */
+  /** The rulesets that the combat view uses: shipped names, or the pack's file name. */
   names: string[];
+  /** The groups of rules that are switched on. */
   with: string[];
+  /** The groups of rules that are switched off. */
   without: string[];
   pack: Pack | null;
   combat: Combat;
 }
 
-/** Bytes in a link once it is unpacked, and in a file. */
-export const MAX_BYTES = 2 << 20;
+const scalar = v.union([v.string(), v.number(), v.boolean()]);
+const scalarOrList = v.union([scalar, v.array(scalar)]);
+const factValue = v.union([scalarOrList, v.record(v.string(), scalarOrList)]);
 
-export function parseWorkspace(text: string): Workspace | undefined {
+const fighter = v.objectWithRest({ name: v.string() }, factValue);
+const unit = v.objectWithRest(
+  { name: v.string(), side: v.string(), fighter: v.optional(v.array(fighter)) },
+  factValue,
+);
+const names = v.array(v.string());
+
+const workspaceSchema = v.object({
+  view: v.picklist(["table", "desk"]),
+  names,
+  with: names,
+  without: names,
+  pack: v.nullable(v.object({ name: v.pipe(v.string(), v.regex(/^[^/\\]+\.rules$/)), text: v.string() })),
+  combat: v.objectWithRest(
+    {
+      title: v.optional(v.string()),
+      side: v.optional(v.record(v.string(), v.record(v.string(), factValue))),
+      unit: v.pipe(v.array(unit), v.minLength(1), v.maxLength(MAX_UNITS)),
+    },
+    factValue,
+  ),
+});
+
+/** Returns undefined if the text is not a valid workspace. */
+export function parseWorkspace(json: string): Workspace | undefined {
   try {
-    const work: unknown = JSON.parse(text);
-    return v.is(schema, work) ? work : undefined;
+    const parsed: unknown = JSON.parse(json);
+    return v.is(workspaceSchema, parsed) ? parsed : undefined;
   } catch {
     return undefined;
   }
-}
-
-/** Reads a table whose keys are users' names, of which "constructor" may be one. */
-export function getOwn<T>(table: Record<string, T> | undefined, key: string): T | undefined {
-  return table && Object.hasOwn(table, key) ? table[key] : undefined;
-}
-
-/** Writes to such a table. With no value, the key is taken out. */
-export function setOwn(table: Facts, key: string, value: unknown): void {
-  if (value === undefined) Reflect.deleteProperty(table, key);
-  else Object.defineProperty(table, key, { value, enumerable: true, writable: true, configurable: true });
 }

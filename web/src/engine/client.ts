@@ -1,11 +1,15 @@
-// A worker and its queue. Stopping the work, or a crash, costs only the worker, which is started afresh.
+// Sends requests to the engine, which runs in web workers so that it cannot block the page.
 
-import address from "../../wasm/pkg/rankfile_wasm_bg.wasm?url";
+import wasmUrl from "../../wasm/pkg/rankfile_wasm_bg.wasm?url";
+import { pageError, type Problem, type Result } from "../data/problem";
 import { scheduleRender } from "../util/render";
-import { type ResponseBody, type RequestName, pageError, type Result, type RequestBody } from "./protocol";
+import type { RequestBody, RequestName, ResponseBody } from "./protocol";
 
-/** How long work that nobody waits for may run on, in milliseconds. A new worker must load the rules again. */
-const GRACE = 1000;
+/**
+ * How long an aborted request may keep running before its worker is terminated. Letting it finish is often
+ * quicker, because a new worker has to load the rules again.
+ */
+const ABORT_GRACE_MS = 1000;
 
 const STOPPED = pageError("stopped", "you stopped this", "it runs again when you change something");
 const CRASHED = pageError(
@@ -13,96 +17,107 @@ const CRASHED = pageError(
   "the browser ran out of room for this",
   "try fewer rounds or simpler rules, or the `rankfile` command",
 );
-const UNLOADED = pageError(
+const LOAD_FAILED = pageError(
   "unloaded",
   "the page could not start",
   "check your connection and reload; it needs a browser with WebAssembly",
 );
 
-// Not every static host gives the media type that compiling from a stream demands.
-const library = fetch(address)
+// `compileStreaming` needs the media type application/wasm, which not every static host sends.
+const compiledModule = fetch(wasmUrl)
   .then(async (response) => WebAssembly.compile(await response.arrayBuffer()))
   .catch(() => null);
 
 interface Job {
-  request: string;
-  settle: (reply: Result<unknown>) => void;
+  json: string;
+  resolve: (result: Result<unknown>) => void;
 }
 
+/** One worker and its queue. Stopping a request, or a crash, ends the worker; the next request starts another. */
 export class EngineClient {
   #module: WebAssembly.Module | undefined;
   #worker: Worker | undefined;
-  /** The first is being worked on. */
-  #jobs: Job[] = [];
+  /** The first job is the one that is running. */
+  #queue: Job[] = [];
 
   get busy(): boolean {
-    return this.#jobs.length > 0;
+    return this.#queue.length > 0;
   }
 
-  async request<A extends RequestName>(
-    ask: A,
-    request: RequestBody<A>,
+  async request<Name extends RequestName>(
+    name: Name,
+    body: RequestBody<Name>,
     signal?: AbortSignal,
-  ): Promise<Result<ResponseBody<A>>> {
-    const module = await library;
-    if (!module) return { errors: [UNLOADED] };
+  ): Promise<Result<ResponseBody<Name>>> {
+    const module = await compiledModule;
+    if (!module) return { errors: [LOAD_FAILED] };
     if (signal?.aborted) return { errors: [STOPPED] };
-    return new Promise((settle) => {
-      const job = { request: JSON.stringify({ ask, ...request }), settle } as Job;
-      signal?.addEventListener("abort", () => this.#abandon(job));
+    return new Promise((resolve) => {
+      const job = { json: JSON.stringify({ ask: name, ...body }), resolve } as Job;
+      signal?.addEventListener("abort", () => this.#abort(job));
       this.#module = module;
-      if (this.#jobs.push(job) === 1) this.#begin();
+      this.#queue.push(job);
+      if (this.#queue.length === 1) this.#runNext();
     });
   }
 
+  /** Cancels the running request and all that are queued. */
   stop(): void {
-    for (const job of this.#jobs.splice(1)) job.settle({ errors: [STOPPED] });
-    if (this.busy) this.#fail({ errors: [STOPPED] });
+    for (const job of this.#queue.splice(1)) job.resolve({ errors: [STOPPED] });
+    if (this.busy) this.#terminate(STOPPED);
   }
 
-  #abandon(job: Job): void {
-    const place = this.#jobs.indexOf(job);
-    if (place > 0) this.#jobs.splice(place, 1)[0]?.settle({ errors: [STOPPED] });
-    if (place !== 0) return;
-    setTimeout(() => {
-      if (this.#jobs[0] === job) this.#fail({ errors: [STOPPED] });
-    }, GRACE);
+  #abort(job: Job): void {
+    const index = this.#queue.indexOf(job);
+    if (index > 0) {
+      this.#queue.splice(index, 1);
+      job.resolve({ errors: [STOPPED] });
+    } else if (index === 0) {
+      setTimeout(() => {
+        if (this.#queue[0] === job) this.#terminate(STOPPED);
+      }, ABORT_GRACE_MS);
+    }
   }
 
-  #begin(): void {
-    const [job] = this.#jobs;
-    if (job) (this.#worker ??= this.#spawn()).postMessage(job.request);
+  #runNext(): void {
+    const [job] = this.#queue;
+    if (job) {
+      this.#worker ??= this.#spawnWorker();
+      this.#worker.postMessage(job.json);
+    }
+    // The page shows whether any client is busy.
     scheduleRender();
   }
 
-  #spawn(): Worker {
+  #spawnWorker(): Worker {
     const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
     worker.onmessage = ({ data }: MessageEvent<string | null>) => {
-      if (data === null) this.#fail({ errors: [CRASHED] });
-      else this.#finish(JSON.parse(data) as Result<unknown>);
+      if (data === null) this.#terminate(CRASHED);
+      else this.#finishJob(JSON.parse(data) as Result<unknown>);
     };
-    worker.onerror = () => this.#fail({ errors: [UNLOADED] });
+    worker.onerror = () => this.#terminate(LOAD_FAILED);
     worker.postMessage(this.#module);
     return worker;
   }
 
-  #fail(reply: Result<unknown>): void {
+  /** Ends the worker, and fails the running job with `error`. */
+  #terminate(error: Problem): void {
     this.#worker?.terminate();
     this.#worker = undefined;
-    this.#finish(reply);
+    this.#finishJob({ errors: [error] });
   }
 
-  #finish(reply: Result<unknown>): void {
-    this.#jobs.shift()?.settle(reply);
-    this.#begin();
+  #finishJob(result: Result<unknown>): void {
+    this.#queue.shift()?.resolve(result);
+    this.#runNext();
   }
 }
 
-/** For what must keep up with typing. */
+/** For requests that must keep up with typing. */
 export const interactiveEngine = new EngineClient();
-/** For odds and a pack's examples. */
+/** For slower requests, such as odds and a pack's own examples. */
 export const backgroundEngine = new EngineClient();
-/** For what runs the examples of a whole edition. */
+/** For the slowest requests: running a whole edition's examples, and searching for a combat. */
 export const batchEngine = new EngineClient();
 
 export const allEngines = [interactiveEngine, backgroundEngine, batchEngine];

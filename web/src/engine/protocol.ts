@@ -1,8 +1,12 @@
-// What the library can be asked. This mirrors src/web/ at the top of the repository.
+// The JSON requests and responses of the engine, the Rust library. Mirrors src/web/ at the repository's root.
 
-import type { Combat, Pack, TextFile, FactValue } from "../data/workspace";
-import type { Catalogue, Odds, Problem, Resolution, TestReport } from "./results";
+import type { Combat, Owner } from "../data/combat";
+import type { Field } from "../data/field";
+import type { Problem } from "../data/problem";
+import type { Pack, TextFile } from "../data/workspace";
+import type { Catalogue, Odds, Resolution, TestReport } from "./results";
 
+/** Which rules to load. The keys mean the same as in `Workspace`. */
 export interface RuleSelection {
   names: string[];
   with: string[];
@@ -10,106 +14,92 @@ export interface RuleSelection {
   pack: Pack | null;
 }
 
-export type OwnerKind = "combat" | "side" | "unit" | "fighter";
-
-export interface Field {
-  key: string;
-  title: string;
-  text: string | null;
-  owner: OwnerKind;
-  kind: "flag" | "number" | "target" | "choice" | OwnerKind;
-  list: boolean;
-  low: number | null;
-  high: number | null;
-  options: string[];
-  default: FactValue | null;
-  optional: boolean;
-  per: OwnerKind | null;
-  mutual: boolean;
-  own: boolean;
-  outcome: boolean;
-  common: boolean;
-  on_trial: boolean;
-  offered: boolean;
-}
-
+/** A group of rules that can be switched on or off, such as a ruling or an optional rule. */
 export interface Group {
   name: string;
   kind: string;
   title: string;
   text: string | null;
   optional: boolean;
+  /** Whether it is on by default. */
   on: boolean;
-}
-
-/** Whose a key is. With none of these, it is the combat's. */
-export interface Owner {
-  side?: string | null;
-  unit?: number | null;
-  fighter?: number | null;
 }
 
 export interface ResolveResponse {
   result: Resolution;
-  /** The combat with every default filled in. */
+  /** The combat with every default filled in, and with the values that the request's `also` names. */
   readings: Combat;
+  /** The combat's keys that were ignored because these rules do not declare them. */
   left_out: string[];
 }
 
-/** A range of the pack, in bytes of UTF-8. */
+/** A range of the pack's text, in bytes of UTF-8. */
 export interface ByteRange {
   start: number;
   end: number;
 }
 
-interface Cursor {
+/** One element of the report that `rankfile diff` prints. */
+export type ReportBlock =
+  | { kind: "title" | "section" | "words" | "aside"; content: string }
+  | { kind: "entry"; content: [title: string, remark: string] }
+  | { kind: "listing"; content: { caption: string; language: string; text: string } }
+  | { kind: "edits"; content: [mark: string, line: string][] }
+  | { kind: "table"; content: string[][] };
+
+export interface CursorRequest {
   pack: Pack;
+  /** In bytes of UTF-8. */
   offset: number;
 }
 
-/** A piece of the report that `rankfile diff` prints. */
-export type ReportBlock =
-  | { kind: "title" | "section" | "words" | "aside"; content: string }
-  | { kind: "entry" | "listing"; content: [string, string] }
-  | { kind: "edits"; content: [string, string][] }
-  | { kind: "table"; content: string[][] };
-
-interface Under {
+interface RulesRequest {
   rules: RuleSelection;
 }
 
-interface Played extends Under {
+interface CombatRequest extends RulesRequest {
   combat: Combat;
 }
 
-/** Each request, and its reply. */
-interface Api {
-  catalogue: [object, Catalogue];
-  groups: [Under, Group[]];
-  form: [Under, Field[]];
-  resolve: [Played & { also: string[] }, ResolveResponse];
-  odds: [Played & { rounds: number | null; before: boolean }, Odds];
-  decode: [{ name: string; bytes: number[] }, string];
-  read: [Under & { file: TextFile }, { combat: Combat; names: string[] }];
-  write: [Played, string];
-  locate: [Played & { line: number }, (Owner & { key: string }) | null];
-  shipped: [{ name: string }, string | null];
-  starter: [{ name: string; bases: string[] }, string];
-  check: [Under, { problem: Problem; range: ByteRange | null }[]];
-  complete: [Cursor, { range: ByteRange; items: { text: string; sort: string; detail: string }[] }];
-  hover: [Cursor, { range: ByteRange; code: string; notes: string[] } | null];
-  changes: [Under, ReportBlock[]];
-  witness: [Under, { toml: string; contrast: ReportBlock[] } | null];
-  upsets: [Under, { compared: number; changed: ReportBlock[][] }];
-  test: [Under, TestReport];
+interface Protocol {
+  /** Lists the shipped rulesets and cookbook packs. */
+  catalogue: { request: object; response: Catalogue };
+  groups: { request: RulesRequest; response: Group[] };
+  /** Describes every fact and outcome that the rules declare. */
+  form: { request: RulesRequest; response: Field[] };
+  /** Scores the combat. `also` names computed values to include in `readings`. */
+  resolve: { request: CombatRequest & { also: string[] }; response: ResolveResponse };
+  /** Null `rounds` means to the finish. With `before`, it uses the rules that the pack extends. */
+  odds: { request: CombatRequest & { rounds: number | null; before: boolean }; response: Odds };
+  /** Decodes a file's bytes as text. */
+  decode: { request: { name: string; bytes: number[] }; response: string };
+  /** Parses a combat file. `names` are the rulesets that it names, or else those of the request. */
+  read: { request: RulesRequest & { file: TextFile }; response: { combat: Combat; names: string[] } };
+  /** Writes the combat as TOML. */
+  write: { request: CombatRequest; response: string };
+  /** Finds the fact that is stated on a line of that TOML. */
+  locate: { request: CombatRequest & { line: number }; response: (Owner & { key: string }) | null };
+  /** Returns the text of a shipped rule file. */
+  shipped: { request: { name: string }; response: string | null };
+  /** Returns the text of a new pack that extends `bases`. */
+  starter: { request: { name: string; bases: string[] }; response: string };
+  /** Lists the pack's errors and warnings. */
+  check: { request: RulesRequest; response: { problem: Problem; range: ByteRange | null }[] };
+  complete: {
+    request: CursorRequest;
+    response: { range: ByteRange; items: { text: string; sort: string; detail: string }[] };
+  };
+  hover: { request: CursorRequest; response: { range: ByteRange; code: string; notes: string[] } | null };
+  /** Lists the clauses that differ between the pack and what it extends. */
+  changes: { request: RulesRequest; response: ReportBlock[] };
+  /** Searches for the smallest combat whose result the pack changes. */
+  witness: { request: RulesRequest; response: { toml: string; contrast: ReportBlock[] } | null };
+  /** Lists the examples whose results the pack changes. */
+  upsets: { request: RulesRequest; response: { compared: number; changed: ReportBlock[][] } };
+  /** Runs the pack's examples. */
+  test: { request: RulesRequest; response: TestReport };
 }
 
-export type RequestName = keyof Api;
-export type RequestBody<A extends RequestName> = Api[A][0];
-export type ResponseBody<A extends RequestName> = Api[A][1];
-export type Result<T> = { value: T; errors?: undefined } | { value?: undefined; errors: Problem[] };
-
-/** A mistake that the page itself found. */
-export function pageError(code: string, message: string, help: string): Problem {
-  return { severity: "error", code, message, help, places: [] };
-}
+export type RequestName = keyof Protocol;
+export type RequestBody<Name extends RequestName> = Protocol[Name]["request"];
+export type ResponseBody<Name extends RequestName> = Protocol[Name]["response"];

@@ -1,64 +1,67 @@
-// A question that a view asks each time it is drawn. Only a changed question is worked out.
+// A cached engine request. A view calls `get` on every render, and the request is sent only when it changes.
 
+import type { Problem } from "../data/problem";
 import { scheduleRender } from "../util/render";
-import type { ResponseBody, RequestName, RequestBody } from "./protocol";
 import type { EngineClient } from "./client";
-import type { Problem } from "./results";
+import type { RequestBody, RequestName, ResponseBody } from "./protocol";
 
 export interface QueryState<T> {
-  /** The latest answer, which stays while the next is worked out. */
+  /** The latest response, or undefined if it was an error. It is kept while the next request runs. */
   value?: T;
-  /** The latest answer that was not an error. */
-  last?: T;
+  /** The latest successful response, even if there have been errors since. */
+  lastSuccess?: T;
   errors: Problem[];
   busy: boolean;
 }
 
-const queries: { retry: () => void }[] = [];
+const allQueries: { retryIfFailed: () => void }[] = [];
 
-export class Query<A extends RequestName> {
-  #asked = "";
-  #parts: Record<string, unknown> = {};
-  #flight: AbortController | undefined;
-  #state: QueryState<ResponseBody<A>> = { errors: [], busy: false };
+export class Query<Name extends RequestName> {
+  /** The last request that was sent, as JSON. Undefined makes the next `get` send its request. */
+  #sentJson: string | undefined;
+  #lastBody: Record<string, unknown> = {};
+  #abortController: AbortController | undefined;
+  #state: QueryState<ResponseBody<Name>> = { errors: [], busy: false };
 
   constructor(
-    private readonly lane: EngineClient,
-    private readonly ask: A,
+    private readonly engine: EngineClient,
+    private readonly name: Name,
   ) {
-    queries.push(this);
+    allQueries.push(this);
   }
 
-  get(request: RequestBody<A>): QueryState<ResponseBody<A>> {
-    // A view asks many times as it is drawn, and a pack may be megabytes long.
-    const isRepeat = Object.entries(request).every(([key, part]) => this.#parts[key] === part);
-    if (isRepeat && this.#asked) return this.#state;
-    this.#parts = { ...request };
-    const asked = JSON.stringify(request);
-    if (asked !== this.#asked) {
-      this.#asked = asked;
-      void this.#send(request);
+  /** Returns the current state at once. The page renders again when a response arrives. */
+  get(body: RequestBody<Name>): QueryState<ResponseBody<Name>> {
+    // Compare by identity first: one render calls this many times, and a pack's JSON may be megabytes long.
+    const isIdentical = Object.entries(body).every(([key, value]) => this.#lastBody[key] === value);
+    if (isIdentical && this.#sentJson !== undefined) return this.#state;
+    this.#lastBody = { ...body };
+    const json = JSON.stringify(body);
+    if (json !== this.#sentJson) {
+      this.#sentJson = json;
+      void this.#send(body);
     }
     return this.#state;
   }
 
-  retry(): void {
-    if (this.#state.errors.length > 0) this.#asked = "";
+  /** If the last request failed, makes the next `get` send it again. */
+  retryIfFailed(): void {
+    if (this.#state.errors.length > 0) this.#sentJson = undefined;
   }
 
-  async #send(request: RequestBody<A>): Promise<void> {
-    this.#flight?.abort();
-    const { signal } = (this.#flight = new AbortController());
+  async #send(body: RequestBody<Name>): Promise<void> {
+    this.#abortController?.abort();
+    this.#abortController = new AbortController();
+    const { signal } = this.#abortController;
     this.#state = { ...this.#state, busy: true };
-    const { value, errors = [] } = await this.lane.request(this.ask, request, signal);
+    const { value, errors = [] } = await this.engine.request(this.name, body, signal);
     if (signal.aborted) return;
-    this.#state = { value, last: value ?? this.#state.last, errors, busy: false };
+    this.#state = { value, lastSuccess: value ?? this.#state.lastSuccess, errors, busy: false };
     scheduleRender();
   }
 }
 
-/** Asks again every question that got no answer. */
-export function retry(): void {
-  for (const query of queries) query.retry();
+export function retryFailedQueries(): void {
+  for (const query of allQueries) query.retryIfFailed();
   scheduleRender();
 }

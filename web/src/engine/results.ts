@@ -1,76 +1,119 @@
-// The parts of the command's JSON that the page shows.
+// The engine's results, in the shape that `rankfile --format json` prints. Only what the page uses is listed.
 
-export interface Problem {
-  severity: "error" | "warning";
-  code: string;
-  message: string;
-  help: string | null;
-  places: { file: string; line: number; column: number; label: string }[];
+import type { Problem } from "../data/problem";
+
+/** The unit named `unit` attacks the unit named `attacks`, in its `arc`. */
+export interface Engagement {
+  unit: string;
+  attacks: string;
+  arc: string;
 }
 
 export interface ResultHeader {
   rules: { name: string; version: string | null; fingerprint: string };
-  engagements: { unit: string; attacks: string; arc: string }[];
+  engagements: Engagement[];
+  /** The units that are not engaged. */
   bystanders: string[];
   warnings: Problem[];
 }
 
+export interface ExplanationStep {
+  depth: number;
+  text: string;
+  result: string;
+  place: string | null;
+}
+
+/** One bonus on a side's score sheet. */
 export interface ScoreLine {
   bonus: string;
   title: string;
   points: number;
+  /** A citation, such as a page of the rulebook. */
   source: string | null;
+  /** Where its rule is, as `file:line`. */
   place: string;
+  /** The units that earned it. */
   units: string[];
   reasons: { text: string; unit: string | null; denied: boolean }[];
   changed_by: { kind: string; title: string; source: string | null; place: string; points_without: number }[];
-  explanation?: { depth: number; text: string; result: string; place: string | null }[];
+  explanation?: ExplanationStep[];
+}
+
+export interface SideScore {
+  name: string;
+  score: number;
+  lines: ScoreLine[];
 }
 
 export interface ScoreSheet {
+  /** False if the rules keep no score. */
   scored: boolean;
-  sides: { name: string; score: number; lines: ScoreLine[] }[];
+  sides: SideScore[];
   winner: string | null;
   margin: number;
 }
 
-/** Figures by the name of their owner, and then of their outcome. */
-type Figures = Record<string, Record<string, number>>;
+/** Numbers by the name of their owner, and then by the key of their outcome. */
+type ByOwnerAndOutcome = Record<string, Record<string, number>>;
 
 export interface Outcomes {
-  chances: Figures;
-  averages: Figures;
+  chances: ByOwnerAndOutcome;
+  averages: ByOwnerAndOutcome;
+  /** The title of each outcome, by its key. */
   titles: Record<string, string>;
 }
 
-export type Method = { method: "exact" } | { method: "sampled"; trials: number; error: number };
+export type OddsMethod = { method: "exact" } | { method: "sampled"; trials: number; error: number };
+
+/** A fact that must be given before the round can go on from `step`. */
+export interface MissingFact {
+  step: string;
+  unit: string | null;
+  owner?: string;
+  key: string;
+  title: string;
+}
 
 export type Resolution = ResultHeader &
   ScoreSheet &
   Outcomes &
-  Method & {
+  OddsMethod & {
     steps: { step: string; title: string; events: { text: string }[] }[];
-    needs: { step: string; unit: string | null; owner?: string; key: string; title: string }[];
+    needs: MissingFact[];
   };
 
 export type Odds = ResultHeader &
   Outcomes &
-  Method & {
+  OddsMethod & {
+    /** Null for a fight to the finish. */
     rounds: number | null;
+    /** Each side's chance of holding the field at the end. */
     prevails: Record<string, number>;
+    /** The chance that the combat ends with neither side holding the field. */
     parted: number;
+    /** The chance that the combat has not ended after `rounds`. */
+    undecided: number;
     scored: boolean;
+    /** Each side's chance of winning the first round. */
     wins: Record<string, number>;
     draw: number;
+    /** Each side's chance of winning the first round by each margin. */
     margins: Record<string, { value: number; chance: number }[]>;
-    undecided: number;
     average_rounds: number;
   };
+
+export interface ExampleResult {
+  title: string;
+  place: string;
+  passed: boolean;
+  errors: Problem[];
+}
 
 export interface TestReport {
   passed: number;
   failed: number;
-  examples: { title: string; place: string; passed: boolean; errors: Problem[] }[];
+  examples: ExampleResult[];
 }
 
 export interface CatalogueEntry {

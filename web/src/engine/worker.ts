@@ -1,20 +1,20 @@
-// Runs the library. The first message is its compiled module, and each later one is a request.
+// The web worker that runs the engine. Its first message is the compiled module, and each later one is a request.
 
-import start, { answer } from "../../wasm/pkg/rankfile_wasm";
+import initWasm, { answer } from "../../wasm/pkg/rankfile_wasm";
 
-let started: Promise<unknown> | undefined;
+let initialized: Promise<unknown> | undefined;
 
-async function reply(request: string): Promise<string | null> {
+async function handleRequest(json: string): Promise<string | null> {
   try {
-    await started;
-    return answer(request);
+    await initialized;
+    return answer(json);
   } catch {
-    // A trap leaves the library's memory unsound, so null asks for a fresh worker.
+    // A WebAssembly trap may leave the engine's memory corrupt. Null tells the client to replace this worker.
     return null;
   }
 }
 
 addEventListener("message", ({ data }: MessageEvent<WebAssembly.Module | string>) => {
-  if (typeof data === "string") void reply(data).then((text) => postMessage(text));
-  else started = start({ module_or_path: data });
+  if (typeof data === "string") void handleRequest(data).then((response) => postMessage(response));
+  else initialized = initWasm({ module_or_path: data });
 });

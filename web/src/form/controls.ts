@@ -1,192 +1,165 @@
-// One control for each type of fact.
+// Renders the control for one field: a checkbox, a menu, a number input or a list, according to its type.
 
 import { html, nothing } from "lit-html";
 import { live } from "lit-html/directives/live.js";
-import type { Field } from "../engine/protocol";
 import { icon } from "../components/icons";
-import { capitalize, underscoresToSpaces } from "../util/format";
-import { namesOfKind } from "../data/edits";
-import { workspace } from "../state/store";
+import { inputValue, selectAll, selectedIndex } from "../util/dom";
+import type { FieldBinding } from "./bindings";
+import { allowedValues, formatValue, IMPOSSIBLE_TARGET, isImpossibleTarget, parseInteger } from "./values";
 
-/** The score that no roll reaches. */
-const CANNOT = "-";
-/** Where a score cannot be higher than this, this too means none. */
-const BEYOND_D6 = 7;
+/** A number input with a longer label than this is laid out wide. */
+const MAX_NARROW_LABEL_LENGTH = 16;
 
-const isForD6 = ({ high }: Field) => (high ?? BEYOND_D6) <= BEYOND_D6;
-const isNone = (field: Field, value: unknown) =>
-  field.kind === "target" && (value === CANNOT || (value === BEYOND_D6 && isForD6(field)));
+/** Help text that appears while its control has the focus, because a touch screen has no hover. */
+const helpTip = (text: string | null) => text && html`<small class="tip">${text}</small>`;
 
-export interface FieldBinding {
-  id: string;
-  label: string;
-  field: Field;
-  /** What the combat states. */
-  value: unknown;
-  /** What the rules take it to be while it is not stated. */
-  fallback: unknown;
-  /** Whether that depends on other facts. */
-  isWorkedOut: boolean;
-  set: (value: unknown) => void;
-}
-
-export const inputValue = (event: Event) => (event.target as HTMLInputElement).value;
-export const selectAll = (event: Event) => (event.target as HTMLInputElement).select();
-
-export function formatValue(field: Field, value: unknown): string {
-  const { kind } = field;
-  if (isNone(field, value)) return "None";
-  if (Array.isArray(value)) return value.join(", ");
-  if (typeof value === "boolean") return value ? "Yes" : "No";
-  if (typeof value === "string") return kind === "choice" ? capitalize(underscoresToSpaces(value)) : value;
-  if (typeof value !== "number") return "";
-  return kind === "target" ? `${value}+` : `${value}`;
-}
-
-/** Anything but a whole number is kept as typed, for the library to explain. */
-const numeric = (text: string) => (/^(0|-?[1-9]\d{0,14})$/.test(text) ? Number(text) : text);
-
-function optionsOf(field: Field): unknown[] {
-  const { kind, options, low, high } = field;
-  if (kind === "flag") return [true, false];
-  if (kind === "choice") return options;
-  if (kind === "number") return [];
-  if (kind !== "target") return namesOfKind(workspace.combat, kind);
-  const hardest = Math.min(high ?? 6, isForD6(field) ? 6 : 100);
-  const scores = Array.from({ length: hardest }, (_, index) => hardest - index);
-  return [CANNOT, ...scores.filter((score) => score >= (low ?? 0))];
-}
-
-/** Shown while its field has the focus, since a finger cannot hover. */
-const tip = (text: string | null) => text && html`<small class="tip">${text}</small>`;
-
-const labelled = ({ id, label, field }: FieldBinding, control: unknown, size = "") => html`
-  <div class="field ${size}" title=${field.text ?? nothing}>
-    <label for=${id}>${label}</label>${control}${tip(field.text)}
+const withLabel = ({ id, label, field }: FieldBinding, content: unknown, { wide }: { wide: boolean }) => html`
+  <div class="field ${wide ? "wide" : ""}" title=${field.text ?? nothing}>
+    <label for=${id}>${label}</label>${content}${helpTip(field.text)}
   </div>
 `;
 
-export const chip = (
-  id: string,
-  label: string,
-  isOn: boolean,
-  toggle: () => void,
-  text: string | null = null,
-) => html`
-  <label class="chip" title=${text ?? nothing}
-    ><input id=${id} type="checkbox" .checked=${live(isOn)} @change=${toggle} />${label}</label
-  >${tip(text)}
+interface CheckboxOptions {
+  id: string;
+  label: string;
+  checked: boolean;
+  onToggle: () => void;
+  help?: string | null;
+}
+
+const checkbox = ({ id, label, checked, onToggle, help = null }: CheckboxOptions) => html`
+  <label class="chip" title=${help ?? nothing}
+    ><input id=${id} type="checkbox" .checked=${live(checked)} @change=${onToggle} />${label}</label
+  >${helpTip(help)}
 `;
 
-function flag({ id, label, field, value, fallback, isWorkedOut, set }: FieldBinding) {
-  const isOn = (value ?? fallback) === true;
-  const isUndone = isWorkedOut ? value !== undefined : !isOn === fallback;
-  return chip(id, label, isOn, () => set(isUndone ? undefined : !isOn), field.text);
+function flagControl({ id, label, field, value, defaultValue, isDefaultComputed, set }: FieldBinding) {
+  const checked = (value ?? defaultValue) === true;
+  const toggled = !checked;
+  // With a computed default, one click overrides it and the next removes the override.
+  const returnsToDefault = isDefaultComputed ? value !== undefined : toggled === defaultValue;
+  const onToggle = () => set(returnsToDefault ? undefined : toggled);
+  return checkbox({ id, label, checked, onToggle, help: field.text });
 }
 
-function menu(slot: FieldBinding) {
-  const { id, field, value, fallback, isWorkedOut, set } = slot;
-  const listed = optionsOf(field);
-  const isFixed = !isWorkedOut && fallback !== undefined;
-  const chosen = isFixed ? (value ?? fallback) : value;
-  const current = isNone(field, chosen) ? CANNOT : chosen;
-  const options = [...new Set([...(isFixed ? [] : [undefined]), ...listed, current])];
-  const unstated = !isWorkedOut
-    ? "Not given"
-    : fallback === undefined || value !== undefined
-      ? "Auto"
-      : `${formatValue(field, fallback)} (auto)`;
-  const pick = (event: Event) => {
-    const option = options[(event.target as HTMLSelectElement).selectedIndex];
-    set(isFixed && option === fallback ? undefined : option);
+/** The label of the menu option that leaves a fact unstated. */
+function unstatedLabel({ field, value, defaultValue, isDefaultComputed }: FieldBinding): string {
+  if (!isDefaultComputed) return "Not given";
+  if (defaultValue === undefined || value !== undefined) return "Auto";
+  return `${formatValue(field, defaultValue)} (auto)`;
+}
+
+function selectControl(binding: FieldBinding) {
+  const { id, field, value, defaultValue, isDefaultComputed, set } = binding;
+  // A fixed default is shown as selected. Otherwise the option `undefined` stands for "unstated".
+  const hasFixedDefault = !isDefaultComputed && defaultValue !== undefined;
+  const effective = hasFixedDefault ? (value ?? defaultValue) : value;
+  const selected = isImpossibleTarget(field, effective) ? IMPOSSIBLE_TARGET : effective;
+  const options = [...new Set([...(hasFixedDefault ? [] : [undefined]), ...allowedValues(field), selected])];
+  const onChange = (event: Event) => {
+    const option = options[selectedIndex(event)];
+    set(hasFixedDefault && option === defaultValue ? undefined : option);
   };
-  const option = (it: unknown) =>
-    html`<option .selected=${live(it === current)}>
-      ${it === undefined ? unstated : formatValue(field, it)}
+  const optionElement = (option: unknown) =>
+    html`<option .selected=${live(option === selected)}>
+      ${option === undefined ? unstatedLabel(binding) : formatValue(field, option)}
     </option>`;
-  return labelled(
-    slot,
-    html`<select id=${id} @change=${pick}>
-      ${options.map(option)}
-    </select>`,
-    "wide",
-  );
+  const select = html`<select id=${id} @change=${onChange}>
+    ${options.map(optionElement)}
+  </select>`;
+  return withLabel(binding, select, { wide: true });
 }
 
-/** Enter goes on to the next box, as the key on a phone's number pad promises. */
+/** Makes Enter move to the next input, because `enterkeyhint` labels it "Next" on a phone's keyboard. */
 export function focusNextOnEnter(event: KeyboardEvent): void {
   if (event.key !== "Enter") return;
-  const boxes = Array.from(document.querySelectorAll<HTMLElement>(".units input[enterkeyhint]"));
-  const box = event.target as HTMLElement;
-  box.blur();
-  boxes[boxes.indexOf(box) + 1]?.focus();
+  const inputs = Array.from(document.querySelectorAll<HTMLElement>(".units input[enterkeyhint]"));
+  const current = event.target as HTMLElement;
+  current.blur();
+  inputs[inputs.indexOf(current) + 1]?.focus();
 }
 
-function number(slot: FieldBinding) {
-  const { id, label, field, value, fallback, set } = slot;
-  const [low, high] = [field.low ?? 0, field.high ?? Infinity];
-  const isWrong = value !== undefined && !(Number(value) >= low && Number(value) <= high);
-  const box = html`<input
+function numberControl(binding: FieldBinding) {
+  const { id, label, field, value, defaultValue, set } = binding;
+  const min = field.low ?? 0;
+  const max = field.high ?? Infinity;
+  const isValid = value === undefined || (Number(value) >= min && Number(value) <= max);
+  const onInput = (event: Event) => {
+    const text = inputValue(event);
+    set(text === "" ? undefined : parseInteger(text));
+  };
+  const input = html`<input
     id=${id}
-    inputmode=${low < 0 ? "text" : "numeric"}
+    inputmode=${min < 0 ? "text" : "numeric"}
     enterkeyhint="next"
     autocomplete="off"
-    aria-invalid=${isWrong}
-    placeholder=${value === undefined ? formatValue(field, fallback) : ""}
+    aria-invalid=${!isValid}
+    placeholder=${value === undefined ? formatValue(field, defaultValue) : ""}
     .value=${live(formatValue(field, value))}
-    @input=${(event: Event) => set(inputValue(event) === "" ? undefined : numeric(inputValue(event)))}
+    @input=${onInput}
     @focus=${selectAll}
     @keydown=${focusNextOnEnter}
   />`;
-  if (!field.outcome || field.per) return labelled(slot, box, label.length > 16 ? "wide" : "");
-  // Outcomes are counted up as the dice fall.
-  const step = (by: number, name: "plus" | "minus") => {
-    const next = Math.min(high, Math.max(low, (Number(value ?? fallback) || 0) + by));
-    const press = () => set(next === fallback ? undefined : next);
-    return html`<button tabindex="-1" aria-label="${label}: one ${by > 0 ? "more" : "fewer"}" @click=${press}>
-      ${icon(name)}
+  if (!field.outcome || field.per) {
+    return withLabel(binding, input, { wide: label.length > MAX_NARROW_LABEL_LENGTH });
+  }
+  // Players count outcomes such as wounds one at a time, so these get minus and plus buttons.
+  const stepButton = (step: 1 | -1) => {
+    const current = Number(value ?? defaultValue) || 0;
+    const next = Math.min(max, Math.max(min, current + step));
+    const onClick = () => set(next === defaultValue ? undefined : next);
+    return html`<button
+      tabindex="-1"
+      aria-label="${label}: one ${step > 0 ? "more" : "fewer"}"
+      @click=${onClick}
+    >
+      ${icon(step > 0 ? "plus" : "minus")}
     </button>`;
   };
-  return labelled(
-    slot,
-    html`<div class="stepper">${step(-1, "minus")}${box}${step(1, "plus")}</div>`,
-    "wide",
-  );
+  const stepper = html`<div class="stepper">${stepButton(-1)}${input}${stepButton(1)}</div>`;
+  return withLabel(binding, stepper, { wide: true });
 }
 
-function list(slot: FieldBinding) {
-  const { id, label, field, value, fallback, set } = slot;
-  const members: unknown[] = [value ?? fallback ?? []].flat();
-  if (field.kind === "number" || field.kind === "target") {
-    const read = (event: Event) =>
-      set(
-        inputValue(event)
-          .match(/[^\s,]+/g)
-          ?.map(numeric),
-      );
-    return labelled(
-      slot,
-      html`<input id=${id} placeholder="1, 2, 3" .value=${formatValue(field, value)} @change=${read} />`,
-      "wide",
-    );
-  }
-  const toggle = (option: unknown) =>
-    set(members.includes(option) ? members.filter((it) => it !== option) : [...members, option]);
-  const chips = optionsOf(field).map((option, index) =>
-    chip(`${id}-${index}`, formatValue(field, option), members.includes(option), () => toggle(option)),
-  );
+function numberListControl(binding: FieldBinding) {
+  const { id, field, value, set } = binding;
+  const onChange = (event: Event) => {
+    const items = inputValue(event).match(/[^\s,]+/g);
+    set(items?.map(parseInteger));
+  };
+  const input = html`<input
+    id=${id}
+    placeholder="1, 2, 3"
+    .value=${formatValue(field, value)}
+    @change=${onChange}
+  />`;
+  return withLabel(binding, input, { wide: true });
+}
+
+function multiSelectControl({ id, label, field, value, defaultValue, set }: FieldBinding) {
+  const selected: unknown[] = [value ?? defaultValue ?? []].flat();
+  const checkboxes = allowedValues(field).map((option, index) => {
+    const checked = selected.includes(option);
+    const onToggle = () =>
+      set(checked ? selected.filter((other) => other !== option) : [...selected, option]);
+    return checkbox({ id: `${id}-${index}`, label: formatValue(field, option), checked, onToggle });
+  });
   return html`<fieldset id=${id}>
     <legend>${label}</legend>
-    <div class="chips">${chips}</div>
+    <div class="chips">${checkboxes}</div>
   </fieldset>`;
 }
 
-/** Whether a tick is enough. A flag that may be left out needs a third state, as does a rare one that rules work out. */
-export const isChip = ({ field, isWorkedOut, fallback }: FieldBinding) =>
-  field.kind === "flag" && !field.list && (isWorkedOut ? field.common : fallback !== undefined);
+/**
+ * Whether a field is shown as a single checkbox. A flag gets a menu instead if it needs a third option for
+ * "unstated": when it has no default, or when its default is computed and it is not a common field.
+ */
+export const isCheckbox = ({ field, isDefaultComputed, defaultValue }: FieldBinding) =>
+  field.kind === "flag" && !field.list && (isDefaultComputed ? field.common : defaultValue !== undefined);
 
-export function control(slot: FieldBinding) {
-  if (slot.field.list) return list(slot);
-  if (isChip(slot)) return flag(slot);
-  return slot.field.kind === "number" ? number(slot) : menu(slot);
+export function fieldControl(binding: FieldBinding) {
+  const { kind, list } = binding.field;
+  if (list)
+    return kind === "number" || kind === "target" ? numberListControl(binding) : multiSelectControl(binding);
+  if (isCheckbox(binding)) return flagControl(binding);
+  return kind === "number" ? numberControl(binding) : selectControl(binding);
 }

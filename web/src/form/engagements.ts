@@ -1,54 +1,55 @@
-// How a unit stands to each enemy. Both units of a pair show the one engagement, each from its own end.
+// The menus that set how a unit is engaged with each enemy. Both units of a pair edit the same engagement.
 
 import { html } from "lit-html";
 import { live } from "lit-html/directives/live.js";
-import { getFields } from "../state/queries";
-import { underscoresToSpaces } from "../util/format";
-import { engagementArcs, setEngagement } from "../data/edits";
-import type { Unit } from "../data/workspace";
-import { updateWorkspace, workspace } from "../state/store";
+import { type EngagementArcs, engagementArcs, type Unit } from "../data/combat";
+import { setEngagement } from "../data/edits";
 import { fieldId } from "../state/form";
+import { getFields } from "../state/queries";
+import { updateWorkspace, workspace } from "../state/store";
+import { selectedIndex } from "../util/dom";
+import { underscoresToSpaces } from "../util/format";
 
-interface Stance {
-  words: string;
-  ours: string;
-  theirs: string;
+interface EngagementOption extends EngagementArcs {
+  label: string;
 }
 
-function stances(): Stance[] {
-  const options = getFields().find((field) => field.key === "engages")?.options ?? [];
-  const others = options.filter((arc) => arc !== "none" && arc !== "front");
-  return [
-    { words: "Front to front", ours: "front", theirs: "front" },
-    ...others.map((arc) => ({ words: `In their ${underscoresToSpaces(arc)}`, ours: arc, theirs: "front" })),
-    ...others.map((arc) => ({ words: `Taken in ${underscoresToSpaces(arc)}`, ours: "front", theirs: arc })),
-    ...(workspace.combat.unit.length > 2 ? [{ words: "Not in contact", ours: "none", theirs: "none" }] : []),
+function engagementOptions(): EngagementOption[] {
+  const allArcs = getFields().find((field) => field.key === "engages")?.options ?? [];
+  const arcs = allArcs.filter((arc) => arc !== "none" && arc !== "front");
+  const options = [
+    { label: "Front to front", enemyArc: "front", ownArc: "front" },
+    ...arcs.map((arc) => ({ label: `In their ${underscoresToSpaces(arc)}`, enemyArc: arc, ownArc: "front" })),
+    ...arcs.map((arc) => ({ label: `Taken in ${underscoresToSpaces(arc)}`, enemyArc: "front", ownArc: arc })),
   ];
+  if (workspace.combat.unit.length > 2)
+    options.push({ label: "Not in contact", enemyArc: "none", ownArc: "none" });
+  return options;
 }
 
-export function engagementFields(unit: Unit, index: number) {
-  const list = stances();
-  const row = (enemy: Unit, other: number) => {
-    const [ours, theirs] = engagementArcs(workspace.combat, unit, enemy);
-    const pick = (event: Event) =>
+export function engagementFields(unit: Unit, unitIndex: number) {
+  const options = engagementOptions();
+  const row = (enemy: Unit, enemyIndex: number) => {
+    const current = engagementArcs(workspace.combat, unit, enemy);
+    const onChange = (event: Event) =>
       updateWorkspace(({ combat }) => {
-        const [from, to, stance] = [
-          combat.unit[index],
-          combat.unit[other],
-          list[(event.target as HTMLSelectElement).selectedIndex],
-        ];
-        if (from && to && stance) setEngagement(from, to, stance.ours, stance.theirs);
+        const draftUnit = combat.unit[unitIndex];
+        const draftEnemy = combat.unit[enemyIndex];
+        const selected = options[selectedIndex(event)];
+        if (draftUnit && draftEnemy && selected) setEngagement(draftUnit, draftEnemy, selected);
       });
-    const id = fieldId({ unit: index }, `engages-${other}`);
-    const option = (it: Stance) =>
-      html`<option .selected=${live(it.ours === ours && it.theirs === theirs)}>${it.words}</option>`;
+    const id = fieldId({ unit: unitIndex }, `engages-${enemyIndex}`);
+    const optionElement = ({ label, enemyArc, ownArc }: EngagementOption) => {
+      const isSelected = enemyArc === current.enemyArc && ownArc === current.ownArc;
+      return html`<option .selected=${live(isSelected)}>${label}</option>`;
+    };
     return html`<label for=${id}>Against ${enemy.name}</label
-      ><select id=${id} @change=${pick}>
-        ${list.map(option)}
+      ><select id=${id} @change=${onChange}>
+        ${options.map(optionElement)}
       </select>`;
   };
-  const rows = workspace.combat.unit.flatMap((enemy, other) =>
-    enemy.side === unit.side ? [] : row(enemy, other),
+  const rows = workspace.combat.unit.flatMap((other, index) =>
+    other.side === unit.side ? [] : row(other, index),
   );
-  return html`<fieldset class="contact" id=${fieldId({ unit: index }, "engages")}>${rows}</fieldset>`;
+  return html`<fieldset class="contact" id=${fieldId({ unit: unitIndex }, "engages")}>${rows}</fieldset>`;
 }

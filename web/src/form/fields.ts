@@ -1,137 +1,93 @@
-// The fields of one unit, fighter, side or combat, as the ruleset declares them.
+// Lays out the fields that the ruleset declares for one unit, fighter, side or combat.
 
 import { html, nothing } from "lit-html";
-import type { Field, Owner, OwnerKind } from "../engine/protocol";
-import { getFields, getResolution } from "../state/queries";
 import { icon } from "../components/icons";
-import { setFact, factsOf, namesOfKind, nameOf, setRelation, getRelation } from "../data/edits";
-import { getOwn, type Facts } from "../data/workspace";
-import { updateWorkspace, workspace } from "../state/store";
-import { control, isChip, formatValue, type FieldBinding } from "./controls";
-import { fieldId, isExpanded, unfold } from "../state/form";
+import { kindOf, type Owner, type OwnerKind } from "../data/combat";
+import type { Field } from "../data/field";
+import { collapse, expand, fieldId, isExpanded } from "../state/form";
+import { getFields } from "../state/queries";
+import { bindField, bindRelation, type FieldBinding, statedValue } from "./bindings";
+import { fieldControl, isCheckbox } from "./controls";
+import { formatValue } from "./values";
 
-function thingOf({ side, unit, fighter }: Owner): OwnerKind {
-  return side != null ? "side" : unit == null ? "combat" : fighter == null ? "unit" : "fighter";
+function fieldsOf(owner: Owner): Field[] {
+  const kind = kindOf(owner);
+  // A unit also has the fields of a fighter, which describe its troops.
+  const applies = (field: Field) => field.owner === kind || (kind === "unit" && field.owner === "fighter");
+  // A field that is not normally offered still appears while it has a value, so that it can be cleared.
+  const isVisible = (field: Field) => field.offered || statedValue(owner, field) !== undefined;
+  // Engagements have menus of their own, in engagements.ts.
+  return getFields().filter((field) => applies(field) && field.key !== "engages" && isVisible(field));
 }
 
-const stated = (owner: Owner, field: Field) => getOwn(factsOf(workspace.combat, owner), field.key);
-
-/** A unit has its troops' fields too. A field that is not offered appears only so that it can be taken back. */
-export function fieldsOf(owner: Owner): Field[] {
-  const thing = thingOf(owner);
-  const isOwn = (field: Field) => field.owner === thing || (thing === "unit" && field.owner === "fighter");
-  return getFields().filter(
-    (field) =>
-      isOwn(field) && field.key !== "engages" && (field.offered || stated(owner, field) !== undefined),
-  );
-}
-
-function slot(owner: Owner, field: Field): FieldBinding {
-  const inherited =
-    owner.fighter != null && !field.own && !field.outcome ? stated({ unit: owner.unit }, field) : undefined;
-  const fixed = inherited ?? field.default ?? undefined;
-  const reading = getOwn(factsOf(getResolution().last?.readings, owner), field.key);
-  return {
-    id: fieldId(owner, field.key),
-    label: field.title,
-    field,
-    value: stated(owner, field),
-    fallback: fixed ?? reading,
-    isWorkedOut: fixed === undefined && field.optional,
-    set: (value) => updateWorkspace(({ combat }) => setFact(combat, owner, field.key, value)),
-  };
-}
-
-function grid(slots: FieldBinding[]) {
-  const order = ({ field }: FieldBinding) => (field.kind === "number" && !field.outcome ? 0 : 1);
-  const [chips, others] = [
-    slots.filter(isChip),
-    slots.filter((it) => !isChip(it)).sort((a, b) => order(a) - order(b)),
-  ];
+/** Lays out plain numbers first, then the other controls, and then the checkboxes. */
+function controlGrid(bindings: FieldBinding[]) {
+  const sortKey = ({ field }: FieldBinding) => (field.kind === "number" && !field.outcome ? 0 : 1);
+  const checkboxes = bindings.filter(isCheckbox);
+  const others = bindings.filter((binding) => !isCheckbox(binding)).sort((a, b) => sortKey(a) - sortKey(b));
   return html`
-    ${others.length > 0 ? html`<div class="fields">${others.map(control)}</div>` : nothing}
-    ${chips.length > 0 ? html`<div class="chips">${chips.map(control)}</div>` : nothing}
+    ${others.length > 0 ? html`<div class="fields">${others.map(fieldControl)}</div>` : nothing}
+    ${checkboxes.length > 0 ? html`<div class="chips">${checkboxes.map(fieldControl)}</div>` : nothing}
   `;
 }
 
-function related(owner: Owner, field: Field, per: OwnerKind) {
-  const own = nameOf(workspace.combat, owner);
-  const farEnd = (combat: typeof workspace.combat, name: string): Facts | undefined => {
-    if (!field.mutual) return undefined;
-    if (per === "side") return getOwn(combat.side, name);
-    return combat.unit.flatMap((unit) => [unit, ...(unit.fighter ?? [])]).find((it) => it.name === name);
-  };
-  const towards = (other: string, index: number): FieldBinding => ({
-    id: fieldId(owner, `${field.key}-${index}`),
-    label: other,
-    field,
-    value:
-      getOwn(getRelation(factsOf(workspace.combat, owner), field.key), other) ??
-      getOwn(getRelation(farEnd(workspace.combat, other), field.key), own),
-    fallback: field.default ?? undefined,
-    isWorkedOut: field.default === null && field.optional,
-    set: (value) =>
-      updateWorkspace(({ combat }) => {
-        setRelation(farEnd(combat, other) ?? {}, field.key, own, undefined);
-        const keys = { [field.key]: getRelation(factsOf(combat, owner), field.key) };
-        setRelation(keys, field.key, other, value);
-        setFact(combat, owner, field.key, getOwn(keys, field.key));
-      }),
-  });
-  const slots = namesOfKind(workspace.combat, per)
-    .filter((other) => other !== own)
-    .map(towards);
-  return html`
-    <fieldset id=${fieldId(owner, field.key)}>
-      <legend>${field.title}</legend>
-      ${field.text && html`<p class="hint">${field.text}</p>`} ${grid(slots)}
-    </fieldset>
-  `;
+const relationFieldset = (owner: Owner, field: Field, per: OwnerKind) => html`
+  <fieldset id=${fieldId(owner, field.key)}>
+    <legend>${field.title}</legend>
+    ${field.text && html`<p class="hint">${field.text}</p>`} ${controlGrid(bindRelation(owner, field, per))}
+  </fieldset>
+`;
+
+function fieldSection(owner: Owner, fields: Field[]) {
+  const bindings = fields.filter((field) => !field.per).map((field) => bindField(owner, field));
+  const relations = fields.map((field) => field.per && relationFieldset(owner, field, field.per));
+  return html`${controlGrid(bindings)}${relations}`;
 }
 
-function section(owner: Owner, list: Field[]) {
-  const plain = list.filter((field) => !field.per).map((field) => slot(owner, field));
-  return html`${grid(plain)}${list.map((field) => field.per && related(owner, field, field.per))}`;
-}
+const isCommon = (field: Field) => field.common || field.on_trial;
 
-const isFirst = (field: Field) => field.common || field.on_trial;
+/** The fields that are shown without expanding anything. */
+export const commonFields = (owner: Owner) => fieldSection(owner, fieldsOf(owner).filter(isCommon));
 
-export const commonFields = (owner: Owner) => section(owner, fieldsOf(owner).filter(isFirst));
-
+/** The fields that a pack or an optional rule adds, or undefined if there are none. */
 export function packFields(owner: Owner) {
-  const list = fieldsOf(owner).filter((field) => field.on_trial);
-  return list.length > 0 ? section(owner, list) : undefined;
+  const fields = fieldsOf(owner).filter((field) => field.on_trial);
+  return fields.length > 0 ? fieldSection(owner, fields) : undefined;
 }
 
-/** Says what is stated inside a fold, so that nothing which counts is hidden. */
-function digest(owner: Owner, list: Field[]): string {
-  const words = (field: Field) => {
-    const value = stated(owner, field);
+/** Lists the stated values on one line, so that a collapsed section hides nothing that affects the result. */
+function summarizeValues(owner: Owner, fields: Field[]): string {
+  const describe = (field: Field) => {
+    const value = statedValue(owner, field);
     if (value === undefined) return [];
+    // A short key is a characteristic, which players know by its abbreviation, such as WS.
     const title = field.key.length <= 2 ? field.key.toUpperCase() : field.title;
     return value === true || field.per ? title : `${title} ${formatValue(field, value)}`;
   };
-  // A line breaks only between one fact and the next.
-  return list
-    .flatMap(words)
+  // Non-breaking spaces keep each fact on one line.
+  return fields
+    .flatMap(describe)
     .map((fact) => fact.replaceAll(" ", "\u00a0"))
     .join(", ");
 }
 
-/** The fields that are not common, behind a fold. `first` stands above them. */
-export function moreFields(owner: Owner, words: string, first?: () => unknown) {
-  const list = fieldsOf(owner).filter((field) => !isFirst(field));
-  if (list.length === 0 && !first) return nothing;
-  const [facts, outcomes] = [list.filter((field) => !field.outcome), list.filter((field) => field.outcome)];
+/** A collapsible section with the fields that are not common. With `includeCommon`, it holds those too. */
+export function collapsibleFields(owner: Owner, label: string, { includeCommon = false } = {}) {
+  const all = fieldsOf(owner);
+  const uncommon = all.filter((field) => !isCommon(field));
+  if (uncommon.length === 0 && !includeCommon) return nothing;
+  const facts = uncommon.filter((field) => !field.outcome);
+  const outcomes = uncommon.filter((field) => field.outcome);
   const isOpen = isExpanded(owner);
+  const onClick = () => (isOpen ? collapse(owner) : expand(owner));
   const body = () => html`
     <div class="stack">
-      ${first?.()}${section(owner, facts)}
+      ${includeCommon ? commonFields(owner) : nothing}${fieldSection(owner, facts)}
       ${
         outcomes.length > 0
           ? html`<fieldset>
               <legend>What is known to have happened</legend>
-              ${section(owner, outcomes)}
+              ${fieldSection(owner, outcomes)}
             </fieldset>`
           : nothing
       }
@@ -139,8 +95,8 @@ export function moreFields(owner: Owner, words: string, first?: () => unknown) {
   `;
   return html`
     <div class="fold">
-      <button class="summary" aria-expanded=${isOpen} @click=${() => unfold(owner, !isOpen)}>
-        ${icon("next")}<b>${words}</b> <span>${digest(owner, first ? fieldsOf(owner) : list)}</span>
+      <button class="summary" aria-expanded=${isOpen} @click=${onClick}>
+        ${icon("next")}<b>${label}</b> <span>${summarizeValues(owner, includeCommon ? all : uncommon)}</span>
       </button>
       ${isOpen ? body() : nothing}
     </div>

@@ -1,25 +1,27 @@
-// The form: a column for each side, and a card for each of its units.
+// The combat's form: a column for each side, with a card for each of its units.
 
 import { html, nothing } from "lit-html";
-import type { Owner } from "../engine/protocol";
-import { getFields } from "../state/queries";
+import { focusField } from "../components/focus-field";
 import { icon } from "../components/icons";
-import { addFighter, addUnit, setFact, nameOf, removeMember, rename, sideNames } from "../data/edits";
-import { type Unit, MAX_UNITS } from "../data/workspace";
-import { updateWorkspace, updateWithUndo, workspace } from "../state/store";
+import { MAX_UNITS, nameOf, type Owner, sideNames, type Unit } from "../data/combat";
+import { addFighter, addUnit, removeMember, rename, setFact } from "../data/edits";
+import { collapseAll, expand, fieldId } from "../state/form";
+import { getFields } from "../state/queries";
+import { updateWithUndo, updateWorkspace, workspace } from "../state/store";
+import { inputValue, selectAll } from "../util/dom";
+import { focusNextOnEnter } from "./controls";
 import { engagementFields } from "./engagements";
-import { focusNextOnEnter, selectAll, inputValue } from "./controls";
-import { commonFields, moreFields } from "./fields";
-import { focusField, collapseAll, fieldId, unfold } from "../state/form";
+import { collapsibleFields, commonFields } from "./fields";
 
-/** A name takes effect once it is finished, because others refer to it. */
-function nameBox(owner: Owner, label: string) {
-  const commit = (event: Event) => {
+/** Renames on `change` rather than on every keystroke, because a rename also rewrites references to the name. */
+function nameInput(owner: Owner, label: string) {
+  const sideIndex = sideNames(workspace.combat).indexOf(owner.side ?? "");
+  const onChange = (event: Event) => {
     updateWorkspace(({ combat }) => rename(combat, getFields(), owner, inputValue(event)));
-    const side = owner.side == null ? undefined : sideNames(workspace.combat)[place];
+    // Show the name that was accepted, which may differ from what was typed. A renamed side is found by index.
+    const side = owner.side == null ? undefined : sideNames(workspace.combat)[sideIndex];
     (event.target as HTMLInputElement).value = nameOf(workspace.combat, { ...owner, side });
   };
-  const place = sideNames(workspace.combat).indexOf(owner.side ?? "");
   return html`<input
     class="name"
     id=${fieldId(owner, "name")}
@@ -29,72 +31,71 @@ function nameBox(owner: Owner, label: string) {
     spellcheck="false"
     autocapitalize="words"
     enterkeyhint="next"
-    @change=${commit}
+    @change=${onChange}
     @focus=${selectAll}
     @keydown=${focusNextOnEnter}
   />`;
 }
 
-function remover(owner: Owner) {
+function removeButton(owner: Owner) {
   const name = nameOf(workspace.combat, owner);
-  const press = () => {
+  const onClick = () => {
     collapseAll();
     updateWithUndo(`Removed ${name}.`, ({ combat }) => removeMember(combat, getFields(), owner));
   };
-  return html`<button class="plain" aria-label="Remove ${name}" title="Remove" @click=${press}>
+  return html`<button class="plain" aria-label="Remove ${name}" title="Remove" @click=${onClick}>
     ${icon("close")}
   </button>`;
 }
 
-function fighters(unit: Unit, index: number) {
-  const listed = (name: string, fighter: number) => {
-    const owner = { unit: index, fighter };
-    return html`
-      <section class="fighter" aria-label=${name}>
-        <header>${nameBox(owner, "Fighter's name")}${remover(owner)}</header>
-        ${moreFields(owner, "Profile", () => commonFields(owner))}
-      </section>
-    `;
-  };
-  const add = () => {
-    const owner = { unit: index, fighter: unit.fighter?.length ?? 0 };
-    updateWorkspace(({ combat }) => addFighter(combat, index));
-    unfold(owner, true);
+const fighterSection = (owner: Owner, name: string) => html`
+  <section class="fighter" aria-label=${name}>
+    <header>${nameInput(owner, "Fighter's name")}${removeButton(owner)}</header>
+    ${collapsibleFields(owner, "Profile", { includeCommon: true })}
+  </section>
+`;
+
+function fighterList(unit: Unit, unitIndex: number) {
+  const onAdd = () => {
+    const owner = { unit: unitIndex, fighter: unit.fighter?.length ?? 0 };
+    updateWorkspace(({ combat }) => addFighter(combat, unitIndex));
+    expand(owner);
     void focusField(owner, "name");
   };
   return html`
-    ${unit.fighter?.map(({ name }, fighter) => listed(name, fighter))}
-    <button class="summary" @click=${add}>${icon("plus")}<b>Add a champion, character or mount</b></button>
+    ${unit.fighter?.map(({ name }, index) => fighterSection({ unit: unitIndex, fighter: index }, name))}
+    <button class="summary" @click=${onAdd}>${icon("plus")}<b>Add a champion, character or mount</b></button>
   `;
 }
 
-function card(unit: Unit, index: number) {
-  const owner = { unit: index };
-  const hasFriends = workspace.combat.unit.some((other) => other !== unit && other.side === unit.side);
+function unitCard(unit: Unit, unitIndex: number) {
+  const owner = { unit: unitIndex };
+  // A side must keep at least one unit.
+  const canRemove = workspace.combat.unit.some((other) => other !== unit && other.side === unit.side);
   return html`
     <section class="card unit" aria-label=${unit.name}>
-      <header>${nameBox(owner, "Unit's name")}${hasFriends ? remover(owner) : nothing}</header>
-      <div class="stack">${commonFields(owner)}${engagementFields(unit, index)}</div>
-      <footer>${moreFields(owner, "More")}${fighters(unit, index)}</footer>
+      <header>${nameInput(owner, "Unit's name")}${canRemove ? removeButton(owner) : nothing}</header>
+      <div class="stack">${commonFields(owner)}${engagementFields(unit, unitIndex)}</div>
+      <footer>${collapsibleFields(owner, "More")}${fighterList(unit, unitIndex)}</footer>
     </section>
   `;
 }
 
-function column(side: string, place: number) {
-  const add = () => {
+function sideColumn(side: string, sideIndex: number) {
+  const onAdd = () => {
     updateWorkspace(({ combat }) => addUnit(combat, side));
     void focusField({ unit: workspace.combat.unit.length - 1 }, "name");
   };
   return html`
-    <div class="column side-${place}">
-      <header>${nameBox({ side }, place === 0 ? "First side's name" : "Second side's name")}</header>
-      ${commonFields({ side })}${moreFields({ side }, "More about this side")}
-      ${workspace.combat.unit.flatMap((unit, index) => (unit.side === side ? card(unit, index) : []))}
+    <div class="column side-${sideIndex}">
+      <header>${nameInput({ side }, sideIndex === 0 ? "First side's name" : "Second side's name")}</header>
+      ${commonFields({ side })}${collapsibleFields({ side }, "More about this side")}
+      ${workspace.combat.unit.flatMap((unit, index) => (unit.side === side ? unitCard(unit, index) : []))}
       <button
         class="add"
         aria-label="Add a unit to ${side}"
         ?disabled=${workspace.combat.unit.length >= MAX_UNITS}
-        @click=${add}
+        @click=${onAdd}
       >
         ${icon("plus")}Add a unit
       </button>
@@ -103,8 +104,11 @@ function column(side: string, place: number) {
 }
 
 export function combatForm() {
-  const retitle = (event: Event) =>
-    updateWorkspace(({ combat }) => setFact(combat, {}, "title", inputValue(event).trim() || undefined));
+  const wholeCombat: Owner = {};
+  const onTitleChange = (event: Event) =>
+    updateWorkspace(({ combat }) =>
+      setFact(combat, wholeCombat, "title", inputValue(event).trim() || undefined),
+    );
   return html`
     <section class="units" aria-label="Units">
       <div class="whole">
@@ -113,11 +117,11 @@ export function combatForm() {
           aria-label="Title"
           placeholder="Untitled combat"
           .value=${workspace.combat.title ?? ""}
-          @change=${retitle}
+          @change=${onTitleChange}
         />
-        ${commonFields({})}${moreFields({}, "More about this combat")}
+        ${commonFields(wholeCombat)}${collapsibleFields(wholeCombat, "More about this combat")}
       </div>
-      ${sideNames(workspace.combat).map(column)}
+      ${sideNames(workspace.combat).map(sideColumn)}
     </section>
   `;
 }

@@ -1,24 +1,34 @@
-// What the pack changes, in the words of `rankfile diff`.
+// The panes that list the clauses and the examples that the pack changes, as `rankfile diff` reports them.
 
 import { html } from "lit-html";
+import { backgroundEngine, batchEngine } from "../engine/client";
 import type { RuleSelection } from "../engine/protocol";
-import { batchEngine, backgroundEngine } from "../engine/client";
 import { Query } from "../engine/query";
-import { pane } from "./pane";
 import { diffReport } from "./diff-report";
+import { pane } from "./pane";
 
-const queries = { changes: new Query(backgroundEngine, "changes"), upsets: new Query(batchEngine, "upsets") };
+const changedClausesQuery = new Query(backgroundEngine, "changes");
+const changedExamplesQuery = new Query(batchEngine, "upsets");
 
-export function changePanes(rules: RuleSelection) {
-  const [clauses, upsets] = [queries.changes.get({ rules }), queries.upsets.get({ rules })];
-  const tally =
-    upsets.value &&
-    html`<span class="pill">${upsets.value.changed.length} of ${upsets.value.compared}</span>`;
-  const lead = html`<p class="hint">
-    Every example of the pack and of all that it extends, run with and without it.
-  </p>`;
-  return html`
-    ${pane("What the pack changes", clauses, (blocks) => (blocks.length > 0 ? diffReport(blocks) : html`<p class="hint">No clause differs.</p>`))}
-    ${pane("Examples that change", upsets, ({ changed }) => diffReport(changed.flat()), tally, lead)}
-  `;
+export function changedClausesPane(rules: RuleSelection) {
+  return pane({
+    title: "What the pack changes",
+    state: changedClausesQuery.get({ rules }),
+    renderValue: (blocks) =>
+      blocks.length > 0 ? diffReport(blocks) : html`<p class="hint">No clause differs.</p>`,
+  });
+}
+
+export function changedExamplesPane(rules: RuleSelection) {
+  const state = changedExamplesQuery.get({ rules });
+  const { value } = state;
+  return pane({
+    title: "Examples that change",
+    state,
+    renderValue: ({ changed }) => diffReport(changed.flat()),
+    badge: value && html`<span class="pill">${value.changed.length} of ${value.compared}</span>`,
+    intro: html`<p class="hint">
+      Every example of the pack and of all that it extends, run with and without it.
+    </p>`,
+  });
 }

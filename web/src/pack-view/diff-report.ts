@@ -1,53 +1,54 @@
-// The pieces of a report from `rankfile diff`, set for the page.
+// Renders the blocks of a `rankfile diff` report as HTML.
 
 import { html, nothing } from "lit-html";
-import type { ReportBlock } from "../engine/protocol";
 import { sourceLink } from "../components/source-links";
-import { withCodeSpans } from "../components/problems";
+import type { ReportBlock } from "../engine/protocol";
+import { withCodeSpans } from "../util/code-spans";
 
-const MARKS: Partial<Record<string, string>> = { "+": "added", "-": "dropped" };
+const CLASS_BY_MARK: Partial<Record<string, string>> = { "+": "added", "-": "dropped" };
 
-function entry([title, remark]: [string, string]) {
+function entryHeading([title, remark]: [title: string, remark: string]) {
   const place = /[^\s]+\.rules:\d+$/.exec(remark)?.[0];
   return html`<h4>${title} ${place ? sourceLink(place) : html`<small>${remark}</small>`}</h4>`;
 }
 
-const table = ([top = [], ...rows]: string[][]) => html`
+const reportTable = ([headings = [], ...rows]: string[][]) => html`
   <table class="figures">
     <tr>
-      ${top.map((words) => html`<th scope="col">${words}</th>`)}
+      ${headings.map((heading) => html`<th scope="col">${heading}</th>`)}
     </tr>
     ${rows.map(
-      ([name, ...figures]) =>
+      ([name, ...cells]) =>
         html`<tr>
           <th scope="row">${name}</th>
-          ${figures.map((figure) => html`<td>${figure}</td>`)}
+          ${cells.map((cell) => html`<td>${cell}</td>`)}
         </tr>`,
     )}
   </table>
 `;
 
-function block({ kind, content }: ReportBlock) {
+function reportBlock({ kind, content }: ReportBlock) {
   switch (kind) {
     case "title":
       return nothing;
     case "section":
       return html`<h3>${content}</h3>`;
     case "entry":
-      return entry(content);
+      return entryHeading(content);
     case "words":
       return html`<p>${withCodeSpans(content)}</p>`;
     case "aside":
       return html`<p class="hint">${withCodeSpans(content)}</p>`;
     case "edits":
       return html`<div class="edits">
-        ${content.map(([mark, text]) => html`<div class=${MARKS[mark] ?? ""}>${`${mark} ${text}`}</div>`)}
+        ${content.map(([mark, line]) => html`<div class=${CLASS_BY_MARK[mark] ?? ""}>${`${mark} ${line}`}</div>`)}
       </div>`;
     case "listing":
-      return html`<pre class="edits">${content[1]}</pre>`;
+      return html`<pre class="edits">${content.text}</pre>`;
     case "table":
-      return table(content);
+      return reportTable(content);
   }
 }
 
-export const diffReport = (blocks: ReportBlock[]) => html`<div class="report">${blocks.map(block)}</div>`;
+export const diffReport = (blocks: ReportBlock[]) =>
+  html`<div class="report">${blocks.map(reportBlock)}</div>`;

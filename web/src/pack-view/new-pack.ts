@@ -1,39 +1,43 @@
-// Packs to start from: a new one on any ruleset, or a copy of one from the cookbook.
+// Starts a pack: either a new one that extends a ruleset, or a copy of one from the cookbook.
 
 import { html } from "lit-html";
-import type { Result } from "../engine/protocol";
-import { getCatalogue } from "../state/queries";
+import { closeDialog } from "../components/dialog";
+import { rulesetLabel } from "../components/ruleset-label";
+import type { Result } from "../data/problem";
 import { interactiveEngine } from "../engine/client";
 import type { CatalogueEntry } from "../engine/results";
-import { closeDialog } from "../components/dialog";
-import { showErrorAlert } from "../state/notifications";
-import { rulesetLabel } from "../combat-view/ruleset-picker";
 import { setPack } from "../state/files";
+import { showErrorAlert } from "../state/notifications";
+import { getCatalogue } from "../state/queries";
 import { updateWithUndo, workspace } from "../state/store";
 
-const NEW = "club";
+const NEW_PACK_NAME = "club";
 
-async function begin(stem: string, asked: Promise<Result<string | null>>): Promise<void> {
-  const { value: text, errors } = await asked;
-  const name = `${stem}.rules`;
+async function startPack(baseName: string, pendingText: Promise<Result<string | null>>): Promise<void> {
+  const { value: text, errors } = await pendingText;
+  const name = `${baseName}.rules`;
   closeDialog();
   if (errors) showErrorAlert("The pack did not open", errors);
   else updateWithUndo(`Started ${name}.`, (draft) => setPack(draft, { name, text: text ?? "" }));
 }
 
-function recipe({ name, title }: CatalogueEntry) {
-  const [heading, gist] = (title ?? name).split(/: (.*)/);
-  const copy = () =>
-    begin(name.replace(/.*\//, ""), interactiveEngine.request("shipped", { name: `rules/${name}.rules` }));
+function cookbookCard({ name, title }: CatalogueEntry) {
+  const [heading, description] = (title ?? name).split(/: (.*)/);
+  const baseName = name.replace(/.*\//, "");
+  const onClick = () =>
+    startPack(baseName, interactiveEngine.request("shipped", { name: `rules/${name}.rules` }));
   return html`<li>
-    <button class="card" @click=${copy}><b>${heading}</b> <small>${gist}</small></button>
+    <button class="card" @click=${onClick}><b>${heading}</b> <small>${description}</small></button>
   </li>`;
 }
 
-function submit(event: SubmitEvent): void {
+function onSubmit(event: SubmitEvent): void {
   event.preventDefault();
-  const base = (event.target as HTMLFormElement).querySelector("select")?.value ?? "";
-  void begin(NEW, interactiveEngine.request("starter", { name: NEW, bases: [base] }));
+  const ruleset = (event.target as HTMLFormElement).querySelector("select")?.value ?? "";
+  void startPack(
+    NEW_PACK_NAME,
+    interactiveEngine.request("starter", { name: NEW_PACK_NAME, bases: [ruleset] }),
+  );
 }
 
 export function newPackChooser() {
@@ -45,7 +49,7 @@ export function newPackChooser() {
   return html`
     <section class="stack">
       <h3>Start your own</h3>
-      <form class="row" @submit=${submit}>
+      <form class="row" @submit=${onSubmit}>
         <select aria-label="Ruleset to build on">
           ${rulesets.filter(({ playable }) => playable).map(option)}
         </select>
@@ -55,7 +59,7 @@ export function newPackChooser() {
     <section class="stack">
       <h3>Or copy one from the cookbook</h3>
       <ul class="recipes">
-        ${cookbook.map(recipe)}
+        ${cookbook.map(cookbookCard)}
       </ul>
     </section>
   `;

@@ -1,100 +1,112 @@
-// The table's combat under the pack: its odds before and after, and its score sheet.
+// The pane that compares the current combat's odds without the pack and with it.
 
 import { html, nothing } from "lit-html";
-import type { RuleSelection } from "../engine/protocol";
-import { getResolution } from "../state/queries";
+import { figureButtons } from "../components/figure-buttons";
 import { backgroundEngine } from "../engine/client";
+import type { RuleSelection } from "../engine/protocol";
 import { Query } from "../engine/query";
 import type { Odds } from "../engine/results";
 import { packFields } from "../form/fields";
-import { formatPercent, formatVerdict } from "../util/format";
-import { chanceBar, samplingNote, colourClass } from "../results/outcomes";
+import { chanceBar, firstRoundChances, samplingNote, sideClass } from "../results/chances";
 import { marginChart } from "../results/margin-chart";
-import { firstRoundChances } from "../combat-view/odds";
-import { scoreSheet } from "../results/score-sheet";
-import { figureButtons } from "../combat-view/view";
-import { getOwn } from "../data/workspace";
 import { workspace } from "../state/store";
+import { formatPercent } from "../util/format";
+import { getOwn } from "../util/records";
 import { pane } from "./pane";
 
-const queries = { before: new Query(backgroundEngine, "odds"), after: new Query(backgroundEngine, "odds") };
+const beforeQuery = new Query(backgroundEngine, "odds");
+const afterQuery = new Query(backgroundEngine, "odds");
 
-/** Changes smaller than this print as nothing. */
-const SLIGHT = 0.0005;
+/** A smaller chance, or change in a chance, would round to 0.0%. */
+const MIN_VISIBLE_CHANCE = 0.0005;
 
-function row(words: string, colour: string, before: number, after: number) {
-  const points = 100 * (after - before);
-  const change =
-    Math.abs(after - before) < SLIGHT ? "" : `${points > 0 ? "+" : "−"}${Math.abs(points).toFixed(1)}`;
-  return html`<tr class=${colour}>
-    <th scope="row">${words}</th>
+interface ChanceChange {
+  label: string;
+  colourClass: string;
+  before: number;
+  after: number;
+}
+
+/** Formats a change in a chance as signed percentage points. */
+function formatChange(change: number): string {
+  if (Math.abs(change) < MIN_VISIBLE_CHANCE) return "";
+  return `${change > 0 ? "+" : "−"}${Math.abs(100 * change).toFixed(1)}`;
+}
+
+function changeRow({ label, colourClass, before, after }: ChanceChange) {
+  return html`<tr class=${colourClass}>
+    <th scope="row">${label}</th>
     <td>${chanceBar(before, "before")}${chanceBar(after)}</td>
     <td>${formatPercent(before)}</td>
     <td>${formatPercent(after)}</td>
-    <td>${change}</td>
+    <td>${formatChange(after - before)}</td>
   </tr>`;
 }
 
-function contrast(before: Odds, after: Odds) {
-  const wins = firstRoundChances(after).map(({ words, colour, chance }, index) =>
-    row(words, colour, firstRoundChances(before)[index]?.chance ?? 0, chance),
-  );
-  const titles = { ...before.titles, ...after.titles };
-  const fates = workspace.combat.unit.flatMap(({ name }) =>
+function winChanges(oddsBefore: Odds, oddsAfter: Odds): ChanceChange[] {
+  const chancesBefore = firstRoundChances(oddsBefore);
+  return firstRoundChances(oddsAfter).map(({ label, colourClass, chance }, index) => ({
+    label,
+    colourClass,
+    before: chancesBefore[index]?.chance ?? 0,
+    after: chance,
+  }));
+}
+
+/** Lists each unit's outcomes whose chances change. The first outcome is also listed whenever it can happen. */
+function outcomeChanges(oddsBefore: Odds, oddsAfter: Odds): ChanceChange[] {
+  const titles = { ...oddsBefore.titles, ...oddsAfter.titles };
+  return workspace.combat.unit.flatMap(({ name }) =>
     Object.entries(titles).flatMap(([key, title], index) => {
-      const [old = 0, now = 0] = [before, after].map((odds) => getOwn(getOwn(odds.chances, name), key));
-      const isNews = Math.abs(now - old) >= SLIGHT || (index === 0 && now >= SLIGHT);
-      return isNews ? row(`${name}: ${title.toLowerCase()}`, colourClass(name), old, now) : [];
+      const before = getOwn(getOwn(oddsBefore.chances, name), key) ?? 0;
+      const after = getOwn(getOwn(oddsAfter.chances, name), key) ?? 0;
+      const hasChanged = Math.abs(after - before) >= MIN_VISIBLE_CHANCE;
+      const isListed = hasChanged || (index === 0 && after >= MIN_VISIBLE_CHANCE);
+      if (!isListed) return [];
+      return { label: `${name}: ${title.toLowerCase()}`, colourClass: sideClass(name), before, after };
     }),
   );
-  return html`
-    ${marginChart(after, before)}
-    <table class="fates contrast">
-      <tr>
-        <td colspan="2"></td>
-        <th scope="col"><i class="key before"></i>Before</th>
-        <th scope="col"><i class="key"></i>After</th>
-        <td></td>
-      </tr>
-      ${wins}${fates}
-    </table>
-    ${samplingNote(after)}
-  `;
 }
 
-/** The facts that the pack brings, for each unit, since most packs change nothing until one is given. */
-function trials() {
-  const rows = workspace.combat.unit.map(({ name }, unit) => ({ name, form: packFields({ unit }) }));
-  return rows.map(({ name, form }) =>
-    form
-      ? html`<fieldset class="trial ${colourClass(name)}">
-          <legend>${name}</legend>
-          ${form}
-        </fieldset>`
-      : nothing,
-  );
+const comparison = ({ before, after }: { before: Odds; after: Odds }) => html`
+  ${marginChart(after, before)}
+  <table class="fates contrast">
+    <tr>
+      <td colspan="2"></td>
+      <th scope="col"><i class="key before"></i>Before</th>
+      <th scope="col"><i class="key"></i>After</th>
+      <td></td>
+    </tr>
+    ${winChanges(before, after).map(changeRow)}${outcomeChanges(before, after).map(changeRow)}
+  </table>
+  ${samplingNote(after)}
+`;
+
+/** Each unit's controls for the facts that the pack adds. Most packs change nothing until one of these is set. */
+function packFieldsets() {
+  return workspace.combat.unit.map(({ name }, index) => {
+    const fields = packFields({ unit: index });
+    if (!fields) return nothing;
+    return html`<fieldset class="trial ${sideClass(name)}">
+      <legend>${name}</legend>
+      ${fields}
+    </fieldset>`;
+  });
 }
 
-export function combatPanes(rules: RuleSelection) {
+export function oddsComparisonPane(rules: RuleSelection) {
   const request = { rules, combat: workspace.combat, rounds: 1 };
-  const before = queries.before.get({ ...request, before: true });
-  const after = queries.after.get({ ...request, before: false });
-  const errors = after.errors.length > 0 ? after.errors : before.errors;
-  const value = before.value && after.value && contrast(before.value, after.value);
-  const busy = before.busy || after.busy;
-  const score = getResolution().value?.result;
-  const lead = html`<p class="hint">
-      One round of “${workspace.combat.title ?? "your combat"}”, from the table.
-    </p>
-    ${figureButtons()}${trials()}`;
-  return html`
-    ${pane("Odds before and after", { value, errors, busy }, (chart) => chart, nothing, lead)}
-    <details class="card pane">
-      <summary>
-        <h2>Score sheet</h2>
-        <span class="pill">${score ? formatVerdict(score) : "No result"}</span>
-      </summary>
-      <div class="stack">${scoreSheet()}</div>
-    </details>
-  `;
+  const before = beforeQuery.get({ ...request, before: true });
+  const after = afterQuery.get({ ...request, before: false });
+  return pane({
+    title: "Odds before and after",
+    state: {
+      value: before.value && after.value && { before: before.value, after: after.value },
+      errors: after.errors.length > 0 ? after.errors : before.errors,
+      busy: before.busy || after.busy,
+    },
+    renderValue: comparison,
+    intro: html`<p class="hint">One round of “${workspace.combat.title ?? "your combat"}”, from the table.</p>
+      ${figureButtons()}${packFieldsets()}`,
+  });
 }

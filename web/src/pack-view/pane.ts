@@ -1,25 +1,35 @@
-// One of the live panes beside the editor.
+// A titled card beside the editor, which shows a query's value, its errors, or that it is still running.
 
 import { html, nothing } from "lit-html";
-import type { QueryState } from "../engine/query";
 import { problemList } from "../components/problems";
+import type { QueryState } from "../engine/query";
 
-export function pane<T>(
-  title: string,
-  { value, errors, busy }: QueryState<T>,
-  body: (value: T) => unknown,
-  aside?: unknown,
-  lead?: unknown,
-) {
+interface PaneOptions<T> {
+  title: string;
+  state: QueryState<T>;
+  renderValue: (value: T) => unknown;
+  /** Shown beside the title. */
+  badge?: unknown;
+  /** Shown above the value, in every state. */
+  intro?: unknown;
+}
+
+export function pane<T>({
+  title,
+  state: { value, errors, busy },
+  renderValue,
+  badge,
+  intro,
+}: PaneOptions<T>) {
+  const content = value === undefined ? problemList(errors) : renderValue(value);
+  const progress = value === undefined && busy ? html`<p class="hint">Working…</p>` : nothing;
   return html`
     <section class="card pane" aria-label=${title} aria-busy=${busy}>
       <header>
         <h2>${title}</h2>
-        ${aside}
+        ${badge}
       </header>
-      <div class="stack">
-        ${lead}${value === undefined ? problemList(errors) : body(value)}${value === undefined && busy ? html`<p class="hint">Working…</p>` : nothing}
-      </div>
+      <div class="stack">${intro}${content}${progress}</div>
     </section>
   `;
 }

@@ -1,35 +1,42 @@
-// The desk: write a house-rule pack, and see at once what it does.
+// The pack view, which the page labels "Desk": edit a pack of house rules, and see its effects as you type.
 
 import { html, nothing } from "lit-html";
-import type { RuleSelection } from "../engine/protocol";
-import { debouncedRules } from "../state/debounced-rules";
-import { interactiveEngine } from "../engine/client";
-import { Query } from "../engine/query";
 import { showDialog } from "../components/dialog";
+import { optionsButton } from "../components/options";
 import { problemList } from "../components/problems";
+import type { Pack } from "../data/workspace";
+import { interactiveEngine } from "../engine/client";
+import type { RuleSelection } from "../engine/protocol";
+import { Query } from "../engine/query";
+import { scoreSheet } from "../results/score-sheet";
+import { formatVerdict } from "../results/verdict";
+import { download } from "../state/files";
+import { getResolution } from "../state/queries";
+import { debouncedRules } from "../state/rules";
+import { updateWorkspace, workspace } from "../state/store";
 import { formatCount } from "../util/format";
 import { scheduleRender } from "../util/render";
-import { optionsButton } from "../combat-view/ruleset-picker";
-import { download } from "../state/files";
-import type { Pack } from "../data/workspace";
-import { updateWorkspace, workspace } from "../state/store";
-import { changePanes } from "./changes";
-import { newPackChooser } from "./new-pack";
-import { examplesPane } from "./examples";
-import { combatPanes } from "./odds-comparison";
 import { changedCombatPane } from "./changed-combat";
+import { changedClausesPane, changedExamplesPane } from "./changes";
+import { examplesPane } from "./examples";
+import { newPackChooser } from "./new-pack";
+import { oddsComparisonPane } from "./odds-comparison";
 
-const check = new Query(interactiveEngine, "check");
+const checkQuery = new Query(interactiveEngine, "check");
 
-/** CodeMirror is fetched only for those who come to the desk. */
+/** Undefined until CodeMirror has loaded. It is large, so it is imported only when it is needed. */
 let editor: ((pack: Pack) => HTMLElement) | undefined;
 
-async function fetchEditor(): Promise<void> {
-  ({ editor } = await import("../code/editor"));
+/** While the pack has errors, the panes keep showing the results of this earlier version. */
+let lastValidRules: RuleSelection | undefined;
+
+async function loadEditor(): Promise<void> {
+  const module = await import("../code/editor");
+  editor = module.editor;
   scheduleRender();
 }
 
-const welcome = () => html`
+const emptyView = () => html`
   <main class="welcome">
     <header>
       <h2>Try a house rule</h2>
@@ -42,53 +49,76 @@ const welcome = () => html`
   </main>
 `;
 
-function bench(pack: Pack) {
-  if (!editor) void fetchEditor();
-  const rules = debouncedRules();
-  const { value, errors, busy } = check.get({ rules });
-  const found = value?.map(({ problem }) => problem) ?? errors;
-  const mistakes = found.filter(({ severity }) => severity === "error").length;
-  const state =
-    mistakes > 0
-      ? html`<span class="pill bad">${formatCount(mistakes, "error")}</span>`
-      : html`<span class="pill good">No errors</span>`;
-  const another = () => html`
-    <p>
-      It takes the place of ${pack.name} on your desk.
-      <button class="link" @click=${() => download(pack)}>Save that first</button>
-    </p>
-    ${newPackChooser()}
+function scoreSheetPane() {
+  const result = getResolution().value?.result;
+  return html`
+    <details class="card pane">
+      <summary>
+        <h2>Score sheet</h2>
+        <span class="pill">${result ? formatVerdict(result) : "No result"}</span>
+      </summary>
+      <div class="stack">${scoreSheet()}</div>
+    </details>
   `;
-  const play = () => updateWorkspace((draft) => Object.assign(draft, { view: "table", names: [pack.name] }));
+}
+
+function resultPanes(packName: string | undefined) {
+  const rules = lastValidRules;
+  if (!rules || rules.pack?.name !== packName) {
+    return html`<p class="hint">Examples, changes and odds appear here once the pack has no errors.</p>`;
+  }
+  return html`
+    ${examplesPane(rules)} ${oddsComparisonPane(rules)} ${scoreSheetPane()} ${changedClausesPane(rules)}
+    ${changedExamplesPane(rules)} ${changedCombatPane(rules)}
+  `;
+}
+
+function errorBadge(errorCount: number) {
+  if (errorCount === 0) return html`<span class="pill good">No errors</span>`;
+  return html`<span class="pill bad">${formatCount(errorCount, "error")}</span>`;
+}
+
+function showNewPackDialog(current: Pack): Promise<void> {
+  return showDialog(
+    "Start another pack",
+    () => html`
+      <p>
+        It takes the place of ${current.name} on your desk.
+        <button class="link" @click=${() => download(current)}>Save that first</button>
+      </p>
+      ${newPackChooser()}
+    `,
+  );
+}
+
+function editorView(pack: Pack) {
+  if (!editor) void loadEditor();
+  const rules = debouncedRules();
+  const { value, errors, busy } = checkQuery.get({ rules });
+  const problems = value?.map(({ problem }) => problem) ?? errors;
+  const errorCount = problems.filter(({ severity }) => severity === "error").length;
+  if (value && !busy && errorCount === 0) lastValidRules = rules;
+  const useInCombatView = () =>
+    updateWorkspace((draft) => Object.assign(draft, { view: "table", names: [pack.name] }));
   return html`
     <main class="desk">
       <section class="card bench" aria-label="Pack" aria-busy=${busy}>
         <header>
           <h2>${pack.name}</h2>
-          <span role="status">${value ? state : nothing}</span>
+          <span role="status">${value ? errorBadge(errorCount) : nothing}</span>
           <div class="row">
-            <button @click=${() => showDialog("Start another pack", another)}>Cookbook</button>
-            ${optionsButton()}<button class="primary" @click=${play}>Use at the table</button>
+            <button @click=${() => showNewPackDialog(pack)}>Cookbook</button>
+            ${optionsButton()}<button class="primary" @click=${useInCombatView}>Use at the table</button>
           </div>
         </header>
         <div class="editor">${editor?.(pack)}</div>
-        ${problemList(found)}
+        ${problemList(problems)}
       </section>
-      <div class="panes stack ${mistakes > 0 ? "stale" : ""}" ?inert=${mistakes > 0}>
-        ${panes(rules, mistakes === 0 && value && !busy)}
+      <div class="panes stack ${errorCount > 0 ? "stale" : ""}" ?inert=${errorCount > 0}>
+        ${resultPanes(rules.pack?.name)}
       </div>
     </main>
   `;
 }
 
-let sound: RuleSelection | undefined;
-
-/** While the pack has errors, these go on showing the last one that had none. */
-function panes(rules: RuleSelection, isSound: boolean | undefined) {
-  if (isSound) sound = rules;
-  if (!sound || sound.pack?.name !== rules.pack?.name)
-    return html`<p class="hint">Examples, changes and odds appear here once the pack has no errors.</p>`;
-  return html`${examplesPane(sound)}${combatPanes(sound)}${changePanes(sound)}${changedCombatPane(sound)}`;
-}
-
-export const packView = () => (workspace.pack ? bench(workspace.pack) : welcome());
+export const packView = () => (workspace.pack ? editorView(workspace.pack) : emptyView());

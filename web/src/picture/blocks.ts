@@ -1,10 +1,7 @@
 // Each unit as a block of bases. This is the page's only knowledge of the game's own words, and any may be absent.
 
-import { sideNames } from "../data/edits";
-import type { Combat, Facts, Unit } from "../data/workspace";
-
-/** The values that the picture needs, beside the facts. */
-export const PICTURE_VALUES = ["casualties"];
+import { sideNames } from "../data/combat";
+import type { Combat, Facts, Unit } from "../data/combat";
 
 /** Beyond this many, a block is drawn whole. */
 const MODELS = 300;

@@ -1,63 +1,69 @@
-// A chart of who wins the first round, and by how much. A second set of odds stands beside the first.
+// A histogram of who wins the first round, and by what margin.
 
 import { html } from "lit-html";
+import { sideNames } from "../data/combat";
 import type { Odds } from "../engine/results";
-import { formatPercent } from "../util/format";
-import { sideNames } from "../data/edits";
-import { getOwn } from "../data/workspace";
 import { workspace } from "../state/store";
+import { formatPercent } from "../util/format";
+import { getOwn } from "../util/records";
 
-/** Margins of this or more share the last column. */
-const WIDEST = 7;
-/** Margins rarer than this do not widen the chart. */
-const RARE = 0.004;
+/** Larger margins are counted in the last column. */
+const MAX_COLUMNS_PER_SIDE = 7;
+/** A margin that is less likely than this does not add a column. */
+const MIN_CHANCE = 0.004;
 
+interface ChartColumn {
+  axisLabel: string;
+  title: string;
+  colourClass: string;
+  /** One for each series of odds. */
+  chances: number[];
+}
+
+/** The columns for one side's wins, from the smallest margin to the largest. */
+function winColumns(series: Odds[], side: string, colourClass: string): ChartColumn[] {
+  const marginsOf = (odds: Odds) => getOwn(odds.margins, side) ?? [];
+  const likely = series.flatMap(marginsOf).filter(({ chance }) => chance >= MIN_CHANCE);
+  const lastMargin = Math.min(MAX_COLUMNS_PER_SIDE, Math.max(1, ...likely.map(({ value }) => value)));
+  // A win on a tiebreak has a margin of 0, and is counted with the wins by 1.
+  const clamp = (margin: number) => Math.min(lastMargin, Math.max(1, margin));
+  return Array.from({ length: lastMargin }, (_, index) => {
+    const margin = index + 1;
+    const chanceIn = (odds: Odds) =>
+      marginsOf(odds)
+        .filter(({ value }) => clamp(value) === margin)
+        .reduce((sum, { chance }) => sum + chance, 0);
+    const axisLabel = margin === lastMargin ? `${margin}+` : `${margin}`;
+    return { axisLabel, title: `${side} by ${axisLabel}`, colourClass, chances: series.map(chanceIn) };
+  });
+}
+
+/** If `before` is given, each column has a second bar for it. */
 export function marginChart(odds: Odds, before?: Odds) {
   const series = before ? [before, odds] : [odds];
-  const names = sideNames(workspace.combat);
-  const spread = (it: Odds, place: number) => getOwn(it.margins, names[place] ?? "") ?? [];
-  const columns = (place: number) => {
-    const likely = series.flatMap((it) => spread(it, place)).filter(({ chance }) => chance >= RARE);
-    const last = Math.min(WIDEST, Math.max(1, ...likely.map(({ value }) => value)));
-    return Array.from({ length: last }, (_, index) => {
-      const by = index + 1;
-      // A tiebreak can win a round by nothing, which is counted with the narrowest wins.
-      const chance = (it: Odds) =>
-        spread(it, place).reduce(
-          (sum, { value, chance }) => sum + (Math.min(last, Math.max(1, value)) === by ? chance : 0),
-          0,
-        );
-      const words = by === last ? `${by}+` : `${by}`;
-      return {
-        words,
-        title: `${names[place] ?? ""} by ${words}`,
-        colour: `side-${place}`,
-        chances: series.map(chance),
-      };
-    });
-  };
-  const all = [
-    ...columns(0).reverse(),
-    { words: "=", title: "Draw", colour: "drawn", chances: series.map((it) => it.draw) },
-    ...columns(1),
+  const [firstSide = "", secondSide = ""] = sideNames(workspace.combat);
+  const columns: ChartColumn[] = [
+    ...winColumns(series, firstSide, "side-0").reverse(),
+    { axisLabel: "=", title: "Draw", colourClass: "drawn", chances: series.map(({ draw }) => draw) },
+    ...winColumns(series, secondSide, "side-1"),
   ];
-  const tallest = Math.max(RARE, ...all.flatMap(({ chances }) => chances));
-  const column = ({ words, title, colour, chances }: (typeof all)[number]) => {
-    const told = `${title}: ${chances.map(formatPercent).join(" before, and then ")}`;
-    const pillar = (chance: number, index: number) =>
-      html`<i
-        class=${index < series.length - 1 ? "before" : ""}
-        style="height: ${(100 * chance) / tallest}%"
-      ></i>`;
-    return html`<div class=${colour} role="img" aria-label=${told} title=${told}>
-      <span>${chances.map(pillar)}</span>${words}
+  const maxChance = Math.max(MIN_CHANCE, ...columns.flatMap(({ chances }) => chances));
+  const bar = (chance: number, seriesIndex: number) =>
+    html`<i
+      class=${seriesIndex < series.length - 1 ? "before" : ""}
+      style="height: ${(100 * chance) / maxChance}%"
+    ></i>`;
+  const column = ({ axisLabel, title, colourClass, chances }: ChartColumn) => {
+    const description = `${title}: ${chances.map(formatPercent).join(" before, and then ")}`;
+    return html`<div class=${colourClass} role="img" aria-label=${description} title=${description}>
+      <span>${chances.map(bar)}</span>${axisLabel}
     </div>`;
   };
   return html`
     <figure class="margins">
-      <div class="columns">${all.map(column)}</div>
+      <div class="columns">${columns.map(column)}</div>
       <figcaption>
-        <span class="side-0">← ${names[0]} win by</span><span class="side-1">${names[1]} win by →</span>
+        <span class="side-0">← ${firstSide} win by</span><span class="side-1">${secondSide} win by →</span>
       </figcaption>
     </figure>
   `;

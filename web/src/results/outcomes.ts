@@ -1,24 +1,14 @@
-// What may become of each unit, as bars.
+// A table of each unit's outcomes: the chance of each event, and the average of each number.
 
 import { html, nothing } from "lit-html";
-import type { Outcomes, Method } from "../engine/results";
+import type { Outcomes } from "../engine/results";
 import { formatAverage, formatPercent } from "../util/format";
-import { sideNames } from "../data/edits";
-import { getOwn } from "../data/workspace";
-import { workspace } from "../state/store";
-
-/** The class that gives a side's colour to it, or to one of its units. */
-export function colourClass(name: string): string {
-  const side = workspace.combat.unit.find((unit) => unit.name === name)?.side ?? name;
-  return `side-${sideNames(workspace.combat).indexOf(side)}`;
-}
-
-export const chanceBar = (chance: number, kind = "") =>
-  html`<span class="bar ${kind}"><i style="width: ${chance * 100}%"></i></span>`;
+import { getOwn } from "../util/records";
+import { chanceBar, sideClass } from "./chances";
 
 export function outcomeTable({ chances, averages, titles }: Outcomes) {
-  const rows = (owner: string) => html`
-    <tbody class=${colourClass(owner)} data-unit=${owner}>
+  const ownerRows = (owner: string) => html`
+    <tbody class=${sideClass(owner)} data-unit=${owner}>
       <tr>
         <th colspan="3" scope="rowgroup">${owner}</th>
       </tr>
@@ -31,26 +21,17 @@ export function outcomeTable({ chances, averages, titles }: Outcomes) {
           </tr>`,
       )}
       ${Object.entries(getOwn(averages, owner) ?? {}).map(
-        ([key, figure]) =>
+        ([key, average]) =>
           html`<tr>
             <th scope="row" colspan="2">${titles[key]}, on average</th>
-            <td>${formatAverage(figure)}</td>
+            <td>${formatAverage(average)}</td>
           </tr>`,
       )}
     </tbody>
   `;
   const owners = [...new Set([...Object.keys(averages), ...Object.keys(chances)])];
-  return owners.length > 0
-    ? html`<table class="fates">
-        ${owners.map(rows)}
-      </table>`
-    : nothing;
-}
-
-export function samplingNote(odds: Method) {
-  if (odds.method === "exact") return nothing;
-  return html`<p class="hint">
-    Too large for exact odds, so sampled from ${odds.trials.toLocaleString("en")} trials: each chance is
-    within ${(odds.error * 100).toFixed(1)} points of the truth, 95 times in 100.
-  </p>`;
+  if (owners.length === 0) return nothing;
+  return html`<table class="fates">
+    ${owners.map(ownerRows)}
+  </table>`;
 }

@@ -1,33 +1,33 @@
-// One line of the score sheet opened up: its rule, and how it was worked out.
+// The dialog for one line of the score sheet: the rule's source, and how its points were calculated.
 
 import { html, nothing } from "lit-html";
-import type { ScoreLine } from "../engine/results";
 import { showDialog } from "../components/dialog";
 import { excerpt } from "../components/excerpt";
-import { sourceLink } from "../components/source-links";
-import { parseLocation, formatSigned } from "../util/format";
+import { parsePlace, sourceLink } from "../components/source-links";
+import type { ExplanationStep, ScoreLine } from "../engine/results";
+import { formatSigned } from "../util/format";
 
-const DEEPEST = 12;
+const MAX_INDENT = 12;
 
-function working({ depth, text, result, place }: NonNullable<ScoreLine["explanation"]>[number]) {
-  return html`<li style="--depth: ${Math.min(depth, DEEPEST)}">
+function explanationItem({ depth, text, result, place }: ExplanationStep) {
+  return html`<li style="--depth: ${Math.min(depth, MAX_INDENT)}">
     ${text} <b>→ ${result}</b> ${place ? sourceLink(place) : nothing}
   </li>`;
 }
 
-export function showRuleDialog(line: ScoreLine): Promise<void> {
-  const { file, line: number } = parseLocation(line.place);
+export function showRuleDialog(scoreLine: ScoreLine): Promise<void> {
+  const { file, line } = parsePlace(scoreLine.place);
   return showDialog(
-    `${line.title}: ${formatSigned(line.points)}`,
+    `${scoreLine.title}: ${formatSigned(scoreLine.points)}`,
     () => html`
-      <p class="source">${line.source} ${sourceLink(line.place)}</p>
-      ${excerpt(file, number)}
-      ${line.changed_by.map((it) => html`<p>Changed by the ${it.kind} ${sourceLink(it.place, it.title)}${it.source && ` (${it.source})`}.</p>`)}
+      <p class="source">${scoreLine.source} ${sourceLink(scoreLine.place)}</p>
+      ${excerpt(file, line)}
+      ${scoreLine.changed_by.map(({ kind, place, title, source }) => html`<p>Changed by the ${kind} ${sourceLink(place, title)}${source && ` (${source})`}.</p>`)}
       ${
-        line.explanation
+        scoreLine.explanation
           ? html`<h3>How it was worked out</h3>
               <ul class="working-out">
-                ${line.explanation.map(working)}
+                ${scoreLine.explanation.map(explanationItem)}
               </ul>`
           : nothing
       }

@@ -1,32 +1,34 @@
-// The score sheet, with its reasons, and what may follow from it.
+// The score sheet: each side's bonuses with their reasons, and what happens after the round is scored.
 
 import { html, nothing } from "lit-html";
-import { getResolution } from "../state/queries";
-import type { ScoreLine, Resolution } from "../engine/results";
-import { focusField } from "../state/form";
+import { focusField } from "../components/focus-field";
 import { icon } from "../components/icons";
-import { problemList, withCodeSpans } from "../components/problems";
-import { formatSigned, underscoresToSpaces } from "../util/format";
-import { sideNames } from "../data/edits";
+import { problemList } from "../components/problems";
+import { type Owner, sideNames } from "../data/combat";
+import type { MissingFact, Resolution, ScoreLine, SideScore } from "../engine/results";
+import { getResolution } from "../state/queries";
 import { workspace } from "../state/store";
-import { samplingNote, outcomeTable } from "./outcomes";
+import { withCodeSpans } from "../util/code-spans";
+import { formatSigned, underscoresToSpaces } from "../util/format";
+import { samplingNote } from "./chances";
+import { outcomeTable } from "./outcomes";
 import { showRuleDialog } from "./rule-dialog";
 
-/** One remark for each unit that earned the line or was denied it. */
-function remarks({ units, reasons, points }: ScoreLine) {
-  const owners = new Set([...units, ...reasons.map((reason) => reason.unit)]);
-  return [...owners].map((owner) => {
-    const own = reasons.filter((reason) => reason.unit === owner);
-    const isDenied =
-      own.some((reason) => reason.denied) && (owner === null ? points === 0 : !units.includes(owner));
-    const who = owner !== null && isDenied ? `none for ${owner}` : owner;
-    return html`<small class=${isDenied ? "denied" : ""}
-      >${[who, own.map((reason) => reason.text).join("; ")].filter(Boolean).join(": ")}</small
-    >`;
+/** One note for each unit that earned the bonus or was denied it. A null unit stands for the whole side. */
+function reasonNotes({ units, reasons, points }: ScoreLine) {
+  const mentioned = new Set([...units, ...reasons.map((reason) => reason.unit)]);
+  return [...mentioned].map((unit) => {
+    const unitReasons = reasons.filter((reason) => reason.unit === unit);
+    const earnedNothing = unit === null ? points === 0 : !units.includes(unit);
+    const isDenied = earnedNothing && unitReasons.some((reason) => reason.denied);
+    const subject = unit !== null && isDenied ? `none for ${unit}` : unit;
+    const explanation = unitReasons.map((reason) => reason.text).join("; ");
+    const text = [subject, explanation].filter(Boolean).join(": ");
+    return html`<small class=${isDenied ? "denied" : ""}>${text}</small>`;
   });
 }
 
-const row = (line: ScoreLine) => html`
+const scoreRow = (line: ScoreLine) => html`
   <li>
     <button
       class="line ${line.points === 0 ? "nil" : ""}"
@@ -34,30 +36,30 @@ const row = (line: ScoreLine) => html`
       @click=${() => showRuleDialog(line)}
     >
       <span class="what">
-        <span>${line.title}</span> ${remarks(line)}
-        ${line.changed_by.map((it) => html`<small class="changed">changed from ${formatSigned(it.points_without)} by the ${it.kind} “${it.title}”</small>`)}
+        <span>${line.title}</span> ${reasonNotes(line)}
+        ${line.changed_by.map((change) => html`<small class="changed">changed from ${formatSigned(change.points_without)} by the ${change.kind} “${change.title}”</small>`)}
       </span>
       <b>${formatSigned(line.points)}</b>${icon("next")}
     </button>
   </li>
 `;
 
-function half({ name, score, lines }: Resolution["sides"][number], place: number) {
-  const isNews = (line: ScoreLine) =>
+function sideSection({ name, score, lines }: SideScore, sideIndex: number) {
+  const isRelevant = (line: ScoreLine) =>
     line.points !== 0 || line.reasons.length > 0 || line.changed_by.length > 0;
-  const rest = lines.filter((line) => !isNews(line));
+  const unearned = lines.filter((line) => !isRelevant(line));
   return html`
-    <section class="tally side-${place}" aria-label="Score of ${name}">
+    <section class="tally side-${sideIndex}" aria-label="Score of ${name}">
       <h3><span>${name}</span><b>${score}</b></h3>
       <ul>
-        ${lines.filter(isNews).map(row)}
+        ${lines.filter(isRelevant).map(scoreRow)}
       </ul>
       ${
-        rest.length > 0
+        unearned.length > 0
           ? html`<details>
-              <summary>${rest.length} not earned</summary>
+              <summary>${unearned.length} not earned</summary>
               <ul>
-                ${rest.map(row)}
+                ${unearned.map(scoreRow)}
               </ul>
             </details>`
           : nothing
@@ -66,48 +68,58 @@ function half({ name, score, lines }: Resolution["sides"][number], place: number
   `;
 }
 
-function lacks({ needs }: Resolution) {
-  const ask = ({ unit: name, owner, key, title }: Resolution["needs"][number]) => {
-    const unit = workspace.combat.unit.findIndex((it) => it.name === name);
-    const fighter = workspace.combat.unit[unit]?.fighter?.findIndex((it) => it.name === owner) ?? -1;
-    const whose =
-      unit >= 0
-        ? { unit, fighter: fighter < 0 ? null : fighter }
-        : { side: sideNames(workspace.combat).find((side) => side === owner) };
-    return html` <button class="link" @click=${() => focusField(whose, key)}>
-      ${title} for ${owner ?? name ?? "the combat"}
-    </button>`;
-  };
-  const [first] = needs;
-  return (
-    first &&
-    html`<p class="needs">
-      To go on from ${underscoresToSpaces(first.step)},
-      give${needs.map((need, index) => html`${index > 0 ? "," : ""}${ask(need)}`)}.
-    </p>`
-  );
+/** Converts the names that the engine reports into the indices that the form uses. */
+function ownerOf(fact: MissingFact): Owner {
+  const { combat } = workspace;
+  const unit = combat.unit.findIndex(({ name }) => name === fact.unit);
+  if (unit < 0) return { side: sideNames(combat).find((side) => side === fact.owner) };
+  const fighter = combat.unit[unit]?.fighter?.findIndex(({ name }) => name === fact.owner) ?? -1;
+  return { unit, fighter: fighter < 0 ? null : fighter };
 }
 
-function aftermath(result: Resolution) {
-  const said = result.steps.flatMap((step) => step.events.map((event) => html`<p>${event.text}</p>`));
-  if (said.length + Object.keys(result.chances).length + result.needs.length === 0) return nothing;
+function missingFactLink(fact: MissingFact) {
+  const owner = ownerOf(fact);
+  return html` <button class="link" @click=${() => focusField(owner, fact.key)}>
+    ${fact.title} for ${fact.owner ?? fact.unit ?? "the combat"}
+  </button>`;
+}
+
+function missingFactsNote(facts: MissingFact[]) {
+  const [first] = facts;
+  if (!first) return nothing;
+  return html`<p class="needs">
+    To go on from ${underscoresToSpaces(first.step)},
+    give${facts.map((fact, index) => html`${index > 0 ? "," : ""}${missingFactLink(fact)}`)}.
+  </p>`;
+}
+
+function aftermathSection(result: Resolution) {
+  const events = result.steps.flatMap((step) => step.events.map((event) => html`<p>${event.text}</p>`));
+  const isEmpty =
+    events.length === 0 && Object.keys(result.chances).length === 0 && result.needs.length === 0;
+  if (isEmpty) return nothing;
   return html`
     <section class="aftermath" aria-label="What follows">
       <h3>What follows</h3>
-      ${said}${outcomeTable({ ...result, averages: {} })}${lacks(result)}${samplingNote(result)}
+      ${events}${outcomeTable({ ...result, averages: {} })}${missingFactsNote(result.needs)}${samplingNote(result)}
     </section>
   `;
+}
+
+function ignoredKeysNote(keys: string[]) {
+  if (keys.length === 0) return nothing;
+  const list = keys.map((key) => `\`${key}\``).join(", ");
+  return html`<p class="hint">${withCodeSpans(`Set aside, because these rules lack them: ${list}.`)}</p>`;
 }
 
 export function scoreSheet() {
   const { value, errors } = getResolution();
   if (!value) return problemList(errors);
-  const { result, left_out: leftOut } = value;
+  const { result } = value;
   const { name, version, fingerprint } = result.rules;
   return html`
-    ${result.scored ? html`<div class="tallies">${result.sides.map(half)}</div>` : nothing}
-    ${aftermath(result)} ${problemList(result.warnings)}
-    ${leftOut.length > 0 ? html`<p class="hint">${withCodeSpans(`Set aside, because these rules lack them: \`${leftOut.join("`, `")}\`.`)}</p>` : nothing}
+    ${result.scored ? html`<div class="tallies">${result.sides.map(sideSection)}</div>` : nothing}
+    ${aftermathSection(result)} ${problemList(result.warnings)} ${ignoredKeysNote(value.left_out)}
     <p class="hint">
       Choose any line to see its rule. Rules: ${name} ${version} (${fingerprint.slice(0, 8)})
     </p>

@@ -1,26 +1,26 @@
-// The bar at the top: the two views, and files and links.
+// The bar at the top of the page: the tabs of the two views, and the Open, Save and Share buttons.
 
 import { html } from "lit-html";
 import { download, openFiles, saveCombat } from "../state/files";
 import type { Workspace } from "../data/workspace";
 import { updateWorkspace, workspace } from "../state/store";
-import { icon } from "../components/icons";
+import { icon, type IconName } from "../components/icons";
 import { showShareDialog } from "./share";
 
-const tab = (view: Workspace["view"], words: string) => html`
+const viewTab = (view: Workspace["view"], label: string) => html`
   <button
     aria-current=${workspace.view === view ? "page" : "false"}
     @click=${() => updateWorkspace((draft) => (draft.view = view))}
   >
-    ${words}
+    ${label}
   </button>
 `;
 
-const action = (name: Parameters<typeof icon>[0], words: string, run: () => unknown) => html`
-  <button class="action" title=${words} @click=${run}>${icon(name)}<span>${words}</span></button>
+const actionButton = (name: IconName, label: string, onClick: () => unknown) => html`
+  <button class="action" title=${label} @click=${onClick}>${icon(name)}<span>${label}</span></button>
 `;
 
-function picked(event: Event): void {
+function onFilesPicked(event: Event): void {
   const input = event.target as HTMLInputElement;
   void openFiles(Array.from(input.files ?? []));
   input.value = "";
@@ -31,11 +31,11 @@ export function header() {
   return html`
     <header class="masthead">
       <h1><img src="icon.svg" alt="" width="32" height="32" />rankfile</h1>
-      <nav aria-label="Views">${tab("table", "Table")}${tab("desk", "Desk")}</nav>
-      ${action("open", "Open", () => document.getElementById("picker")?.click())}
-      ${pack ? action("save", "Save pack", () => download(pack)) : action("save", "Save combat", saveCombat)}
-      ${action("link", "Share", showShareDialog)}
-      <input id="picker" type="file" multiple hidden @change=${picked} />
+      <nav aria-label="Views">${viewTab("table", "Table")}${viewTab("desk", "Desk")}</nav>
+      ${actionButton("open", "Open", () => document.getElementById("picker")?.click())}
+      ${pack ? actionButton("save", "Save pack", () => download(pack)) : actionButton("save", "Save combat", saveCombat)}
+      ${actionButton("link", "Share", showShareDialog)}
+      <input id="picker" type="file" multiple hidden @change=${onFilesPicked} />
     </header>
   `;
 }

@@ -1,18 +1,18 @@
-// Keeps the page for use offline. A new version waits until the visitor takes it, or closes the page.
+// Registers the service worker that caches the page for use offline.
 
 import { registerSW } from "virtual:pwa-register";
 import { scheduleRender } from "../util/render";
 
-/** Set while a new version is waiting. */
+/** Set while a new version of the page is waiting. It waits until this is called, or the page is closed. */
 export let applyUpdate: (() => Promise<void>) | undefined;
 
 export function registerServiceWorker(): void {
-  const take = registerSW({
+  const activateNewVersion = registerSW({
     onNeedRefresh() {
       applyUpdate = () => {
-        // The plugin reloads only a page that an earlier version already served.
+        // The PWA plugin reloads only a page that a service worker served, which a first visit is not.
         navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
-        return take();
+        return activateNewVersion();
       };
       scheduleRender();
     },

@@ -1,14 +1,16 @@
-// Makes a link to the work in sight.
+// The Share dialog, which gives a link to the current workspace.
 
 import { html, nothing } from "lit-html";
 import { scheduleRender } from "../util/render";
 import { encodeLink } from "../data/link";
-import { activeRules, workspace } from "../state/store";
+import { activeRules } from "../state/rules";
+import { workspace } from "../state/store";
+import { selectAll } from "../util/dom";
 import { showDialog } from "../components/dialog";
 import { showErrorAlert } from "../state/notifications";
 
 export async function showShareDialog(): Promise<void> {
-  // A pack that is not in use stays private.
+  // The link includes the pack only if it is in use, so that an unrelated draft stays private.
   const { pack, names } = activeRules();
   const { value: fragment, errors } = await encodeLink({ ...workspace, names, pack });
   if (errors) {
@@ -16,17 +18,17 @@ export async function showShareDialog(): Promise<void> {
     return;
   }
   const url = new URL(fragment, location.href).href;
-  let note = "";
-  const copy = async () => {
+  let copyStatus = "";
+  const onCopy = async () => {
     try {
       await navigator.clipboard.writeText(url);
-      note = "Copied.";
+      copyStatus = "Copied.";
     } catch {
-      note = "This browser will not copy it for you. Select the link and copy it.";
+      copyStatus = "This browser will not copy it for you. Select the link and copy it.";
     }
     scheduleRender();
   };
-  const send = () => navigator.share({ url }).catch(() => undefined);
+  const onSend = () => navigator.share({ url }).catch(() => undefined);
   await showDialog(
     "Share",
     () => html`
@@ -35,16 +37,11 @@ export async function showShareDialog(): Promise<void> {
         rules${pack ? html`, with the whole of <b>${pack.name}</b>` : nothing}. Nothing is uploaded, and
         opening it leaves a visitor's own work alone.
       </p>
-      <input
-        aria-label="Link"
-        readonly
-        .value=${url}
-        @focus=${(event: Event) => (event.target as HTMLInputElement).select()}
-      />
+      <input aria-label="Link" readonly .value=${url} @focus=${selectAll} />
       <div class="row">
-        <button class="primary" @click=${copy}>Copy link</button>
-        ${"share" in navigator ? html`<button @click=${send}>Send…</button>` : nothing}
-        <span role="status">${note}</span>
+        <button class="primary" @click=${onCopy}>Copy link</button>
+        ${"share" in navigator ? html`<button @click=${onSend}>Send…</button>` : nothing}
+        <span role="status">${copyStatus}</span>
       </div>
     `,
   );

@@ -1,18 +1,19 @@
-// Opens and saves the command's own files: combats in TOML or JSON, and packs as .rules.
+// Opens and saves files in the command's formats: combats as TOML or JSON, and packs as .rules.
 
-import { pageError } from "../engine/protocol";
-import { interactiveEngine } from "../engine/client";
-import type { Problem } from "../engine/results";
-import { showErrorAlert, hideErrorAlert } from "./notifications";
+import { pageError, type Problem } from "../data/problem";
 import { MAX_BYTES, type Pack, type TextFile, type Workspace } from "../data/workspace";
-import { activeRules, updateWithUndo, workspace } from "./store";
+import { interactiveEngine } from "../engine/client";
+import { hideErrorAlert, showErrorAlert } from "./notifications";
+import { activeRules } from "./rules";
+import { updateWithUndo, workspace } from "./store";
 
-/** Packs come first, since a combat may name one. */
+const isPack = (file: File) => /\.rules$/i.test(file.name);
+
+/** Opens packs first, because a combat may name one. Stops at the first file that fails. */
 export async function openFiles(files: File[]): Promise<void> {
   hideErrorAlert();
-  const isPack = (file: File) => /\.rules$/i.test(file.name);
   for (const file of [...files.filter(isPack), ...files.filter((file) => !isPack(file))]) {
-    const errors = await open(file, isPack(file));
+    const errors = await openFile(file);
     if (errors) {
       showErrorAlert(`${file.name} did not open`, errors);
       return;
@@ -20,37 +21,35 @@ export async function openFiles(files: File[]): Promise<void> {
   }
 }
 
-async function open(file: File, isPack: boolean): Promise<Problem[] | undefined> {
+/** Returns the errors if it fails. */
+async function openFile(file: File): Promise<Problem[] | undefined> {
   const { name } = file;
   const help = "choose a combat (.toml or .json) or a pack (.rules)";
-  if (file.size > MAX_BYTES)
+  if (file.size > MAX_BYTES) {
     return [pageError("limit", `it is larger than the limit of ${MAX_BYTES >> 20} MiB`, help)];
+  }
   const buffer = await file.arrayBuffer().catch(() => null);
   if (!buffer) return [pageError("unreadable", "the browser cannot read it", help)];
-  const { value: text, errors } = await interactiveEngine.request("decode", {
-    name,
-    bytes: [...new Uint8Array(buffer)],
-  });
+  const bytes = [...new Uint8Array(buffer)];
+  const { value: text, errors } = await interactiveEngine.request("decode", { name, bytes });
   if (errors) return errors;
-  if (!isPack) return openCombat({ name, text });
+  if (!isPack(file)) return openCombat({ name, text });
   updateWithUndo(`Opened ${name}.`, (draft) =>
     setPack(draft, { name: name.replace(/rules$/i, "rules"), text }),
   );
   return undefined;
 }
 
-/** Puts a combat on the table, under the rules that it names or else those in sight. Gives what stopped it. */
+/** Shows a combat under the rules that it names, or else the active rules. Returns the errors if it fails. */
 export async function openCombat(file: TextFile): Promise<Problem[] | undefined> {
-  const { value, errors } = await interactiveEngine.request("read", {
-    rules: { ...activeRules(), pack: workspace.pack },
-    file,
-  });
+  const rules = { ...activeRules(), pack: workspace.pack };
+  const { value, errors } = await interactiveEngine.request("read", { rules, file });
   if (value)
     updateWithUndo(`Opened ${file.name}.`, (draft) => Object.assign(draft, value, { view: "table" }));
   return errors;
 }
 
-/** Puts a pack on the desk, in the old one's place at the table too. */
+/** Replaces the pack and shows it. If the combat was using the old pack, it now uses the new one. */
 export function setPack(draft: Workspace, pack: Pack): void {
   draft.names = draft.names.map((name) => (name === draft.pack?.name ? pack.name : name));
   draft.pack = { name: pack.name, text: pack.text.replace(/\r\n?/g, "\n") };
@@ -70,11 +69,10 @@ export async function saveCombat(): Promise<void> {
     rules: activeRules(),
     combat: workspace.combat,
   });
-  const stem =
-    workspace.combat.title
-      ?.toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.join("-") ?? "combat";
-  if (errors) showErrorAlert("The combat was not saved", errors);
-  else download({ name: `${stem}.toml`, text });
+  if (errors) {
+    showErrorAlert("The combat was not saved", errors);
+    return;
+  }
+  const titleWords = workspace.combat.title?.toLowerCase().match(/[\p{L}\p{N}]+/gu);
+  download({ name: `${titleWords?.join("-") ?? "combat"}.toml`, text });
 }

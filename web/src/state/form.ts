@@ -1,45 +1,34 @@
-// Which parts of the page are unfolded, and the way to any one field.
+// The ids of the form's controls, and which of its "More" sections are expanded. This is not saved.
 
-import type { Owner } from "../engine/protocol";
-import { nextRender, scheduleRender } from "../util/render";
-import { updateWorkspace, activeRules } from "./store";
+import type { Combat, Owner } from "../data/combat";
+import { scheduleRender } from "../util/render";
+import { updateWithUndo } from "./store";
 
-/** On a wide screen the units are always in sight, and "units" shows the score sheet beside them. */
-export type Panel = "units" | "sheet" | "odds";
-
-export let activePanel: Panel = "sheet";
-const unfolded = new Set<string>();
-
-export function showPanel(wanted: Panel): void {
-  activePanel = wanted;
-  scheduleRender();
-}
-
+/** The DOM id of the control for one fact. Without a key, it identifies the owner. */
 export const fieldId = ({ side, unit, fighter }: Owner, key = "") =>
   ["field", encodeURIComponent(side ?? ""), unit, fighter, key].join("-");
 
-export const isExpanded = (owner: Owner) => unfolded.has(fieldId(owner));
+const expandedOwners = new Set<string>();
 
-export function unfold(owner: Owner, open: boolean): void {
-  if (open) unfolded.add(fieldId(owner));
-  else unfolded.delete(fieldId(owner));
+export const isExpanded = (owner: Owner) => expandedOwners.has(fieldId(owner));
+
+export function expand(owner: Owner): void {
+  expandedOwners.add(fieldId(owner));
   scheduleRender();
 }
 
-export function collapseAll(): void {
-  unfolded.clear();
+export function collapse(owner: Owner): void {
+  expandedOwners.delete(fieldId(owner));
+  scheduleRender();
 }
 
-export async function focusField(owner: Owner, key: string): Promise<void> {
-  const find = () => document.getElementById(fieldId(owner, key));
-  const { names } = activeRules();
-  updateWorkspace((draft) => Object.assign(draft, { view: "table", names }));
-  await nextRender();
-  if (!find()) unfold(owner, true);
-  if (!document.querySelector<HTMLElement>(".units")?.offsetParent) showPanel("units");
-  await nextRender();
-  const target = find() ?? document.getElementById(fieldId(owner, "name"));
-  const control = target?.matches("fieldset") ? target.querySelector<HTMLElement>("input, select") : target;
-  control?.scrollIntoView({ block: "center" });
-  control?.focus({ preventScroll: true });
+/** Owners are identified by index, so call this before an update that removes or replaces units. */
+export function collapseAll(): void {
+  expandedOwners.clear();
+}
+
+/** Puts another combat in the form, with every section collapsed. */
+export function replaceCombat(message: string, combat: Combat): void {
+  collapseAll();
+  updateWithUndo(message, (draft) => (draft.combat = combat));
 }

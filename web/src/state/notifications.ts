@@ -1,24 +1,24 @@
-// News that passes, and complaints that stay until they are dismissed.
+// The current notifications: a toast, which times out, and an error alert, which stays until it is dismissed.
 
-import type { Problem } from "../engine/results";
+import type { Problem } from "../data/problem";
 import { scheduleRender } from "../util/render";
 
-/** Long enough to reach an Undo by keyboard, in milliseconds. */
-const SHOWN_FOR = 10_000;
+/** Long enough to reach the Undo button by keyboard. */
+const TOAST_DURATION_MS = 10_000;
 
-interface Action {
+interface ToastAction {
   label: string;
   run: () => void;
 }
 
-export let toast: { text: string; action?: Action } | undefined;
+export let toast: { text: string; action?: ToastAction } | undefined;
 export let errorAlert: { title: string; problems: Problem[] } | undefined;
-let timer: ReturnType<typeof setTimeout> | undefined;
+let toastTimer: ReturnType<typeof setTimeout> | undefined;
 
-export function showToast(text: string, action?: Action): void {
+export function showToast(text: string, action?: ToastAction): void {
   toast = { text, action };
-  clearTimeout(timer);
-  timer = setTimeout(hideToast, SHOWN_FOR);
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(hideToast, TOAST_DURATION_MS);
   scheduleRender();
 }
 

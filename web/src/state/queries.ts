@@ -1,26 +1,26 @@
-// What several views ask about the work in sight.
+// The engine queries that several views share, for the current workspace.
 
-import { PICTURE_VALUES } from "../picture/blocks";
-import { workspace } from "./store";
-import { interactiveEngine, backgroundEngine } from "../engine/client";
+import { backgroundEngine, interactiveEngine } from "../engine/client";
 import { Query } from "../engine/query";
-import { debouncedRules } from "./debounced-rules";
+import { debouncedRules } from "./rules";
+import { workspace } from "./store";
 
-const queries = {
-  catalogue: new Query(backgroundEngine, "catalogue"),
-  groups: new Query(interactiveEngine, "groups"),
-  form: new Query(interactiveEngine, "form"),
-  resolve: new Query(interactiveEngine, "resolve"),
-};
+/** The computed values that the picture needs, in addition to the facts. */
+const PICTURE_VALUES = ["casualties"];
+
+const catalogueQuery = new Query(backgroundEngine, "catalogue");
+const groupsQuery = new Query(interactiveEngine, "groups");
+const fieldsQuery = new Query(interactiveEngine, "form");
+const resolveQuery = new Query(interactiveEngine, "resolve");
 
 export function getCatalogue() {
-  const { last, errors } = queries.catalogue.get({});
-  // Stop is meant for other work, and the menus cannot do without this.
-  if (errors[0]?.code === "stopped") queries.catalogue.retry();
-  return last;
+  const { lastSuccess, errors } = catalogueQuery.get({});
+  // The Stop button cancels every request, but the menus need this one.
+  if (errors[0]?.code === "stopped") catalogueQuery.retryIfFailed();
+  return lastSuccess;
 }
 
-export const getGroups = () => queries.groups.get({ rules: debouncedRules() }).last ?? [];
-export const getFields = () => queries.form.get({ rules: debouncedRules() }).last ?? [];
+export const getGroups = () => groupsQuery.get({ rules: debouncedRules() }).lastSuccess ?? [];
+export const getFields = () => fieldsQuery.get({ rules: debouncedRules() }).lastSuccess ?? [];
 export const getResolution = () =>
-  queries.resolve.get({ rules: debouncedRules(), combat: workspace.combat, also: PICTURE_VALUES });
+  resolveQuery.get({ rules: debouncedRules(), combat: workspace.combat, also: PICTURE_VALUES });

@@ -1,131 +1,119 @@
-// Holds the work and keeps it across reloads. Work that came by a link is kept apart from the visitor's own.
+// Holds the current workspace, and saves it in the browser after every change.
 
-import { type RuleSelection, pageError } from "../engine/protocol";
-import { showToast, showErrorAlert, hideToast } from "./notifications";
-import { scheduleRender } from "../util/render";
-import { blankCombat } from "../data/edits";
+import { blankCombat } from "../data/combat";
 import { decodeLink } from "../data/link";
+import { pageError } from "../data/problem";
 import { parseWorkspace, type Workspace } from "../data/workspace";
+import { scheduleRender } from "../util/render";
+import { hideToast, showErrorAlert, showToast } from "./notifications";
 
-/** Each copy of the page on a host has work of its own. */
-const KEY = `rankfile:${new URL(".", location.href).pathname}`;
+/** The key includes the page's path, so that two copies of the page on one host do not share a workspace. */
+const STORAGE_KEY = `rankfile:${new URL(".", location.href).pathname}`;
 
-const UNSAVED = pageError(
+const STORAGE_FAILED = pageError(
   "unsaved",
   "this browser will not keep your work",
   "save it as files before you leave",
 );
 
-export let workspace: Workspace = fresh();
-/** The fragment of the link that is being visited. */
-export let openLink: string | undefined;
+/** Never mutated: every update replaces it, so caches can compare it and its parts by identity. */
+export let workspace: Workspace = blankWorkspace();
+/** The fragment of the shared link that is open, or undefined if the workspace is the user's own. */
+export let linkFragment: string | undefined;
 
-function fresh(): Workspace {
+function blankWorkspace(): Workspace {
   return { view: "table", names: ["whfb6"], with: [], without: [], pack: null, combat: blankCombat() };
 }
 
-/** A visitor's changes to a link last only as long as the tab. */
-function shelf(): [Storage, string] {
-  return openLink ? [sessionStorage, KEY + openLink] : [localStorage, KEY];
+/** Changes to a shared link go to session storage, so that they never overwrite the user's own workspace. */
+function storageLocation(): { storage: Storage; key: string } {
+  if (linkFragment) return { storage: sessionStorage, key: STORAGE_KEY + linkFragment };
+  return { storage: localStorage, key: STORAGE_KEY };
 }
 
-function recall(): Workspace | undefined {
+function readStoredWorkspace(): Workspace | undefined {
   try {
-    const [storage, key] = shelf();
+    const { storage, key } = storageLocation();
     return parseWorkspace(storage.getItem(key) ?? "");
   } catch {
     return undefined;
   }
 }
 
-function keep(next: Workspace): void {
+function setWorkspace(next: Workspace): void {
   workspace = next;
   try {
-    const [storage, key] = shelf();
+    const { storage, key } = storageLocation();
     storage.setItem(key, JSON.stringify(workspace));
   } catch {
-    showErrorAlert("Your work is not being kept", [UNSAVED]);
+    showErrorAlert("Your work is not being kept", [STORAGE_FAILED]);
   }
   scheduleRender();
 }
 
+/** Applies `edit` to a copy of the workspace, and makes that copy current. */
 export function updateWorkspace(edit: (draft: Workspace) => void): void {
   const draft = structuredClone(workspace);
   edit(draft);
-  // An Undo that is still offered would take this change away too.
+  // Withdraw any offer to undo an earlier change, which would undo this one too. Switching tabs keeps it.
   if (draft.view === workspace.view) hideToast();
-  keep(draft);
+  setWorkspace(draft);
 }
 
-/** A change that discards something, and so offers to put it back. */
-export function updateWithUndo(news: string, edit: (draft: Workspace) => void): void {
-  const before = workspace;
+/** For an update that discards something: also shows `message` with an Undo button. */
+export function updateWithUndo(message: string, edit: (draft: Workspace) => void): void {
+  const previous = workspace;
   updateWorkspace(edit);
-  offerUndo(news, before);
+  offerUndo(message, previous);
 }
 
-function offerUndo(news: string, before: Workspace): void {
-  const where = openLink;
-  showToast(news, {
+function offerUndo(message: string, previous: Workspace): void {
+  const fragmentWhenOffered = linkFragment;
+  showToast(message, {
     label: "Undo",
     run: () => {
-      if (openLink === where) keep(before);
+      if (linkFragment === fragmentWhenOffered) setWorkspace(previous);
     },
   });
 }
 
-/** Takes up the link in the address, or else the saved work. Says whether there was either. */
+/** Loads the link in the address bar, or else the stored workspace. Returns false if there is neither. */
 export async function loadWorkspace(): Promise<boolean> {
   const fragment = location.hash;
   const link = fragment ? await decodeLink(fragment) : undefined;
   if (link?.errors) {
     showErrorAlert("That link did not open", link.errors);
-    forgetLink();
+    clearLinkFragment();
   }
-  openLink = link?.value && fragment;
-  const found = recall() ?? link?.value;
-  workspace = found ?? fresh();
+  linkFragment = link?.value ? fragment : undefined;
+  const loaded = readStoredWorkspace() ?? link?.value;
+  workspace = loaded ?? blankWorkspace();
   scheduleRender();
-  return found !== undefined;
+  return loaded !== undefined;
 }
 
-function forgetLink(): void {
-  openLink = undefined;
+function clearLinkFragment(): void {
+  linkFragment = undefined;
   history.replaceState(null, "", location.pathname + location.search);
 }
 
+/** Closes the shared link, and returns to the user's own workspace. */
 export function leaveLink(): void {
-  forgetLink();
+  clearLinkFragment();
   void loadWorkspace();
 }
 
-/** Makes the link's work the visitor's own. Their pack stays, unless the link has one. */
+/** Replaces the user's own workspace with the link's. Their pack is kept if the link has none. */
 export function adoptLink(): void {
-  forgetLink();
-  const before = recall() ?? fresh();
-  keep({ ...workspace, pack: workspace.pack ?? before.pack });
-  offerUndo("This is now your own work.", before);
+  clearLinkFragment();
+  const previous = readStoredWorkspace() ?? blankWorkspace();
+  setWorkspace({ ...workspace, pack: workspace.pack ?? previous.pack });
+  offerUndo("This is now your own work.", previous);
 }
 
-/** Follows another tab, so that neither writes stale work over the other's. */
+/** Loads what another browser tab has saved, so that this tab does not overwrite it with stale data. */
 export function syncFromOtherTab(event: StorageEvent): void {
-  if (event.key !== KEY || openLink) return;
-  workspace = { ...(recall() ?? workspace), view: workspace.view };
+  if (event.key !== STORAGE_KEY || linkFragment) return;
+  workspace = { ...(readStoredWorkspace() ?? workspace), view: workspace.view };
   scheduleRender();
-}
-
-export function selectRules(names: string[]): RuleSelection {
-  const pack = workspace.pack && names.includes(workspace.pack.name) ? workspace.pack : null;
-  return { names, with: workspace.with, without: workspace.without, pack };
-}
-
-const choices = new WeakMap<Workspace, RuleSelection>();
-
-/** The rules of the view in sight. The desk always uses its pack. */
-export function activeRules(): RuleSelection {
-  const choice =
-    choices.get(workspace) ??
-    selectRules(workspace.view === "desk" && workspace.pack ? [workspace.pack.name] : workspace.names);
-  choices.set(workspace, choice);
-  return choice;
 }

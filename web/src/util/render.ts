@@ -1,22 +1,22 @@
-// Draws the page again after any change, once however many changes there were.
+// Schedules re-rendering of the page. Changes that are made together cause one render, in a microtask.
 
-let draw: (() => void) | undefined;
-let pending: Promise<void> | undefined;
+let renderer: (() => void) | undefined;
+let pendingRender: Promise<void> | undefined;
 
-export function setRenderer(page: () => void): void {
-  draw = page;
+export function setRenderer(renderPage: () => void): void {
+  renderer = renderPage;
   scheduleRender();
 }
 
 export function scheduleRender(): void {
-  pending ??= Promise.resolve().then(() => {
-    pending = undefined;
-    draw?.();
+  pendingRender ??= Promise.resolve().then(() => {
+    pendingRender = undefined;
+    renderer?.();
   });
 }
 
-/** Waits until the page shows every change made so far. */
+/** Resolves once the DOM shows every change made so far. */
 export async function nextRender(): Promise<void> {
   scheduleRender();
-  await pending;
+  await pendingRender;
 }

@@ -1,0 +1,36 @@
+// The engine's description of a fact or outcome, from which the form builds a control.
+
+import type { FactValue, OwnerKind } from "./combat";
+
+export interface Field {
+  key: string;
+  title: string;
+  /** Help text. */
+  text: string | null;
+  owner: OwnerKind;
+  /** The type of its value. A `target` is a score to roll, such as 4+. An owner kind means the name of one. */
+  kind: "flag" | "number" | "target" | "choice" | OwnerKind;
+  list: boolean;
+  low: number | null;
+  high: number | null;
+  /** The options of a `choice`. */
+  options: string[];
+  /** Its default, if that is the same in every combat. */
+  default: FactValue | null;
+  /** Whether it has a default, either constant or computed. */
+  optional: boolean;
+  /** Set for a relation, which has one value for each other unit, fighter or side. */
+  per: OwnerKind | null;
+  /** Whether the relation has the same value from both ends. */
+  mutual: boolean;
+  /** If false, a fighter that does not state this fact inherits it from its unit. */
+  own: boolean;
+  /** Whether it records something that happened in the round, such as wounds taken. */
+  outcome: boolean;
+  /** Whether the rules mark it `common`, to be shown without expanding "More". */
+  common: boolean;
+  /** Whether a pack or an optional rule adds it. Such fields are shown with the common ones. */
+  on_trial: boolean;
+  /** Whether the form should ask for it: some rule reads it, and it is not book-keeping. */
+  offered: boolean;
+}
