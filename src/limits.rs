@@ -1,10 +1,10 @@
-//! Every limit on input and work. docs/limits.md explains them.
+//! The limits on input and on work. Each constant is the most that is allowed; docs/limits.md explains them to users.
 
 /// Bytes in a combat file.
 pub const COMBAT_BYTES: usize = 1 << 20;
 /// Units in a combat file.
 pub const UNITS: usize = 64;
-/// Fighters in a combat file, each unit's troops among them.
+/// Fighters in a combat file, counting each unit's troops as one.
 pub const FIGHTERS: usize = 256;
 /// Bytes in one rule file.
 pub const RULE_BYTES: usize = 2 << 20;
@@ -16,17 +16,17 @@ pub const FETCHED_BYTES: usize = 32 << 20;
 /// Rule files and lock files in one fetched repository.
 #[cfg(feature = "cli")]
 pub const FETCHED_FILES: usize = 4096;
-/// Words and signs in all the files of one ruleset, other than the shipped ones.
+/// Tokens in all the files of one ruleset, other than the shipped ones.
 pub const WORDS: usize = 400_000;
 /// Declarations, amendments, groups and examples in one ruleset.
 pub const DECLARATIONS: usize = 10_000;
-/// Bonuses in one ruleset. Likewise its steps, and the options of all its choices.
+/// Items of one kind in a ruleset: its bonuses, its steps, the places in its sequence, or all its options.
 pub const KIND: usize = 1_000;
 /// Parameters of one value, and names after one `for each`.
 pub const NAMES: usize = 32;
-/// Letters in a name or a title.
+/// Characters in a name or a title.
 pub const NAME_LETTERS: usize = 200;
-/// Letters in a `source`, which results repeat.
+/// Characters in a `source` note, which is copied into results.
 pub const SOURCE_LETTERS: usize = 2_000;
 /// Length of a chain of `extends` and `include`.
 pub const FILE_DEPTH: usize = 32;
@@ -44,9 +44,9 @@ pub const CELLS: usize = 2_500;
 pub const DICE: i64 = 1_000;
 /// Results in one `roll`.
 pub const ROLL: i64 = 10_000;
-/// The size of a number in a combat file.
+/// The magnitude of a number in a combat file.
 pub const STORED: i64 = 1_000_000_000;
-/// The size of any number on the way to a result.
+/// The magnitude of any intermediate result.
 pub const NUMBER: i64 = 1_000_000_000_000_000_000;
 /// Steps of work for one played round.
 pub const ROUND_WORK: u64 = 10_000_000;
@@ -58,21 +58,21 @@ pub const EXAMPLES_WORK: u64 = 2_000_000_000;
 pub const STATES: usize = 1_000_000;
 /// Bytes that exact odds may hold at once.
 pub const ODDS_BYTES: usize = 256 << 20;
-/// Trials for a combat that is too large for exact odds.
+/// Trials that are sampled for a combat that is too large for exact odds.
 pub const TRIALS: u64 = 100_000;
 /// Rounds played when fighting to the finish.
 pub const ROUNDS: u32 = 100;
-/// Fighting to the finish stops once less than this chance is left.
+/// A fight to the finish stops once the chance that it is still going is below this.
 pub const NEGLIGIBLE: f64 = 1e-12;
 /// Nodes in one explanation.
 pub const EXPLANATION: usize = 10_000;
-/// Nouns that a book tries out for one definition, after which it writes "…".
+/// Noun phrases that the English writer may try for one definition, after which it writes "…".
 #[cfg(feature = "cli")]
 pub const NOUNS: usize = 20_000;
 /// Diagnostics in one report.
 pub const DIAGNOSTICS: usize = 100;
 
-/// Runs one level of a recursion whose depth the input decides, on a new stack if this one is low.
+/// Runs one level of a recursion whose depth the input decides, first growing the stack if it is nearly full.
 pub fn deeper<T>(level: impl FnOnce() -> T) -> T {
     #[cfg(not(target_family = "wasm"))]
     return stacker::maybe_grow(256 << 10, 4 << 20, level);

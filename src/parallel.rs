@@ -1,32 +1,41 @@
-//! Shares jobs among the cores.
+//! Runs independent jobs on all the cores.
 
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{panic, thread};
 
-/// The results of numbered jobs, in order. Where no thread can be started, this one does them all.
-pub fn in_parallel<T: Send>(jobs: usize, job: impl Fn(usize) -> T + Sync) -> Vec<T> {
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-            .take_while(|number| *number < jobs);
-        numbers.map(|number| (number, job(number))).collect::<Vec<_>>()
-    };
-    static CORES: LazyLock<usize> =
-        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-    let cores = jobs.min(*CORES);
-    let mut done = match cores {
-        0 | 1 => work(),
-        _ => std::thread::scope(|scope| {
-            let helpers: Vec<_> = (1..cores)
-                .filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, work).ok())
-                .collect();
-            let mut done = work();
-            for helper in helpers {
-                done.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+
+/// Calls `job` with each index in `0..count`, and returns the results in that order.
+///
+/// The calling thread takes jobs too, so all get done even where no thread can be spawned, as in a browser.
+pub fn in_parallel<T: Send>(count: usize, job: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    let next_index = AtomicUsize::new(0);
+    let run_jobs = || {
+        let mut results = Vec::new();
+        loop {
+            let index = next_index.fetch_add(1, Ordering::Relaxed);
+            if index >= count {
+                return results;
             }
-            done
-        }),
+            results.push((index, job(index)));
+        }
     };
-    done.sort_by_key(|(number, _)| *number);
-    done.into_iter().map(|(_, result)| result).collect()
+    let threads = count.min(*CORES);
+    let mut results = if threads <= 1 {
+        run_jobs()
+    } else {
+        thread::scope(|scope| {
+            let workers: Vec<_> = (1..threads)
+                .filter_map(|_| thread::Builder::new().spawn_scoped(scope, run_jobs).ok())
+                .collect();
+            let mut results = run_jobs();
+            for worker in workers {
+                results.extend(worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload)));
+            }
+            results
+        })
+    };
+    results.sort_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, result)| result).collect()
 }

@@ -1,4 +1,4 @@
-//! What [`Combat`](crate::Combat) gives back. Each result serialises to the command's JSON and displays as its text.
+//! What [`Combat`](crate::Combat) returns. Each result serialises to the command's JSON and displays as its text.
 
 use indexmap::IndexMap;
 use serde::Serialize;

@@ -33,11 +33,14 @@ struct JsonLocation<'a> {
 
 impl Serialize for Diagnostic {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        fn place((span, label): &(Span, String)) -> JsonLocation<'_> {
+        fn location((span, label): &(Span, String)) -> JsonLocation<'_> {
             JsonLocation { file: span.source.name(), line: span.line(), column: span.column(), label }
         }
-        let severity = if self.severity() == Severity::Error { "error" } else { "warning" };
-        let places = self.labels().iter().map(place).collect();
+        let severity = match self.severity() {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        };
+        let places = self.labels().iter().map(location).collect();
         JsonDiagnostic { severity, code: self.code(), message: self.message(), help: self.advice(), places }
             .serialize(serializer)
     }

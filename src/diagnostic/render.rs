@@ -1,4 +1,4 @@
-//! Draws diagnostics with miette.
+//! Renders diagnostics as text, with miette.
 
 use std::fmt;
 
@@ -21,10 +21,10 @@ impl Diagnostics {
         let mut out = String::new();
         for diagnostic in self.iter() {
             // Writing to a string cannot fail.
-            let _ = handler.render_report(&mut out, &Drawing::of(diagnostic));
+            let _ = handler.render_report(&mut out, &MietteReport::new(diagnostic));
             out.push('\n');
         }
-        if self.cut {
+        if self.is_truncated() {
             out += &format!("Only the first {} mistakes are shown.\n", limits::DIAGNOSTICS);
         }
         out.lines().map(|line| line.trim_end().to_owned() + "\n").collect()
@@ -43,45 +43,49 @@ impl fmt::Debug for Diagnostics {
     }
 }
 
-/// What miette draws: the places in one file, with those in other files as related drawings.
+/// A diagnostic in the form that miette renders.
+///
+/// miette shows one file for each diagnostic, so the labels in each further file become a related diagnostic.
 #[derive(Debug)]
-struct Drawing {
+struct MietteReport {
     code: Option<&'static str>,
     severity: miette::Severity,
     message: String,
     help: Option<String>,
     excerpt: Option<Excerpt>,
     labels: Vec<LabeledSpan>,
-    related: Vec<Drawing>,
+    related: Vec<MietteReport>,
 }
 
-impl Drawing {
-    fn of(diagnostic: &Diagnostic) -> Self {
-        let mut files: Vec<(&Source, Vec<&(Span, String)>)> = Vec::new();
-        for label in diagnostic.labels() {
-            match files.iter_mut().find(|(source, _)| **source == label.0.source) {
+impl MietteReport {
+    fn new(diagnostic: &Diagnostic) -> Self {
+        let mut by_file: Vec<(&Source, Vec<&(Span, String)>)> = Vec::new();
+        for label @ (span, _) in diagnostic.labels() {
+            match by_file.iter_mut().find(|(source, _)| **source == span.source) {
                 Some((_, labels)) => labels.push(label),
-                None => files.push((&label.0.source, vec![label])),
+                None => by_file.push((&span.source, vec![label])),
             }
         }
-        let mut drawings = files.iter().map(|(source, labels)| Self::places(source, labels));
-        let mut main = drawings.next().unwrap_or_else(|| Self::saying(String::new()));
-        main.related = drawings.collect();
-        main.code = Some(diagnostic.code());
-        main.message = visible(diagnostic.message());
-        main.help = diagnostic.advice().map(|help| help.lines().map(visible).collect::<Vec<_>>().join("\n"));
-        main.severity = match diagnostic.severity() {
-            Severity::Error => miette::Severity::Error,
-            Severity::Warning => miette::Severity::Warning,
-        };
-        main
+        let mut reports = by_file.iter().map(|(source, labels)| Self::for_file(source, labels));
+        let primary = reports.next().unwrap_or_else(|| Self::note(String::new()));
+        Self {
+            code: Some(diagnostic.code()),
+            severity: match diagnostic.severity() {
+                Severity::Error => miette::Severity::Error,
+                Severity::Warning => miette::Severity::Warning,
+            },
+            message: visible(diagnostic.message()),
+            help: diagnostic.advice().map(|help| help.lines().map(visible).collect::<Vec<_>>().join("\n")),
+            related: reports.collect(),
+            ..primary
+        }
     }
 
-    fn saying(message: String) -> Self {
-        let severity = miette::Severity::Advice;
+    /// A message that points at nothing.
+    fn note(message: String) -> Self {
         Self {
             code: None,
-            severity,
+            severity: miette::Severity::Advice,
             message,
             help: None,
             excerpt: None,
@@ -90,29 +94,33 @@ impl Drawing {
         }
     }
 
-    fn places(source: &Source, labels: &[&(Span, String)]) -> Self {
-        let (excerpt, ranges) = Excerpt::of(source, &labels.iter().map(|(span, _)| span).collect::<Vec<_>>());
-        let mut drawing = Self::saying(format!("the other place is in {}", visible(source.name())));
-        for (index, ((_, label), range)) in labels.iter().zip(ranges).enumerate() {
-            let label = (!label.is_empty()).then(|| visible(label));
-            let make =
-                if index == 0 { LabeledSpan::new_primary_with_span } else { LabeledSpan::new_with_span };
-            drawing.labels.push(make(label, range));
+    /// The labels in one file, worded as a related diagnostic.
+    fn for_file(source: &Source, labels: &[&(Span, String)]) -> Self {
+        let spans: Vec<&Span> = labels.iter().map(|(span, _)| span).collect();
+        let (excerpt, underlines) = Excerpt::new(source, &spans);
+        let mut report = Self::note(format!("the other place is in {}", visible(source.name())));
+        for ((_, caption), underline) in labels.iter().zip(underlines) {
+            let caption = (!caption.is_empty()).then(|| visible(caption));
+            report.labels.push(if report.labels.is_empty() {
+                LabeledSpan::new_primary_with_span(caption, underline)
+            } else {
+                LabeledSpan::new_with_span(caption, underline)
+            });
         }
-        drawing.excerpt = Some(excerpt);
-        drawing
+        report.excerpt = Some(excerpt);
+        report
     }
 }
 
-impl fmt::Display for Drawing {
+impl fmt::Display for MietteReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)
     }
 }
 
-impl std::error::Error for Drawing {}
+impl std::error::Error for MietteReport {}
 
-impl miette::Diagnostic for Drawing {
+impl miette::Diagnostic for MietteReport {
     fn code(&self) -> Option<Box<dyn fmt::Display + '_>> {
         Some(Box::new(format!("rankfile::{}", self.code?)))
     }
@@ -134,6 +142,6 @@ impl miette::Diagnostic for Drawing {
     }
 
     fn related(&self) -> Option<Box<dyn Iterator<Item = &dyn miette::Diagnostic> + '_>> {
-        Some(Box::new(self.related.iter().map(|drawing| drawing as &dyn miette::Diagnostic)))
+        Some(Box::new(self.related.iter().map(|report| report as &dyn miette::Diagnostic)))
     }
 }

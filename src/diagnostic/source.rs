@@ -1,4 +1,4 @@
-//! Named texts, and places in them.
+//! Source files, and spans of bytes in them.
 
 use std::fmt;
 use std::ops::Range;
@@ -13,6 +13,7 @@ pub struct Source(Arc<SourceData>);
 struct SourceData {
     name: String,
     text: String,
+    /// The byte offset of each line, computed on first use.
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -23,6 +24,7 @@ impl Source {
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
+        // A file with no line feed may come from classic Mac OS, whose lines end in a carriage return.
         if !text.contains('\n') {
             text = text.replace('\r', "\n");
         }
@@ -65,13 +67,13 @@ impl Source {
         })
     }
 
-    /// The line that holds a byte, counting from 1, and the byte at which that line starts.
+    /// Returns the number, from 1, of the line that holds a byte, and the offset at which that line starts.
     pub(crate) fn line_at(&self, offset: usize) -> (usize, usize) {
         let line = self.line_starts().partition_point(|&start| start <= offset);
         (line, self.line_starts()[line - 1])
     }
 
-    /// The bytes of a line, counting from 1, less its line break.
+    /// Returns the byte range of a line, without its line break. Lines count from 1.
     pub(crate) fn line(&self, line: usize) -> Option<Range<usize>> {
         let start = *self.line_starts().get(line.checked_sub(1)?)?;
         let end = self.line_starts().get(line).map_or(self.text().len(), |next| next - 1);
@@ -99,7 +101,7 @@ pub(crate) struct Span {
     pub source: Source,
 }
 
-/// It leaves the place out, so that the formatter can compare two syntax trees by how they print.
+/// Omits the position, so that the formatter can compare two syntax trees by their `Debug` output.
 impl fmt::Debug for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Span")
@@ -111,27 +113,29 @@ impl Span {
         self.source.text().get(self.start..self.end).unwrap_or_default()
     }
 
-    /// From the start of this span to the end of a later one.
+    /// Returns the span from the start of this one to the end of `last`.
     pub fn to(&self, last: &Self) -> Self {
         self.source.span(self.start..last.end)
     }
 
+    /// The line on which it starts, from 1.
     pub fn line(&self) -> usize {
-        self.source.line_at(self.start).0
+        let (line, _) = self.source.line_at(self.start);
+        line
     }
 
-    /// The place in its line, counting letters from 1.
+    /// The column at which it starts, in characters, from 1.
     pub fn column(&self) -> usize {
-        let start = self.source.line_at(self.start).1;
-        1 + self.source.text().get(start..self.start).map_or(0, |text| text.chars().count())
+        let (_, line_start) = self.source.line_at(self.start);
+        1 + self.source.text().get(line_start..self.start).map_or(0, |text| text.chars().count())
     }
 
-    /// Advice to write its line with other text in its place, unless that line is very long.
-    pub fn rewritten(&self, text: &str) -> Option<String> {
+    /// Returns help that shows the whole line with `replacement` in place of this span, unless the line is very long.
+    pub fn rewritten(&self, replacement: &str) -> Option<String> {
         let line = self.source.line(self.line()).filter(|line| line.len() < 200)?;
-        let whole = self.source.text();
-        let (head, tail) = (whole.get(line.start..self.start)?, whole.get(self.end..line.end)?);
-        Some(format!("write: {}", format!("{head}{text}{tail}").trim()))
+        let text = self.source.text();
+        let (head, tail) = (text.get(line.start..self.start)?, text.get(self.end..line.end)?);
+        Some(format!("write: {}", format!("{head}{replacement}{tail}").trim()))
     }
 
     /// The file and line, as in `club.rules:4`.

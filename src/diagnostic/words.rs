@@ -2,23 +2,25 @@
 
 use std::fmt::Display;
 
-/// Longer words are not compared for likeness, which takes quadratic time.
-const LONGEST_SLIP: usize = 64;
-/// Pairs of letters that one search for a near name may compare.
-const COMPARED: usize = 300_000;
+use crate::budget::Budget;
 
-/// Joins as in "a, b and c", with the given last word.
-pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, last: &str) -> String {
+/// Longer names are never suggested or corrected, because edit distance takes quadratic time.
+const MAX_NAME_LENGTH: usize = 64;
+/// Roughly how many pairs of characters one search for a similar name may compare.
+const SEARCH_WORK: u64 = 300_000;
+/// The distance given to a candidate that only contains the name, or is contained in it. Any typo ranks first.
+const SUBSTRING_DISTANCE: usize = MAX_NAME_LENGTH;
+
+/// Joins items as in "a, b and c", where `conjunction` is "and".
+pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    match items.pop() {
-        Some(end) if !items.is_empty() => format!("{} {last} {end}", items.join(", ")),
-        end => end.unwrap_or_default(),
-    }
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
 }
 
-/// Joins names, each in backticks.
-pub fn quoted<T: Display>(items: impl IntoIterator<Item = T>, last: &str) -> String {
-    joined(items.into_iter().map(|item| format!("`{item}`")), last)
+/// Joins names in the same way, each in backticks.
+pub fn quoted<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
+    joined(items.into_iter().map(|item| format!("`{item}`")), conjunction)
 }
 
 /// As in "1 unit" and "3 units".
@@ -26,54 +28,61 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Up to three candidates that `wrong` may be a slip for, the likeliest first.
+/// Returns the candidates that `wrong` is most likely a typo for: up to three that tie, in alphabetical order.
 pub fn nearest<T: AsRef<str>>(wrong: &str, candidates: impl IntoIterator<Item = T>) -> Vec<String> {
     let wrong = wrong.to_lowercase();
     let length = wrong.chars().count();
-    let mut near: Vec<(usize, String)> = Vec::new();
-    let mut compared = 0;
+    let mut matches: Vec<(usize, String)> = Vec::new();
+    let mut budget = Budget::new(SEARCH_WORK);
     for candidate in candidates {
         let candidate = candidate.as_ref();
-        if length > LONGEST_SLIP || compared > COMPARED {
+        if length > MAX_NAME_LENGTH || budget.is_exhausted() {
             break;
-        } else if candidate.len() > LONGEST_SLIP {
+        }
+        if candidate.len() > MAX_NAME_LENGTH {
             continue;
         }
-        compared += (length + 4) * (candidate.len() + 4);
+        // The candidate that exhausts the budget is still compared.
+        budget.spend(((length + 4) * (candidate.len() + 4)) as u64).ok();
         let lower = candidate.to_lowercase();
-        let slips = strsim::osa_distance(&wrong, &lower);
-        let part = length.min(lower.len()) >= 4 && (lower.contains(&wrong) || wrong.contains(&lower));
-        if slips <= (length / 3).max(1) && slips < length {
-            near.push((slips, candidate.to_owned()));
-        } else if part {
-            near.push((LONGEST_SLIP, candidate.to_owned()));
+        let distance = strsim::osa_distance(&wrong, &lower);
+        if distance <= (length / 3).max(1) && distance < length {
+            matches.push((distance, candidate.to_owned()));
+        } else if length.min(lower.len()) >= 4 && (lower.contains(&wrong) || wrong.contains(&lower)) {
+            matches.push((SUBSTRING_DISTANCE, candidate.to_owned()));
         }
     }
-    near.sort();
-    near.dedup();
-    let best = near.first().map(|(slips, _)| *slips);
-    near.into_iter().filter(|(slips, _)| Some(*slips) == best).take(3).map(|(_, name)| name).collect()
+    matches.sort();
+    matches.dedup();
+    let Some(&(least, _)) = matches.first() else { return Vec::new() };
+    matches.into_iter().filter(|(distance, _)| *distance == least).take(3).map(|(_, name)| name).collect()
 }
 
-/// Asks "did you mean ...?", if any candidate is near.
+/// Returns "did you mean ...?", if any candidate is similar to `wrong`.
 pub fn suggestion<T: AsRef<str>>(wrong: &str, candidates: impl IntoIterator<Item = T>) -> Option<String> {
-    let near = nearest(wrong, candidates);
-    (!near.is_empty()).then(|| format!("did you mean {}?", quoted(near, "or")))
+    let similar = nearest(wrong, candidates);
+    (!similar.is_empty()).then(|| format!("did you mean {}?", quoted(similar, "or")))
 }
 
-/// Suggests the nearest candidates or, if none is near, lists them after `intro`.
+/// Suggests the most similar candidates or, if none is similar, lists them after `intro`.
 pub fn suggestion_or_list<T: AsRef<str>>(wrong: &str, candidates: &[T], intro: &str) -> Option<String> {
-    const MOST: usize = 24;
+    const MAX_LISTED: usize = 24;
+    if candidates.is_empty() {
+        return None;
+    }
     suggestion(wrong, candidates).or_else(|| {
-        let listed = quoted(candidates.iter().take(MOST).map(AsRef::as_ref), "and");
-        let more = if candidates.len() > MOST { ", among others" } else { "" };
-        (!candidates.is_empty()).then(|| format!("{intro} {listed}{more}"))
+        let listed = quoted(candidates.iter().take(MAX_LISTED).map(AsRef::as_ref), "and");
+        let more = if candidates.len() > MAX_LISTED { ", among others" } else { "" };
+        Some(format!("{intro} {listed}{more}"))
     })
 }
 
-/// The first letters of a text, with a mark if there were more.
-pub fn clipped(text: &str, letters: usize) -> String {
-    text.char_indices().nth(letters).map_or_else(|| text.to_owned(), |(at, _)| format!("{}…", &text[..at]))
+/// Truncates a text to `max_chars` characters, and adds "…" if it was longer.
+pub fn clipped(text: &str, max_chars: usize) -> String {
+    match text.char_indices().nth(max_chars) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
 }
 
 /// Turns a name such as `rank_bonus` into a title such as "Rank bonus".
@@ -82,13 +91,14 @@ pub fn title_from(name: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// Replaces what a terminal would obey with something that it shows.
+/// Replaces control characters and bidirectional overrides, which a terminal would obey, with visible symbols.
 pub fn visible(text: &str) -> String {
     text.chars().map(visible_char).collect()
 }
 
 pub(super) fn visible_char(c: char) -> char {
     match c {
+        // Unicode has a picture for each of these, from U+2400.
         '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or('\u{fffd}'),
         '\x7f'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
             '\u{fffd}'
