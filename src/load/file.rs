@@ -1,129 +1,143 @@
-//! A rule file and where it lives, which decides what its paths can reach.
+//! Resolves the paths in a rule file. Where the file lives decides what they can reach.
 
 use std::rc::Rc;
 
-use super::bundle::{self, BundlePart};
-use super::loader::beside;
-use super::{Loader, relative_path, remote, shipped, shipped_name};
+use super::bundle::UnpackedBundle;
+use super::name::{relative_path, shipped_name};
+use super::path::{beside, normalize};
+use super::{Loader, remote, shipped};
 use crate::diagnostic::words::suggestion_or_list;
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::syntax::ast::{Remote, StringLiteral};
 
+/// The text of a rule file, and where it came from.
 #[derive(Clone, PartialEq)]
-pub struct File {
+pub struct RuleFile {
     pub source: Source,
-    pub home: FileLocation,
+    pub location: FileLocation,
 }
 
 #[derive(Clone, PartialEq)]
 pub enum FileLocation {
     /// Among the user's own files.
-    Own,
+    Local,
+    /// Built into the library.
     Shipped,
-    /// At a path in a repository.
-    Fetched(Rc<Tree>, String),
-    /// At an index in a bundle.
-    Bundled(Rc<[BundlePart]>, usize),
+    /// In a git repository.
+    Fetched { checkout: Rc<Checkout>, path: String },
+    /// Inside a bundle.
+    Bundled { bundle: Rc<UnpackedBundle>, index: usize },
 }
 
 /// The files of a repository at one commit.
 #[derive(PartialEq)]
-pub struct Tree {
-    /// What the names of its files begin with in messages.
+pub struct Checkout {
+    /// The prefix of its files' names in messages, such as `league@v1.2`.
     folder: String,
     files: Vec<Source>,
-    /// The main file of the user's ruleset that led here.
-    own: Source,
+    /// The main file of the user's ruleset that led here, whose lock file pins the commit.
+    local_root: Source,
 }
 
-impl File {
-    /// A shipped name or a path, from whoever runs the rules.
-    pub fn typed(name: &str, loader: &dyn Loader) -> Result<Self, Diagnostic> {
+impl RuleFile {
+    /// Opens a ruleset that the user asked for: a path if it has a dot, and otherwise a shipped name.
+    pub fn open_root(name: &str, loader: &dyn Loader) -> Result<Self, Diagnostic> {
         if !name.contains('.') {
-            return Self::shipped(name, None, loader);
+            return Self::open_shipped(name, None, loader);
         }
-        Ok(Self {
-            source: loader.load(name, None).map_err(|why| unreadable(name, &why))?,
-            home: FileLocation::Own,
-        })
+        let source = loader.load(name, None).map_err(|reason| unreadable_error(name, &reason))?;
+        Ok(Self { source, location: FileLocation::Local })
     }
 
-    pub fn shipped(name: &str, span: Option<&Span>, loader: &dyn Loader) -> Result<Self, Diagnostic> {
+    /// Opens the main file of a shipped ruleset. `span` is where a file names it, if one does.
+    pub fn open_shipped(name: &str, span: Option<&Span>, loader: &dyn Loader) -> Result<Self, Diagnostic> {
         let path = format!("{}.rules", shipped_name(name, span, loader)?);
-        Self::shipped_at(&path, loader).map_err(|why| unreadable(&path, &why))
+        Self::in_shipped(&path, loader).map_err(|reason| unreadable_error(&path, &reason))
     }
 
-    fn shipped_at(path: &str, loader: &dyn Loader) -> Result<Self, String> {
-        Ok(Self {
-            source: loader.shipped(path).ok_or("no such file is shipped")?,
-            home: FileLocation::Shipped,
-        })
-    }
-
-    /// The file that a relative path in this one names.
-    pub fn beside(&self, written: &StringLiteral, loader: &dyn Loader) -> Result<Self, Diagnostic> {
-        let (name, path) = (self.source.name(), relative_path(written)?);
-        let found = match &self.home {
-            FileLocation::Own => {
-                loader.load(&path, Some(&self.source)).map(|source| Self { source, home: FileLocation::Own })
+    /// Opens the file that a relative path in this one names.
+    pub fn open_relative(&self, written: &StringLiteral, loader: &dyn Loader) -> Result<Self, Diagnostic> {
+        let path = relative_path(written)?;
+        let opened = match &self.location {
+            FileLocation::Local => loader
+                .load(&path, Some(&self.source))
+                .map(|source| Self { source, location: FileLocation::Local }),
+            FileLocation::Shipped => Self::in_shipped(&shipped::resolve(&self.source, &path), loader),
+            FileLocation::Fetched { checkout, path: from } => {
+                Self::in_checkout(checkout, beside(from, &path))
             }
-            FileLocation::Shipped => {
-                Self::shipped_at(&beside(name.trim_start_matches(shipped::FOLDER), &path), loader)
-            }
-            FileLocation::Fetched(tree, here) => in_tree(tree, beside(here, &path)),
-            FileLocation::Bundled(parts, here) => {
-                bundle::follow(parts, *here, &written.text, &beside(name, &path))
-            }
+            FileLocation::Bundled { bundle, index } => bundle
+                .resolve(*index, &written.text, &beside(self.source.name(), &path))
+                .map(|index| Self::in_bundle(bundle, index)),
         };
-        found.map_err(|why| unreadable(&path, &why).at(&written.span, "named here"))
+        opened.map_err(|reason| unreadable_error(&path, &reason).at(&written.span, "named here"))
     }
 
-    /// The file that this one names in a repository. `main` is the main file of this one's ruleset.
-    pub fn remote(
+    /// Opens a file that this one names in a git repository.
+    ///
+    /// `main_file` is that of this file's ruleset, and `trusted` lists the repositories that the user's files name.
+    pub fn open_remote(
         &self,
         remote: &Remote,
-        main: &Source,
+        main_file: &Source,
         trusted: &[String],
         loader: &dyn Loader,
     ) -> Result<Self, Diagnostic> {
-        let (path, name) = (relative_path(&remote.path)?, remote::file_name(remote));
-        let missing = |why: String| unreadable(&name, &why).at(&remote.path.span, "named here");
-        let own = match &self.home {
-            FileLocation::Bundled(parts, here) => {
-                return bundle::follow(parts, *here, &name, &name).map_err(missing);
+        let path = relative_path(&remote.path)?;
+        let name = remote::file_name(remote);
+        let missing = |reason: String| unreadable_error(&name, &reason).at(&remote.path.span, "named here");
+        let local_root = match &self.location {
+            // A bundle holds a copy of every remote file that it needs.
+            FileLocation::Bundled { bundle, index } => {
+                let index = bundle.resolve(*index, &name, &name).map_err(missing)?;
+                return Ok(Self::in_bundle(bundle, index));
             }
-            FileLocation::Fetched(tree, _) => &tree.own,
-            FileLocation::Own | FileLocation::Shipped => main,
+            FileLocation::Fetched { checkout, .. } => &checkout.local_root,
+            FileLocation::Local | FileLocation::Shipped => main_file,
         };
-        remote::check(remote, trusted)?;
+        remote::validate(remote, trusted)?;
         let Remote { repository, revision, .. } = remote;
         let folder = remote::folder(&repository.text, &revision.text);
-        let files = loader
-            .fetched(&repository.text, &revision.text, main, own)
-            .map_err(|why| unreadable(&folder, &why).at(&repository.span.to(&revision.span), "named here"))?;
-        in_tree(&Rc::new(Tree { folder, files, own: own.clone() }), beside("", &path)).map_err(missing)
+        let files =
+            loader.fetched(&repository.text, &revision.text, main_file, local_root).map_err(|reason| {
+                unreadable_error(&folder, &reason).at(&repository.span.to(&revision.span), "named here")
+            })?;
+        let checkout = Rc::new(Checkout { folder, files, local_root: local_root.clone() });
+        Self::in_checkout(&checkout, normalize(&path)).map_err(missing)
+    }
+
+    pub fn in_bundle(bundle: &Rc<UnpackedBundle>, index: usize) -> Self {
+        let source = bundle.source(index).clone();
+        Self { source, location: FileLocation::Bundled { bundle: Rc::clone(bundle), index } }
+    }
+
+    fn in_shipped(path: &str, loader: &dyn Loader) -> Result<Self, String> {
+        let source = loader.shipped(path).ok_or("no such file is shipped")?;
+        Ok(Self { source, location: FileLocation::Shipped })
+    }
+
+    fn in_checkout(checkout: &Rc<Checkout>, path: String) -> Result<Self, String> {
+        if path.starts_with("../") {
+            return Err("a fetched pack cannot name a file outside its own repository".to_owned());
+        }
+        let Some(found) = checkout.files.iter().find(|file| file.name() == path) else {
+            let names: Vec<&str> =
+                checkout.files.iter().map(Source::name).filter(|name| name.ends_with(".rules")).collect();
+            let hint = suggestion_or_list(&path, &names, "its rule files are").unwrap_or_default();
+            return Err(format!(
+                "the repository has no such file\n{hint}\nonly plain text files are fetched, and no symbolic link or submodule"
+            ));
+        };
+        let source = Source::new(format!("{}/{path}", checkout.folder), found.text());
+        Ok(Self { source, location: FileLocation::Fetched { checkout: Rc::clone(checkout), path } })
     }
 }
 
-fn in_tree(tree: &Rc<Tree>, path: String) -> Result<File, String> {
-    if path.starts_with("../") {
-        return Err("a fetched pack cannot name a file outside its own repository".to_owned());
-    }
-    let Some(found) = tree.files.iter().find(|file| file.name() == path) else {
-        let names: Vec<&str> =
-            tree.files.iter().map(Source::name).filter(|name| name.ends_with(".rules")).collect();
-        let near = suggestion_or_list(&path, &names, "its rule files are").unwrap_or_default();
-        return Err(format!(
-            "the repository has no such file\n{near}\nonly plain text files are fetched, and no symbolic link or submodule"
-        ));
+/// The first line of `reason` goes into the message, and any further lines become the help.
+fn unreadable_error(path: &str, reason: &str) -> Diagnostic {
+    let (reason, help) = match reason.split_once('\n') {
+        Some((first_line, rest)) => (first_line, Some(rest.trim().to_owned())),
+        None => (reason, None),
     };
-    let source = Source::new(format!("{}/{path}", tree.folder), found.text());
-    Ok(File { source, home: FileLocation::Fetched(Rc::clone(tree), path) })
-}
-
-/// Any lines of `why` after the first are advice.
-fn unreadable(path: &str, why: &str) -> Diagnostic {
-    let (why, advice) = why.split_once('\n').map_or((why, None), |(why, advice)| (why, Some(advice.trim())));
-    Diagnostic::error("unreadable", format!("cannot read {path}: {why}"))
-        .maybe_help(advice.map(str::to_owned))
+    Diagnostic::error("unreadable", format!("cannot read {path}: {reason}")).maybe_help(help)
 }

@@ -1,25 +1,27 @@
-//! Where rule files come from. The library opens no file itself.
+//! The trait through which rule files are read. The library opens no file itself.
 
+use super::path::{beside, normalize};
 use super::shipped;
 use crate::diagnostic::Source;
 
 /// Supplies the rule files that a ruleset names.
 pub trait Loader {
-    /// Gives the file at `path`, which is relative to the folder of `from`, or was typed by the user if there
-    /// is no `from`. Two paths to one file must give sources with one name.
+    /// Returns the file at `path`, which is relative to the folder of `from`. If `from` is `None`, the user typed
+    /// the path. Two paths to the same file must return sources with the same name.
     ///
     /// # Errors
     /// Why there is no such file, in a few words.
     fn load(&self, path: &str, from: Option<&Source>) -> Result<Source, String>;
 
-    /// Gives a shipped file, by its path under `rules/`. Override it to try changes to the shipped rules.
+    /// Returns a shipped file, by its path under `rules/`. Override it to try changes to the shipped rules.
     fn shipped(&self, path: &str) -> Option<Source> {
         shipped::file(path)
     }
 
-    /// Gives the files of the git repository at `address`, `at` a tag or commit, each named by its path there.
-    /// `from` is the main file of the ruleset that names the repository. `own` is that of the user's ruleset
-    /// which led to it, whose lock file has the pin; the two are one unless `from` was itself fetched.
+    /// Returns the files of the git repository at `address`, each named by its path there. `at` is a tag or commit.
+    ///
+    /// `from` is the main file of the ruleset that names the repository. `own` is the main file of the user's
+    /// ruleset that led to it, whose lock file pins the commit. They are the same unless `from` was itself fetched.
     ///
     /// # Errors
     /// Why there are no such files, in a few words, with any advice on a second line.
@@ -34,22 +36,8 @@ impl Loader for Vec<Source> {
     fn load(&self, path: &str, from: Option<&Source>) -> Result<Source, String> {
         let path = beside(from.map_or("", Source::name), path);
         self.iter()
-            .find(|source| beside("", source.name()) == path)
+            .find(|source| normalize(source.name()) == path)
             .cloned()
             .ok_or_else(|| "there is no such file".into())
     }
-}
-
-/// Follows a relative path from a file, by its text alone.
-pub fn beside(file: &str, path: &str) -> String {
-    let mut parts: Vec<&str> = file.split('/').collect();
-    parts.pop();
-    for part in path.split(['/', '\\']) {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
 }

@@ -1,29 +1,29 @@
-//! What a file may name: a shipped ruleset, or another `.rules` file by relative path.
+//! Validates what follows `extends` or `include`: a shipped ruleset's name, or a relative path.
 
 use super::{Loader, shipped};
 use crate::diagnostic::words::{suggestion, suggestion_or_list};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::StringLiteral;
 
-/// The name as it is shipped, whatever its letter case, and with hyphens or spaces for underscores.
+/// Returns the canonical name of a shipped ruleset. Case is ignored, and a hyphen or space stands for `_`.
 pub fn shipped_name(typed: &str, span: Option<&Span>, loader: &dyn Loader) -> Result<String, Diagnostic> {
     let name = typed.trim().to_lowercase().replace([' ', '-'], "_");
-    if !name.trim_start_matches(shipped::COOKBOOK).contains(['/', '\\'])
-        && loader.shipped(&format!("{name}.rules")).is_some()
-    {
+    // Files in other subfolders are parts of a ruleset, and cannot be loaded alone.
+    let is_in_subfolder = name.trim_start_matches(shipped::COOKBOOK).contains(['/', '\\']);
+    if !is_in_subfolder && loader.shipped(&format!("{name}.rules")).is_some() {
         return Ok(name);
     }
     let rulesets: Vec<&str> = shipped::names().filter(|name| !name.contains('/')).collect();
-    let near = suggestion(&name, shipped::names())
+    let hint = suggestion(&name, shipped::names())
         .or_else(|| suggestion_or_list(&name, &rulesets, "the shipped rulesets are"));
     let help =
-        format!("{}\nname a file of your own by its path, as in \"{typed}.rules\"", near.unwrap_or_default());
+        format!("{}\nname a file of your own by its path, as in \"{typed}.rules\"", hint.unwrap_or_default());
     Err(Diagnostic::error("unknown_ruleset", format!("no shipped ruleset is called `{typed}`"))
         .maybe_at(span, "")
         .help(help))
 }
 
-/// The path with `/` between its parts.
+/// Checks that a path is relative and names a `.rules` file, and returns it with `/` as its separator.
 pub fn relative_path(path: &StringLiteral) -> Result<String, Diagnostic> {
     let text = path.text.replace('\\', "/");
     if !text.starts_with('/') && !text.contains(':') && text.to_lowercase().ends_with(".rules") {

@@ -1,17 +1,20 @@
 //! The rule files that are built into the library.
 
+use super::path::beside;
 use crate::diagnostic::Source;
 
+/// The path under `rules/` and the text of each file, as listed by `build.rs`.
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/shipped.rs"));
 
-/// What the name of every shipped source begins with.
+/// The prefix of every shipped source's name.
 pub const FOLDER: &str = "rules/";
-/// What the name of every cookbook pack begins with.
+/// The prefix of every cookbook pack's name.
 pub const COOKBOOK: &str = "house/";
 
 /// The ruleset for a combat that names none.
 pub const DEFAULT: &str = "whfb6";
 
+/// Returns the file at a path under `rules/`.
 pub fn file(path: &str) -> Option<Source> {
     FILES
         .iter()
@@ -19,13 +22,18 @@ pub fn file(path: &str) -> Option<Source> {
         .map(|(name, text)| Source::new(format!("{FOLDER}{name}"), *text))
 }
 
-/// The rulesets and cookbook packs, leaving out the files that they include.
+/// Returns the path under `rules/` that a relative `path` in the shipped file `from` leads to.
+pub(super) fn resolve(from: &Source, path: &str) -> String {
+    beside(from.name().trim_start_matches(FOLDER), path)
+}
+
+/// Returns the names of the rulesets and cookbook packs, but not of the files that they include.
 pub fn names() -> impl Iterator<Item = &'static str> {
     let stems = FILES.iter().filter_map(|(path, _)| path.strip_suffix(".rules"));
     stems.filter(|stem| !stem.trim_start_matches(COOKBOOK).contains('/'))
 }
 
-/// What to call a shipped ruleset, given its main file.
+/// Returns the name by which a shipped ruleset is loaded, given its main file.
 #[cfg(any(feature = "cli", feature = "web"))]
 pub fn name_of(file: &Source) -> &str {
     file.name().trim_start_matches(FOLDER).trim_end_matches(".rules")

@@ -1,0 +1,92 @@
+//! The result of loading: rulesets as layers, in a canonical order.
+
+use super::CORE;
+use crate::diagnostic::Source;
+use crate::syntax::ast::{Annotation, Item, Name, StringLiteral};
+
+/// One ruleset, with the items of its included files spliced in.
+#[derive(Clone, Debug)]
+pub struct Layer {
+    pub name: Name,
+    pub title: Option<String>,
+    pub version: Option<String>,
+    pub notes: Vec<Annotation>,
+    /// Its main file, then those that it includes.
+    pub files: Vec<Source>,
+    /// Whether it is built into the library.
+    pub shipped: bool,
+    /// Its declarations, groups, examples, and `use` and `withdraw` lines.
+    pub items: Vec<Item>,
+    /// The index of every layer that it extends, directly or not, in ascending order.
+    pub ancestors: Vec<usize>,
+    /// How each path in its files was resolved.
+    pub links: Vec<ResolvedPath>,
+    /// If it is the first ruleset of a bundle, the fingerprint that the bundle's header states.
+    pub promised: Option<StringLiteral>,
+}
+
+/// A path in an `extends` or `include`, and the file that it led to.
+#[derive(Clone, Debug)]
+pub struct ResolvedPath {
+    /// The file in which it is written.
+    pub from: Source,
+    /// Relative to the folder of `from` or, if it is remote, prefixed with its repository's folder.
+    pub path: String,
+    pub is_remote: bool,
+    pub to: Source,
+}
+
+/// Layers, each after all that it extends. The order in which they were named makes no difference.
+#[derive(Debug)]
+pub struct Stack {
+    pub layers: Vec<Layer>,
+    /// The indices of the layers that were asked for.
+    pub roots: Vec<usize>,
+}
+
+impl Stack {
+    /// Sorts layers into canonical order, and renumbers their `ancestors` and the `roots` to match.
+    ///
+    /// Shipped layers come first. Then they go by their number of ancestors, which puts each after all of its
+    /// own, and then by name.
+    pub(super) fn sorted(layers: Vec<Layer>, roots: &[usize]) -> Self {
+        let mut layers: Vec<(usize, Layer)> = layers.into_iter().enumerate().collect();
+        layers.sort_by_cached_key(|(_, layer)| {
+            (
+                !layer.shipped && layer.name.text != CORE,
+                layer.ancestors.len(),
+                layer.name.text.clone(),
+                layer.files[0].name().to_owned(),
+            )
+        });
+        let mut new_index = vec![0; layers.len()];
+        for (new, (old, _)) in layers.iter().enumerate() {
+            new_index[*old] = new;
+        }
+        let renumber = |indices: &[usize]| {
+            let mut indices: Vec<usize> = indices.iter().map(|&old| new_index[old]).collect();
+            indices.sort_unstable();
+            indices.dedup();
+            indices
+        };
+        let layers = layers
+            .into_iter()
+            .map(|(_, layer)| Layer { ancestors: renumber(&layer.ancestors), ..layer })
+            .collect();
+        Self { layers, roots: renumber(roots) }
+    }
+
+    /// Returns a stack of the first `count` layers, whose roots are those that none of the others extends.
+    #[cfg(feature = "cli")]
+    pub fn lowest(&self, count: usize) -> Self {
+        let layers = self.layers[..count].to_vec();
+        let roots =
+            (0..count).filter(|index| layers.iter().all(|layer| !layer.ancestors.contains(index))).collect();
+        Self { layers, roots }
+    }
+
+    /// Whether `upper` may override `lower`, because it extends it or is the same layer.
+    pub fn overrides(&self, upper: usize, lower: usize) -> bool {
+        upper == lower || self.layers[upper].ancestors.binary_search(&lower).is_ok()
+    }
+}
