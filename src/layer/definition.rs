@@ -1,100 +1,53 @@
-//! One named definition, with every amendment that was laid over it.
+//! A definition: its declaration, its amendments, and the history of each of its clauses.
 
-use std::fmt;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
+use super::Key;
 use crate::diagnostic::Span;
 use crate::diagnostic::words::title_from;
 use crate::syntax::ast::{
     ActorBinding, Annotation, Clause, Declaration, Expr, Kind, Mark, Reach, Storage, Template, Thing,
 };
 
-/// The ruleset, and the group within it, that something came from.
+/// The label by which an amendment can name the base clause of any definition.
+const BASE_LABEL: &str = "base";
+
+/// The layer, and the group within it, that something came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Origin {
+    /// An index into the stack's layers.
     pub layer: usize,
+    /// An index into the rulebook's groups.
     pub group: Option<usize>,
 }
 
-/// Kinds that share one set of names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Space {
-    Choice,
-    /// Facts, outcomes, values and tables: what expressions read by name.
-    Reading,
-    Bonus,
-    Step,
-    Sequence,
-    Next,
-    Check,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Key {
-    pub space: Space,
-    pub owner: Option<Thing>,
-    pub name: String,
-}
-
-/// A key that borrows its name. It must hash as `Key` does.
-#[derive(Hash)]
-pub(super) struct Lookup<'a> {
-    pub space: Space,
-    pub owner: Option<Thing>,
-    pub name: &'a str,
-}
-
-impl indexmap::Equivalent<Key> for Lookup<'_> {
-    fn equivalent(&self, key: &Key) -> bool {
-        (self.space, self.owner, self.name) == (key.space, key.owner, &key.name)
-    }
-}
-
-impl Key {
-    pub fn of(declaration: &Declaration) -> Self {
-        Self::new(declaration.kind, declaration.owner, declaration.name.text.clone())
-    }
-
-    pub fn new(kind: Kind, owner: Option<Thing>, name: String) -> Self {
-        let space = match kind {
-            Kind::Choice => Space::Choice,
-            Kind::Fact | Kind::Outcome | Kind::Value | Kind::Table => Space::Reading,
-            Kind::Bonus | Kind::Tiebreak => Space::Bonus,
-            Kind::Step => Space::Step,
-            Kind::Sequence => Space::Sequence,
-            Kind::Next => Space::Next,
-            Kind::Forbid | Kind::Warn => Space::Check,
-        };
-        Self { space, owner, name }
-    }
-}
-
-impl fmt::Display for Key {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.owner {
-            Some(owner) => write!(f, "{owner}.{}", self.name),
-            None => f.write_str(&self.name),
-        }
-    }
-}
-
+/// One fact, value, bonus, step or the like, with all its amendments.
+///
+/// The clauses are merged as amendments are applied. The header is not: each accessor, such as
+/// [`title`](Self::title), returns what the last edit to set that field says.
 #[derive(Clone, Debug)]
 pub struct Definition {
+    /// Where it was declared.
     pub origin: Origin,
     pub declaration: Arc<Declaration>,
+    /// In the order in which they were applied.
     pub amendments: Vec<(Origin, Arc<Declaration>)>,
     pub clauses: Vec<Labelled>,
 }
 
-/// One clause as first written, followed by each `replace` and `drop` of it.
+/// The history of one clause.
 #[derive(Clone, Debug)]
 pub struct Labelled {
     pub label: Option<String>,
-    /// Whether it answers to `base`, whatever its own label.
+    /// Whether it is the definition's first `gives`, which `base` names whatever its own label is.
     pub is_base: bool,
+    /// The clause as first written, and then each `replace` and `drop` of it. Never empty.
     pub versions: Vec<Version>,
 }
 
+/// A clause as one layer wrote, replaced or dropped it.
 #[derive(Clone, Debug)]
 pub struct Version {
     pub origin: Origin,
@@ -103,31 +56,33 @@ pub struct Version {
 
 impl Labelled {
     pub fn answers_to(&self, label: &str) -> bool {
-        self.label.as_deref() == Some(label) || (self.is_base && label == "base")
+        self.label.as_deref() == Some(label) || (self.is_base && label == BASE_LABEL)
     }
 
-    /// The last version that always takes the place of those before it.
+    /// Returns the index of the last version with no `when`, which always supersedes those before it.
     pub fn first_in_force(&self) -> usize {
         self.versions.iter().rposition(|version| version.clause.when.is_none()).unwrap_or(0)
     }
 
-    /// The versions that still count: those in force, and those whose amounts they read as `previous`.
+    /// Returns the versions that can affect a result: those in force, and those that they read as `previous`.
     #[cfg(any(feature = "cli", feature = "web"))]
     pub fn standing(&self) -> &[Version] {
-        let builds_on = |version: &Version| {
-            version
-                .clause
+        let reads_previous = |clause: &Clause| {
+            clause
                 .to_string()
                 .split(|c: char| !c.is_alphanumeric() && c != '_')
-                .any(|it| it == "previous")
+                .any(|word| word == "previous")
         };
-        let first = self.versions.iter().rposition(|it| it.clause.when.is_none() && !builds_on(it));
+        let first = self
+            .versions
+            .iter()
+            .rposition(|Version { clause, .. }| clause.when.is_none() && !reads_previous(clause));
         &self.versions[first.unwrap_or(0)..]
     }
 
-    /// The label to show: its own, or else `base`.
+    /// Returns its own label or, for a base clause that has none, `base`.
     pub fn shown_label(&self) -> Option<&str> {
-        self.label.as_deref().or(self.is_base.then_some("base"))
+        self.label.as_deref().or(self.is_base.then_some(BASE_LABEL))
     }
 }
 
@@ -154,11 +109,12 @@ impl Definition {
         Key::of(&self.declaration)
     }
 
+    /// The span of its name in its declaration.
     pub fn span(&self) -> &Span {
         &self.declaration.name.span
     }
 
-    /// Whether it is a fact or an outcome.
+    /// Whether it is a fact or an outcome, whose value is stored and not computed.
     pub fn is_stored(&self) -> bool {
         matches!(self.kind(), Kind::Fact | Kind::Outcome)
     }
@@ -169,38 +125,47 @@ impl Definition {
         std::iter::once((self.origin, &*self.declaration)).chain(amendments)
     }
 
-    fn latest<'a, T>(&'a self, part: impl Fn(&'a Declaration) -> Option<T>) -> Option<T> {
-        self.edits().rev().find_map(|(_, edit)| part(edit))
+    /// Returns a field of the header, from the last edit that sets it.
+    fn latest<'a, T>(&'a self, field: impl Fn(&'a Declaration) -> Option<T>) -> Option<T> {
+        self.edits().rev().find_map(|(_, edit)| field(edit))
     }
 
+    /// The title that the rules give it, if any.
     pub fn given_title(&self) -> Option<&str> {
         self.latest(|edit| edit.title.as_deref())
     }
 
+    /// Its title, or else one made from its name.
     pub fn title(&self) -> String {
         self.given_title().map_or_else(|| title_from(self.name()), str::to_owned)
     }
 
+    /// The type of a fact or outcome.
     pub fn storage(&self) -> Option<&Storage> {
         self.latest(|edit| edit.storage.as_ref())
     }
 
+    /// Who earns a bonus.
     pub fn reach(&self) -> Reach {
         self.latest(|edit| edit.reach).unwrap_or(Reach::Side)
     }
 
+    /// The bindings of its `for each`.
     pub fn actors(&self) -> &[ActorBinding] {
         self.latest(|edit| edit.actors.as_deref()).unwrap_or_default()
     }
 
+    /// The expressions that sort a step's actors into waves.
     pub fn keys(&self) -> &[Expr] {
         self.latest(|edit| edit.keys.as_deref()).unwrap_or_default()
     }
 
+    /// What a `forbid` or `warn` says.
     pub fn message(&self) -> Option<&Template> {
         self.latest(|edit| edit.message.as_ref())
     }
 
+    /// Whether its declaration or any amendment has a mark.
     pub fn has(&self, mark: Mark) -> bool {
         self.edits().any(|(_, edit)| edit.marks.contains(&mark))
     }
@@ -210,15 +175,15 @@ impl Definition {
         self.latest(|edit| Annotation::find(&edit.notes, kind))
     }
 
-    /// The options of a choice.
+    /// Returns the options of a choice, after every addition and `drop`.
     pub fn options(&self) -> Vec<&str> {
-        let mut options = indexmap::IndexSet::new();
+        let mut options = IndexSet::new();
         for (adds, name) in self.edits().flat_map(|(_, edit)| &edit.options) {
             if *adds {
-                options.insert(name.text.as_str())
+                options.insert(name.text.as_str());
             } else {
-                options.shift_remove(name.text.as_str())
-            };
+                options.shift_remove(name.text.as_str());
+            }
         }
         options.into_iter().collect()
     }

@@ -1,4 +1,7 @@
-//! Settles which groups are on.
+//! Decides which groups are on.
+//!
+//! A group is on unless it is `optional`. A `use` or `withdraw` overrides that, and the user's switches override
+//! everything.
 
 use std::sync::Arc;
 
@@ -7,112 +10,144 @@ use indexmap::IndexMap;
 use crate::diagnostic::words::{suggestion_or_list, title_from};
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::load::Stack;
-use crate::syntax::ast::{self, Item, Name};
+use crate::syntax::ast::{GroupDeclaration, Item, Name};
 
-/// A ruling, erratum, house rule or special rule.
+/// A ruling, erratum, house rule or special rule: edits that are switched on and off together.
 #[derive(Clone, Debug)]
 pub struct Group {
-    pub syntax: Arc<ast::GroupDeclaration>,
+    pub syntax: Arc<GroupDeclaration>,
+    /// The index of the layer that declares it.
     pub layer: usize,
     pub on: bool,
 }
 
 impl Group {
+    /// Its title, or else one made from its name.
     pub fn title(&self) -> String {
         self.syntax.title.clone().unwrap_or_else(|| title_from(&self.syntax.name.text))
     }
 }
 
-/// A choice by whoever runs the rules, which outranks every `use` and `withdraw`.
+/// The user's `--with` or `--without` for one group.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Switch {
     pub name: String,
     pub on: bool,
 }
 
-pub fn settle(stack: &Stack, switches: &[Switch], diagnostics: &mut Diagnostics) -> Vec<Group> {
-    let mut groups = Vec::new();
-    let mut by_name: IndexMap<&str, usize> = IndexMap::new();
-    let mut said: IndexMap<&str, Vec<(usize, bool, &Name)>> = IndexMap::new();
-    for (layer, items) in stack.layers.iter().map(|layer| &layer.items).enumerate() {
-        for item in items {
-            match item {
-                Item::Group(group) => {
-                    let first = *by_name.entry(&group.name.text).or_insert(groups.len());
-                    groups.push(Group {
-                        syntax: Arc::clone(group),
-                        layer,
-                        on: !group.optional && first == groups.len(),
-                    });
-                    if first != groups.len() - 1 {
-                        diagnostics.push(duplicate(&group.name, &groups[first].syntax));
-                        group.declarations.iter().for_each(|it| diagnostics.excuse(&it.name.text));
-                    }
-                }
-                Item::Switch { on, names } => {
-                    names
-                        .iter()
-                        .for_each(|name| said.entry(&name.text).or_default().push((layer, *on, name)));
-                }
-                _ => {}
-            }
-        }
-    }
-    let names: Vec<&str> = by_name.keys().copied().collect();
-    for (name, said) in &said {
-        let Some(&group) = by_name.get(name) else {
+/// A `use` or `withdraw` of one group in a rule file.
+struct Directive<'a> {
+    layer: usize,
+    on: bool,
+    span: &'a Span,
+}
+
+/// Returns every group in the stack, in order of declaration, each marked on or off.
+pub fn resolve(stack: &Stack, switches: &[Switch], diagnostics: &mut Diagnostics) -> Vec<Group> {
+    let (mut groups, index_by_name) = collect_groups(stack, diagnostics);
+    let names: Vec<&str> = index_by_name.keys().copied().collect();
+    for (name, directives) in collect_directives(stack) {
+        let Some(&index) = index_by_name.get(name) else {
             if !diagnostics.is_full() {
-                diagnostics.push(unknown(stack, name, &names, Some(&said[0].2.span)));
+                diagnostics.push(unknown_group_error(stack, name, &names, Some(directives[0].span)));
             }
             continue;
         };
-        // Each layer's last word stands, unless a layer above it has spoken.
-        let last_words: IndexMap<usize, (bool, &Name)> =
-            said.iter().map(|(layer, on, name)| (*layer, (*on, *name))).collect();
-        let stands =
-            |layer: usize| !last_words.keys().any(|&upper| upper != layer && stack.overrides(upper, layer));
-        let standing =
-            |wanted: bool| last_words.iter().find(|(layer, (on, _))| *on == wanted && stands(**layer));
-        groups[group].on = standing(true).is_some();
-        if let (Some((_, (_, used))), Some((_, (_, withdrawn)))) = (standing(true), standing(false))
-            && !switches.iter().any(|switch| switch.name == *name)
+        let in_force = directives_in_force(stack, &directives);
+        let used = in_force.iter().find(|directive| directive.on);
+        let withdrawn = in_force.iter().find(|directive| !directive.on);
+        groups[index].on = used.is_some();
+        if let (Some(used), Some(withdrawn)) = (used, withdrawn)
+            && !switches.iter().any(|switch| switch.name == name)
         {
-            let error =
-                Diagnostic::error("conflict", format!("one ruleset uses `{name}` and another withdraws it"))
-                    .at(&used.span, "used here")
-                    .at(&withdrawn.span, "withdrawn here")
-                    .help(format!(
-                        "settle it in a ruleset that extends both, with `use {name}` or `withdraw {name}`"
-                    ));
-            diagnostics.push(error);
+            diagnostics.push(conflict_error(name, used.span, withdrawn.span));
         }
     }
     for switch in switches {
-        match by_name.get(switch.name.as_str()) {
-            Some(&group) => groups[group].on = switch.on,
-            None => diagnostics.push(unknown(stack, &switch.name, &names, None)),
+        match index_by_name.get(switch.name.as_str()) {
+            Some(&index) => groups[index].on = switch.on,
+            None => diagnostics.push(unknown_group_error(stack, &switch.name, &names, None)),
         }
     }
     groups
 }
 
-fn duplicate(name: &Name, first: &ast::GroupDeclaration) -> Diagnostic {
+/// Returns the groups in their default states, and the index of each name. A duplicate is reported and stays off.
+fn collect_groups<'a>(
+    stack: &'a Stack,
+    diagnostics: &mut Diagnostics,
+) -> (Vec<Group>, IndexMap<&'a str, usize>) {
+    let mut groups: Vec<Group> = Vec::new();
+    let mut index_by_name: IndexMap<&str, usize> = IndexMap::new();
+    for (layer, item) in items_with_layer(stack) {
+        let Item::Group(group) = item else { continue };
+        let first = *index_by_name.entry(&group.name.text).or_insert(groups.len());
+        let is_duplicate = first != groups.len();
+        if is_duplicate {
+            diagnostics.push(duplicate_error(&group.name, &groups[first].syntax));
+            for declaration in &group.declarations {
+                diagnostics.excuse(&declaration.name.text);
+            }
+        }
+        groups.push(Group { syntax: Arc::clone(group), layer, on: !group.optional && !is_duplicate });
+    }
+    (groups, index_by_name)
+}
+
+/// Returns every `use` and `withdraw`, by the name of its group.
+fn collect_directives(stack: &Stack) -> IndexMap<&str, Vec<Directive<'_>>> {
+    let mut by_name: IndexMap<&str, Vec<Directive<'_>>> = IndexMap::new();
+    for (layer, item) in items_with_layer(stack) {
+        let Item::Switch { on, names } = item else { continue };
+        for name in names {
+            by_name.entry(&name.text).or_default().push(Directive { layer, on: *on, span: &name.span });
+        }
+    }
+    by_name
+}
+
+fn items_with_layer(stack: &Stack) -> impl Iterator<Item = (usize, &Item)> {
+    stack
+        .layers
+        .iter()
+        .enumerate()
+        .flat_map(|(index, layer)| layer.items.iter().map(move |item| (index, item)))
+}
+
+/// Keeps each layer's last directive for a group, unless a layer that extends it has one too.
+fn directives_in_force<'a>(stack: &Stack, directives: &'a [Directive<'a>]) -> Vec<&'a Directive<'a>> {
+    let last_by_layer: IndexMap<usize, &Directive<'_>> =
+        directives.iter().map(|directive| (directive.layer, directive)).collect();
+    let is_overridden =
+        |layer: usize| last_by_layer.keys().any(|&upper| upper != layer && stack.overrides(upper, layer));
+    last_by_layer.values().copied().filter(|directive| !is_overridden(directive.layer)).collect()
+}
+
+fn conflict_error(name: &str, used: &Span, withdrawn: &Span) -> Diagnostic {
+    Diagnostic::error("conflict", format!("one ruleset uses `{name}` and another withdraws it"))
+        .at(used, "used here")
+        .at(withdrawn, "withdrawn here")
+        .help(format!("settle it in a ruleset that extends both, with `use {name}` or `withdraw {name}`"))
+}
+
+fn duplicate_error(name: &Name, first: &GroupDeclaration) -> Diagnostic {
     Diagnostic::error("duplicate", format!("there is already a {} called `{}`", first.kind, name.text))
         .at(&name.span, "declared again here")
         .at(&first.name.span, "first declared here")
         .help("give this one another name")
 }
 
-fn unknown(stack: &Stack, name: &str, names: &[&str], span: Option<&Span>) -> Diagnostic {
-    let namesake = stack.layers.iter().flat_map(|layer| &layer.items).find_map(|item| match item {
-        Item::Declaration(it) if it.name.text == name && it.owner.is_none() => Some(it.kind),
+fn unknown_group_error(stack: &Stack, name: &str, known: &[&str], span: Option<&Span>) -> Diagnostic {
+    // The author may have tried to withdraw a definition, such as a bonus.
+    let kind = items_with_layer(stack).find_map(|(_, item)| match item {
+        Item::Declaration(edit) if edit.name.text == name && edit.owner.is_none() => Some(edit.kind),
         _ => None,
     });
+    let help = match kind {
+        Some(kind) => Some(format!("it is a {kind}: a rule file takes it out with `remove {kind} {name}`")),
+        None => suggestion_or_list(name, known, "these rules have"),
+    };
     Diagnostic::error("unknown_group", format!("no ruling, house rule or special rule is called `{name}`"))
         .maybe_at(span, "")
-        .maybe_help(suggestion_or_list(name, names, "these rules have"))
-        .maybe_help(
-            namesake
-                .map(|kind| format!("it is a {kind}: a rule file takes it out with `remove {kind} {name}`")),
-        )
+        .maybe_help(help)
 }

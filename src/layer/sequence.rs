@@ -1,42 +1,43 @@
-//! Works out the order of the steps.
+//! Works out the order of a round's steps, from the `sequence` and its amendments.
 
-use std::sync::Arc;
-
-use super::{Key, Origin, Rulebook, Space};
+use super::{Definition, Key, Origin, Rulebook, SCORE, Space};
 use crate::diagnostic::words::suggestion_or_list;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::syntax::ast::{Declaration, Edit, Kind, Name, Placement, Position};
 
-/// The built-in step that fixes the result.
-pub const SCORE: &str = "score";
-
+/// The sequence as the edits so far have left it.
 #[derive(Default)]
-pub struct Order<'a> {
-    declared: Option<&'a Declaration>,
+pub struct SequenceBuilder<'a> {
+    declaration: Option<&'a Declaration>,
     steps: Vec<Name>,
-    /// The placements that no later layer has overridden.
-    standing: Vec<(Origin, &'a Placement)>,
+    /// The `insert`, `move` and `drop` lines that no later layer has overridden.
+    in_force: Vec<(Origin, &'a Placement)>,
 }
 
-impl<'a> Order<'a> {
+impl<'a> SequenceBuilder<'a> {
+    /// Applies a declaration, amendment or removal of the sequence.
     pub fn apply(
         &mut self,
         rulebook: &Rulebook,
         origin: Origin,
-        edit: &'a Arc<Declaration>,
+        edit: &'a Declaration,
         diagnostics: &mut Diagnostics,
     ) {
-        match (edit.edit, self.declared) {
+        match (edit.edit, self.declaration) {
             (Edit::Remove, _) => *self = Self::default(),
             (Edit::Declare, Some(first)) => {
                 let error = Diagnostic::error("duplicate", "the sequence is already declared")
                     .at(&edit.name.span, "declared again here")
                     .at(&first.name.span, "first declared here")
                     .help("change it with `amend sequence { insert STEP after STEP }`, or write `remove sequence` first");
-                return diagnostics.push(error);
+                diagnostics.push(error);
+                return;
             }
-            (Edit::Declare, None) => (self.declared, self.steps) = (Some(&**edit), Vec::new()),
-            (Edit::Amend, _) => self.ensure_score(&edit.name.span),
+            (Edit::Declare, None) => {
+                self.declaration = Some(edit);
+                self.steps.clear();
+            }
+            (Edit::Amend, _) => self.default_to_score(&edit.name.span),
         }
         for placement in &edit.placements {
             if !diagnostics.is_full()
@@ -47,30 +48,52 @@ impl<'a> Order<'a> {
         }
     }
 
-    /// With no sequence declared, a round is only its score.
-    fn ensure_score(&mut self, span: &Span) {
-        if self.declared.is_none() && self.steps.is_empty() {
+    /// Checks the sequence against the rulebook's steps, and returns it. Call it after every other edit.
+    pub fn finish(mut self, rulebook: &Rulebook, diagnostics: &mut Diagnostics) -> Vec<Name> {
+        if let Some(error) = self.first_conflict(rulebook) {
+            diagnostics.push(error);
+        }
+        if let Some(layer) = rulebook.stack.layers.last() {
+            self.default_to_score(&layer.name.span);
+        }
+        let definitions: Vec<&Definition> =
+            rulebook.definitions.values().filter(|definition| definition.kind() == Kind::Step).collect();
+        self.check_bonuses_are_scored(rulebook, diagnostics);
+        self.check_steps_are_placed(&definitions, diagnostics);
+        self.remove_undefined_steps(rulebook, &definitions, diagnostics);
+        self.steps
+    }
+
+    /// If no sequence is declared, a round consists of `score` alone.
+    fn default_to_score(&mut self, span: &Span) {
+        if self.declaration.is_none() && self.steps.is_empty() {
             self.steps.push(Name { text: SCORE.into(), span: span.clone() });
         }
     }
 
-    fn position(&self, name: &Name) -> Option<usize> {
-        self.steps.iter().position(|step| step.text == name.text)
+    fn position(&self, name: &str) -> Option<usize> {
+        self.steps.iter().position(|step| step.text == name)
     }
 
-    fn find(&self, rulebook: &Rulebook, name: &Name) -> Result<usize, Diagnostic> {
-        self.position(name).ok_or_else(|| {
+    /// Like `position`, but a missing step is an error.
+    fn require_position(&self, rulebook: &Rulebook, name: &Name) -> Result<usize, Diagnostic> {
+        if let Some(index) = self.position(&name.text) {
+            return Ok(index);
+        }
+        Err(explain_absent_step(rulebook, name).unwrap_or_else(|| {
             let steps: Vec<&str> = self.steps.iter().map(|step| step.text.as_str()).collect();
-            why_absent(rulebook, name).unwrap_or_else(|| {
-                let error = Diagnostic::error(
-                    "unknown_name",
-                    format!("the sequence has no step called `{}`", name.text),
-                );
-                error.at(&name.span, "").maybe_help(suggestion_or_list(&name.text, &steps, "its steps are"))
-            })
-        })
+            Diagnostic::error("unknown_name", format!("the sequence has no step called `{}`", name.text))
+                .at(&name.span, "")
+                .maybe_help(suggestion_or_list(&name.text, &steps, "its steps are"))
+        }))
     }
 
+    /// Returns an amendment's placement of a step, if one is in force.
+    fn placement_of(&self, name: &str) -> Option<&'a Placement> {
+        self.in_force.iter().map(|(_, placement)| *placement).find(|placement| placement.step.text == name)
+    }
+
+    /// Applies one entry of a declaration, or one line of an amendment.
     fn place(
         &mut self,
         rulebook: &Rulebook,
@@ -80,143 +103,158 @@ impl<'a> Order<'a> {
     ) -> Result<(), Diagnostic> {
         let step = &placement.step;
         if (edit == Edit::Declare) != matches!(placement.position, Position::Listed) {
-            let error = Diagnostic::error(
-                "misplaced",
-                "a sequence lists its steps, and an amendment says where each goes",
-            );
+            let message = "a sequence lists its steps, and an amendment says where each goes";
             let help = "write `sequence { a, b, score }`, or `amend sequence { insert a after b }` with `insert`, `move` or `drop`";
-            return Err(error.at(&placement.span, "").help(help));
+            return Err(Diagnostic::error("misplaced", message).at(&placement.span, "").help(help));
         }
-        let sibling = self
-            .standing
-            .iter()
-            .any(|(other, old)| old.step.text == step.text && !rulebook.overrides(origin, *other));
+        self.vacate(rulebook, origin, edit, placement)?;
+        match &placement.position {
+            Position::Listed => self.steps.push(step.clone()),
+            Position::Dropped => {}
+            Position::Beside { after, anchor, .. } => match self.require_position(rulebook, anchor) {
+                Ok(index) => self.steps.insert(index + usize::from(*after), step.clone()),
+                Err(error) => {
+                    // Place it anyway, or it would be reported as unplaced too.
+                    self.steps.push(step.clone());
+                    return Err(error);
+                }
+            },
+        }
+        if edit == Edit::Amend {
+            self.in_force
+                .retain(|(lower, old)| old.step.text != step.text || !rulebook.overrides(origin, *lower));
+            self.in_force.push((origin, placement));
+        }
+        Ok(())
+    }
+
+    /// Takes a step out of its old position for a `move` or `drop`. Otherwise, checks that it has none.
+    fn vacate(
+        &mut self,
+        rulebook: &Rulebook,
+        origin: Origin,
+        edit: Edit,
+        placement: &Placement,
+    ) -> Result<(), Diagnostic> {
+        let step = &placement.step;
         if matches!(placement.position, Position::Dropped | Position::Beside { moves: true, .. }) {
-            match self.find(rulebook, step) {
-                Ok(at) => drop(self.steps.remove(at)),
-                Err(error) if !sibling => return Err(error),
-                Err(_) => {}
+            let is_placed_by_sibling = self
+                .in_force
+                .iter()
+                .any(|(other, old)| old.step.text == step.text && !rulebook.overrides(origin, *other));
+            match self.require_position(rulebook, step) {
+                Ok(index) => {
+                    self.steps.remove(index);
+                }
+                // The sibling dropped it. Whether the two agree is checked at the end.
+                Err(_) if is_placed_by_sibling => {}
+                Err(error) => return Err(error),
             }
         } else if edit == Edit::Amend && was_removed(rulebook, step) {
-            // A removed step's place is kept for one that is declared anew, unless that is given another.
+            // A step that is removed and declared again keeps its position, unless it is inserted elsewhere.
             self.steps.retain(|old| old.text != step.text);
-        } else if let Some(at) = self.position(step) {
+        } else if let Some(index) = self.position(&step.text) {
             return Err(Diagnostic::error(
                 "duplicate",
                 format!("`{}` is already in the sequence", step.text),
             )
             .at(&step.span, "placed again here")
-            .at(&self.steps[at].span, "first placed here")
+            .at(&self.steps[index].span, "first placed here")
             .help("a step runs once in a round; to change its place, write `move`"));
-        }
-        match &placement.position {
-            Position::Listed => self.steps.push(step.clone()),
-            Position::Dropped => {}
-            Position::Beside { after, anchor, .. } => {
-                let at = self.find(rulebook, anchor);
-                self.steps.insert(
-                    at.as_ref().map_or(self.steps.len(), |at| at + usize::from(*after)),
-                    step.clone(),
-                );
-                at?;
-            }
-        }
-        if edit == Edit::Amend {
-            self.standing
-                .retain(|(lower, old)| old.step.text != step.text || !rulebook.overrides(origin, *lower));
-            self.standing.push((origin, placement));
         }
         Ok(())
     }
 
-    pub fn finish(mut self, rulebook: &Rulebook, diagnostics: &mut Diagnostics) -> Vec<Name> {
-        self.check_conflicts(rulebook, diagnostics);
-        if let Some(layer) = rulebook.stack.layers.last() {
-            self.ensure_score(&layer.name.span);
+    fn first_conflict(&self, rulebook: &Rulebook) -> Option<Diagnostic> {
+        for (index, &(origin, placement)) in self.in_force.iter().enumerate() {
+            for &(earlier_origin, earlier) in &self.in_force[..index] {
+                if !rulebook.overrides(origin, earlier_origin)
+                    && let Some(subject) = disagreement(earlier, placement)
+                {
+                    let (first, second) = ((earlier_origin, &earlier.span), (origin, &placement.span));
+                    return Some(rulebook.conflict(&subject, first, second));
+                }
+            }
         }
-        let has_score = self.steps.iter().any(|step| step.text == SCORE);
-        let bonus = rulebook.definitions.values().find(|definition| definition.key().space == Space::Bonus);
-        if let (Some(bonus), false) = (bonus, has_score) {
-            let dropped = self.standing.iter().find(|(_, placement)| placement.step.text == SCORE);
-            let span =
-                dropped.map(|(_, placement)| &placement.span).or(self.declared.map(|edit| &edit.name.span));
+        None
+    }
+
+    fn check_bonuses_are_scored(&self, rulebook: &Rulebook, diagnostics: &mut Diagnostics) {
+        if self.position(SCORE).is_none()
+            && let Some((_, bonus)) = rulebook.definitions.iter().find(|(key, _)| key.space == Space::Bonus)
+        {
+            let drop_span = self.placement_of(SCORE).map(|placement| &placement.span);
+            let span = drop_span.or(self.declaration.map(|declaration| &declaration.name.span));
             let message = format!("the sequence has no `score`, so `{}` would never count", bonus.name());
             let error = Diagnostic::error("incomplete", message).maybe_at(span, "");
             diagnostics.push(error.help("list `score` where the result of the round is worked out"));
         }
-        let landmark =
-            if has_score { Some(SCORE) } else { self.steps.first().map(|step| step.text.as_str()) };
-        let steps: Vec<_> =
-            rulebook.definitions.values().filter(|definition| definition.kind() == Kind::Step).collect();
-        let names: Vec<&str> = steps.iter().map(|step| step.name()).collect();
-        for step in &steps {
-            let dropped = self.standing.iter().any(|(_, placement)| placement.step.text == step.name());
-            if diagnostics.is_full() {
-                break;
-            } else if step.name() == SCORE {
-                diagnostics.push(
-                    Diagnostic::error("duplicate", "the step `score` is built in")
-                        .at(step.span(), "choose another name"),
-                );
-            } else if self.position(&step.declaration.name).is_none() && !dropped {
-                let error = Diagnostic::error(
-                    "unplaced_step",
-                    format!("the step `{}` is not in the sequence, so it would never run", step.name()),
-                );
-                let help = match landmark {
-                    Some(landmark) => format!(
-                        "add `amend sequence {{ insert {} before {landmark} }}`, or wherever it belongs",
-                        step.name()
-                    ),
-                    None => "list it in the sequence".to_owned(),
-                };
-                diagnostics.push(error.at(step.span(), "").help(help));
-            }
-        }
-        self.steps.retain(|step| {
-            let known = step.text == SCORE || rulebook.find(Space::Step, None, &step.text).is_some();
-            if !known && !was_removed(rulebook, step) && !diagnostics.is_full() {
-                diagnostics.push(why_absent(rulebook, step).unwrap_or_else(|| {
-                    let error =
-                        Diagnostic::error("unknown_name", format!("there is no step called `{}`", step.text));
-                    error.at(&step.span, "").maybe_help(suggestion_or_list(
-                        &step.text,
-                        &names,
-                        "the steps are",
-                    ))
-                }));
-            }
-            known
-        });
-        self.steps
     }
 
-    /// Siblings conflict if they put one step in two places, or two steps in one place.
-    fn check_conflicts(&self, rulebook: &Rulebook, diagnostics: &mut Diagnostics) {
-        let spot = |placement: &'a Placement| match &placement.position {
-            Position::Beside { after, anchor, .. } => Some((*after, anchor.text.as_str())),
-            _ => None,
-        };
-        for (index, &(origin, placement)) in self.standing.iter().enumerate() {
-            for &(other, old) in
-                self.standing[..index].iter().filter(|(other, _)| !rulebook.overrides(origin, *other))
-            {
-                let what =
-                    match (old.step.text == placement.step.text, spot(old) == spot(placement), spot(old)) {
-                        (true, false, _) => format!("where `{}` goes", placement.step.text),
-                        (false, true, Some((after, anchor))) => format!(
-                            "which step comes just {} `{anchor}`",
-                            if after { "after" } else { "before" }
-                        ),
-                        _ => continue,
-                    };
-                return diagnostics.push(rulebook.conflict(
-                    &what,
-                    (other, &old.span),
-                    (origin, &placement.span),
-                ));
+    /// Every step that is defined must be in the sequence, or have been dropped from it.
+    fn check_steps_are_placed(&self, definitions: &[&Definition], diagnostics: &mut Diagnostics) {
+        let example_anchor = self.steps.get(self.position(SCORE).unwrap_or(0));
+        for step in definitions {
+            if diagnostics.is_full() {
+                break;
+            }
+            let name = step.name();
+            if name == SCORE {
+                let error = Diagnostic::error("duplicate", "the step `score` is built in");
+                diagnostics.push(error.at(step.span(), "choose another name"));
+            } else if self.position(name).is_none() && self.placement_of(name).is_none() {
+                let message = format!("the step `{name}` is not in the sequence, so it would never run");
+                let help = match example_anchor {
+                    Some(Name { text: anchor, .. }) => {
+                        format!(
+                            "add `amend sequence {{ insert {name} before {anchor} }}`, or wherever it belongs"
+                        )
+                    }
+                    None => "list it in the sequence".to_owned(),
+                };
+                diagnostics.push(Diagnostic::error("unplaced_step", message).at(step.span(), "").help(help));
             }
         }
+    }
+
+    /// Takes out each name that no step has. That is an error unless the step was removed on purpose.
+    fn remove_undefined_steps(
+        &mut self,
+        rulebook: &Rulebook,
+        definitions: &[&Definition],
+        diagnostics: &mut Diagnostics,
+    ) {
+        let names: Vec<&str> = definitions.iter().map(|step| step.name()).collect();
+        self.steps.retain(|step| {
+            let is_defined = step.text == SCORE || rulebook.find(Space::Step, None, &step.text).is_some();
+            if !is_defined && !was_removed(rulebook, step) && !diagnostics.is_full() {
+                diagnostics.push(explain_absent_step(rulebook, step).unwrap_or_else(|| {
+                    Diagnostic::error("unknown_name", format!("there is no step called `{}`", step.text))
+                        .at(&step.span, "")
+                        .maybe_help(suggestion_or_list(&step.text, &names, "the steps are"))
+                }));
+            }
+            is_defined
+        });
+    }
+}
+
+/// Describes how two placements clash, if they put one step in two positions or two steps in one.
+fn disagreement(a: &Placement, b: &Placement) -> Option<String> {
+    if a.step.text == b.step.text {
+        return (destination(a) != destination(b)).then(|| format!("where `{}` goes", b.step.text));
+    }
+    let (side, anchor) = destination(a)?;
+    (destination(b) == Some((side, anchor))).then(|| format!("which step comes just {side} `{anchor}`"))
+}
+
+/// Where a step is put, as in `("after", "score")`. A dropped step goes nowhere.
+fn destination(placement: &Placement) -> Option<(&'static str, &str)> {
+    match &placement.position {
+        Position::Beside { after, anchor, .. } => {
+            Some((if *after { "after" } else { "before" }, &anchor.text))
+        }
+        Position::Listed | Position::Dropped => None,
     }
 }
 
@@ -224,7 +262,8 @@ fn was_removed(rulebook: &Rulebook, step: &Name) -> bool {
     rulebook.removal(&Key { space: Space::Step, owner: None, name: step.text.clone() }).is_some()
 }
 
-fn why_absent(rulebook: &Rulebook, name: &Name) -> Option<Diagnostic> {
+/// Returns the error for naming a step that was removed, or whose group is off.
+fn explain_absent_step(rulebook: &Rulebook, name: &Name) -> Option<Diagnostic> {
     rulebook.why_absent(name, |absent| {
         absent.kind == Kind::Step && absent.edit != Edit::Amend && absent.name.text == name.text
     })

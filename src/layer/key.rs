@@ -1,0 +1,71 @@
+//! The keys under which a rulebook holds its definitions.
+
+use std::fmt;
+
+use crate::syntax::ast::{Declaration, Kind, Thing};
+
+/// A namespace. Definitions in different ones may share a name, as a bonus and a value may.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Space {
+    Choice,
+    /// Facts, outcomes, values and tables: all that an expression can read by name.
+    Reading,
+    /// Bonuses and tiebreaks.
+    Bonus,
+    Step,
+    Sequence,
+    Next,
+    /// `forbid` and `warn`.
+    Check,
+}
+
+/// The full name of a definition, such as `unit.ranks`, with its namespace.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Key {
+    pub space: Space,
+    pub owner: Option<Thing>,
+    pub name: String,
+}
+
+impl Key {
+    /// The key of the definition that a declaration declares, amends or removes.
+    pub fn of(declaration: &Declaration) -> Self {
+        Self::new(declaration.kind, declaration.owner, declaration.name.text.clone())
+    }
+
+    pub fn new(kind: Kind, owner: Option<Thing>, name: String) -> Self {
+        let space = match kind {
+            Kind::Choice => Space::Choice,
+            Kind::Fact | Kind::Outcome | Kind::Value | Kind::Table => Space::Reading,
+            Kind::Bonus | Kind::Tiebreak => Space::Bonus,
+            Kind::Step => Space::Step,
+            Kind::Sequence => Space::Sequence,
+            Kind::Next => Space::Next,
+            Kind::Forbid | Kind::Warn => Space::Check,
+        };
+        Self { space, owner, name }
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.owner {
+            Some(owner) => write!(f, "{owner}.{}", self.name),
+            None => f.write_str(&self.name),
+        }
+    }
+}
+
+/// A borrowed [`Key`], for lookups that do not allocate. The two must hash alike.
+#[derive(Hash)]
+pub(super) struct KeyRef<'a> {
+    pub space: Space,
+    pub owner: Option<Thing>,
+    pub name: &'a str,
+}
+
+impl indexmap::Equivalent<Key> for KeyRef<'_> {
+    fn equivalent(&self, key: &Key) -> bool {
+        self.space == key.space && self.owner == key.owner && self.name == key.name
+    }
+}
