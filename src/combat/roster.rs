@@ -1,84 +1,130 @@
-//! Numbers the sides, units and fighters of a draft.
+//! A combat that has been checked against a ruleset: who takes part, and the facts given for them.
 
-use super::draft::Draft;
-use super::{Fighter, Named, Roster, Unit, fold_name};
-use crate::diagnostic::words::{joined, suggestion};
-use crate::diagnostic::{Diagnostic, Diagnostics, Span};
-use crate::limits;
-use crate::syntax::ast::StringLiteral;
+use std::ops::Range;
 
-pub fn too_large(span: &Span) -> Diagnostic {
-    let fighters = format!("units or {} fighters, each unit's troops among them", limits::FIGHTERS);
-    Diagnostic::too_many("this combat", limits::UNITS, &fighters).at(span, "")
+use rustc_hash::FxHashMap;
+
+use super::{FactSlot, fold_name};
+use crate::check::{Participants, Program};
+use crate::diagnostic::Span;
+use crate::syntax::ast::Thing;
+
+/// The sides, units and fighters of a combat, which later phases refer to by index.
+///
+/// They are sorted by name, so that no result depends on their order in the file.
+#[derive(Clone, Debug)]
+pub struct Roster {
+    pub title: Option<String>,
+    pub sides: Vec<Named>,
+    pub units: Vec<Unit>,
+    /// Grouped by unit. A unit's first fighter stands for its troops, and has the unit's name.
+    pub fighters: Vec<Fighter>,
+    /// Each value that the file gives, and where.
+    ///
+    /// A flag is 0 or 1. An option, a participant or a list is an index: a list's is into `lists`.
+    pub given: FxHashMap<FactSlot, (i64, Span)>,
+    /// The members of each list that the file gives, sorted.
+    pub lists: Vec<Vec<i64>>,
 }
 
-/// Fails if names are shared. Also gives the mistakes that need not stop the keys from being read.
-pub fn roster(draft: &Draft) -> Result<(Roster, Diagnostics), Diagnostics> {
-    let fighters: usize = draft.units.iter().map(|unit| 1 + unit.fighters.len()).sum();
-    if draft.units.len() > limits::UNITS || fighters > limits::FIGHTERS {
-        return Err(too_large(&draft.span).into());
-    }
-    let mut order = 0;
-    let mut named = |name: &StringLiteral| {
-        order += 1;
-        Named { name: name.text.clone(), folded: fold_name(&name.text), span: name.span.clone(), order }
-    };
-    let mut sides: Vec<Named> = Vec::new();
-    let mut units = Vec::new();
-    for unit in &draft.units {
-        let side = named(&unit.side);
-        let fighters: Vec<Named> =
-            std::iter::once(&unit.own).chain(&unit.fighters).map(|member| named(&member.name)).collect();
-        units.push((side.folded.clone(), fighters));
-        if !sides.iter().any(|known| known.folded == side.folded) {
-            sides.push(side);
+/// The name of a side, unit or fighter.
+#[derive(Clone, Debug)]
+pub struct Named {
+    /// As first typed.
+    pub name: String,
+    /// As it is compared. See [`fold_name`].
+    pub folded: String,
+    pub span: Span,
+    /// Rises with its position in the file.
+    pub order: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Unit {
+    pub named: Named,
+    pub side: usize,
+    /// Indices into the roster's fighters.
+    pub fighters: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fighter {
+    pub named: Named,
+    pub unit: usize,
+}
+
+impl Roster {
+    /// How many things of a kind there are.
+    pub fn count(&self, thing: Thing) -> usize {
+        match thing {
+            Thing::Combat => 1,
+            Thing::Side => self.sides.len(),
+            Thing::Unit => self.units.len(),
+            Thing::Fighter => self.fighters.len(),
         }
     }
-    let mut diagnostics = Diagnostics::default();
-    if sides.len() != 2 {
-        diagnostics.push(not_two_sides(draft, &sides));
+
+    /// Returns `None` for the combat itself, which has no name.
+    pub fn named(&self, thing: Thing, index: usize) -> Option<&Named> {
+        match thing {
+            Thing::Combat => None,
+            Thing::Side => self.sides.get(index),
+            Thing::Unit => self.units.get(index).map(|unit| &unit.named),
+            Thing::Fighter => self.fighters.get(index).map(|fighter| &fighter.named),
+        }
     }
-    sides.sort_by(|a, b| a.folded.cmp(&b.folded));
-    units.sort_by(|a, b| a.1[0].folded.cmp(&b.1[0].folded));
-    check_distinct(units.iter().map(|(_, fighters)| &fighters[0]), "units", &mut diagnostics);
-    let (given, lists) = Default::default();
-    let mut combat =
-        Roster { title: draft.title.clone(), sides, units: Vec::new(), fighters: Vec::new(), given, lists };
-    for (unit, (side, mut fighters)) in units.into_iter().enumerate() {
-        fighters[1..].sort_by(|a, b| a.folded.cmp(&b.folded));
-        check_distinct(&fighters[1..], "fighters of one unit", &mut diagnostics);
-        let side = combat.sides.iter().position(|known| known.folded == side).unwrap_or_default();
-        let first = combat.fighters.len();
-        combat.units.push(Unit { named: fighters[0].clone(), side, fighters: first..first + fighters.len() });
-        combat.fighters.extend(fighters.into_iter().map(|named| Fighter { named, unit }));
+
+    /// What messages call a thing.
+    pub fn name(&self, thing: Thing, index: usize) -> &str {
+        self.named(thing, index).map_or("the combat", |named| &named.name)
     }
-    let is_shared = diagnostics.iter().any(|error| error.code() == "duplicate");
-    if is_shared { Err(diagnostics) } else { Ok((combat, diagnostics)) }
+
+    /// Returns a fighter's unit, or a unit itself.
+    pub fn unit_of(&self, thing: Thing, index: usize) -> Option<usize> {
+        match thing {
+            Thing::Unit => Some(index),
+            Thing::Fighter => Some(self.fighters[index].unit),
+            Thing::Combat | Thing::Side => None,
+        }
+    }
+
+    /// Returns the indices of all the things of a kind, in the order of the file.
+    pub fn as_listed(&self, thing: Thing) -> Vec<usize> {
+        let mut indices: Vec<usize> = (0..self.count(thing)).collect();
+        indices.sort_by_key(|&index| self.named(thing, index).map(|named| named.order));
+        indices
+    }
+
+    /// Returns every thing of a kind that has this name. Only fighters of different units can share one.
+    pub fn find(&self, thing: Thing, name: &str) -> Vec<usize> {
+        let folded = fold_name(name);
+        (0..self.count(thing))
+            .filter(|&index| self.named(thing, index).is_some_and(|named| named.folded == folded))
+            .collect()
+    }
+
+    /// Returns the arc of `other` that `unit` attacks as the combat begins, and where the file says so.
+    pub fn arc(&self, program: &Program, unit: usize, other: usize) -> Option<&(i64, Span)> {
+        self.given
+            .get(&FactSlot::new(program, program.core.engages, unit, other))
+            .filter(|(arc, _)| *arc != program.core.none)
+    }
+
+    /// Returns the units that `unit` engages as the combat begins.
+    pub fn foes(&self, program: &Program, unit: usize) -> Vec<usize> {
+        (0..self.units.len()).filter(|&other| self.arc(program, unit, other).is_some()).collect()
+    }
 }
 
-fn check_distinct<'a>(
-    sorted: impl IntoIterator<Item = &'a Named>,
-    what: &str,
-    diagnostics: &mut Diagnostics,
-) {
-    let sorted: Vec<&Named> = sorted.into_iter().collect();
-    for pair in sorted.windows(2).filter(|pair| pair[0].folded == pair[1].folded) {
-        let error = Diagnostic::error("duplicate", format!("two {what} are called `{}`", pair[0].name));
-        let error = error.at(&pair[1].span, "the second").at(&pair[0].span, "the first");
-        diagnostics.push(error.help(format!("tell them apart, as in \"{} 2\"", pair[0].name)));
+impl Participants for Roster {
+    fn named(&self, name: &str) -> Vec<(Thing, usize)> {
+        let matches = |thing| self.find(thing, name).into_iter().map(move |index| (thing, index));
+        [Thing::Unit, Thing::Fighter, Thing::Side].into_iter().flat_map(matches).collect()
     }
-}
 
-fn not_two_sides(draft: &Draft, sides: &[Named]) -> Diagnostic {
-    let mut error =
-        Diagnostic::error("not_two_sides", format!("a combat has two sides, but this has {}", sides.len()));
-    let mut help = Vec::new();
-    for side in sides {
-        let units = draft.units.iter().filter(|unit| fold_name(&unit.side.text) == side.folded);
-        help.push(format!("{}: {}", side.name, joined(units.map(|unit| &unit.own.name.text), "and")));
-        let earlier = sides.iter().filter(|other| other.order < side.order).map(|other| &other.name);
-        error = error.at(&side.span, suggestion(&side.name, earlier).unwrap_or_default());
+    fn names(&self) -> Vec<&str> {
+        // The fighters cover the units too, since each unit's troops have its name.
+        let fighters = self.fighters.iter().map(|fighter| &fighter.named);
+        fighters.chain(&self.sides).map(|named| named.name.as_str()).collect()
     }
-    help.push("allies share one side name, and their enemies share another".to_owned());
-    error.maybe_at(sides.is_empty().then_some(&draft.span), "").help(help.join("\n"))
 }

@@ -1,10 +1,10 @@
-//! Reads one value as its fact's type. What has one possible reading is accepted, and nothing is guessed.
+//! Reads one value as the type of its fact. Whatever has only one possible meaning is accepted; nothing is guessed.
 
 use std::ops::RangeInclusive;
 
 use super::bind::KeyBinder;
-use super::draft::members;
-use super::fold_key;
+use super::draft::into_list;
+use super::{fold_key, fold_name};
 use crate::check::{Scalar, Stored};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::{clipped, suggestion_or_list};
@@ -13,8 +13,11 @@ use crate::limits;
 use crate::syntax::ast::{Bounds, Data, Datum, Name, StringLiteral};
 use crate::syntax::{CANNOT, DASH_NUMBER, is_dash};
 
+/// How many characters of a bad value its message quotes.
+const QUOTED_CHARS: usize = 40;
+
 impl Stored {
-    /// The numbers that a file may give. They are negative only if the rules' bounds say so.
+    /// The numbers that a file may give. They can be negative only if the fact's bounds allow it.
     pub fn range(&self) -> RangeInclusive<i64> {
         let Bounds { low, high } = self.bounds;
         let low = low.unwrap_or(if high.is_some() && !self.is_target { -limits::STORED } else { 0 });
@@ -24,84 +27,93 @@ impl Stored {
 }
 
 impl KeyBinder<'_> {
-    /// `from` is the unit that states it.
-    pub(super) fn value(&mut self, id: DefId, datum: &Datum, from: Option<usize>) -> Option<i64> {
+    /// Returns a value of the fact `id` as the roster stores it. `from_unit` is the unit that states it, if any.
+    pub(super) fn read_value(&mut self, id: DefId, datum: &Datum, from_unit: Option<usize>) -> Option<i64> {
         if !self.program.checked[id].signature.result.list {
-            return self.scalar(id, datum, from);
+            return self.read_scalar(id, datum, from_unit);
         }
-        let mut list: Vec<i64> =
-            members(datum.clone()).iter().map(|datum| self.scalar(id, datum, from)).collect::<Option<_>>()?;
+        let mut list = Vec::new();
+        for member in into_list(datum.clone()) {
+            list.push(self.read_scalar(id, &member, from_unit)?);
+        }
         list.sort_unstable();
-        self.combat.lists.push(list);
-        Some(self.combat.lists.len() as i64 - 1)
+        self.roster.lists.push(list);
+        Some(self.roster.lists.len() as i64 - 1)
     }
 
-    fn scalar(&mut self, id: DefId, datum: &Datum, from: Option<usize>) -> Option<i64> {
-        let program = self.program;
-        let rule = &program.checked[id];
-        let text = match &datum.value {
-            Data::Text(text) => text.trim(),
-            Data::Number => datum.span.text(),
-            Data::Flag(flag) => {
-                if *flag {
-                    "true"
-                } else {
-                    "false"
-                }
-            }
-            _ => "",
-        };
+    fn read_scalar(&mut self, id: DefId, datum: &Datum, from_unit: Option<usize>) -> Option<i64> {
         if self.diagnostics.is_full() {
             return None;
         }
-        let help = match rule.signature.result.scalar {
-            // Its type is wrong in the rules, which has been reported.
-            Scalar::Unknown => return Some(0),
-            Scalar::Flag => match flag(text) {
-                Some(flag) => return Some(flag.into()),
-                None => "write `true` or `false`".to_owned(),
-            },
-            Scalar::Choice(choice) => {
-                let folded = fold_key(text);
-                let option = program.vocabulary.options.get_index_of(&folded);
-                if let Some(option) =
-                    option.filter(|option| program.vocabulary.options_of(choice).contains(option))
-                {
-                    return Some(option as i64);
-                }
-                let name = Name { text: folded, span: datum.span.clone() };
-                if let Some(error) = program
-                    .rulebook
-                    .why_absent(&name, |it| it.options.iter().any(|(_, own)| own.text == name.text))
-                {
-                    self.diagnostics.push(error);
-                    return None;
-                }
-                suggestion_or_list(
-                    &name.text,
-                    &program.rulebook.definitions[choice].options(),
-                    "the options are",
-                )
-                .unwrap_or_default()
+        let program = self.program;
+        let definition = &program.checked[id];
+        let text = scalar_text(datum);
+        let parsed = match definition.signature.result.scalar {
+            // The fact's type is wrong in the rules, which has been reported already.
+            Scalar::Unknown => Ok(0),
+            Scalar::Flag => {
+                parse_flag(text).map(i64::from).ok_or_else(|| "write `true` or `false`".to_owned())
             }
-            Scalar::Thing(thing) if !text.is_empty() => {
+            Scalar::Choice(choice) => return self.read_option(id, choice, datum),
+            Scalar::Thing(thing) if text.is_empty() => Err(format!("give the name of a {thing}, in quotes")),
+            Scalar::Thing(thing) => {
                 let name = StringLiteral { text: text.to_owned(), span: datum.span.clone() };
-                return self.find(thing, &name, from).map(|index| index as i64);
+                return self.resolve_name(thing, &name, from_unit).map(|index| index as i64);
             }
-            Scalar::Thing(thing) => format!("give the name of a {thing}, in quotes"),
-            _ => match number(text, rule.stored?) {
-                Ok(number) => return Some(number),
-                Err(help) => help,
+            _ => match definition.stored? {
+                stored if stored.is_target => parse_target(text, stored),
+                stored => parse_number(text, stored),
             },
         };
-        let shown = clipped(datum.span.text().lines().next().unwrap_or_default(), 40);
-        let message = format!("`{}` cannot be {shown}", program.rulebook.definitions[id].name());
-        self.diagnostics.push(Diagnostic::error("bad_value", message).at(&datum.span, "").help(help));
+        match parsed {
+            Ok(value) => Some(value),
+            Err(help) => {
+                self.diagnostics.push(self.bad_value_error(id, datum, help));
+                None
+            }
+        }
+    }
+
+    /// Reads a value of the fact `id`, whose type is `choice`, and returns the option's index in the vocabulary.
+    fn read_option(&mut self, id: DefId, choice: DefId, datum: &Datum) -> Option<i64> {
+        let (rulebook, vocabulary) = (&self.program.rulebook, &self.program.vocabulary);
+        let folded = fold_key(scalar_text(datum));
+        if let Some(option) = vocabulary.options.get_index_of(&folded)
+            && vocabulary.options_of(choice).contains(&option)
+        {
+            return Some(option as i64);
+        }
+        let name = Name { text: folded, span: datum.span.clone() };
+        let absent = rulebook
+            .why_absent(&name, |edit| edit.options.iter().any(|(_, option)| option.text == name.text));
+        let error = absent.unwrap_or_else(|| {
+            let help =
+                suggestion_or_list(&name.text, &rulebook.definitions[choice].options(), "the options are");
+            self.bad_value_error(id, datum, help.unwrap_or_default())
+        });
+        self.diagnostics.push(error);
         None
+    }
+
+    fn bad_value_error(&self, id: DefId, datum: &Datum, help: String) -> Diagnostic {
+        let written = clipped(datum.span.text().lines().next().unwrap_or_default(), QUOTED_CHARS);
+        let message = format!("`{}` cannot be {written}", self.program.rulebook.definitions[id].name());
+        Diagnostic::error("bad_value", message).at(&datum.span, "").help(help)
     }
 }
 
-fn flag(text: &str) -> Option<bool> {
+/// Returns a value as text, so that `20` and `"20"` are read alike. A list, table or null is empty.
+fn scalar_text(datum: &Datum) -> &str {
+    match &datum.value {
+        Data::Text(text) => text.trim(),
+        Data::Number => datum.span.text(),
+        Data::Flag(true) => "true",
+        Data::Flag(false) => "false",
+        _ => "",
+    }
+}
+
+fn parse_flag(text: &str) -> Option<bool> {
     match fold_key(text).as_str() {
         "yes" | "true" | "y" | "1" => Some(true),
         "no" | "false" | "n" | "0" => Some(false),
@@ -109,38 +121,45 @@ fn flag(text: &str) -> Option<bool> {
     }
 }
 
-/// Reads `20` or `20.0`. `1.000` is refused, because it is a thousand in much of the world.
-fn whole(text: &str) -> Option<i64> {
-    let (digits, zeros) = text.split_once('.').unwrap_or((text, "0"));
-    (!digits.starts_with('+') && matches!(zeros, "0" | "00")).then(|| digits.parse().ok())?
+/// Parses `20` or `20.0`. It rejects `1.000`, which is a thousand in much of the world, and `+1`, a modifier.
+fn parse_integer(text: &str) -> Option<i64> {
+    let (digits, decimals) = text.split_once('.').unwrap_or((text, "0"));
+    if digits.starts_with('+') || !matches!(decimals, "0" | "00") {
+        return None;
+    }
+    digits.parse().ok()
 }
 
-/// The error is the form that is allowed.
-fn number(text: &str, stored: Stored) -> Result<i64, String> {
+/// Parses a number within a fact's bounds. The error is help that says what is allowed.
+fn parse_number(text: &str, stored: Stored) -> Result<i64, String> {
     let (low, high) = stored.range().into_inner();
-    let (number, has_plus) = match super::fold_name(text).as_str() {
-        text if stored.is_target && (is_dash(text) || text == "none") => return Ok(CANNOT),
-        text => match text.strip_suffix('+').filter(|_| stored.is_target) {
-            Some(digits) => (whole(digits.trim_end()), true),
-            None => (whole(text), false),
-        },
-    };
+    let number = parse_integer(&fold_name(text));
     match number {
-        Some(0) if stored.is_target && !has_plus => {
-            Err("write \"-\" for none, or \"0+\" if the score needed really is 0".to_owned())
-        }
-        Some(number) if (low..=high).contains(&number) && (number >= 0 || has_plus || !stored.is_target) => {
-            Ok(number)
-        }
-        Some(number) if stored.is_target && number > high && stored.bounds.high.is_some() => {
-            Err(format!("give a score from {low} to {high}, or \"-\" for none"))
-        }
-        _ if stored.is_target => {
-            Err("give the score needed, such as 5 or \"5+\", or \"-\" for none".to_owned())
-        }
+        Some(number) if (low..=high).contains(&number) => Ok(number),
         _ if high == limits::STORED && number.is_none_or(|number| number < low) => {
             Err(format!("give a whole number, {low} or more"))
         }
         _ => Err(format!("give a whole number from {low} to {high}")),
+    }
+}
+
+/// Parses the score needed on a roll: `5`, `"5+"`, or `"-"` for none. The error is help that says what is allowed.
+fn parse_target(text: &str, stored: Stored) -> Result<i64, String> {
+    let text = fold_name(text);
+    if is_dash(&text) || text == "none" {
+        return Ok(CANNOT);
+    }
+    let (low, high) = stored.range().into_inner();
+    let has_plus = text.ends_with('+');
+    // Without the `+`, 0 might mean "none" and a negative number might be a modifier.
+    match parse_integer(text.strip_suffix('+').map_or(&text, str::trim_end)) {
+        Some(0) if !has_plus => {
+            Err("write \"-\" for none, or \"0+\" if the score needed really is 0".to_owned())
+        }
+        Some(score) if (low..=high).contains(&score) && (score >= 0 || has_plus) => Ok(score),
+        Some(score) if score > high && stored.bounds.high.is_some() => {
+            Err(format!("give a score from {low} to {high}, or \"-\" for none"))
+        }
+        _ => Err("give the score needed, such as 5 or \"5+\", or \"-\" for none".to_owned()),
     }
 }
