@@ -1,11 +1,15 @@
-//! The language server: the editor queries, over standard input and output.
+//! The language server, which offers the queries of `editor` over standard input and output.
+//!
+//! One thread reads messages, and the main thread handles them in order. Requests are answered at once.
+//! Diagnostics are published once the editor has been quiet for a moment.
 
 #![allow(clippy::disallowed_methods, reason = "this is where I/O belongs")]
 
-mod answer;
-mod copy;
-mod place;
-mod report;
+mod cache;
+mod convert;
+mod files;
+mod publish;
+mod requests;
 mod workspace;
 
 use std::io::{self, ErrorKind, IsTerminal};
@@ -14,140 +18,153 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
-use lsp_types::notification::{self as told, Notification as _};
-use lsp_types::request::{self as asked, Request as _};
+use lsp_types::notification::{Exit, LogMessage, Notification as _, PublishDiagnostics};
+use lsp_types::request::{Initialize, Request as _, Shutdown};
 use lsp_types::{LogMessageParams, MessageType};
+use serde_json::Value;
 
-pub use workspace::rule_files;
+pub use files::rule_files;
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::load::Loader;
-use answer::Refusal;
-use report::Reporter;
+use publish::Publisher;
+use requests::ProtocolError;
 use workspace::Workspace;
 
 /// How long typing must pause before the files are checked.
-const PAUSE: Duration = Duration::from_millis(100);
+const DEBOUNCE: Duration = Duration::from_millis(100);
 
 #[derive(PartialEq)]
 enum Lifecycle {
-    Waiting,
+    Uninitialized,
     Running,
     ShutDown,
 }
 
 struct Server<'a> {
-    stage: Lifecycle,
+    lifecycle: Lifecycle,
     workspace: Workspace<'a>,
-    reporter: Reporter,
+    publisher: Publisher,
     /// Whether anything has changed since the files were last checked.
     is_stale: bool,
 }
 
-/// Serves one editor until it says to exit, or goes away.
+/// Serves one editor until it sends `exit` or closes the input.
 pub fn serve(disk: &dyn Loader) -> Result<(), Diagnostics> {
-    let workspace = Workspace::new(disk);
-    let mut server =
-        Server { stage: Lifecycle::Waiting, workspace, reporter: Reporter::default(), is_stale: false };
     if io::stdin().is_terminal() {
-        let error = Diagnostic::error("protocol", "this command is for a text editor to run, not a terminal");
-        return Err(error
-            .help("docs/editors.md sets one up; to check a file here, use `rankfile check`")
-            .into());
+        let error = Diagnostic::error("protocol", "this command is for a text editor to run, not a terminal")
+            .help("docs/editors.md sets one up; to check a file here, use `rankfile check`");
+        return Err(error.into());
     }
-    let inbox = listen();
+    let mut server = Server {
+        lifecycle: Lifecycle::Uninitialized,
+        workspace: Workspace::new(disk),
+        publisher: Publisher::default(),
+        is_stale: false,
+    };
+    let inbox = spawn_reader();
     loop {
-        let received = match server.is_stale {
-            true => inbox.recv_timeout(PAUSE),
-            false => inbox.recv().map_err(RecvTimeoutError::from),
+        let received = if server.is_stale {
+            inbox.recv_timeout(DEBOUNCE)
+        } else {
+            inbox.recv().map_err(RecvTimeoutError::from)
         };
         match received {
-            Ok(Ok(Message::Notification(note))) if note.method == told::Exit::METHOD => break,
-            Ok(Ok(Message::Notification(note))) => server.note(note),
-            Ok(Ok(Message::Request(request))) => server.request(request),
+            Ok(Ok(Message::Notification(notification))) if notification.method == Exit::METHOD => break,
+            Ok(Ok(Message::Notification(notification))) => server.on_notification(notification),
+            Ok(Ok(Message::Request(request))) => server.on_request(request),
             Ok(Ok(Message::Response(_))) => {}
-            Ok(Err(_)) => log("a message could not be read, and was passed over".to_owned()),
-            Err(RecvTimeoutError::Timeout) => server.check(),
+            Ok(Err(_)) => log_warning("a message could not be read, and was passed over".to_owned()),
+            Err(RecvTimeoutError::Timeout) => server.publish_diagnostics(),
             Err(RecvTimeoutError::Disconnected) => return Ok(()),
         }
     }
-    match server.stage {
-        Lifecycle::ShutDown => Ok(()),
-        _ => Err(Diagnostic::error("protocol", "the editor said `exit` before `shutdown`").into()),
+    if server.lifecycle != Lifecycle::ShutDown {
+        return Err(Diagnostic::error("protocol", "the editor said `exit` before `shutdown`").into());
     }
+    Ok(())
 }
 
-/// Reads on a thread of its own. lsp-server's own reader would stop at the first malformed message.
-fn listen() -> Receiver<io::Result<Message>> {
+/// Reads messages on a new thread. Unlike lsp-server's own reader, it carries on after a malformed one.
+fn spawn_reader() -> Receiver<io::Result<Message>> {
     let (sender, inbox) = mpsc::channel();
     std::thread::spawn(move || {
         let mut input = io::stdin().lock();
-        let can_go_on = |read: &io::Result<Message>| {
-            read.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::InvalidData)
-        };
-        let messages = std::iter::from_fn(|| Message::read(&mut input).transpose());
-        messages.take_while(can_go_on).try_for_each(|message| sender.send(message).ok())
+        while let Some(message) = Message::read(&mut input).transpose() {
+            let is_fatal = message.as_ref().is_err_and(|error| error.kind() != ErrorKind::InvalidData);
+            if is_fatal || sender.send(message).is_err() {
+                break;
+            }
+        }
     });
     inbox
 }
 
 fn send(message: impl Into<Message>) {
-    // An editor that has stopped listening closes the input too, which ends the loop.
+    // An editor that has stopped listening closes the input too, which ends the main loop.
     let _ = message.into().write(&mut io::stdout().lock());
 }
 
-fn log(message: String) {
+fn log_warning(message: String) {
     let params = LogMessageParams { typ: MessageType::WARNING, message };
-    send(Notification::new(told::LogMessage::METHOD.to_owned(), params));
+    send(Notification::new(LogMessage::METHOD.to_owned(), params));
 }
 
-/// A fault in answering one message must not cost the editor its server.
-fn guarded<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
-    catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err((ErrorCode::InternalError, "rankfile met a fault of its own".to_owned())))
+/// Turns a panic into an error, so that a bug in handling one message does not end the server.
+fn catch_panic<T>(handle: impl FnOnce() -> Result<T, ProtocolError>) -> Result<T, ProtocolError> {
+    catch_unwind(AssertUnwindSafe(handle)).unwrap_or_else(|_| {
+        Err(ProtocolError::new(ErrorCode::InternalError, "rankfile met a fault of its own"))
+    })
 }
 
 impl Server<'_> {
-    fn request(&mut self, Request { id, method, params }: Request) {
-        let answered = guarded(|| match (&self.stage, method.as_str()) {
-            (Lifecycle::Waiting, asked::Initialize::METHOD) => {
-                self.workspace.begin(&params);
-                self.stage = Lifecycle::Running;
-                Ok(answer::capabilities())
-            }
-            (Lifecycle::Waiting, _) => {
-                Err((ErrorCode::ServerNotInitialized, "`initialize` comes first".to_owned()))
-            }
-            (Lifecycle::Running, asked::Shutdown::METHOD) => {
-                self.check();
-                self.stage = Lifecycle::ShutDown;
-                Ok(serde_json::Value::Null)
-            }
-            (Lifecycle::Running, method) => answer::to(method, params, &self.workspace),
-            (Lifecycle::ShutDown, _) => {
-                Err((ErrorCode::InvalidRequest, "the server has shut down".to_owned()))
-            }
-        });
-        send(match answered {
+    fn on_request(&mut self, Request { id, method, params }: Request) {
+        send(match catch_panic(|| self.dispatch(&method, params)) {
             Ok(result) => Response::new_ok(id, result),
-            Err((code, message)) => Response::new_err(id, code as i32, message),
+            Err(error) => Response::new_err(id, error.code as i32, error.message),
         });
     }
 
-    fn note(&mut self, Notification { method, params }: Notification) {
-        if self.stage == Lifecycle::Running {
-            match guarded(|| self.workspace.note(&method, params).map_err(answer::malformed)) {
-                Ok(changed) => self.is_stale |= changed,
-                Err((_, why)) => log(format!("{method} was passed over: {why}")),
+    fn dispatch(&mut self, method: &str, params: Value) -> Result<Value, ProtocolError> {
+        match (&self.lifecycle, method) {
+            (Lifecycle::Uninitialized, Initialize::METHOD) => {
+                self.workspace.initialize(&params);
+                self.lifecycle = Lifecycle::Running;
+                Ok(requests::initialize_result())
+            }
+            (Lifecycle::Uninitialized, _) => {
+                Err(ProtocolError::new(ErrorCode::ServerNotInitialized, "`initialize` comes first"))
+            }
+            (Lifecycle::Running, Shutdown::METHOD) => {
+                self.publish_diagnostics();
+                self.lifecycle = Lifecycle::ShutDown;
+                Ok(Value::Null)
+            }
+            (Lifecycle::Running, _) => requests::handle(&self.workspace, method, params),
+            (Lifecycle::ShutDown, _) => {
+                Err(ProtocolError::new(ErrorCode::InvalidRequest, "the server has shut down"))
             }
         }
     }
 
-    fn check(&mut self) {
-        if std::mem::take(&mut self.is_stale) {
-            for params in guarded(|| Ok(self.reporter.news(&self.workspace))).unwrap_or_default() {
-                send(Notification::new(told::PublishDiagnostics::METHOD.to_owned(), params));
-            }
+    fn on_notification(&mut self, Notification { method, params }: Notification) {
+        if self.lifecycle != Lifecycle::Running {
+            return;
+        }
+        match catch_panic(|| Ok(self.workspace.apply_notification(&method, params)?)) {
+            Ok(changed) => self.is_stale |= changed,
+            Err(error) => log_warning(format!("{method} was passed over: {}", error.message)),
+        }
+    }
+
+    /// Checks the open files, if anything has changed, and sends whichever diagnostics are new.
+    fn publish_diagnostics(&mut self) {
+        if !self.is_stale {
+            return;
+        }
+        self.is_stale = false;
+        for params in catch_panic(|| Ok(self.publisher.updates(&self.workspace))).unwrap_or_default() {
+            send(Notification::new(PublishDiagnostics::METHOD.to_owned(), params));
         }
     }
 }

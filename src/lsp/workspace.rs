@@ -1,174 +1,191 @@
-//! The files as the editor has them: its unsaved text, over what is on disk.
+//! The files as the editor sees them: the text of its open buffers, and what is on disk for the rest.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
-use lsp_types::notification::{self as told, Notification};
+use lsp_types::notification::{
+    DidChangeTextDocument, DidChangeWatchedFiles, DidCloseTextDocument, DidOpenTextDocument,
+    DidSaveTextDocument, Notification,
+};
 use lsp_types::{self as lsp, Location, Uri};
 use serde_json::{Value, from_value};
-use walkdir::WalkDir;
 
-use super::{copy, place};
+use super::cache;
+use super::convert::{path_to_uri, position_to_offset, span_to_range, uri_to_path};
+use super::files::{canonical_path, rule_files};
 use crate::diagnostic::{Source, Span};
 use crate::editor::Document;
 use crate::limits;
 use crate::load::{Loader, shipped};
 
-/// How many entries of a folder are looked through for rule files. An editor may be opened on a whole disk.
-const ENTRIES: usize = 20_000;
-/// How many folders above an open file may hold the ruleset that includes it.
-const FOLDERS_UP: usize = 3;
+/// How many entries under a folder are searched for rule files. An editor may be opened on a whole disk.
+const MAX_ENTRIES: usize = 20_000;
+/// How many folders above an open file are searched for the ruleset that includes it.
+const MAX_FOLDERS_UP: usize = 3;
 
+/// The editor's open files and folders. As a [`Loader`], it prefers unsaved text to what is on disk.
 pub struct Workspace<'a> {
     disk: &'a dyn Loader,
     folders: Vec<PathBuf>,
-    pub buffers: Vec<Buffer>,
-    /// The rule files in the editor's folders and around its open files.
-    others: Vec<String>,
+    buffers: Vec<Buffer>,
+    /// The paths of the open files, of the rule files near them, and of those in the editor's folders.
+    known_files: Vec<String>,
 }
 
+/// A file that is open in the editor.
 pub struct Buffer {
     pub uri: Uri,
     pub version: i32,
+    /// Canonical.
     path: PathBuf,
-    pub text: String,
-    /// The source that this is a read-only copy of.
-    pub original: Option<String>,
+    text: String,
+    /// If the file is a read-only copy from the cache, the name of its source.
+    copy_of: Option<String>,
 }
 
-/// The rule files among the first entries of a folder, less those in hidden folders.
-pub fn rule_files(
-    folder: &Path,
-    depth: usize,
-    entries: usize,
-) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> {
-    let walk = WalkDir::new(folder).max_depth(depth).sort_by_file_name().into_iter();
-    let shown = walk.filter_entry(|it| it.depth() == 0 || !it.file_name().to_string_lossy().starts_with('.'));
-    let is_rules = |path: &PathBuf| {
-        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("rules")) && path.is_file()
-    };
-    let paths = shown.take(entries).map(|entry| entry.map(|entry| entry.into_path()));
-    paths.filter(move |path| path.as_ref().map_or(true, is_rules))
-}
-
-/// A path without symbolic links, even to a file that has not been saved yet.
-fn real(path: &Path) -> PathBuf {
-    let unsaved =
-        || Some(fs::canonicalize(Path::new(".").join(path.parent()?)).ok()?.join(path.file_name()?));
-    fs::canonicalize(path).ok().or_else(unsaved).unwrap_or_else(|| path.to_owned())
-}
-
-/// Keeps every position true in a `Source`, which drops a byte-order mark and breaks lines only at `\n`.
-fn evened(text: &str) -> String {
+/// Rewrites the editor's text so that its positions still hold in a [`Source`].
+///
+/// A source breaks lines only at `\n`, and would drop a byte-order mark, so that becomes a zero-width space.
+fn normalize_text(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', "\u{200b}")
 }
 
 impl<'a> Workspace<'a> {
     pub fn new(disk: &'a dyn Loader) -> Self {
-        Self { disk, folders: Vec::new(), buffers: Vec::new(), others: Vec::new() }
+        Self { disk, folders: Vec::new(), buffers: Vec::new(), known_files: Vec::new() }
     }
 
-    /// Takes the editor's folders from `initialize`, whatever else it holds.
-    pub fn begin(&mut self, params: &Value) {
-        let folders =
-            params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
-        self.folders =
-            folders.chain([&params["rootUri"]]).filter_map(|uri| place::path(uri.as_str()?)).collect();
+    /// Takes the editor's folders from the parameters of `initialize`. Nothing else in them need be valid.
+    pub fn initialize(&mut self, params: &Value) {
+        let folders = params["workspaceFolders"].as_array().into_iter().flatten();
+        let uris = folders.map(|folder| &folder["uri"]).chain([&params["rootUri"]]);
+        self.folders = uris.filter_map(|uri| uri_to_path(uri.as_str()?)).collect();
         self.folders.dedup();
     }
 
-    /// Applies a notification, and says whether the files need checking again.
-    pub fn note(&mut self, method: &str, params: Value) -> serde_json::Result<bool> {
+    /// Applies a notification, and returns whether the files need checking again.
+    pub fn apply_notification(&mut self, method: &str, params: Value) -> serde_json::Result<bool> {
         match method {
-            told::DidChangeTextDocument::METHOD => {
-                self.change(from_value(params)?);
-                return Ok(true);
-            }
-            told::DidOpenTextDocument::METHOD => {
-                self.open(from_value::<lsp::DidOpenTextDocumentParams>(params)?.text_document);
-            }
-            told::DidCloseTextDocument::METHOD => {
-                let closed = from_value::<lsp::DidCloseTextDocumentParams>(params)?.text_document;
-                self.buffers.retain(|buffer| buffer.uri != closed.uri);
-            }
-            told::DidSaveTextDocument::METHOD | told::DidChangeWatchedFiles::METHOD => {}
+            DidChangeTextDocument::METHOD => self.change(from_value(params)?),
+            DidOpenTextDocument::METHOD => self.open(from_value(params)?),
+            DidCloseTextDocument::METHOD => self.close(from_value(params)?),
+            DidSaveTextDocument::METHOD | DidChangeWatchedFiles::METHOD => self.rescan(),
             _ => return Ok(false),
         }
-        self.query();
         Ok(true)
     }
 
-    fn open(&mut self, lsp::TextDocumentItem { uri, version, text, .. }: lsp::TextDocumentItem) {
+    fn open(&mut self, params: lsp::DidOpenTextDocumentParams) {
+        let lsp::TextDocumentItem { uri, version, text, .. } = params.text_document;
         let untitled = || PathBuf::from(format!("{}.rules", uri.as_str().replace('/', "_")));
-        let path = real(&place::path(uri.as_str()).unwrap_or_else(untitled));
+        let path = canonical_path(&uri_to_path(uri.as_str()).unwrap_or_else(untitled));
+        let copy_of = cache::source_name(&path);
         self.buffers.retain(|buffer| buffer.uri != uri);
-        self.buffers.push(Buffer {
-            uri,
-            version,
-            original: copy::original(&path),
-            path,
-            text: evened(&text),
-        });
+        self.buffers.push(Buffer { uri, version, path, text: normalize_text(&text), copy_of });
+        self.rescan();
+    }
+
+    fn close(&mut self, params: lsp::DidCloseTextDocumentParams) {
+        self.buffers.retain(|buffer| buffer.uri != params.text_document.uri);
+        self.rescan();
     }
 
     fn change(&mut self, params: lsp::DidChangeTextDocumentParams) {
-        let Some(buffer) = self.buffers.iter_mut().find(|it| it.uri == params.text_document.uri) else {
+        let Some(buffer) = self.buffers.iter_mut().find(|buffer| buffer.uri == params.text_document.uri)
+        else {
             return;
         };
         buffer.version = params.text_document.version;
         for change in params.content_changes {
-            let bytes =
-                |range: lsp::Range| [range.start, range.end].map(|at| place::offset(&buffer.text, at));
-            let [start, end] = change.range.map_or([0, buffer.text.len()], bytes);
-            buffer.text.replace_range(start..end.max(start), &evened(&change.text));
+            let replaced = match change.range {
+                Some(range) => {
+                    let start = position_to_offset(&buffer.text, range.start);
+                    start..position_to_offset(&buffer.text, range.end).max(start)
+                }
+                None => 0..buffer.text.len(),
+            };
+            buffer.text.replace_range(replaced, &normalize_text(&change.text));
         }
     }
 
-    fn query(&mut self) {
-        let open =
-            || self.buffers.iter().filter(|buffer| buffer.original.is_none()).map(|buffer| &buffer.path);
-        let above: IndexSet<&Path> =
-            open().flat_map(|path| path.ancestors().skip(1).take(FOLDERS_UP)).collect();
-        let near = above.into_iter().flat_map(|folder| rule_files(folder, 1, ENTRIES));
-        let all = near.chain(self.folders.iter().flat_map(|folder| rule_files(folder, usize::MAX, ENTRIES)));
-        let paths: IndexSet<PathBuf> = open().cloned().chain(all.flatten().map(|path| real(&path))).collect();
-        self.others =
+    /// Refreshes `known_files`. The nearest come first, because the list is cut off at a limit.
+    fn rescan(&mut self) {
+        let open_paths = || self.editable_buffers().map(|buffer| &buffer.path);
+        let parents: IndexSet<&Path> =
+            open_paths().flat_map(|path| path.ancestors().skip(1).take(MAX_FOLDERS_UP)).collect();
+        let nearby = parents.into_iter().flat_map(|folder| rule_files(folder, 1, MAX_ENTRIES));
+        let in_folders = self.folders.iter().flat_map(|folder| rule_files(folder, usize::MAX, MAX_ENTRIES));
+        let on_disk = nearby.chain(in_folders).flatten().map(|path| canonical_path(&path));
+        let paths: IndexSet<PathBuf> = open_paths().cloned().chain(on_disk).collect();
+        self.known_files =
             paths.iter().take(limits::RULE_FILES).map(|path| path.to_string_lossy().into()).collect();
     }
 
-    /// A file, whether or not it is open.
+    pub fn buffer(&self, uri: &Uri) -> Option<&Buffer> {
+        self.buffers.iter().find(|buffer| buffer.uri == *uri)
+    }
+
+    fn buffer_at(&self, path: &Path) -> Option<&Buffer> {
+        self.buffers.iter().find(|buffer| buffer.path == path)
+    }
+
+    /// The open files, apart from read-only copies.
+    pub fn editable_buffers(&self) -> impl Iterator<Item = &Buffer> {
+        self.buffers.iter().filter(|buffer| buffer.copy_of.is_none())
+    }
+
+    /// Loads a file for querying, whether or not it is open.
     pub fn document(&self, uri: &Uri) -> Option<Document<'_>> {
-        let buffer = self.buffers.iter().find(|buffer| buffer.uri == *uri);
-        let path = buffer.map(|buffer| buffer.path.clone()).or_else(|| place::path(uri.as_str()))?;
-        let original = buffer.and_then(|buffer| buffer.original.as_deref());
-        match original.and_then(|name| name.strip_prefix(shipped::FOLDER)) {
-            Some(path) if self.shipped(path).is_some() => Document::shipped(self, path, &self.others),
-            _ => Document::open(self, path.to_str()?, &self.others).ok(),
+        let path = match self.buffer(uri) {
+            Some(Buffer { path, copy_of, .. }) => {
+                if let Some(shipped_path) =
+                    copy_of.as_deref().and_then(|name| name.strip_prefix(shipped::FOLDER))
+                    && self.shipped(shipped_path).is_some()
+                {
+                    return Document::shipped(self, shipped_path, &self.known_files);
+                }
+                path.clone()
+            }
+            None => uri_to_path(uri.as_str())?,
+        };
+        Document::open(self, path.to_str()?, &self.known_files).ok()
+    }
+
+    /// Returns the URI of a source, if it is one of the user's own files.
+    ///
+    /// A bundle chooses the names of its files, and may give one the name of a pipe or of a different file. So only
+    /// a regular file is read, and its length must match.
+    pub fn user_file_uri(&self, source: &Source) -> Option<Uri> {
+        let path = canonical_path(Path::new(source.name()));
+        let buffer = self.buffer_at(&path);
+        if buffer.is_none() && !path.is_file() {
+            return None;
+        }
+        if self.load(source.name(), None).ok()?.text().len() != source.text().len() {
+            return None;
+        }
+        match buffer {
+            Some(buffer) => Some(buffer.uri.clone()),
+            None => path_to_uri(&path),
         }
     }
 
-    /// Where a source is, if it is one of the user's own files.
-    pub fn own(&self, source: &Source) -> Option<Uri> {
-        let path = real(Path::new(source.name()));
-        let buffer = self.buffers.iter().find(|buffer| buffer.path == path);
-        // A bundle names its own files, and may give one the name of a pipe or of a different file.
-        let file = (buffer.is_some() || path.is_file()).then(|| self.load(source.name(), None).ok())??;
-        let uri = buffer.map(|buffer| buffer.uri.clone()).or_else(|| place::uri(&path));
-        uri.filter(|_| file.text().len() == source.text().len())
-    }
-
-    /// Somewhere that the editor can open, for each span.
+    /// Returns a location that the editor can open for each span: in the user's file, or else in a cached copy.
     pub fn locations<'s>(&self, spans: impl IntoIterator<Item = &'s Span>) -> Vec<Option<Location>> {
-        let mut last: Option<(&Source, Option<Uri>)> = None;
-        let locate = |span: &'s Span| {
-            let find =
-                || (&span.source, self.own(&span.source).or_else(|| place::uri(&copy::of(&span.source)?)));
-            let (_, uri) =
-                last.insert(last.clone().filter(|(source, _)| **source == span.source).unwrap_or_else(find));
-            Some(Location::new(uri.clone()?, place::range(&span.source, span.start..span.end)))
-        };
-        spans.into_iter().map(locate).collect()
+        let mut locations = Vec::new();
+        // Finding a URI reads the disk, so it is reused while the spans stay in one source.
+        let mut source = None;
+        let mut uri = None;
+        for span in spans {
+            if source != Some(&span.source) {
+                source = Some(&span.source);
+                uri = self
+                    .user_file_uri(&span.source)
+                    .or_else(|| path_to_uri(&cache::ensure_copy(&span.source)?));
+            }
+            locations.push(uri.clone().map(|uri| Location::new(uri, span_to_range(span))));
+        }
+        locations
     }
 }
 
@@ -176,9 +193,13 @@ impl Loader for Workspace<'_> {
     fn load(&self, path: &str, from: Option<&Source>) -> Result<Source, String> {
         let saved = self.disk.load(path, from);
         let folder = from.and_then(|from| Path::new(from.name()).parent()).unwrap_or(Path::new(""));
-        let path = real(&folder.join(path));
-        let Some(buffer) = self.buffers.iter().find(|buffer| buffer.path == path) else { return saved };
-        let name = saved.map_or_else(|_| path.to_string_lossy().into(), |saved| saved.name().to_owned());
+        let path = canonical_path(&folder.join(path));
+        let Some(buffer) = self.buffer_at(&path) else { return saved };
+        // A file must have the same name whether or not it is open.
+        let name = match saved {
+            Ok(saved) => saved.name().to_owned(),
+            Err(_) => path.to_string_lossy().into(),
+        };
         Ok(Source::new(name, &buffer.text))
     }
 
