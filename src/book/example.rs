@@ -212,7 +212,7 @@ fn sheet(sheet: &Sheet) -> Markup {
 }
 
 fn fates(fates: &Fates) -> Markup {
-    let figures = fates.figures(false);
+    let figures = fates.chance_rows();
     html! { @for own in figures.chunk_by(|a, b| a.0 == b.0) {
         (row(own[0].0, None, own.iter().map(|(_, title, figure)| format!("{title}\u{a0}{figure}")).collect()))
     } }

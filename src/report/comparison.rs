@@ -1,134 +1,179 @@
-//! One combat under several rulesets, side by side.
+//! The results of one combat under several rulesets, side by side.
+
+use std::iter;
 
 use indexmap::IndexMap;
 
-use super::ending::still_going;
+use super::fates::FateRow;
+use super::number::{average, percent, signed, undecided_percent};
+use super::odds::Bar;
 use super::page::{BOLD, DIM, NOTE, PLAIN, Page, Printable, TextCell, cell, figure};
-use super::sheet::signed;
-use super::{average, percent};
-use crate::results::{Fates, Heading, Odds, Resolution};
+use crate::results::{Heading, Odds, Resolution};
 
 /// Results for one combat, one to a column.
 pub struct Comparison<'a, T>(pub &'a [T]);
 
-/// Rows in sections, each found by a key. A ruleset that lacks a row leaves a dash in it.
+/// The key of a row that heads its section. A section that has none is headed by its own key.
+const HEADER_ROW: &str = "";
+
+/// A table that is filled one column at a time.
+///
+/// Sections and rows are matched across columns by key, and keep the order in which they first appear.
 #[derive(Default)]
-struct Grid(IndexMap<String, IndexMap<String, Row>>);
+struct ComparisonTable {
+    sections: IndexMap<String, IndexMap<String, ComparisonRow>>,
+}
 
-/// A title, and what each column shows.
-type Row = (String, IndexMap<usize, String>);
+struct ComparisonRow {
+    title: String,
+    /// By column. A ruleset under which the row does not come up has no entry.
+    values: IndexMap<usize, String>,
+}
 
-impl Grid {
-    /// An empty `key` is the section's own row.
-    fn put(&mut self, section: &str, (key, title): (&str, &str), column: usize, shown: String) {
-        let row = self.0.entry(section.to_owned()).or_default().entry(key.to_owned());
-        row.or_insert_with(|| (title.to_owned(), IndexMap::new())).1.insert(column, shown);
+/// What is shown above and below one ruleset's values.
+struct ComparisonColumn<'a> {
+    heading: &'a Heading,
+    note: Option<String>,
+}
+
+impl ComparisonTable {
+    /// Sets one value. A row keeps the first title that it is given.
+    fn set(&mut self, section: &str, key: &str, title: &str, column: usize, value: String) {
+        let rows = self.sections.entry(section.to_owned()).or_default();
+        let new_row = || ComparisonRow { title: title.to_owned(), values: IndexMap::new() };
+        rows.entry(key.to_owned()).or_insert_with(new_row).values.insert(column, value);
     }
 
-    fn put_fates(&mut self, span: &str, fates: &Fates, column: usize, with_averages: bool) {
-        for (owner, title, shown) in fates.figures(with_averages) {
-            self.put(&format!("{owner}{span}"), (&title, &title), column, shown);
+    /// Adds a section for each owner, headed by its name and then `caption`.
+    fn set_fates(&mut self, caption: &str, column: usize, rows: Vec<FateRow<'_>>) {
+        for (owner, title, value) in rows {
+            self.set(&format!("{owner}, {caption}"), &title, &title, column, value);
         }
     }
 
-    fn write<'a>(
-        self,
-        page: &mut Page,
-        headings: impl Iterator<Item = &'a Heading>,
-        remarks: impl Iterator<Item = Option<String>>,
-    ) {
-        let headings: Vec<&Heading> = headings.collect();
-        let Some(first) = headings.first() else { return };
-        first.title.iter().for_each(|title| page.say(0, title, BOLD));
-        first.write_units(page);
-        let top = |show: &dyn Fn(&Heading) -> TextCell| {
-            std::iter::once(TextCell::default()).chain(headings.iter().map(|it| show(it))).collect()
-        };
-        let mut rows = vec![
-            top(&|it| figure(it.rules.label(), BOLD)),
-            top(&|it| figure(it.rules.short_fingerprint(), DIM)),
-        ];
-        let has_gaps =
-            self.0.values().flat_map(IndexMap::values).any(|(_, shown)| shown.len() < headings.len());
-        for (section, own) in self.0 {
-            if !own.contains_key("") {
-                rows.push(vec![cell(&section, BOLD)]);
-            }
-            for (key, (title, shown)) in own {
-                let (title, style) =
-                    if key.is_empty() { (title, BOLD) } else { (format!("  {title}"), PLAIN) };
-                let figures = (0..headings.len()).map(|column| {
-                    shown.get(&column).map_or_else(|| figure("-", DIM), |it| figure(it, style))
-                });
-                rows.push(std::iter::once(cell(title, style)).chain(figures).collect());
-            }
-            rows.push(Vec::new());
+    fn write(&self, page: &mut Page, columns: &[ComparisonColumn<'_>]) {
+        let Some(first) = columns.first() else { return };
+        first.heading.write_title(page);
+        first.heading.write_situation(page);
+        let (mut names, mut fingerprints) = (vec![TextCell::default()], vec![TextCell::default()]);
+        for column in columns {
+            names.push(figure(column.heading.rules.label(), BOLD));
+            fingerprints.push(figure(column.heading.rules.short_fingerprint(), DIM));
         }
-        page.table(0, &rows);
-        if has_gaps {
+        let mut table = vec![names, fingerprints];
+        for (section, rows) in &self.sections {
+            if !rows.contains_key(HEADER_ROW) {
+                table.push(vec![cell(section, BOLD)]);
+            }
+            table.extend(rows.iter().map(|(key, row)| row.cells(key, columns.len())));
+            table.push(Vec::new());
+        }
+        page.table(0, &table);
+        if self.sections.values().flat_map(IndexMap::values).any(|row| row.values.len() < columns.len()) {
             page.say(0, "A dash marks what does not come up under those rules.", DIM);
         }
-        for (heading, remark) in headings.iter().zip(remarks) {
-            remark
-                .iter()
-                .for_each(|remark| page.say(0, format!("{}: {remark}", heading.rules.label()), NOTE));
+        for column in columns {
+            if let Some(note) = &column.note {
+                page.say(0, format!("{}: {note}", column.heading.rules.label()), NOTE);
+            }
         }
+    }
+}
+
+impl ComparisonRow {
+    fn cells(&self, key: &str, column_count: usize) -> Vec<TextCell> {
+        let (indent, style) = if key == HEADER_ROW { ("", BOLD) } else { ("  ", PLAIN) };
+        let values = (0..column_count).map(|column| match self.values.get(&column) {
+            Some(value) => figure(value, style),
+            None => figure("-", DIM),
+        });
+        iter::once(cell(format!("{indent}{}", self.title), style)).chain(values).collect()
+    }
+}
+
+impl Comparison<'_, Resolution> {
+    /// Adds each side's bonuses, and then the winner.
+    fn add_sheets(&self, table: &mut ComparisonTable) {
+        for (column, Resolution { sheet, .. }) in self.0.iter().enumerate() {
+            if !sheet.scored {
+                continue;
+            }
+            for (index, side) in sheet.sides.iter().enumerate() {
+                let section = index.to_string();
+                table.set(&section, HEADER_ROW, &side.name, column, side.score.to_string());
+                for line in side.lines.iter().filter(|line| self.is_ever_scored(index, &line.bonus)) {
+                    table.set(&section, &line.bonus, &line.title, column, signed(line.points));
+                }
+            }
+            let winner = sheet.winner.as_deref().unwrap_or("draw");
+            table.set("", HEADER_ROW, "Winner", column, winner.to_owned());
+            table.set("", "margin", "Margin", column, sheet.margin.to_string());
+        }
+    }
+
+    /// Whether a side gets points from a bonus under any of the rulesets.
+    fn is_ever_scored(&self, side: usize, bonus: &str) -> bool {
+        let mut lines = self.0.iter().flat_map(|result| &result.sheet.sides[side].lines);
+        lines.any(|line| line.bonus == bonus && line.points != 0)
     }
 }
 
 impl Printable for Comparison<'_, Resolution> {
     fn write(&self, page: &mut Page) {
-        let mut grid = Grid::default();
-        let lines = |side: usize| self.0.iter().flat_map(move |result| &result.sheet.sides[side].lines);
-        for (column, result) in self.0.iter().enumerate().filter(|(_, result)| result.sheet.scored) {
-            for (index, side) in result.sheet.sides.iter().enumerate() {
-                let section = index.to_string();
-                grid.put(&section, ("", &side.name), column, side.score.to_string());
-                for line in side
-                    .lines
-                    .iter()
-                    .filter(|line| lines(index).any(|it| it.bonus == line.bonus && it.points != 0))
-                {
-                    grid.put(&section, (&line.bonus, &line.title), column, signed(line.points));
-                }
-            }
-            grid.put(
-                "",
-                ("", "Winner"),
-                column,
-                result.sheet.winner.clone().unwrap_or_else(|| "draw".to_owned()),
-            );
-            grid.put("", ("margin", "Margin"), column, result.sheet.margin.to_string());
+        let mut table = ComparisonTable::default();
+        self.add_sheets(&mut table);
+        let mut columns = Vec::new();
+        for (column, result) in self.0.iter().enumerate() {
+            table.set_fates("chances", column, result.fates.chance_rows());
+            let note = result.missing_facts_note().or(result.method.caveat());
+            columns.push(ComparisonColumn { heading: &result.heading, note });
         }
-        self.0
-            .iter()
-            .enumerate()
-            .for_each(|(column, result)| grid.put_fates(", chances", &result.fates, column, false));
-        grid.write(
-            page,
-            self.0.iter().map(|it| &it.heading),
-            self.0.iter().map(|it| it.lack().or(it.method.caveat())),
-        );
+        table.write(page, &columns);
     }
 }
 
 impl Comparison<'_, Odds> {
-    fn put_endings(&self, grid: &mut Grid) {
+    /// Adds who holds the field, and what is left.
+    fn add_endings(&self, table: &mut ComparisonTable) {
         let has_parted = self.0.iter().any(|odds| odds.parted > 0.0);
         for (column, odds) in self.0.iter().enumerate() {
             let section = format!("Who holds the field, {}", odds.span().to_lowercase());
             for (index, (side, chance)) in odds.prevails.iter().enumerate() {
-                grid.put(&section, (&index.to_string(), side), column, percent(*chance));
+                table.set(&section, &index.to_string(), side, column, percent(*chance));
             }
             if has_parted {
-                grid.put(&section, ("parted", "Neither"), column, percent(odds.parted));
+                table.set(&section, "parted", "Neither", column, percent(odds.parted));
             }
-            grid.put(&section, ("undecided", "Still going"), column, still_going(odds.undecided));
+            table.set(&section, "undecided", "Still going", column, undecided_percent(odds.undecided));
             if let Some(left) = &odds.left {
-                grid.put(&section, ("rounds", "Rounds, on average"), column, average(odds.average_rounds));
+                table.set(&section, "rounds", "Rounds, on average", column, average(odds.average_rounds));
                 let section = format!("{}, on average", left.title);
                 for (side, left) in &left.sides {
-                    grid.put(&section, (side, side), column, average(left.total.average));
+                    table.set(&section, side, side, column, average(left.total.average));
+                }
+            }
+        }
+    }
+
+    fn add_first_round(&self, table: &mut ComparisonTable) {
+        let section = "Who wins the first round";
+        for (column, odds) in self.0.iter().enumerate().filter(|(_, odds)| odds.scored) {
+            for (index, (side, chance)) in odds.wins.iter().enumerate() {
+                table.set(section, &index.to_string(), side, column, percent(*chance));
+                // Set inside the loop, so that its row comes between those of the two sides.
+                table.set(section, "draw", "Draw", column, percent(odds.draw));
+            }
+        }
+    }
+
+    fn add_answers(&self, table: &mut ComparisonTable) {
+        for (column, odds) in self.0.iter().enumerate() {
+            for answer in &odds.answers {
+                if let Some(mean) = answer.average {
+                    table.set(&answer.ask, "average", "On average", column, average(mean));
+                }
+                for Bar { label, chance } in answer.bars() {
+                    table.set(&answer.ask, &label, &label, column, percent(chance));
                 }
             }
         }
@@ -137,34 +182,20 @@ impl Comparison<'_, Odds> {
 
 impl Printable for Comparison<'_, Odds> {
     fn write(&self, page: &mut Page) {
-        let mut grid = Grid::default();
-        let is_one_round = self.0.iter().all(|odds| odds.rounds == Some(1));
-        if !is_one_round {
-            self.put_endings(&mut grid);
+        let mut table = ComparisonTable::default();
+        if self.0.iter().all(|odds| odds.rounds == Some(1)) {
+            self.add_first_round(&mut table);
+            self.add_endings(&mut table);
+        } else {
+            self.add_endings(&mut table);
+            self.add_first_round(&mut table);
         }
-        for (column, odds) in self.0.iter().enumerate().filter(|(_, odds)| odds.scored) {
-            let section = "Who wins the first round";
-            for (index, (side, chance)) in odds.wins.iter().enumerate() {
-                grid.put(section, (&index.to_string(), side), column, percent(*chance));
-                grid.put(section, ("draw", "Draw"), column, percent(odds.draw));
-            }
-        }
-        if is_one_round {
-            self.put_endings(&mut grid);
-        }
+        let mut columns = Vec::new();
         for (column, odds) in self.0.iter().enumerate() {
-            grid.put_fates(&format!(", {}", odds.span().to_lowercase()), &odds.fates, column, true);
+            table.set_fates(&odds.span().to_lowercase(), column, odds.fates.all_rows());
+            columns.push(ComparisonColumn { heading: &odds.heading, note: odds.method.caveat() });
         }
-        for (column, odds) in self.0.iter().enumerate() {
-            for answer in &odds.answers {
-                answer.average.iter().for_each(|mean| {
-                    grid.put(&answer.ask, ("average", "On average"), column, average(*mean))
-                });
-                answer.rows().into_iter().for_each(|(label, chance)| {
-                    grid.put(&answer.ask, (&label, &label), column, percent(chance))
-                });
-            }
-        }
-        grid.write(page, self.0.iter().map(|it| &it.heading), self.0.iter().map(|it| it.method.caveat()));
+        self.add_answers(&mut table);
+        table.write(page, &columns);
     }
 }

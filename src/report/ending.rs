@@ -1,47 +1,47 @@
-//! Who holds the field, how a combat ends round by round, and what is left.
+//! The sections of `odds` about the end of a combat: who holds the field, in which round, and with what left.
 
+use super::number::{average, percent, undecided_percent};
 use super::page::{BOLD, DIM, PLAIN, Page, Printable, TextCell, cell, figure};
-use super::{average, percent};
 use crate::diagnostic::words::counted;
 use crate::limits::NEGLIGIBLE;
 use crate::results::{Ending, Left, Method, Odds, Remainder};
 
-/// Rounds are gathered into one row from where the chance of their ending the combat falls below this.
-const TAIL: f64 = 0.01;
+/// A round shares its row with all later ones if their total chance of ending the combat is below this.
+const TAIL_CHANCE: f64 = 0.01;
 /// The most rows in the table of rounds.
-const ROWS: usize = 10;
-
-/// A chance of going on, of which too little to count reads as none.
-pub fn still_going(chance: f64) -> String {
-    percent(if chance < NEGLIGIBLE { 0.0 } else { chance })
-}
+const MAX_ROWS: usize = 10;
 
 impl Ending {
+    /// The chance that the combat ends in this round, in any way.
     fn chance(&self) -> f64 {
         self.prevails.values().sum::<f64>() + self.parted
     }
 }
 
-impl Remainder {
-    fn cells(self, name: String) -> Vec<TextCell> {
-        let start = self.start.map(|start| cell(format!("of {start}"), DIM));
-        [cell(name, PLAIN), figure(average(self.average), PLAIN)].into_iter().chain(start).collect()
-    }
-}
-
 impl Odds {
-    /// The answer to "who wins the fight?", in one sentence, with the likelier side first.
+    /// Names the rounds that the odds cover, as in "Within 3 rounds".
+    pub(crate) fn span(&self) -> String {
+        match self.rounds {
+            Some(1) => "After one round".to_owned(),
+            Some(rounds) => format!("Within {}", counted(rounds as usize, "round")),
+            None => "Fought to the finish".to_owned(),
+        }
+    }
+
+    /// Answers "who wins the fight?" in one sentence, with the likelier side first.
     pub(crate) fn verdict(&self) -> String {
-        let mut sides: Vec<(&String, f64)> =
-            self.prevails.iter().map(|(side, chance)| (side, *chance)).collect();
-        sides.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let mut parts: Vec<String> = (sides.iter().zip([" hold the field", ""]))
-            .map(|((side, chance), verb)| format!("{side}{verb} {}", percent(*chance)))
-            .collect();
-        parts.extend((self.parted > 0.0).then(|| format!("neither {}", percent(self.parted))));
-        parts.extend(
-            (self.undecided >= NEGLIGIBLE).then(|| format!("still going {}", percent(self.undecided))),
-        );
+        let mut sides: Vec<(&String, &f64)> = self.prevails.iter().collect();
+        sides.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        let mut parts = Vec::new();
+        for ((side, chance), verb) in sides.into_iter().zip([" hold the field", ""]) {
+            parts.push(format!("{side}{verb} {}", percent(*chance)));
+        }
+        if self.parted > 0.0 {
+            parts.push(format!("neither {}", percent(self.parted)));
+        }
+        if self.undecided >= NEGLIGIBLE {
+            parts.push(format!("still going {}", percent(self.undecided)));
+        }
         let mut sentence = parts.join(", ");
         if self.rounds.is_some() {
             sentence = format!("{}, {sentence}", self.span());
@@ -55,50 +55,76 @@ impl Odds {
         }
     }
 
-    /// What "exact" means for these odds, where more rounds could have followed those that were counted.
-    pub(crate) fn exactness(&self) -> String {
+    /// Says that the odds are exact, and what that means if the fight could outlast the rounds that were counted.
+    pub(super) fn exactness_note(&self) -> String {
         let played = self.endings.len();
-        let rounds = counted(played, "round");
         if self.undecided == 0.0 || self.rounds == Some(played as u32) {
-            "These odds are exact.".to_owned()
-        } else if self.undecided < NEGLIGIBLE {
-            format!(
-                "These odds are exact: every roll is counted for {rounds}, and under one fight in a trillion lasts longer."
-            )
-        } else {
-            format!(
-                "These odds are exact: every roll is counted for {rounds}, and a longer fight counts as still going."
-            )
+            return "These odds are exact.".to_owned();
         }
+        let remainder = if self.undecided < NEGLIGIBLE {
+            "under one fight in a trillion lasts longer"
+        } else {
+            "a longer fight counts as still going"
+        };
+        format!(
+            "These odds are exact: every roll is counted for {}, and {remainder}.",
+            counted(played, "round")
+        )
     }
 
+    /// Writes the table of who holds the field, round by round.
     pub(super) fn write_endings(&self, page: &mut Page) {
-        let mut rest: f64 = self.endings.iter().map(Ending::chance).sum();
-        let is_shown = |ending: &&Ending| {
-            rest -= ending.chance();
-            rest >= TAIL
-        };
-        let shown = self.endings.iter().take(ROWS - 1).take_while(is_shown).count();
-        let (single, gathered) = self.endings.split_at(shown);
-        let has_parted = self.parted > 0.0;
-        let row = |endings: &[Ending]| {
-            let (first, last) = (endings.first()?, endings.last()?);
-            let later = if endings.len() > 1 { " or later" } else { "" };
-            let total =
-                |chance: &dyn Fn(&Ending) -> f64| figure(percent(endings.iter().map(chance).sum()), PLAIN);
-            let mut row = vec![cell(format!("{}{later}", first.round), PLAIN)];
-            row.extend(self.prevails.keys().map(|side| total(&|ending| ending.prevails[side])));
-            row.extend(has_parted.then(|| total(&|ending| ending.parted)));
-            row.push(figure(still_going(last.undecided), PLAIN));
-            Some(row)
-        };
-        let columns = self.prevails.keys().map(String::as_str).chain(has_parted.then_some("Neither"));
-        let top =
-            [cell("Round", DIM)].into_iter().chain(columns.chain(["Still going"]).map(|it| figure(it, DIM)));
-        let rows = [top.collect()].into_iter().chain(single.chunks(1).chain([gathered]).filter_map(row));
+        let mut header = vec![cell("Round", DIM)];
+        header.extend(self.prevails.keys().map(|side| figure(side, DIM)));
+        if self.parted > 0.0 {
+            header.push(figure("Neither", DIM));
+        }
+        header.push(figure("Still going", DIM));
+        let (early, tail) = self.endings.split_at(self.rounds_before_tail());
+        let mut rows = vec![header];
+        rows.extend(early.chunks(1).chain([tail]).filter_map(|endings| self.endings_row(endings)));
         page.say(0, "Who holds the field, by the round in which it ends", BOLD);
-        page.table(2, &rows.collect::<Vec<_>>());
+        page.table(2, &rows);
         page.gap();
+    }
+
+    /// How many rounds get a row of their own.
+    fn rounds_before_tail(&self) -> usize {
+        let mut ends_later: f64 = self.endings.iter().map(Ending::chance).sum();
+        let mut count = 0;
+        for ending in self.endings.iter().take(MAX_ROWS - 1) {
+            ends_later -= ending.chance();
+            if ends_later < TAIL_CHANCE {
+                break;
+            }
+            count += 1;
+        }
+        count
+    }
+
+    /// Returns one row that sums some consecutive rounds, or `None` if there are none.
+    fn endings_row(&self, endings: &[Ending]) -> Option<Vec<TextCell>> {
+        let (first, last) = (endings.first()?, endings.last()?);
+        let or_later = if endings.len() > 1 { " or later" } else { "" };
+        let mut row = vec![cell(format!("{}{or_later}", first.round), PLAIN)];
+        for side in self.prevails.keys() {
+            row.push(figure(percent(endings.iter().map(|ending| ending.prevails[side]).sum()), PLAIN));
+        }
+        if self.parted > 0.0 {
+            row.push(figure(percent(endings.iter().map(|ending| ending.parted).sum()), PLAIN));
+        }
+        row.push(figure(undecided_percent(last.undecided), PLAIN));
+        Some(row)
+    }
+}
+
+impl Remainder {
+    fn row(self, name: &str) -> Vec<TextCell> {
+        let mut row = vec![cell(name, PLAIN), figure(average(self.average), PLAIN)];
+        if let Some(start) = self.start {
+            row.push(cell(format!("of {start}"), DIM));
+        }
+        row
     }
 }
 
@@ -106,9 +132,9 @@ impl Printable for Left {
     fn write(&self, page: &mut Page) {
         let mut rows = Vec::new();
         for (side, left) in &self.sides {
-            rows.push(left.total.cells(side.clone()));
+            rows.push(left.total.row(side));
             if left.units.len() > 1 {
-                rows.extend(left.units.iter().map(|(unit, left)| left.cells(format!("  {unit}"))));
+                rows.extend(left.units.iter().map(|(unit, remainder)| remainder.row(&format!("  {unit}"))));
             }
         }
         page.say(0, format!("{}, on average", self.title), BOLD);

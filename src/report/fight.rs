@@ -1,7 +1,7 @@
-//! A fight, told step by step.
+//! The report of `fight`: each round, step by step.
 
+use super::footnotes::Footnotes;
 use super::page::{BOLD, DIM, Page, Printable};
-use super::sheet::Footnotes;
 use crate::layer::SCORE;
 use crate::results::Fight;
 

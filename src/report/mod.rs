@@ -1,21 +1,32 @@
-//! Results as text for a terminal.
+//! Renders results as text for a terminal. It reads only the types in `results`, and never the rules.
+//!
+//! `resolution`, `fight`, `odds` and `comparison` each lay out one whole report on a [`Page`]. The other modules
+//! are sections that they share.
 
 #[cfg(feature = "cli")]
 pub mod comparison;
 mod ending;
+mod fates;
 mod fight;
+mod footnotes;
+mod heading;
+mod number;
 mod odds;
 pub mod page;
+mod resolution;
 mod sheet;
+mod step;
 
 use std::fmt;
 
 use crate::results::{Fight, Odds, Resolution};
-use page::Page;
 #[cfg(feature = "cli")]
-pub use sheet::signed;
+pub use number::signed;
+pub use number::{average, percent};
+use page::Page;
 
-macro_rules! renders {
+/// Gives each public result type its `render` method and `Display`.
+macro_rules! impl_render {
     ($($result:ty),*) => {$(
         impl $result {
             /// The text that the command prints, wrapped to `width` columns, with or without terminal colours.
@@ -32,24 +43,4 @@ macro_rules! renders {
     )*};
 }
 
-renders!(Resolution, Fight, Odds);
-
-/// A chance to one decimal place, which never rounds a small one to "impossible" or a large one to "certain".
-pub fn percent(chance: f64) -> String {
-    match chance {
-        ..=0.0 => "0%".to_owned(),
-        0.999_999_999_9.. => "100%".to_owned(),
-        ..0.0005 => "<0.1%".to_owned(),
-        0.9995.. => ">99.9%".to_owned(),
-        _ => format!("{:.1}%", chance * 100.0),
-    }
-}
-
-/// An average to two decimal places, or whole if it is.
-pub fn average(figure: f64) -> String {
-    if (figure - figure.round()).abs() < 1e-9 {
-        format!("{}", figure.round() + 0.0)
-    } else {
-        format!("{figure:.2}")
-    }
-}
+impl_render!(Resolution, Fight, Odds);

@@ -1,89 +1,95 @@
-//! Odds as tables and bar charts.
+//! The report of `odds`, as tables and bar charts.
 
+use serde_json::Value;
+use unicode_width::UnicodeWidthStr;
+
+use super::fates::write_fates;
+use super::number::{average, percent};
 use super::page::{ACCENT, BOLD, DIM, NOTE, PLAIN, Page, Printable, cell, figure};
-use super::{average, percent};
-use crate::diagnostic::words::counted;
 use crate::results::{Answer, Chance, Odds};
 
-/// The length of a chart's longest bar.
-const BAR: usize = 40;
-/// Margins are gathered into one row from where their chances together fall below this.
-const TAIL: f64 = 0.005;
+/// The length of a chart's longest bar, on the narrowest page and on a wide one.
+const MIN_BAR_WIDTH: usize = 8;
+const MAX_BAR_WIDTH: usize = 40;
+/// The columns of a chart that are neither label nor bar: the indent, the percentage, and the gaps.
+const CHART_OVERHEAD: usize = 13;
+/// The end of a bar, by its length in eighths of a column.
+const PARTIAL_BLOCKS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+/// A margin shares its bar with all wider ones if their total chance is below this.
+const TAIL_CHANCE: f64 = 0.005;
 
-fn chart(page: &mut Page, rows: &[(String, f64)]) {
-    let labels = rows
-        .iter()
-        .map(|(label, _)| unicode_width::UnicodeWidthStr::width(label.as_str()))
-        .max()
-        .unwrap_or(0);
-    let room = page.width.saturating_sub(labels + 13).clamp(8, BAR);
-    let longest = rows.iter().map(|(_, chance)| *chance).fold(f64::MIN_POSITIVE, f64::max);
-    let row = |(label, chance): &(String, f64)| {
-        let eighths = (chance / longest * 8.0 * room as f64).round() as usize;
-        let bar = "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
-        vec![cell(label, PLAIN), figure(percent(*chance), PLAIN), cell(bar, ACCENT)]
-    };
-    page.table(2, &rows.iter().map(row).collect::<Vec<_>>());
+/// One row of a bar chart.
+pub struct Bar {
+    pub label: String,
+    pub chance: f64,
 }
 
-/// One side's margins, from the narrowest.
-fn margins(side: &str, margins: &[Chance<i64>]) -> Vec<(String, f64)> {
-    let mut rest: f64 = margins.iter().map(|margin| margin.chance).sum();
-    let mut rows = Vec::new();
+/// Writes a chart, scaled so that the likeliest bar fills the room.
+fn write_chart(page: &mut Page, bars: &[Bar]) {
+    let label_width = bars.iter().map(|bar| bar.label.width()).max().unwrap_or(0);
+    let room = page.width.saturating_sub(label_width + CHART_OVERHEAD).clamp(MIN_BAR_WIDTH, MAX_BAR_WIDTH);
+    let likeliest = bars.iter().map(|bar| bar.chance).fold(f64::MIN_POSITIVE, f64::max);
+    let row = |Bar { label, chance }: &Bar| {
+        let eighths = (chance / likeliest * 8.0 * room as f64).round() as usize;
+        let blocks = "█".repeat(eighths / 8) + PARTIAL_BLOCKS[eighths % 8];
+        vec![cell(label, PLAIN), figure(percent(*chance), PLAIN), cell(blocks, ACCENT)]
+    };
+    page.table(2, &bars.iter().map(row).collect::<Vec<_>>());
+}
+
+/// Returns the bars for one side's winning margins, from the narrowest.
+fn margin_bars(side: &str, margins: &[Chance<i64>]) -> Vec<Bar> {
+    let mut this_or_wider: f64 = margins.iter().map(|margin| margin.chance).sum();
+    let mut bars = Vec::new();
     for (index, Chance { value, chance }) in margins.iter().enumerate() {
-        if rest - chance < TAIL && index + 1 < margins.len() {
-            rows.push((format!("{side} by {value} or more"), rest));
+        if this_or_wider - chance < TAIL_CHANCE && index + 1 < margins.len() {
+            bars.push(Bar { label: format!("{side} by {value} or more"), chance: this_or_wider });
             break;
         }
-        rows.push((format!("{side} by {value}"), *chance));
-        rest -= chance;
+        bars.push(Bar { label: format!("{side} by {value}"), chance: *chance });
+        this_or_wider -= chance;
     }
-    rows
+    bars
 }
 
 impl Answer {
-    pub(super) fn rows(&self) -> Vec<(String, f64)> {
-        let label = |value: &serde_json::Value| match value.as_bool() {
-            Some(flag) => if flag { "yes" } else { "no" }.to_owned(),
-            None => value.as_str().map_or_else(|| value.to_string(), str::to_owned),
+    /// Returns a bar for each value that the expression can have.
+    pub(super) fn bars(&self) -> Vec<Bar> {
+        let label = |value: &Value| match value {
+            Value::Bool(true) => "yes".to_owned(),
+            Value::Bool(false) => "no".to_owned(),
+            Value::String(text) => text.clone(),
+            other => other.to_string(),
         };
-        self.values.iter().map(|it| (label(&it.value), it.chance)).collect()
+        self.values
+            .iter()
+            .map(|Chance { value, chance }| Bar { label: label(value), chance: *chance })
+            .collect()
     }
 }
 
 impl Odds {
-    /// The stretch of play that the fates cover.
-    pub(crate) fn span(&self) -> String {
-        match self.rounds {
-            Some(1) => "After one round".to_owned(),
-            Some(rounds) => format!("Within {}", counted(rounds as usize, "round")),
-            None => "Fought to the finish".to_owned(),
-        }
-    }
-
-    fn write_first_round(&self, page: &mut Page) {
-        page.say(0, "Who wins the first round", BOLD);
-        let side = |(name, chance): (&String, &f64)| {
-            let score = format!("scoring {} on average", average(self.scores[name]));
-            vec![cell(name, PLAIN), figure(percent(*chance), PLAIN), cell(score, DIM)]
+    fn write_first_round_winner(&self, page: &mut Page) {
+        let side_row = |(side, chance): (&String, &f64)| {
+            let score = format!("scoring {} on average", average(self.scores[side]));
+            vec![cell(side, PLAIN), figure(percent(*chance), PLAIN), cell(score, DIM)]
         };
-        let mut rows: Vec<_> = self.wins.iter().map(side).collect();
+        let mut rows: Vec<_> = self.wins.iter().map(side_row).collect();
         rows.insert(1, vec![cell("Draw", PLAIN), figure(percent(self.draw), PLAIN)]);
+        page.say(0, "Who wins the first round", BOLD);
         page.table(2, &rows);
         page.gap();
+    }
 
+    /// Charts the first round's margins, from one side's widest, through a draw, to the other's.
+    fn write_margins(&self, page: &mut Page) {
+        let mut sides = self.margins.iter().map(|(side, margins)| margin_bars(side, margins));
+        let mut bars = sides.next().unwrap_or_default();
+        bars.reverse();
+        bars.push(Bar { label: "Draw".to_owned(), chance: self.draw });
+        bars.extend(sides.next().unwrap_or_default());
         page.say(0, "By how much", BOLD);
-        let mut sides = self.margins.iter().map(|(side, own)| margins(side, own));
-        let (first, second) = (sides.next().unwrap_or_default(), sides.next().unwrap_or_default());
-        chart(
-            page,
-            &first
-                .into_iter()
-                .rev()
-                .chain([("Draw".to_owned(), self.draw)])
-                .chain(second)
-                .collect::<Vec<_>>(),
-        );
+        write_chart(page, &bars);
         page.gap();
     }
 }
@@ -91,7 +97,7 @@ impl Odds {
 impl Printable for Odds {
     fn write(&self, page: &mut Page) {
         self.heading.write(page);
-        // Of a single round, players ask first who wins it.
+        // For a single round, players want to know first who wins it, so the verdict moves to the end.
         let leads_with_verdict = self.rounds != Some(1) || !self.scored;
         if leads_with_verdict {
             page.say(0, self.verdict(), BOLD);
@@ -102,14 +108,15 @@ impl Printable for Odds {
             left.write(page);
         }
         if self.scored {
-            self.write_first_round(page);
+            self.write_first_round_winner(page);
+            self.write_margins(page);
         }
-        self.fates.write(page, &self.span(), true);
+        write_fates(page, &self.span(), &self.fates.all_rows());
         for answer in &self.answers {
             let mean =
                 answer.average.map(|mean| format!(": {} on average", average(mean))).unwrap_or_default();
             page.say(0, format!("{}{mean}", answer.ask), BOLD);
-            chart(page, &answer.rows());
+            write_chart(page, &answer.bars());
             page.gap();
         }
         if !leads_with_verdict {
@@ -117,7 +124,7 @@ impl Printable for Odds {
         }
         match self.method.caveat() {
             Some(caveat) => page.say(0, caveat, NOTE),
-            None => page.say(0, self.exactness(), DIM),
+            None => page.say(0, self.exactness_note(), DIM),
         }
     }
 }

@@ -1,14 +1,17 @@
-//! Lays text out in paragraphs and columns. All text passes through here, so control characters never reach a terminal.
+//! Lays text out in paragraphs and columns.
+//!
+//! All text goes through a [`TextCell`], which makes control characters visible, so none ever reaches a terminal.
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use crate::diagnostic::words::visible;
 
-/// The width where there is no terminal to ask.
+/// The width of a page when the output is not a terminal.
 pub const WIDTH: usize = 100;
 /// The last column of a table is never wrapped to less than this.
-const NARROWEST: usize = 24;
+const MIN_WRAP_WIDTH: usize = 24;
+const COLUMN_GAP: usize = 2;
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -23,112 +26,133 @@ pub trait Printable {
     fn write(&self, page: &mut Page);
 }
 
+/// Terminal output that is being built.
 pub struct Page {
-    out: String,
+    output: String,
+    /// The column at which text is wrapped.
     pub width: usize,
     colour: bool,
 }
 
+/// A piece of text in one style. The default is empty.
 #[derive(Clone, Default)]
 pub struct TextCell {
     text: String,
     style: Style,
-    right: bool,
+    is_right_aligned: bool,
 }
 
+/// Returns a left-aligned cell.
 pub fn cell(text: impl ToString, style: Style) -> TextCell {
-    TextCell { text: visible(&text.to_string()), style, right: false }
+    TextCell { text: visible(&text.to_string()), style, is_right_aligned: false }
 }
 
-/// A cell that is set to the right, as numbers are.
+/// Returns a right-aligned cell, as for a number. It is never wrapped.
 pub fn figure(text: impl ToString, style: Style) -> TextCell {
-    TextCell { right: true, ..cell(text, style) }
+    TextCell { is_right_aligned: true, ..cell(text, style) }
 }
 
 impl Page {
-    pub fn of(text: &dyn Printable, width: usize, colour: bool) -> String {
-        let mut page = Self { out: String::new(), width, colour };
-        text.write(&mut page);
-        page.out.trim_end().to_owned() + "\n"
+    /// Writes `content` on a new page, and returns the text.
+    pub fn of(content: &dyn Printable, width: usize, colour: bool) -> String {
+        let mut page = Self { output: String::new(), width, colour };
+        content.write(&mut page);
+        page.output.trim_end().to_owned() + "\n"
     }
 
-    /// Leaves one blank line, however often it is called.
+    /// Writes a blank line, unless the page is empty or already ends with one.
     pub fn gap(&mut self) {
-        if !self.out.is_empty() && !self.out.ends_with("\n\n") {
-            self.out.push('\n');
+        if !self.output.is_empty() && !self.output.ends_with("\n\n") {
+            self.output.push('\n');
         }
     }
 
-    /// A paragraph, indented and wrapped.
+    /// Writes a paragraph, indented and wrapped.
     pub fn say(&mut self, indent: usize, text: impl ToString, style: Style) {
         self.table(indent, &[vec![cell(text, style)]]);
     }
 
-    /// One line, however long, with a remark after it.
+    /// Writes cells end to end on one line, without wrapping.
     pub fn line(&mut self, indent: usize, cells: &[TextCell]) {
-        self.out += &" ".repeat(indent);
+        self.push_spaces(indent);
         for cell in cells {
-            self.paint(&cell.text, cell.style);
+            self.push_styled(&cell.text, cell.style);
         }
         self.end_line();
     }
 
-    /// Rows in columns. A row's last cell is wrapped unless it is a figure. An empty row is a blank line.
+    /// Writes rows in aligned columns. A row's last cell is wrapped if it is left-aligned. An empty row is blank.
     pub fn table(&mut self, indent: usize, rows: &[Vec<TextCell>]) {
-        let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
+        let widths = self.column_widths(rows);
         for row in rows {
-            for (column, cell) in
-                row.iter().enumerate().filter(|(column, cell)| cell.right || column + 1 < row.len())
-            {
-                // One huge name must not push every other row off the screen.
-                widths[column] = widths[column].max(cell.text.width().min(self.width));
+            let (aligned, wrapped) = split_row(row);
+            let mut position = indent;
+            self.push_spaces(indent);
+            for (cell, &width) in aligned.iter().zip(&widths) {
+                let padding = width.saturating_sub(cell.text.width());
+                let (before, after) = if cell.is_right_aligned { (padding, 0) } else { (0, padding) };
+                self.push_spaces(before);
+                self.push_styled(&cell.text, cell.style);
+                self.push_spaces(after + COLUMN_GAP);
+                position += width + COLUMN_GAP;
             }
-        }
-        for row in rows {
-            let mut at = indent;
-            self.out += &" ".repeat(indent);
-            for (column, cell) in row.iter().enumerate() {
-                if column + 1 == row.len() && !cell.right {
-                    self.wrap(at, cell);
-                    break;
-                }
-                let padding = " ".repeat(widths[column].saturating_sub(cell.text.width()));
-                self.out += if cell.right { &padding } else { "" };
-                self.paint(&cell.text, cell.style);
-                self.out += if cell.right { "" } else { &padding };
-                self.out += "  ";
-                at += widths[column] + 2;
+            if let Some(cell) = wrapped {
+                self.push_wrapped(position, cell);
             }
             self.end_line();
         }
     }
 
-    fn wrap(&mut self, at: usize, cell: &TextCell) {
-        let room = self.width.saturating_sub(at).max(NARROWEST);
-        let options = textwrap::Options::new(room)
+    fn column_widths(&self, rows: &[Vec<TextCell>]) -> Vec<usize> {
+        let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
+        for row in rows {
+            let (aligned, _) = split_row(row);
+            for (cell, width) in aligned.iter().zip(&mut widths) {
+                // One huge name must not push every other row off the screen.
+                *width = cell.text.width().min(self.width).max(*width);
+            }
+        }
+        widths
+    }
+
+    /// Writes a cell that begins at column `indent`, and indents its further lines to match.
+    fn push_wrapped(&mut self, indent: usize, cell: &TextCell) {
+        let options = textwrap::Options::new(self.width.saturating_sub(indent).max(MIN_WRAP_WIDTH))
             .break_words(false)
-            .word_splitter(textwrap::WordSplitter::NoHyphenation);
-        let options = options
+            .word_splitter(textwrap::WordSplitter::NoHyphenation)
             .word_separator(textwrap::WordSeparator::AsciiSpace)
             .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
         for (index, line) in textwrap::wrap(&cell.text, options).iter().enumerate() {
             if index > 0 {
                 self.end_line();
-                self.out += &" ".repeat(at);
+                self.push_spaces(indent);
             }
-            self.paint(line, cell.style);
+            self.push_styled(line, cell.style);
         }
     }
 
-    fn paint(&mut self, text: &str, style: Style) {
-        match self.colour && !text.is_empty() {
-            true => self.out += &format!("{style}{text}{style:#}"),
-            false => self.out += text,
+    fn push_styled(&mut self, text: &str, style: Style) {
+        if self.colour && !text.is_empty() {
+            self.output += &format!("{style}{text}{style:#}");
+        } else {
+            self.output += text;
         }
+    }
+
+    fn push_spaces(&mut self, count: usize) {
+        self.output.extend(std::iter::repeat_n(' ', count));
     }
 
     fn end_line(&mut self) {
-        self.out.truncate(self.out.trim_end_matches(' ').len());
-        self.out.push('\n');
+        self.output.truncate(self.output.trim_end_matches(' ').len());
+        self.output.push('\n');
+    }
+}
+
+/// Splits a row into the cells that are padded to their columns, and the last cell if that is wrapped instead.
+fn split_row(row: &[TextCell]) -> (&[TextCell], Option<&TextCell>) {
+    match row.split_last() {
+        Some((last, rest)) if !last.is_right_aligned => (rest, Some(last)),
+        _ => (row, None),
     }
 }

@@ -1,0 +1,74 @@
+//! The top of every report: the title, the rules, and who fights whom.
+
+use super::page::{BOLD, DIM, PLAIN, Page, Printable};
+use crate::diagnostic::words::joined;
+use crate::results::{Engagement, Heading, Identity};
+
+/// How many digits of a fingerprint are printed.
+const SHORT_FINGERPRINT_DIGITS: usize = 8;
+
+impl Identity {
+    /// The name with its switches, as in "whfb6 with fourth_rank".
+    pub(crate) fn label(&self) -> String {
+        format!("{}{}", self.name, self.switches())
+    }
+
+    pub(crate) fn short_fingerprint(&self) -> &str {
+        &self.fingerprint[..SHORT_FINGERPRINT_DIGITS]
+    }
+
+    /// The name, version, switches and fingerprint, as in "whfb6 1.0.0 (3fa9c1d2)".
+    pub(crate) fn described(&self) -> String {
+        let version = self.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
+        let default = if self.default { ", the default" } else { "" };
+        format!("{}{version}{} ({}){default}", self.name, self.switches(), self.short_fingerprint())
+    }
+
+    /// As in " with a and b without c", or empty.
+    fn switches(&self) -> String {
+        let mut text = String::new();
+        for (word, groups) in [("with", &self.with), ("without", &self.without)] {
+            if !groups.is_empty() {
+                text += &format!(" {word} {}", joined(groups, "and"));
+            }
+        }
+        text
+    }
+}
+
+impl Heading {
+    /// Says who fights whom.
+    pub(crate) fn situation(&self) -> String {
+        let mut sentences = Vec::new();
+        for Engagement { unit, attacks, arc } in &self.engagements {
+            sentences.push(match arc.as_str() {
+                "front" => format!("{unit} and {attacks} fight front to front."),
+                arc => format!("{unit} attack the {} of {attacks}.", arc.replace('_', " ")),
+            });
+        }
+        if !self.bystanders.is_empty() {
+            sentences.push(format!("Not fighting: {}.", joined(&self.bystanders, "and")));
+        }
+        sentences.join(" ")
+    }
+
+    pub(super) fn write_title(&self, page: &mut Page) {
+        if let Some(title) = &self.title {
+            page.say(0, title, BOLD);
+        }
+    }
+
+    pub(super) fn write_situation(&self, page: &mut Page) {
+        page.gap();
+        page.say(0, self.situation(), PLAIN);
+        page.gap();
+    }
+}
+
+impl Printable for Heading {
+    fn write(&self, page: &mut Page) {
+        self.write_title(page);
+        page.say(0, format!("Rules: {}", self.rules.described()), DIM);
+        self.write_situation(page);
+    }
+}
