@@ -23,7 +23,7 @@ pub struct Heading {
     pub engagements: Vec<Engagement>,
     /// The units that fight nobody.
     pub bystanders: Vec<String>,
-    /// What may not be as the file's author meant.
+    /// Warnings about things that may not be what the file's author meant.
     #[cfg_attr(feature = "cli", schemars(with = "Vec<crate::diagnostic::json::JsonDiagnostic<'static>>"))]
     pub warnings: Diagnostics,
 }
@@ -37,9 +37,9 @@ pub struct Identity {
     pub name: String,
     /// Its version, if there is one ruleset and it has one.
     pub version: Option<String>,
-    /// Equal for equal rules, whatever their comments and layout.
+    /// A hash that is equal for equal rules, whatever their comments and layout.
     pub fingerprint: String,
-    /// Whether they were used because nobody named any.
+    /// Whether these are the default rules, used because none were named.
     pub default: bool,
     /// The groups that were switched on.
     pub with: Vec<String>,
@@ -65,11 +65,11 @@ pub struct Engagement {
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Side {
-    /// As first typed in the combat file.
+    /// Its name, as first typed in the combat file.
     pub name: String,
     /// The sum of its lines.
     pub score: i64,
-    /// Every bonus and tiebreak, those worth 0 too.
+    /// Every bonus and tiebreak, including those worth 0.
     pub lines: Vec<Line>,
 }
 
@@ -131,7 +131,7 @@ pub struct Change {
     pub place: String,
     /// What the line would be worth without it.
     pub points_without: i64,
-    /// Whether the bonus itself is its own.
+    /// Whether it added the bonus, rather than changing an existing one.
     pub added: bool,
 }
 
@@ -140,11 +140,11 @@ pub struct Change {
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Working {
-    /// From 0.
+    /// How deeply it is nested, from 0.
     pub depth: usize,
     /// What was read, or the clause that applied.
     pub text: String,
-    /// What came of it.
+    /// The value that it gave.
     pub result: String,
     /// The file and line of the clause, or of the fact in the combat file.
     pub place: Option<String>,
@@ -170,12 +170,12 @@ pub struct Fates {
 #[serde(tag = "method", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
-    /// Over every possible roll.
+    /// By counting every possible roll.
     Exact,
     /// By seeded trials, because the combat is too large.
     #[non_exhaustive]
     Sampled {
-        /// How many.
+        /// The number of trials.
         trials: u64,
         /// Each chance is within this of the truth, 95 times in 100.
         error: f64,
@@ -191,11 +191,11 @@ pub struct Step {
     pub step: String,
     /// Its title.
     pub title: String,
-    /// In order.
+    /// Its sentences and rolls, in order.
     pub events: Vec<Event>,
 }
 
-/// A sentence, or a handful of dice.
+/// A sentence, or a set of dice rolled for one purpose.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -258,9 +258,9 @@ pub struct Resolution {
 pub struct Sheet {
     /// False if the rules keep no score. Every round is then a draw, at 0 to 0.
     pub scored: bool,
-    /// In the order of the combat file.
+    /// Both sides, in the order of the combat file.
     pub sides: Vec<Side>,
-    /// None for a draw.
+    /// The side that won, or none for a draw.
     pub winner: Option<String>,
     /// What the round was won by.
     pub margin: i64,
@@ -307,7 +307,7 @@ pub struct Odds {
     /// The combat and the rules.
     #[serde(flatten)]
     pub heading: Heading,
-    /// How they were found.
+    /// How the chances were found.
     #[serde(flatten)]
     pub method: Method,
     /// The most rounds that were played, or none for a fight to the finish.
@@ -333,7 +333,7 @@ pub struct Odds {
     /// What may become of the units, over all the rounds.
     #[serde(flatten)]
     pub fates: Fates,
-    /// The chance that the combat is still going after them.
+    /// The chance that the combat is still going after the last round.
     pub undecided: f64,
     /// How many rounds are played, on average.
     pub average_rounds: f64,
@@ -341,16 +341,16 @@ pub struct Odds {
     pub answers: Vec<Answer>,
 }
 
-/// The chances that a combat ends in one round, as shares of all the ways that it can go.
+/// The chances that a combat ends in one particular round. They are not conditional on reaching that round.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Ending {
-    /// From 1.
+    /// The number of the round, from 1.
     pub round: u32,
     /// Each side's chance that it ends in this round, with that side holding the field.
     pub prevails: IndexMap<String, f64>,
-    /// The chance that it ends in this round with neither.
+    /// The chance that it ends in this round with neither side holding the field.
     pub parted: f64,
     /// The chance that it is still going after this round.
     pub undecided: f64,
@@ -363,7 +363,7 @@ pub struct Ending {
 pub struct Left {
     /// What is counted, such as "Models left".
     pub title: String,
-    /// By the name of the side.
+    /// What is left of each side, by its name.
     pub sides: IndexMap<String, SideLeft>,
 }
 
@@ -375,7 +375,7 @@ pub struct SideLeft {
     /// The sum over its units.
     #[serde(flatten)]
     pub total: Remainder,
-    /// By the name of the unit. Those that fought nobody as the combat began are left out.
+    /// What is left of each unit, by its name. Those that fought nobody as the combat began are left out.
     pub units: IndexMap<String, Remainder>,
 }
 
@@ -384,9 +384,9 @@ pub struct SideLeft {
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Remainder {
-    /// As the combat began, if the rules can say that before a round is played.
+    /// The amount as the combat began, if the rules can work that out before a round is played.
     pub start: Option<i64>,
-    /// At the end, on average.
+    /// The average amount at the end.
     pub average: f64,
 }
 
@@ -397,7 +397,7 @@ pub struct Remainder {
 pub struct Chance<T> {
     /// The value.
     pub value: T,
-    /// From 0 to 1.
+    /// Its chance, from 0 to 1.
     pub chance: f64,
 }
 
