@@ -1,3 +1,5 @@
+// Bundles the page, with a service worker that caches it for use offline.
+
 import { readFileSync } from "node:fs";
 import { defineConfig, type Plugin } from "vite";
 import { VitePWA } from "vite-plugin-pwa";

@@ -1,4 +1,4 @@
-// At the table: settle a combat.
+// Tests the combat view: entering a combat, and its score, picture and odds.
 
 import { expect, type Locator } from "@playwright/test";
 import type { Catalogue, Odds } from "../src/engine/results";
@@ -69,14 +69,17 @@ test.describe("on a phone", () => {
   });
 });
 
-test("the picture shows the ranks, the flank and the fallen", async ({ page }) => {
+test("the picture shows the ranks, the flank attack and the casualties", async ({ page }) => {
   await arrive(page);
   const picture = page.getByRole("img", { name: /Goblins attack the flank of Knights/ });
   const block = (name: string) => picture.locator(`[data-unit="${name}"]`);
   await expect(block("Orcs").locator(".model")).toHaveCount(11);
   await expect(block("Orcs").locator(".slain")).toHaveCount(3);
-  const box = (name: string) => block(name).evaluate((it) => it.getBoundingClientRect().toJSON() as DOMRect);
-  const [knights, orcs, goblins] = [await box("Knights"), await box("Orcs"), await box("Goblins")];
+  const box = (name: string) =>
+    block(name).evaluate((element) => element.getBoundingClientRect().toJSON() as DOMRect);
+  const knights = await box("Knights");
+  const orcs = await box("Orcs");
+  const goblins = await box("Goblins");
   expect(orcs.bottom).toBeLessThan(knights.top);
   expect(goblins.left > knights.right || goblins.right < knights.left).toBe(true);
   expect(goblins.top).toBeLessThan(knights.bottom);
@@ -111,7 +114,7 @@ test("a pack's new fact appears by itself, and is set aside without the pack", a
   await expectSheet(page, "examples/figure-2.toml");
 });
 
-test("the odds are the command's", async ({ page }) => {
+test("the odds match the command's", async ({ page }) => {
   await arrive(page);
   await button(page, "Figure 1").click();
   await button(page, "Odds").click();
@@ -147,8 +150,9 @@ test("a save of none is written as a dash, and a 7 still reads as none", async (
     `[[unit]]\nname = "${name}"\nside = "${name}"\nshield = true\nsave = ${save}\n`;
   await open(page, { "saves.toml": unit("Ants", "7") + unit("Bees", "5") });
   const menu = (name: string) => field(page, name, "Armour save");
-  for (const name of ["Ants", "Bees"])
+  for (const name of ["Ants", "Bees"]) {
     await region(page, name).getByRole("button", { name: /^More/ }).click();
+  }
   await expect(menu("Ants").locator("option:checked")).toHaveText("None");
   await menu("Bees").selectOption({ label: "None" });
   expect(read(await save(page, "Save combat"))).toContain('save = "-"');
@@ -170,7 +174,7 @@ test("a line of the sheet leads to its rule, and a mistake to its field", async 
   await expect(field(page, "Goblins", "Leadership")).toBeFocused();
 });
 
-test("renaming and removing units keeps the combat whole", async ({ page }) => {
+test("renaming and removing units keeps the combat consistent", async ({ page }) => {
   await arrive(page);
   for (const [from, to] of [
     ["Knights", "__proto__"],
@@ -188,23 +192,21 @@ test("renaming and removing units keeps the combat whole", async ({ page }) => {
 
 test("the keyboard alone opens a figure, switches the FAQ and reads a rule", async ({ page }) => {
   await arrive(page);
-  const reach = async (target: Locator, key = "Tab") => {
+  const tabTo = async (target: Locator, key = "Tab") => {
     await expect(target).toBeVisible();
-    for (
-      let presses = 0;
-      presses < 20 && !(await target.evaluate((it) => it.matches(":focus-visible")));
-      presses++
-    )
+    for (let presses = 0; presses < 20; presses++) {
+      if (await target.evaluate((element) => element.matches(":focus-visible"))) break;
       await page.keyboard.press(key);
+    }
     await expect(target).toBeFocused();
   };
-  await reach(button(page, "Figure 3"));
+  await tabTo(button(page, "Figure 3"));
   await page.keyboard.press("Enter");
-  await reach(page.getByRole("switch", { name: "FAQ" }), "Shift+Tab");
+  await tabTo(page.getByRole("switch", { name: "FAQ" }), "Shift+Tab");
   await page.keyboard.press("Space");
   await expect(region(page, "Score")).toContainText("win by 1");
   const line = page.getByRole("button", { name: /Wounds caused/ }).first();
-  await reach(line);
+  await tabTo(line);
   await page.keyboard.press("Enter");
   await expect(page.getByRole("dialog")).toContainText("bonus wounds");
   await page.keyboard.press("Escape");

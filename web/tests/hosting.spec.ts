@@ -1,4 +1,4 @@
-// The page on a static host: its weight, working offline, and taking an update.
+// Tests the page on a static host: its download size, working offline, and updating.
 
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -8,7 +8,7 @@ import { arrive, button, DIST, expectSheet, field, host, read, region, test } fr
 
 test.use({ serviceWorkers: "allow" });
 
-const isKept = (page: Page) =>
+const waitUntilCached = (page: Page) =>
   page.waitForFunction(() => navigator.serviceWorker.controller?.state === "activated");
 
 test("the first load is under 1.5 MB compressed", () => {
@@ -25,7 +25,7 @@ test("the first load is under 1.5 MB compressed", () => {
 test("once loaded, it works with the host gone", async ({ page }) => {
   const { url, close } = await host(DIST);
   await arrive(page, url);
-  await isKept(page);
+  await waitUntilCached(page);
   await close();
   await page.goto("about:blank");
   await arrive(page, `${url}?from=a-forum`);
@@ -37,12 +37,12 @@ test("once loaded, it works with the host gone", async ({ page }) => {
   await expect(region(page, "Examples")).toContainText("1 example passed");
 });
 
-test("a new version is offered, and keeps the work", async ({ page }) => {
+test("a new version is offered, and updating keeps the workspace", async ({ page }) => {
   const folder = test.info().outputPath("site");
   cpSync(DIST, folder, { recursive: true });
   const { url, close } = await host(folder);
   await arrive(page, url);
-  await isKept(page);
+  await waitUntilCached(page);
   await field(page, "Orcs", "Models").fill("17");
 
   const edit = (name: string, from: RegExp, to: string) =>

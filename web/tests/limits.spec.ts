@@ -1,22 +1,23 @@
-// Work that is long, deep or fatal to the worker.
+// Tests requests that hang or crash the worker, and rules that are nested to the limit.
 
 import { expect, type Page } from "@playwright/test";
 import { arrive, button, expectSheet, field, open, region, save, test } from "./support";
 
-/** Lets a test stall or trap the library, through the decoder that its glue calls for every reply. */
-async function sabotage(page: Page, statement: string): Promise<void> {
-  for (const worker of page.workers())
+/** Makes every worker run `statement` on its next request, by patching wasm-bindgen's decoder. */
+async function injectIntoWorkers(page: Page, statement: string): Promise<void> {
+  for (const worker of page.workers()) {
     await worker.evaluate(`void (TextDecoder.prototype.decode = () => { ${statement} })`);
+  }
 }
 
-async function settle(page: Page): Promise<void> {
+async function loadWithCatalogue(page: Page): Promise<void> {
   await arrive(page);
   await expect(page.getByRole("switch", { name: "FAQ" })).toBeVisible();
 }
 
-test("long work can be stopped while the page stays alive", async ({ page }) => {
-  await settle(page);
-  await sabotage(page, "for (;;);");
+test("a long request can be stopped, and the page stays responsive", async ({ page }) => {
+  await loadWithCatalogue(page);
+  await injectIntoWorkers(page, "for (;;);");
   await button(page, "Odds").click();
   await button(page, "Stop").click();
   await expect(page.getByText("You stopped this")).toBeVisible();
@@ -24,9 +25,9 @@ test("long work can be stopped while the page stays alive", async ({ page }) => 
   await expect(page.getByText("These odds are exact")).toBeVisible();
 });
 
-test("a trap costs only one answer", async ({ page }) => {
-  await settle(page);
-  await sabotage(page, 'throw new WebAssembly.RuntimeError("unreachable");');
+test("a WebAssembly trap fails only one request", async ({ page }) => {
+  await loadWithCatalogue(page);
+  await injectIntoWorkers(page, 'throw new WebAssembly.RuntimeError("unreachable");');
   await field(page, "Orcs", "Models").fill("12");
   await expect(region(page, "Score")).toContainText("ran out of room");
   await field(page, "Orcs", "Models").fill("11");
@@ -36,7 +37,7 @@ test("a trap costs only one answer", async ({ page }) => {
 test("the deepest rules that the limits allow are run, and deeper ones are refused", async ({ page }) => {
   const chain = Array.from(
     { length: 195 },
-    (_, link) => `value side.v${link + 1} = 1 + max(0, side.v${link})`,
+    (_, index) => `value side.v${index + 1} = 1 + max(0, side.v${index})`,
   );
   const pack = (depth: number) =>
     [

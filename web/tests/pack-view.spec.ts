@@ -1,4 +1,4 @@
-// At the desk: write a house rule.
+// Tests the pack view: editing a pack, and the panes that show its effects.
 
 import { expect, type Page } from "@playwright/test";
 import type { Catalogue, Odds, TestReport } from "../src/engine/results";
@@ -21,12 +21,12 @@ import {
 
 const HEADER = 'ruleset club "Règles du mardi ⚔️"\nextends whfb6\n';
 
-async function write(page: Page, text: string): Promise<void> {
+async function replacePackText(page: Page, text: string): Promise<void> {
   await editor(page).press("ControlOrMeta+a");
   await page.keyboard.insertText(text);
 }
 
-async function start(page: Page): Promise<void> {
+async function startNewPack(page: Page): Promise<void> {
   await arrive(page);
   await button(page, "Desk").click();
   await button(page, "Start a pack").click();
@@ -37,7 +37,7 @@ test("a cookbook pack shows its examples, its changes and the odds before and af
   await arrive(page);
   await button(page, "Figure 1").click();
   await button(page, "Desk").click();
-  await expect(page.locator(".recipes li")).toHaveCount((command("list") as Catalogue).cookbook.length);
+  await expect(page.locator(".cookbook li")).toHaveCount((command("list") as Catalogue).cookbook.length);
   await page.getByRole("button", { name: /^War Banner/ }).click();
   await expect(editor(page).locator(".code-keyword").first()).toHaveText("ruleset");
   const pack = await save(page, "Save pack");
@@ -68,8 +68,8 @@ test("a cookbook pack shows its examples, its changes and the odds before and af
   await expect(pane.getByRole("img", { name: /^Draw: .* before/ })).toBeVisible();
 });
 
-test("the smallest combat that a pack changes goes to the table", async ({ page }) => {
-  await start(page);
+test("the smallest combat that a pack changes opens in the combat view", async ({ page }) => {
+  await startNewPack(page);
   await button(page, "Search for the smallest").click();
   const pack = await save(page, "Save pack");
   await button(page, "Put it on the table").click();
@@ -80,31 +80,31 @@ test("the smallest combat that a pack changes goes to the table", async ({ page 
 });
 
 test("mistakes are marked in place, and names and labels are completed", async ({ page }) => {
-  await start(page);
-  await write(page, `${HEADER}amend value unit.rank_bonsu { drop cap }\n`);
+  await startNewPack(page);
+  await replacePackText(page, `${HEADER}amend value unit.rank_bonsu { drop cap }\n`);
   await expect(editor(page).locator(".cm-lintRange-error")).toHaveText("unit.rank_bonsu");
   await expect(region(page, "Pack")).toContainText("Did you mean");
 
-  await write(page, `${HEADER}amend value unit.rank_bo`);
-  const choose = async (keys: string, name: RegExp) => {
+  await replacePackText(page, `${HEADER}amend value unit.rank_bo`);
+  const complete = async (keys: string, name: RegExp) => {
     await page.keyboard.type(keys);
     await page.getByRole("option", { name }).click();
   };
-  await choose("n", /rank_bonus/);
-  await choose(" { drop fla", /^flanked/);
+  await complete("n", /rank_bonus/);
+  await complete(" { drop fla", /^flanked/);
   await expect(editor(page)).toContainText("amend value unit.rank_bonus { drop flanked}");
   await expect(region(page, "What the pack changes")).toContainText("flanked");
   await expect(region(page, "Pack")).toContainText("No errors");
 
   await editor(page).getByText("unit.rank_bonus").hover();
-  await expect(page.locator(".advice")).toContainText("Rank bonus");
+  await expect(page.locator(".editor-tooltip")).toContainText("Rank bonus");
 });
 
 test("a failing example says why, and a line of the sheet leads into the pack", async ({ page }) => {
-  await start(page);
+  await startNewPack(page);
   const rules =
     'bonus luck "Luck" { gives 2 }\nexample "Lucky" like "Figure 2" { expect Empire.score is 4 }\n';
-  await write(page, HEADER + rules);
+  await replacePackText(page, HEADER + rules);
   await expect(region(page, "Examples")).toContainText("1 of 1 example failed");
   await expect(region(page, "Examples").locator(".problems")).toContainText("5");
   await page.getByRole("heading", { name: "Score sheet" }).click();
@@ -146,8 +146,8 @@ test("every type of fact gets a field", async ({ page }) => {
 test.describe("on a phone", () => {
   test.use({ ...PHONE, colorScheme: "dark" });
 
-  test("the desk fits, and is dark when the phone is", async ({ page }) => {
-    await start(page);
+  test("the pack view fits, and is dark when the phone is", async ({ page }) => {
+    await startNewPack(page);
     await expect(region(page, "Odds before and after")).toContainText("Before");
     await expectNoSidewaysScroll(page);
     await expect(page.locator("body")).toHaveCSS("background-color", "rgb(23, 21, 18)");

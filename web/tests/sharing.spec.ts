@@ -1,4 +1,4 @@
-// Links, files and saved work.
+// Tests shared links, opening and saving files, and the stored workspace.
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -6,11 +6,11 @@ import { deflateSync } from "node:zlib";
 import { expect, type Page } from "@playwright/test";
 import { arrive, button, editor, expectSheet, field, open, read, region, ROOT, save, test } from "./support";
 
-/** Made by the first version of the page. It must open for ever, so never make it afresh. */
-const FROZEN =
+/** Made by the first version of the page. Every later version must open it, so never regenerate it. */
+const VERSION_1_LINK =
   "#v1=eJyFUctqwzAQ_JVlDj2JQBNSgqDH0kMP_YA4FNmWbRF5FSQ5TjD69yK3uKZQetPs7jx2NeFq9AiJqEqrIcCq1wHyiMoO5cYPVgecBEYTO8jj98sN8QtcVHWGnGYW5JojEPUtQmKGOlLuFaxvUXMdaOya8qngRlWRBjZxU3XK95Iaq1p6JnYFl46HQHOdGudJq6qbZ2mi1lx1oC2NneYVn1LBSAKV60sVc7DcgzwuCd_YtF3M8YKpc-GlvxifF4_3y7yCuirr7xDoXa1tgNwL2BryIDC6gevwEdVZM-RWYDaFjH7QSSwe775aGWRED_TqSms4rHQfH_Mx63zX_W_tnYDmVrX5K6YltETjHUekldmP7n9-u-3id_hL3io-I6VTSp8okbMA";
 
-const link = (json: string) => `./#v1=${deflateSync(json).toString("base64url")}`;
+const linkFromJson = (json: string) => `./#v1=${deflateSync(json).toString("base64url")}`;
 
 async function share(page: Page): Promise<string> {
   await button(page, "Share").click();
@@ -57,7 +57,7 @@ test("a link carries the pack and the combat, and leaves the visitor's work alon
 });
 
 test("a link of version 1 still opens", async ({ page }) => {
-  await arrive(page, `./${FROZEN}`);
+  await arrive(page, `./${VERSION_1_LINK}`);
   await expect(region(page, "Score")).toContainText("Orcs & Goblins win by 2");
   await expect(field(page, "Knights", "Charm")).toBeChecked();
 });
@@ -65,16 +65,16 @@ test("a link of version 1 still opens", async ({ page }) => {
 test("a broken link gets a clear message, and loses nothing", async ({ page }) => {
   await arrive(page);
   await field(page, "Orcs", "Models").fill("17");
-  const links: [string, string][] = [
-    [`./${FROZEN.slice(0, -9)}`, "damaged or cut short"],
+  const links: [address: string, message: string][] = [
+    [`./${VERSION_1_LINK.slice(0, -9)}`, "damaged or cut short"],
     ["./#v1=%%%", "damaged or cut short"],
-    [link('{"combat":{"unit":7}}'), "damaged or cut short"],
+    [linkFromJson('{"combat":{"unit":7}}'), "damaged or cut short"],
     ["./#v2=AAAA", "newer version"],
-    [link(" ".repeat(50 << 20)), "no more than 2 MiB"],
+    [linkFromJson(" ".repeat(50 << 20)), "no more than 2 MiB"],
   ];
-  for (const [address, words] of links) {
+  for (const [address, message] of links) {
     await page.goto(address);
-    await expect(page.getByRole("alert")).toContainText(words);
+    await expect(page.getByRole("alert")).toContainText(message);
     await button(page, "Dismiss").click();
     await expect(field(page, "Orcs", "Models")).toHaveValue("17");
   }
@@ -114,23 +114,24 @@ test("combat files open and save in the command's formats", async ({ page }) => 
 test("a broken file gets a clear message, and loses nothing", async ({ page }) => {
   await arrive(page);
   const unit = (side: string) => `[[unit]]\nname = "${side}s"\nside = "${side}"\n`;
-  const files: [string, string | Buffer, RegExp][] = [
+  const files: [name: string, text: string | Buffer, message: RegExp][] = [
     ["bare.toml", `${unit("Red")}charged = yes`, /charged = true.*bare\.toml, line 4/s],
     ["typo.toml", `${unit("Red")}${unit("Blue")}modles = 3`, /Did you mean models/],
     ["lone.toml", `rules = "club.rules"\n${unit("Red")}${unit("Blue")}`, /Cannot read club\.rules/],
     ["photo.rules", Buffer.from([0xff, 0xd8, 0xff, 0]), /not plain UTF-8 text/],
     ["huge.rules", "#".repeat(3 << 20), /limit of 2 MiB/],
   ];
-  for (const [name, text, words] of files) {
+  for (const [name, text, message] of files) {
     await open(page, { [name]: text });
     await expect(page.getByRole("alert")).toContainText(`${name} did not open`);
-    await expect(page.getByRole("alert")).toContainText(words);
+    await expect(page.getByRole("alert")).toContainText(message);
   }
   await expectSheet(page, "examples/figure-2.toml");
 });
 
-test("names stay text", async ({ page }) => {
-  const [side, unit] = ["<b>Orcs & Goblins", "<img src=x>"];
+test("names that contain HTML are shown as text", async ({ page }) => {
+  const side = "<b>Orcs & Goblins";
+  const unit = "<img src=x>";
   await arrive(page);
   await page.getByLabel("Second side's name").fill(side);
   await field(page, "Goblins", "Unit's name").fill(unit);

@@ -1,4 +1,4 @@
-// A static host for the built page, the command to check it against, and the steps that many stories share.
+// Shared test fixtures: a static server for the built page, a runner for the command, and common steps.
 
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -26,9 +26,9 @@ export async function host(outDir: string) {
   return { url: server.resolvedUrls?.local[0] ?? "", close: () => server.close() };
 }
 
-export const test = base.extend<{ watch: undefined }, { site: string }>({
+export const test = base.extend<{ failOnPageErrors: undefined }, { site: string }>({
   site: [
-    // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern for what a fixture needs
+    // eslint-disable-next-line no-empty-pattern -- Playwright requires a destructuring pattern here
     async ({}, use) => {
       const { url, close } = await host(DIST);
       await use(url);
@@ -37,28 +37,29 @@ export const test = base.extend<{ watch: undefined }, { site: string }>({
     { scope: "worker" },
   ],
   baseURL: ({ site }, use) => use(site),
-  // No story may ask for anything outside the page's folder, break the page's policy or throw.
-  watch: [
+  // Fails a test if the page throws, violates its Content Security Policy, or fetches outside its folder.
+  failOnPageErrors: [
     async ({ context }, use) => {
-      const faults: string[] = [];
+      const errors: string[] = [];
       context.on("request", (request) => {
-        if (!/^(blob:|data:|http:\/\/127\.0\.0\.1:\d+\/club\/page\/)/.test(request.url()))
-          faults.push(request.url());
+        if (!/^(blob:|data:|http:\/\/127\.0\.0\.1:\d+\/club\/page\/)/.test(request.url())) {
+          errors.push(request.url());
+        }
       });
       context.on("console", (message) => {
-        if (message.text().includes("Content Security Policy")) faults.push(message.text());
+        if (message.text().includes("Content Security Policy")) errors.push(message.text());
       });
-      context.on("weberror", (error) => faults.push(error.error().stack ?? ""));
+      context.on("weberror", (error) => errors.push(error.error().stack ?? ""));
       await use(undefined);
-      expect(faults).toEqual([]);
+      expect(errors).toEqual([]);
     },
     { auto: true },
   ],
 });
 
-/** What the command prints as JSON. */
-export function command(...words: string[]): unknown {
-  const args = [...words, "--format", "json"];
+/** Runs `rankfile` and parses its JSON output. */
+export function command(...commandArgs: string[]): unknown {
+  const args = [...commandArgs, "--format", "json"];
   return JSON.parse(
     execFileSync(process.env.RANKFILE ?? "rankfile", args, { cwd: ROOT, encoding: "utf8", stdio: "pipe" }),
   );
@@ -71,17 +72,18 @@ export const field = (page: Page, unit: string, name: string) =>
   region(page, unit).getByLabel(name, { exact: true });
 export const editor = (page: Page) => page.getByRole("textbox", { name: "The pack's rules" });
 
+/** Loads the page, and waits for its first result. */
 export async function arrive(page: Page, address = "./"): Promise<void> {
   await page.goto(address);
   await expect(region(page, "Score")).toContainText(/win|draw/);
 }
 
+/** Opens files, given by name and content, through the Open button. */
 export async function open(page: Page, files: Record<string, string | Buffer>): Promise<void> {
-  const chooser = page.waitForEvent("filechooser");
+  const pendingChooser = page.waitForEvent("filechooser");
   await button(page, "Open").click();
-  await (
-    await chooser
-  ).setFiles(
+  const chooser = await pendingChooser;
+  await chooser.setFiles(
     Object.entries(files).map(([name, text]) => ({
       name,
       mimeType: "text/plain",
@@ -90,10 +92,10 @@ export async function open(page: Page, files: Record<string, string | Buffer>): 
   );
 }
 
-/** Saves into the test's own folder, and gives the path. */
-export async function save(page: Page, what: "Save combat" | "Save pack"): Promise<string> {
+/** Clicks a Save button, stores the download in the test's output folder, and returns its path. */
+export async function save(page: Page, buttonName: "Save combat" | "Save pack"): Promise<string> {
   const pending = page.waitForEvent("download");
-  await button(page, what).click();
+  await button(page, buttonName).click();
   const download = await pending;
   const path = test.info().outputPath(download.suggestedFilename());
   await download.saveAs(path);
@@ -103,22 +105,21 @@ export async function save(page: Page, what: "Save combat" | "Save pack"): Promi
 export const read = (path: string) => readFileSync(path, "utf8");
 
 export async function expectChances(within: Locator, chances: Resolution["chances"]): Promise<void> {
-  const figures = Object.values(chances).flatMap((fates) => Object.values(fates).map(formatPercent));
-  await expect(within.locator("[data-fate] td:last-child")).toHaveText(figures);
+  const expected = Object.values(chances).flatMap((outcomes) => Object.values(outcomes).map(formatPercent));
+  await expect(within.locator("[data-outcome] td:last-child")).toHaveText(expected);
 }
 
-/** The score sheet in sight must have every point, reason and chance that `rankfile resolve` gives. */
-export async function expectSheet(page: Page, ...words: string[]): Promise<Resolution> {
-  const result = command("resolve", ...words) as Resolution;
+/** Checks that the page shows every point, reason and chance that `rankfile resolve` gives for `args`. */
+export async function expectSheet(page: Page, ...args: string[]): Promise<Resolution> {
+  const result = command("resolve", ...args) as Resolution;
   await expect(page.getByRole("main")).toContainText(result.rules.fingerprint.slice(0, 8));
   await expect(page.getByRole("main")).toContainText(formatVerdict(result));
   for (const { name, score, lines } of result.sides) {
-    const half = region(page, `Score of ${name}`);
-    await expect(half.locator("h3 b")).toHaveText(`${score}`);
-    for (const { bonus, points, reasons } of lines.filter(
-      (line) => line.points !== 0 || line.reasons.length > 0,
-    )) {
-      const line = half.locator(`[data-bonus="${bonus}"]`);
+    const side = region(page, `Score of ${name}`);
+    await expect(side.locator("h3 b")).toHaveText(`${score}`);
+    const visibleLines = lines.filter((line) => line.points !== 0 || line.reasons.length > 0);
+    for (const { bonus, points, reasons } of visibleLines) {
+      const line = side.locator(`[data-bonus="${bonus}"]`);
       await expect(line.locator("b")).toHaveText(formatSigned(points));
       for (const { text } of reasons) await expect(line).toContainText(text);
     }

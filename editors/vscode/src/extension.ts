@@ -1,9 +1,9 @@
-// Starts `rankfile lsp`, and starts it afresh when the setting for its path changes.
+// Starts the language server, `rankfile lsp`, and restarts it when the setting for its path changes.
 
 import { commands, type ExtensionContext, window, workspace } from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 
-const SETTING = "rankfile.path";
+const PATH_SETTING = "rankfile.path";
 
 let client: LanguageClient | undefined;
 
@@ -11,7 +11,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const fileEvents = workspace.createFileSystemWatcher("**/*.{rules,lock}");
 
   async function start(): Promise<void> {
-    const command = workspace.getConfiguration().get<string>(SETTING) || "rankfile";
+    const command = workspace.getConfiguration().get<string>(PATH_SETTING) || "rankfile";
     const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "rankfile" }));
     client = new LanguageClient(
       "rankfile",
@@ -21,17 +21,17 @@ export async function activate(context: ExtensionContext): Promise<void> {
     try {
       await client.start();
     } catch {
-      void offerSetting(command);
+      void showStartFailure(command);
     }
   }
 
-  const onSetting = workspace.onDidChangeConfiguration(async (change) => {
-    if (change.affectsConfiguration(SETTING)) {
+  const configurationListener = workspace.onDidChangeConfiguration(async (change) => {
+    if (change.affectsConfiguration(PATH_SETTING)) {
       await deactivate();
       await start();
     }
   });
-  context.subscriptions.push(fileEvents, onSetting);
+  context.subscriptions.push(fileEvents, configurationListener);
   await start();
 }
 
@@ -41,9 +41,9 @@ export async function deactivate(): Promise<void> {
   }
 }
 
-async function offerSetting(command: string): Promise<void> {
+async function showStartFailure(command: string): Promise<void> {
   const message = `Could not run "${command}", so rule files are only highlighted. Install rankfile, or give its path.`;
   if (await window.showWarningMessage(message, "Give its path")) {
-    await commands.executeCommand("workbench.action.openSettings", SETTING);
+    await commands.executeCommand("workbench.action.openSettings", PATH_SETTING);
   }
 }

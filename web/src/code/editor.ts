@@ -48,7 +48,7 @@ const extensions = [
 const view = new EditorView();
 let openPackName: string | undefined;
 
-/** Returns the editor's element. If `pack` is not what it holds, it loads `pack` and clears the undo history. */
+/** Returns the editor's element. If it holds something other than `pack`, it is reset to `pack`. */
 export function editor(pack: Pack): HTMLElement {
   if (pack.name !== openPackName || pack.text !== view.state.doc.toString()) {
     openPackName = pack.name;

@@ -33,7 +33,7 @@ function toEditorRange({ text }: Pack, { start, end }: ByteRange) {
 
 function tooltipElement(content: unknown): HTMLElement {
   const element = document.createElement("div");
-  element.className = "advice";
+  element.className = "editor-tooltip";
   render(content, element);
   return element;
 }

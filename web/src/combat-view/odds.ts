@@ -31,7 +31,7 @@ const oddsQuery = new Query(backgroundEngine, "odds");
 let selectedRounds: number | null = 1;
 
 const chanceList = (chances: LabelledChance[]) => html`
-  <dl class="wins">
+  <dl class="chances">
     ${chances.map(
       ({ label, colourClass, chance }) =>
         html`<div class=${colourClass}>
@@ -46,7 +46,7 @@ function finalResultSection({ prevails, parted, undecided, rounds, average_round
   const sides = sideChances(prevails);
   const neither: LabelledChance = {
     label: rounds === null ? "Neither" : "Neither yet",
-    colourClass: "drawn",
+    colourClass: "neutral",
     chance: parted + undecided,
   };
   return html`<section aria-label="Who holds the field">

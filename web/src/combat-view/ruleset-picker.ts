@@ -38,10 +38,10 @@ export function rulesetPicker() {
     { label: "House rules from the cookbook", entries: cookbook },
   ];
   const isListed = sections.some(({ entries }) => entries.some(({ name }) => name === selectedName));
-  const option = (entry: CatalogueEntry) =>
-    html`<option value=${entry.name} .selected=${live(entry.name === selectedName)}>
-      ${rulesetLabel(entry)}
-    </option>`;
+  const option = (entry: CatalogueEntry) => {
+    const isSelected = entry.name === selectedName;
+    return html`<option value=${entry.name} .selected=${live(isSelected)}>${rulesetLabel(entry)}</option>`;
+  };
   const optionGroups = sections.map(({ label, entries }) =>
     entries.length > 0 ? html`<optgroup label=${label}>${entries.map(option)}</optgroup>` : nothing,
   );
@@ -54,7 +54,7 @@ export function rulesetPicker() {
     onToggle: () => setRulesets([isFaqOn ? selectedName : selectedName + FAQ_SUFFIX]),
   });
   return html`
-    <div class="rules">
+    <div class="ruleset-picker">
       <select aria-label="Ruleset" @change=${onChange}>
         ${isListed ? nothing : option(customEntry(selectedName))} ${optionGroups}
       </select>

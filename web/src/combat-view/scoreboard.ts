@@ -8,7 +8,7 @@ import { getResolution } from "../state/queries";
 import { workspace } from "../state/store";
 import { capitalize, formatPercent } from "../util/format";
 
-/** Gives each unit's chance of its first reported outcome. If there are none, it names the first missing fact. */
+/** Each unit's chance of its first reported outcome or, if there are none, the first missing fact. */
 function outcomeSummary({ chances, titles, needs }: Resolution): string {
   const firstOutcomes = Object.entries(chances).flatMap(([owner, outcomes]) =>
     Object.entries(outcomes)
@@ -24,7 +24,7 @@ export function scoreboard() {
   const { value, errors } = getResolution();
   const result = value?.result;
   const sideScore = (name: string, sideIndex: number) => html`
-    <div class="half side-${sideIndex}">
+    <div class="side-score side-${sideIndex}">
       <span>${name}</span><b>${result?.scored ? result.sides[sideIndex]?.score : "–"}</b>
     </div>
   `;
@@ -34,7 +34,7 @@ export function scoreboard() {
   return html`
     <section class="scoreboard" aria-label="Score">
       ${sideScore(firstSide, 0)}${sideScore(secondSide, 1)}
-      <p role="status" class=${result ? "" : "trouble"}>
+      <p role="status" class=${result ? "" : "no-result"}>
         <strong>${result ? formatVerdict(result) : errorHeading}</strong>
         <span>${result ? outcomeSummary(result) : errorMessage}</span>
       </p>

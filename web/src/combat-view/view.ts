@@ -32,19 +32,19 @@ export function combatView() {
   const { value, lastSuccess, errors, busy } = getResolution();
   return html`
     <main
-      class="table showing-${activePanel}"
+      class="combat-view showing-${activePanel}"
       aria-busy=${busy}
       aria-label=${workspace.combat.title ?? "Combat"}
     >
       <div class="toolbar">
         ${rulesetPicker()}
-        <div class="starts">
+        <div class="start-buttons">
           ${figureButtons()}<button @click=${startNewCombat}>${icon("plus")}New</button>
         </div>
       </div>
       <div class="result">
-        <div class="field-view ${errors.length > 0 ? "stale" : ""}">${picture(value ?? lastSuccess)}</div>
-        <div class="board">
+        <div class="picture-frame ${errors.length > 0 ? "stale" : ""}">${picture(value ?? lastSuccess)}</div>
+        <div class="result-header">
           ${scoreboard()}
           <div class="tabs" role="group" aria-label="Show">
             ${panelTab("units", "Units")}${panelTab("sheet", "Score sheet")}${panelTab("odds", "Odds")}

@@ -17,7 +17,7 @@ function placeLabel(
   { file, line }: SourcePlace,
   { linkPlaces }: ProblemListOptions,
 ) {
-  if (!linkPlaces || !canGoTo(file)) return html`<span class="where">${file}, line ${line}</span>`;
+  if (!linkPlaces || !canGoTo(file)) return html`<span class="location">${file}, line ${line}</span>`;
   if (file !== COMBAT_FILE) return sourceLink(`${file}:${line}`);
   // A missing fact has no line of its own. Its key is the first code span of the message.
   const key = code === "missing_fact" ? message.split("`")[1] : undefined;

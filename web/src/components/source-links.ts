@@ -21,7 +21,7 @@ export function parsePlace(place: string): { file: string; line: number } {
 export const canGoTo = (file: string) =>
   file === COMBAT_FILE || file === workspace.pack?.name || file.startsWith("rules/");
 
-/** Focuses the fact that is stated on a line of the combat. With `key`, it focuses that fact of the same owner. */
+/** Focuses the fact that a line of the combat states, or else the fact `key` of the same owner. */
 export async function goToCombatLine(line: number, key?: string): Promise<void> {
   const { value: fact } = await interactiveEngine.request("locate", {
     rules: activeRules(),

@@ -1,4 +1,4 @@
-// Edits a combat in place and keeps it consistent: names stay unique, and references follow a rename or removal.
+// Edits a combat in place, keeping names unique and references to them up to date.
 
 import { getOwn, setOwn } from "../util/records";
 import {
@@ -41,7 +41,7 @@ export function setEngagement(unit: Unit, enemy: Unit, { enemyArc, ownArc }: Eng
   setRelation(enemy, "engages", unit.name, isEnemyAttacking ? ownArc : undefined);
 }
 
-/** Returns `name` if it is free, and otherwise `name` with the lowest number that makes it free. Ignores case. */
+/** Returns `name`, with the lowest number that makes it unique if it is taken. Ignores case. */
 function uniqueName(name: string, taken: string[]): string {
   const isTaken = (candidate: string) =>
     taken.some((other) => other.toLowerCase() === candidate.toLowerCase());
@@ -77,7 +77,7 @@ function updateReferences(combat: Combat, fields: Field[], { kinds, from, to }: 
   }
 }
 
-/** The kinds of reference that can hold this owner's name. A unit's name also names its troops, as a fighter. */
+/** The kinds of reference that can hold this owner's name. A unit's troops count as a fighter. */
 function referenceKinds(owner: Owner): OwnerKind[] {
   if (owner.side != null) return ["side"];
   return owner.fighter != null ? ["fighter"] : ["unit", "fighter"];

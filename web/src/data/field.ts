@@ -8,7 +8,7 @@ export interface Field {
   /** Help text. */
   text: string | null;
   owner: OwnerKind;
-  /** The type of its value. A `target` is a score to roll, such as 4+. An owner kind means the name of one. */
+  /** Its type. A `target` is a score to roll, such as 4+. A `unit` is the name of a unit, and so on. */
   kind: "flag" | "number" | "target" | "choice" | OwnerKind;
   list: boolean;
   low: number | null;

@@ -13,7 +13,7 @@ export interface TextFile {
 
 export type Pack = TextFile;
 
-/** Browser storage and links hold this as JSON. Old copies must still load, so it may only gain optional keys. */
+/** Saved as JSON in the browser and in links. Old copies must load, so it may only gain optional keys. */
 export interface Workspace {
   /** The open tab: "table" is the combat view, and "desk" is the pack view. */
   view: "table" | "desk";

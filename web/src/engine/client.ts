@@ -33,7 +33,7 @@ interface Job {
   resolve: (result: Result<unknown>) => void;
 }
 
-/** One worker and its queue. Stopping a request, or a crash, ends the worker; the next request starts another. */
+/** One worker and its queue. A stop or a crash ends the worker, and the next request starts another. */
 export class EngineClient {
   #module: WebAssembly.Module | undefined;
   #worker: Worker | undefined;

@@ -24,6 +24,16 @@ export interface ExplanationStep {
   place: string | null;
 }
 
+/** A group of rules, such as a ruling, that changed the points of a bonus. */
+export interface ScoreChange {
+  kind: string;
+  title: string;
+  source: string | null;
+  place: string;
+  /** What the bonus would give without this group. */
+  points_without: number;
+}
+
 /** One bonus on a side's score sheet. */
 export interface ScoreLine {
   bonus: string;
@@ -36,7 +46,7 @@ export interface ScoreLine {
   /** The units that earned it. */
   units: string[];
   reasons: { text: string; unit: string | null; denied: boolean }[];
-  changed_by: { kind: string; title: string; source: string | null; place: string; points_without: number }[];
+  changed_by: ScoreChange[];
   explanation?: ExplanationStep[];
 }
 

@@ -1,4 +1,4 @@
-// The web worker that runs the engine. Its first message is the compiled module, and each later one is a request.
+// The web worker that runs the engine. It receives the compiled module first, and then requests.
 
 import initWasm, { answer } from "../../wasm/pkg/rankfile_wasm";
 

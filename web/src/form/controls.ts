@@ -158,8 +158,8 @@ export const isCheckbox = ({ field, isDefaultComputed, defaultValue }: FieldBind
 
 export function fieldControl(binding: FieldBinding) {
   const { kind, list } = binding.field;
-  if (list)
-    return kind === "number" || kind === "target" ? numberListControl(binding) : multiSelectControl(binding);
+  const isNumeric = kind === "number" || kind === "target";
+  if (list) return isNumeric ? numberListControl(binding) : multiSelectControl(binding);
   if (isCheckbox(binding)) return flagControl(binding);
   return kind === "number" ? numberControl(binding) : selectControl(binding);
 }

@@ -22,8 +22,9 @@ function engagementOptions(): EngagementOption[] {
     ...arcs.map((arc) => ({ label: `In their ${underscoresToSpaces(arc)}`, enemyArc: arc, ownArc: "front" })),
     ...arcs.map((arc) => ({ label: `Taken in ${underscoresToSpaces(arc)}`, enemyArc: "front", ownArc: arc })),
   ];
-  if (workspace.combat.unit.length > 2)
+  if (workspace.combat.unit.length > 2) {
     options.push({ label: "Not in contact", enemyArc: "none", ownArc: "none" });
+  }
   return options;
 }
 
@@ -51,5 +52,5 @@ export function engagementFields(unit: Unit, unitIndex: number) {
   const rows = workspace.combat.unit.flatMap((other, index) =>
     other.side === unit.side ? [] : row(other, index),
   );
-  return html`<fieldset class="contact" id=${fieldId({ unit: unitIndex }, "engages")}>${rows}</fieldset>`;
+  return html`<fieldset class="engagements" id=${fieldId({ unit: unitIndex }, "engages")}>${rows}</fieldset>`;
 }

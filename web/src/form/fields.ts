@@ -94,7 +94,7 @@ export function collapsibleFields(owner: Owner, label: string, { includeCommon =
     </div>
   `;
   return html`
-    <div class="fold">
+    <div class="collapsible">
       <button class="summary" aria-expanded=${isOpen} @click=${onClick}>
         ${icon("next")}<b>${label}</b> <span>${summarizeValues(owner, includeCommon ? all : uncommon)}</span>
       </button>

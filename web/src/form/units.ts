@@ -13,12 +13,12 @@ import { focusNextOnEnter } from "./controls";
 import { engagementFields } from "./engagements";
 import { collapsibleFields, commonFields } from "./fields";
 
-/** Renames on `change` rather than on every keystroke, because a rename also rewrites references to the name. */
+/** Renames on `change` rather than on every keystroke, because a rename also rewrites references. */
 function nameInput(owner: Owner, label: string) {
   const sideIndex = sideNames(workspace.combat).indexOf(owner.side ?? "");
   const onChange = (event: Event) => {
     updateWorkspace(({ combat }) => rename(combat, getFields(), owner, inputValue(event)));
-    // Show the name that was accepted, which may differ from what was typed. A renamed side is found by index.
+    // Show the accepted name, which may differ from what was typed. A renamed side is found by index.
     const side = owner.side == null ? undefined : sideNames(workspace.combat)[sideIndex];
     (event.target as HTMLInputElement).value = nameOf(workspace.combat, { ...owner, side });
   };
@@ -111,7 +111,7 @@ export function combatForm() {
     );
   return html`
     <section class="units" aria-label="Units">
-      <div class="whole">
+      <div class="combat-fields">
         <input
           class="name title"
           aria-label="Title"

@@ -26,7 +26,7 @@ export function formatValue(field: Field, value: unknown): string {
   return kind === "target" ? `${value}+` : `${value}`;
 }
 
-/** Returns any text that is not a whole number unchanged, so that the engine can report what is wrong with it. */
+/** Text that is not a whole number is returned unchanged, so that the engine can report the mistake. */
 export const parseInteger = (text: string) => (/^(0|-?[1-9]\d{0,14})$/.test(text) ? Number(text) : text);
 
 export function allowedValues(field: Field): unknown[] {

@@ -13,7 +13,7 @@ function entryHeading([title, remark]: [title: string, remark: string]) {
 }
 
 const reportTable = ([headings = [], ...rows]: string[][]) => html`
-  <table class="figures">
+  <table class="report-table">
     <tr>
       ${headings.map((heading) => html`<th scope="col">${heading}</th>`)}
     </tr>

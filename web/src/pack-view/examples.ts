@@ -24,7 +24,7 @@ function exampleList({ examples }: TestReport) {
   if (examples.length === 0) {
     return html`<p class="hint">Write an <code>example</code>, and it is checked here as you type.</p>`;
   }
-  return html`<ul class="verdicts">
+  return html`<ul class="examples">
     ${examples.map(exampleItem)}
   </ul>`;
 }

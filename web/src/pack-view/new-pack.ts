@@ -42,10 +42,10 @@ function onSubmit(event: SubmitEvent): void {
 
 export function newPackChooser() {
   const { rulesets = [], cookbook = [] } = getCatalogue() ?? {};
-  const option = (entry: CatalogueEntry) =>
-    html`<option value=${entry.name} ?selected=${entry.name === workspace.names[0]}>
-      ${rulesetLabel(entry)}
-    </option>`;
+  const option = (entry: CatalogueEntry) => {
+    const isSelected = entry.name === workspace.names[0];
+    return html`<option value=${entry.name} ?selected=${isSelected}>${rulesetLabel(entry)}</option>`;
+  };
   return html`
     <section class="stack">
       <h3>Start your own</h3>
@@ -58,7 +58,7 @@ export function newPackChooser() {
     </section>
     <section class="stack">
       <h3>Or copy one from the cookbook</h3>
-      <ul class="recipes">
+      <ul class="cookbook">
         ${cookbook.map(cookbookCard)}
       </ul>
     </section>

@@ -53,7 +53,7 @@ function winChanges(oddsBefore: Odds, oddsAfter: Odds): ChanceChange[] {
   }));
 }
 
-/** Lists each unit's outcomes whose chances change. The first outcome is also listed whenever it can happen. */
+/** Each unit's outcomes whose chances change. The first outcome is also listed whenever it can happen. */
 function outcomeChanges(oddsBefore: Odds, oddsAfter: Odds): ChanceChange[] {
   const titles = { ...oddsBefore.titles, ...oddsAfter.titles };
   return workspace.combat.unit.flatMap(({ name }) =>
@@ -70,11 +70,11 @@ function outcomeChanges(oddsBefore: Odds, oddsAfter: Odds): ChanceChange[] {
 
 const comparison = ({ before, after }: { before: Odds; after: Odds }) => html`
   ${marginChart(after, before)}
-  <table class="fates contrast">
+  <table class="outcomes comparison">
     <tr>
       <td colspan="2"></td>
-      <th scope="col"><i class="key before"></i>Before</th>
-      <th scope="col"><i class="key"></i>After</th>
+      <th scope="col"><i class="swatch before"></i>Before</th>
+      <th scope="col"><i class="swatch"></i>After</th>
       <td></td>
     </tr>
     ${winChanges(before, after).map(changeRow)}${outcomeChanges(before, after).map(changeRow)}
@@ -82,12 +82,12 @@ const comparison = ({ before, after }: { before: Odds; after: Odds }) => html`
   ${samplingNote(after)}
 `;
 
-/** Each unit's controls for the facts that the pack adds. Most packs change nothing until one of these is set. */
+/** Each unit's controls for the facts that the pack adds. Most packs change nothing until one is set. */
 function packFieldsets() {
   return workspace.combat.unit.map(({ name }, index) => {
     const fields = packFields({ unit: index });
     if (!fields) return nothing;
-    return html`<fieldset class="trial ${sideClass(name)}">
+    return html`<fieldset class="pack-fields ${sideClass(name)}">
       <legend>${name}</legend>
       ${fields}
     </fieldset>`;

@@ -101,8 +101,8 @@ function editorView(pack: Pack) {
   const useInCombatView = () =>
     updateWorkspace((draft) => Object.assign(draft, { view: "table", names: [pack.name] }));
   return html`
-    <main class="desk">
-      <section class="card bench" aria-label="Pack" aria-busy=${busy}>
+    <main class="pack-view">
+      <section class="card editor-card" aria-label="Pack" aria-busy=${busy}>
         <header>
           <h2>${pack.name}</h2>
           <span role="status">${value ? errorBadge(errorCount) : nothing}</span>

@@ -1,22 +1,29 @@
-// Each unit as a block of bases. This is the page's only knowledge of the game's own words, and any may be absent.
+// Turns each unit into a block of bases, using facts such as `models` and `width` if the rules have them.
 
-import { sideNames } from "../data/combat";
-import type { Combat, Facts, Unit } from "../data/combat";
+import { type Combat, type Facts, type Fighter, sideNames, type Unit } from "../data/combat";
 
-/** Beyond this many, a block is drawn whole. */
-const MODELS = 300;
+/** A unit with more models than this is drawn as one rectangle. */
+const MAX_DRAWN_MODELS = 300;
 
-/** A base's width and length, in infantry bases. The first pattern that fits the troop type decides. */
-const BASES: [RegExp, [number, number]][] = [
-  [/chariot/, [2.5, 4]],
-  [/monstrous_cavalry/, [2, 3]],
-  [/monster|war_machine/, [2.5, 2.5]],
-  [/monstrous|swarm/, [2, 2]],
-  [/cavalry|beasts/, [1.15, 2]],
+/** In widths of an infantry base, like every length in the picture. */
+export interface BaseSize {
+  width: number;
+  depth: number;
+}
+
+const INFANTRY_BASE: BaseSize = { width: 1, depth: 1 };
+
+/** The first pattern that matches a unit's troop type gives its base. */
+const BASES: { troopType: RegExp; size: BaseSize }[] = [
+  { troopType: /chariot/, size: { width: 2.5, depth: 4 } },
+  { troopType: /monstrous_cavalry/, size: { width: 2, depth: 3 } },
+  { troopType: /monster|war_machine/, size: { width: 2.5, depth: 2.5 } },
+  { troopType: /monstrous|swarm/, size: { width: 2, depth: 2 } },
+  { troopType: /cavalry|beasts/, size: { width: 1.15, depth: 2 } },
 ];
 
 export interface Model {
-  /** Its centre, with the middle of the block at 0, 0 and the front at the top. */
+  /** Its centre, relative to the centre of the block. The front rank has the lowest `y`. */
   x: number;
   y: number;
   isSlain: boolean;
@@ -25,59 +32,70 @@ export interface Model {
 
 export interface UnitBlock {
   name: string;
-  side: number;
-  base: [number, number];
+  sideIndex: number;
+  base: BaseSize;
   width: number;
   depth: number;
+  /** Empty if there are too many to draw. */
   models: Model[];
-  count: number;
-  slain: number;
+  modelCount: number;
+  slainCount: number;
 }
 
-const count = (keys: Facts, key: string, otherwise: number) =>
-  typeof keys[key] === "number" ? keys[key] : otherwise;
+const numberOr = (facts: Facts, key: string, fallback: number) =>
+  typeof facts[key] === "number" ? facts[key] : fallback;
+const modelsOf = (facts: Facts) => numberOr(facts, "models", 1);
+const casualtiesOf = (facts: Facts) => numberOr(facts, "casualties", 0);
+const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
 
-function block(unit: Unit, side: number): UnitBlock {
+/** Puts leaders and the standard in the middle of the front rank, and takes casualties from the back. */
+function markModels(models: Model[], unit: Unit, leaders: Fighter[]): void {
+  const frontToBack = models.toSorted((a, b) => a.y - b.y || Math.abs(a.x) - Math.abs(b.x));
+  for (const leader of leaders) {
+    const leaderModels = frontToBack.splice(0, modelsOf(leader));
+    for (const [index, model] of leaderModels.entries()) {
+      model.emblem = "leader";
+      model.isSlain = index < casualtiesOf(leader);
+    }
+  }
+  const [bearer] = frontToBack;
+  if (bearer && (unit.standard === true || unit.battle_standard === true)) bearer.emblem = "standard";
+  const slainTroops = Math.max(0, casualtiesOf(unit) - sum(leaders.map(casualtiesOf)));
+  for (const model of frontToBack.toReversed().slice(0, slainTroops)) model.isSlain = true;
+}
+
+function unitBlock(unit: Unit, sideIndex: number): UnitBlock {
   const leaders = (unit.fighter ?? []).filter((fighter) => fighter.role !== "mount");
-  const sum = (key: string, otherwise: number) =>
-    leaders.reduce((total, it) => total + count(it, key, otherwise), 0);
-  const total = Math.max(1, count(unit, "models", 1) + sum("models", 1));
-  const files = Math.max(1, Math.min(total, count(unit, "width", total)));
-  const ranks = Math.ceil(total / files);
-  const base = BASES.find(([pattern]) => pattern.test(String(unit.type)))?.[1] ?? [1, 1];
-  const model = (index: number): Model => {
+  const modelCount = Math.max(1, modelsOf(unit) + sum(leaders.map(modelsOf)));
+  const files = Math.max(1, Math.min(modelCount, numberOr(unit, "width", modelCount)));
+  const ranks = Math.ceil(modelCount / files);
+  const base = BASES.find(({ troopType }) => troopType.test(String(unit.type)))?.size ?? INFANTRY_BASE;
+  const modelAt = (index: number): Model => {
     const rank = Math.floor(index / files);
-    const indent = Math.floor((files - Math.min(files, total - rank * files)) / 2);
+    const modelsInRank = Math.min(files, modelCount - rank * files);
+    // An incomplete rear rank is centred.
+    const indent = Math.floor((files - modelsInRank) / 2);
     return {
-      x: ((index % files) + indent - (files - 1) / 2) * base[0],
-      y: (rank - (ranks - 1) / 2) * base[1],
+      x: ((index % files) + indent - (files - 1) / 2) * base.width,
+      y: (rank - (ranks - 1) / 2) * base.depth,
       isSlain: false,
     };
   };
-  const models = Array.from({ length: total > MODELS ? 0 : total }, (_, index) => model(index));
-
-  // Leaders and the standard take the middle of the front rank, and the rank and file fall from the back.
-  const places = models.toSorted((a, b) => a.y - b.y || Math.abs(a.x) - Math.abs(b.x));
-  for (const leader of leaders) {
-    places.splice(0, count(leader, "models", 1)).forEach((place, index) => {
-      Object.assign(place, { emblem: "leader", isSlain: index < count(leader, "casualties", 0) });
-    });
-  }
-  if (places[0] && (unit.standard === true || unit.battle_standard === true)) places[0].emblem = "standard";
-  const slain = count(unit, "casualties", 0);
-  for (const place of places.reverse().slice(0, Math.max(0, slain - sum("casualties", 0))))
-    place.isSlain = true;
+  const models =
+    modelCount > MAX_DRAWN_MODELS ? [] : Array.from({ length: modelCount }, (_, index) => modelAt(index));
+  markModels(models, unit, leaders);
   return {
     name: unit.name,
-    side,
+    sideIndex,
     base,
-    width: files * base[0],
-    depth: ranks * base[1],
+    width: files * base.width,
+    depth: ranks * base.depth,
     models,
-    count: total,
-    slain,
+    modelCount,
+    slainCount: casualtiesOf(unit),
   };
 }
 
-export const unitBlocks = (readings: Combat) =>
-  readings.unit.map((unit) => block(unit, sideNames(readings).indexOf(unit.side)));
+/** `combat` should have its defaults filled in, as the `readings` of a `resolve` response do. */
+export const unitBlocks = (combat: Combat) =>
+  combat.unit.map((unit) => unitBlock(unit, sideNames(combat).indexOf(unit.side)));

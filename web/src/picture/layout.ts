@@ -1,11 +1,23 @@
-// Sets the blocks against one another, each on the face that it attacks, and finds room for their names.
+// Positions the blocks, so that each touches the arc of the enemy that it attacks.
 
-import type { ResultHeader } from "../engine/results";
+import type { Engagement } from "../engine/results";
 import type { UnitBlock } from "./blocks";
-import { placeBeside, boundingBox, type Box, GAP, minBy } from "./boxes";
+import {
+  boundingBox,
+  type Box,
+  DOWN,
+  GAP,
+  isHorizontal,
+  LEFT,
+  minBy,
+  placeBeside,
+  RIGHT,
+  UP,
+} from "./geometry";
 
 export interface PlacedBlock extends Box {
   block: UnitBlock;
+  /** The direction of its front. */
   facing: number;
 }
 
@@ -15,107 +27,142 @@ export interface Contact {
   arc: string;
 }
 
-const TURNS: Partial<Record<string, number[]>> = { front: [0], right_flank: [1], rear: [2], left_flank: [3] };
-const turnsTo = (arc: string) => TURNS[arc] ?? [1, 3];
-
-function turned(block: UnitBlock, facing: number): PlacedBlock {
-  const [width, height] = facing % 2 ? [block.depth, block.width] : [block.width, block.depth];
-  return { block, facing: facing % 4, x: 0, y: 0, width, height };
-}
-
-/** An enemy that is yet to be placed, with the faces that touch. */
-interface Foe {
+/** An enemy that has not been placed yet, but is engaged with one that has: its anchor. */
+interface Neighbour {
   block: UnitBlock;
-  face: string;
-  own: string;
+  /** The arc of the anchor that it touches. */
+  anchorArc: string;
+  /** Its own arc that touches the anchor. */
+  ownArc: string;
 }
 
-/** Where one of a row of enemies stands, from the middle of the face. Both ends of the row reach the face alike. */
-function offset(row: Foe[], foe: Foe): number {
-  const lengths = row.map(({ block, own }) => ((turnsTo(own)[0] ?? 0) % 2 ? block.depth : block.width) + GAP);
-  const start = (index: number) => lengths.slice(0, index).reduce((sum, length) => sum + length, 0);
-  const place = row.indexOf(foe);
-  return (start(place) + start(place + 1) - start(1) - start(row.length - 1)) / 2;
+/** The direction of each arc of a block that faces up. Any other arc may be on either flank. */
+const ARC_DIRECTIONS: Partial<Record<string, number>> = {
+  front: UP,
+  right_flank: RIGHT,
+  rear: DOWN,
+  left_flank: LEFT,
+};
+
+/** The extra space between groups of units that are not engaged with each other. */
+const GROUP_MARGIN = 3;
+
+const hasFixedDirection = (arc: string) => arc in ARC_DIRECTIONS;
+
+function possibleDirections(arc: string): number[] {
+  const direction = ARC_DIRECTIONS[arc];
+  return direction === undefined ? [RIGHT, LEFT] : [direction];
 }
 
+const ownArcDirection = ({ ownArc }: Neighbour) => ARC_DIRECTIONS[ownArc] ?? RIGHT;
+
+/** The front line is placed first. Enemies that may take either flank come last, to use the space left. */
+const PLACEMENT_ORDER: ((neighbour: Neighbour) => boolean)[] = [
+  ({ anchorArc }) => anchorArc === "front",
+  ({ anchorArc }) => hasFixedDirection(anchorArc),
+  () => true,
+];
+
+const findPlaced = (placed: PlacedBlock[], name: string) => placed.find(({ block }) => block.name === name);
+
+/** The block at the origin, turned to face a direction. */
+function rotated(block: UnitBlock, facing: number): PlacedBlock {
+  const size = isHorizontal(facing)
+    ? { width: block.depth, height: block.width }
+    : { width: block.width, height: block.depth };
+  return { block, facing: facing % 4, x: 0, y: 0, ...size };
+}
+
+/**
+ * The distance from the middle of the anchor's edge to the centre of one neighbour, when a row of them shares
+ * that edge. The row is shifted so that its first and last blocks overlap the edge equally.
+ */
+function offsetInRow(row: Neighbour[], neighbour: Neighbour): number {
+  const lengths = row.map(
+    (member) => (isHorizontal(ownArcDirection(member)) ? member.block.depth : member.block.width) + GAP,
+  );
+  const startOf = (index: number) => lengths.slice(0, index).reduce((sum, length) => sum + length, 0);
+  const index = row.indexOf(neighbour);
+  return (startOf(index) + startOf(index + 1) - startOf(1) - startOf(row.length - 1)) / 2;
+}
+
+/** Adds each neighbour to `placed`, against the anchor. */
+function placeNeighbours(placed: PlacedBlock[], anchor: PlacedBlock, neighbours: Neighbour[]): void {
+  for (const neighbour of neighbours) {
+    // Neighbours on the same arc form a row, unless they can take one flank each.
+    const row = hasFixedDirection(neighbour.anchorArc)
+      ? neighbours.filter(({ anchorArc }) => anchorArc === neighbour.anchorArc)
+      : [neighbour];
+    const placements = possibleDirections(neighbour.anchorArc).map((arcDirection) => {
+      const direction = anchor.facing + arcDirection;
+      // Turn the neighbour so that its own arc points back at the anchor. Adding 4 keeps the result positive.
+      const towardsAnchor = direction + 2;
+      const box = rotated(neighbour.block, towardsAnchor - ownArcDirection(neighbour) + 4);
+      return placeBeside(box, { anchor, direction, obstacles: placed, offset: offsetInRow(row, neighbour) });
+    });
+    // Prefer the smaller slide, and then the shorter picture.
+    const best = minBy(placements, ({ box, slide }) => slide + boundingBox([...placed, box]).height / 100);
+    placed.push(best.box);
+  }
+}
+
+/** Adds a block that is engaged with none in `placed`: on the left if it is of the first side. */
+function startGroup(placed: PlacedBlock[], block: UnitBlock): void {
+  const isFirstSide = block.sideIndex === 0;
+  const box = rotated(block, isFirstSide ? UP : DOWN);
+  if (placed.length === 0) {
+    placed.push(box);
+    return;
+  }
+  const bounds = boundingBox(placed);
+  const anchor = { ...bounds, width: bounds.width + 2 * GROUP_MARGIN };
+  placed.push(placeBeside(box, { anchor, direction: isFirstSide ? LEFT : RIGHT, obstacles: placed }).box);
+}
+
+/** Places one block, then its enemies, then theirs, and so on. Repeats this for each separate group. */
 export function layOutBlocks(
   blocks: UnitBlock[],
-  engagements: ResultHeader["engagements"],
+  engagements: Engagement[],
 ): { placed: PlacedBlock[]; contacts: Contact[] } {
   const placed: PlacedBlock[] = [];
-  const find = (name: string) => placed.find((it) => it.block.name === name);
-  const waiting = (name: string): Foe[] =>
+
+  const unplacedNeighbours = ({ block: { name } }: PlacedBlock): Neighbour[] =>
     engagements.flatMap(({ unit, attacks, arc }) => {
-      const other = unit === name ? attacks : attacks === name ? unit : undefined;
-      const block = blocks.find((it) => it.name === other && !find(other));
-      return block
-        ? [{ block, face: unit === name ? "front" : arc, own: unit === name ? arc : "front" }]
-        : [];
+      if (unit !== name && attacks !== name) return [];
+      const isAnchorAttacking = unit === name;
+      const enemyName = isAnchorAttacking ? attacks : unit;
+      const block = blocks.find((candidate) => candidate.name === enemyName);
+      if (!block || findPlaced(placed, enemyName)) return [];
+      return isAnchorAttacking
+        ? { block, anchorArc: "front", ownArc: arc }
+        : { block, anchorArc: arc, ownArc: "front" };
     });
-  const surround = (anchor: PlacedBlock, foes: Foe[]) => {
-    for (const foe of foes) {
-      // Enemies on an unnamed flank take one flank each.
-      const row = foes.filter((it) => it === foe || (it.face === foe.face && foe.face in TURNS));
-      const options = turnsTo(foe.face).map((turn) => {
-        const direction = anchor.facing + turn;
-        const box = turned(foe.block, direction + 6 - (turnsTo(foe.own)[0] ?? 0));
-        return placeBeside(box, anchor, direction, placed, offset(row, foe));
-      });
-      placed.push(minBy(options, ({ box, slide }) => slide + boundingBox([...placed, box]).height / 100).box);
+
+  const nextBatch = () => {
+    for (const isInBatch of PLACEMENT_ORDER) {
+      for (const anchor of placed) {
+        const neighbours = unplacedNeighbours(anchor).filter(isInBatch);
+        if (neighbours.length > 0) return { anchor, neighbours };
+      }
     }
+    return undefined;
   };
-  /** The battle line comes first, and unnamed flanks last, so that they take the room that is left. */
-  const grow = (): boolean => {
-    for (const isDue of [({ face }: Foe) => face === "front", ({ face }: Foe) => face in TURNS, () => true]) {
-      const anchor = placed.find(({ block }) => waiting(block.name).some(isDue));
-      if (!anchor) continue;
-      surround(anchor, waiting(anchor.block.name).filter(isDue));
-      return true;
-    }
-    return false;
-  };
+
   const isEngaged = ({ name }: UnitBlock) =>
     engagements.some(({ unit, attacks }) => unit === name || attacks === name);
+  // Engaged blocks go first, so that bystanders end up at the edges.
   for (const block of [...blocks.filter(isEngaged), ...blocks]) {
-    if (find(block.name)) continue;
-    const first = turned(block, block.side === 0 ? 0 : 2);
-    const field = placed.length > 0 ? boundingBox(placed) : undefined;
-    placed.push(
-      field
-        ? placeBeside(first, { ...field, width: field.width + 6 }, block.side === 0 ? 3 : 1, placed).box
-        : first,
-    );
-    while (grow());
+    if (findPlaced(placed, block.name)) continue;
+    startGroup(placed, block);
+    for (let batch = nextBatch(); batch; batch = nextBatch()) {
+      placeNeighbours(placed, batch.anchor, batch.neighbours);
+    }
   }
+
   const contacts = engagements.flatMap(({ unit, attacks, arc }) => {
-    const [attacker, target] = [find(unit), find(attacks)];
+    const attacker = findPlaced(placed, unit);
+    const target = findPlaced(placed, attacks);
     return attacker && target ? [{ attacker, target, arc }] : [];
   });
   return { placed, contacts };
-}
-
-/** A box for each block's name: behind it, or failing that beside it. */
-export function layOutLabels(
-  placed: PlacedBlock[],
-  size: (block: UnitBlock) => Pick<Box, "width" | "height">,
-): (Box & { block: UnitBlock })[] {
-  const labels: (Box & { block: UnitBlock })[] = [];
-  for (const anchor of placed) {
-    const taken = [...placed, ...labels];
-    const options = [2, 3, 1, 0].map((turn) =>
-      placeBeside(
-        { ...size(anchor.block), x: 0, y: 0, block: anchor.block },
-        anchor,
-        anchor.facing + turn,
-        taken,
-      ),
-    );
-    // The picture is wider than it is tall, so height is the dearer.
-    const cost = ({ box, slide }: (typeof options)[number]) => {
-      const whole = boundingBox([...taken, box]);
-      return 2 * slide + whole.height + whole.width / 4;
-    };
-    labels.push(minBy(options, cost).box);
-  }
-  return labels;
 }

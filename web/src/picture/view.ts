@@ -1,96 +1,115 @@
-// Draws the combat from above: the ranks, who is in whose flank, and the fallen.
+// Draws the combat from above as an SVG: each unit's ranks, its casualties, and the arcs that it attacks.
 
 import { html, nothing, svg } from "lit-html";
 import { guard } from "lit-html/directives/guard.js";
 import type { ResolveResponse } from "../engine/protocol";
 import type { ResultHeader } from "../engine/results";
 import { formatCount, underscoresToSpaces } from "../util/format";
-import { type UnitBlock, unitBlocks, type Model } from "./blocks";
-import { separation, boundingBox, type Box, GAP } from "./boxes";
-import { layOutBlocks, type Contact, layOutLabels, type PlacedBlock } from "./layout";
+import { type BaseSize, type Model, type UnitBlock, unitBlocks } from "./blocks";
+import { boundingBox, type Box, GAP, separation } from "./geometry";
+import { layOutLabels, type PlacedLabel } from "./labels";
+import { type Contact, layOutBlocks, type PlacedBlock } from "./layout";
 
-/** The frame's shape, and its width in heights of a letter. */
-const ASPECT = 1.6;
-const LETTERS = 26;
-/** The fewest bases across the frame, so that a skirmish is not drawn huge. */
-const NARROWEST = 17;
-const LONGEST_NAME = 18;
+const ASPECT_RATIO = 1.6;
+/** The width of the view box, as a multiple of the labels' font size. */
+const VIEW_WIDTH_EM = 26;
+/** In infantry bases. This keeps a small combat from being drawn huge. */
+const MIN_VIEW_WIDTH = 17;
+const MAX_NAME_LENGTH = 18;
 
-function story({ engagements, bystanders }: ResultHeader): string {
-  const fights = engagements.map(({ unit, attacks, arc }) =>
+function altText({ engagements, bystanders }: ResultHeader): string {
+  const sentences = engagements.map(({ unit, attacks, arc }) =>
     arc === "front"
       ? `${unit} and ${attacks} fight front to front.`
       : `${unit} attack the ${underscoresToSpaces(arc)} of ${attacks}.`,
   );
-  return [...fights, ...bystanders.map((name) => `${name} are not fighting.`)].join(" ");
+  return [...sentences, ...bystanders.map((name) => `${name} are not fighting.`)].join(" ");
 }
 
-function model({ x, y, isSlain, emblem }: Model, [width, length]: UnitBlock["base"], facing: number) {
+function drawModel({ x, y, isSlain, emblem }: Model, { width, depth }: BaseSize, facing: number) {
   const marks = {
     slain: svg`<path class="cross" d="M-.2-.2.2.2M.2-.2-.2.2" />`,
     leader: svg`<path class="emblem" d="M0-.3.26 0 0 .3-.26 0z" />`,
     standard: svg`<path class="emblem" transform="rotate(${-90 * facing})" d="M-.22-.3h.5l-.13.17.13.17h-.41v.28h-.09z" />`,
-    plain: svg`<path class="nose" d="M-.17 ${0.42 - length / 2}l.17-.16.17.16" />`,
+    plain: svg`<path class="facing-mark" d="M-.17 ${0.42 - depth / 2}l.17-.16.17.16" />`,
   };
   return svg`
     <g class=${isSlain ? "model slain" : "model"} transform="translate(${x} ${y})">
-      <rect x=${0.05 - width / 2} y=${0.05 - length / 2} width=${width - 0.1} height=${length - 0.1} rx=".13" />
+      <rect x=${0.05 - width / 2} y=${0.05 - depth / 2} width=${width - 0.1} height=${depth - 0.1} rx=".13" />
       ${marks[isSlain ? "slain" : (emblem ?? "plain")]}
     </g>`;
 }
 
-const drawn = ({ block, x, y, facing }: PlacedBlock) => svg`
-  <g class="block side-${block.side}" data-unit=${block.name} transform="translate(${x} ${y}) rotate(${90 * facing})">
-    ${block.models.length > 0 ? block.models.map((it) => model(it, block.base, facing)) : model({ x: 0, y: 0, isSlain: false }, [block.width, block.depth], facing)}
-  </g>`;
-
-/** A mark where two blocks touch. Those that could not be drawn touching are joined by a line. */
-function clash({ attacker, target, arc }: Contact) {
-  const [sideways, lengthways] = separation(attacker, target);
-  if (Math.max(sideways, lengthways) > 1.5 * GAP || Math.min(sideways, lengthways) >= 0) {
-    return svg`<path class="reach" d="M${attacker.x} ${attacker.y}L${target.x} ${target.y}" />`;
-  }
-  if (arc === "front") return nothing;
-  const middle = (axis: "x" | "y", size: "width" | "height") =>
-    (Math.max(attacker[axis] - attacker[size] / 2, target[axis] - target[size] / 2) +
-      Math.min(attacker[axis] + attacker[size] / 2, target[axis] + target[size] / 2)) /
-    2;
-  return svg`<path class="attack" transform="translate(${middle("x", "width")} ${middle("y", "height")}) rotate(${90 * attacker.facing})" d="M0-.62.62.3 0 .12-.62.3z" />`;
+function drawBlock({ block, x, y, facing }: PlacedBlock) {
+  // A block with too many models is drawn as one model of the block's size.
+  const models =
+    block.models.length > 0
+      ? block.models.map((model) => drawModel(model, block.base, facing))
+      : drawModel({ x: 0, y: 0, isSlain: false }, block, facing);
+  return svg`
+    <g class="block side-${block.sideIndex}" data-unit=${block.name} transform="translate(${x} ${y}) rotate(${90 * facing})">
+      ${models}
+    </g>`;
 }
 
-const shortened = (name: string) =>
-  name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
-const tally = ({ count, slain }: UnitBlock) =>
-  slain > 0 ? `${slain} of ${count} slain` : formatCount(count, "model");
-const span = (box: Box) => Math.max(NARROWEST, box.width * 1.08, box.height * 1.1 * ASPECT);
+/** Draws an arrow for a flank or rear attack, or a line between blocks that could not be placed touching. */
+function drawContact({ attacker, target, arc }: Contact) {
+  const gap = separation(attacker, target);
+  const isTouching = Math.max(gap.x, gap.y) <= 1.5 * GAP && Math.min(gap.x, gap.y) < 0;
+  if (!isTouching) {
+    return svg`<path class="contact-line" d="M${attacker.x} ${attacker.y}L${target.x} ${target.y}" />`;
+  }
+  if (arc === "front") return nothing;
+  // The arrow goes in the middle of the stretch of edge that the two blocks share.
+  const midpoint = (axis: "x" | "y", size: "width" | "height") => {
+    const start = Math.max(attacker[axis] - attacker[size] / 2, target[axis] - target[size] / 2);
+    const end = Math.min(attacker[axis] + attacker[size] / 2, target[axis] + target[size] / 2);
+    return (start + end) / 2;
+  };
+  return svg`<path class="attack" transform="translate(${midpoint("x", "width")} ${midpoint("y", "height")}) rotate(${90 * attacker.facing})" d="M0-.62.62.3 0 .12-.62.3z" />`;
+}
 
-function scene({ readings, result }: ResolveResponse) {
+const truncate = (name: string) =>
+  name.length > MAX_NAME_LENGTH ? `${name.slice(0, MAX_NAME_LENGTH - 1)}…` : name;
+const caption = ({ modelCount, slainCount }: UnitBlock) =>
+  slainCount > 0 ? `${slainCount} of ${modelCount} slain` : formatCount(modelCount, "model");
+
+const drawLabel = ({ block, x, y }: PlacedLabel, fontSize: number) => svg`
+  <g class="label side-${block.sideIndex}" transform="translate(${x} ${y}) scale(${fontSize / 16})">
+    <text y="-2">${truncate(block.name)}</text><text class="caption" y="14">${caption(block)}</text>
+  </g>`;
+
+/** The width of a view box that holds `bounds` with a margin. */
+const viewWidth = (bounds: Box) =>
+  Math.max(MIN_VIEW_WIDTH, bounds.width * 1.08, bounds.height * 1.1 * ASPECT_RATIO);
+
+function drawCombat({ readings, result }: ResolveResponse) {
   const { placed, contacts } = layOutBlocks(unitBlocks(readings), result.engagements);
-  const labelled = (letter: number) =>
+  // The text is not measured. Its size is estimated from the average width of a character.
+  const labelsAt = (fontSize: number) =>
     layOutLabels(placed, (block) => ({
-      width: letter * Math.max(0.58 * shortened(block.name).length, 0.46 * tally(block).length),
-      height: 2.1 * letter,
+      width: fontSize * Math.max(0.58 * truncate(block.name).length, 0.46 * caption(block).length),
+      height: 2.1 * fontSize,
     }));
-  // Names are sized by the frame, which their own size widens.
-  const fitted = (letter: number) => span(boundingBox([...placed, ...labelled(letter)])) / LETTERS;
-  const letter = fitted(fitted(fitted(0)));
-  const labels = labelled(letter);
-  const whole = boundingBox([...placed, ...labels]);
-  const [width, height] = [span(whole), span(whole) / ASPECT];
-  const name = ({ block, x, y }: (typeof labels)[number]) => svg`
-    <g class="label side-${block.side}" transform="translate(${x} ${y}) scale(${letter / 16})">
-      <text y="-2">${shortened(block.name)}</text><text class="losses" y="14">${tally(block)}</text>
-    </g>`;
+  // The font size depends on the view box, which must hold the labels. Three passes are close enough.
+  let fontSize = 0;
+  for (let pass = 0; pass < 3; pass++) {
+    fontSize = viewWidth(boundingBox([...placed, ...labelsAt(fontSize)])) / VIEW_WIDTH_EM;
+  }
+  const labels = labelsAt(fontSize);
+  const bounds = boundingBox([...placed, ...labels]);
+  const width = viewWidth(bounds);
+  const height = width / ASPECT_RATIO;
   return html`
     <svg
       role="img"
-      aria-label=${story(result)}
-      viewBox="${whole.x - width / 2} ${whole.y - height / 2} ${width} ${height}"
+      aria-label=${altText(result)}
+      viewBox="${bounds.x - width / 2} ${bounds.y - height / 2} ${width} ${height}"
     >
-      ${placed.map(drawn)}${contacts.map(clash)}${labels.map(name)}
+      ${placed.map(drawBlock)}${contacts.map(drawContact)}${labels.map((label) => drawLabel(label, fontSize))}
     </svg>
   `;
 }
 
-export const picture = (resolved: ResolveResponse | undefined) =>
-  html`<div class="picture">${guard([resolved], () => resolved && scene(resolved))}</div>`;
+export const picture = (response: ResolveResponse | undefined) =>
+  html`<div class="picture">${guard([response], () => response && drawCombat(response))}</div>`;

@@ -26,7 +26,7 @@ export const sideChances = (chances: Record<string, number>, labelSuffix = ""): 
 
 /** The chances that the first side wins, that the round is drawn, and that the second side wins. */
 export function firstRoundChances({ wins, draw }: Odds): LabelledChance[] {
-  return sideChances(wins, " win").toSpliced(1, 0, { label: "Draw", colourClass: "drawn", chance: draw });
+  return sideChances(wins, " win").toSpliced(1, 0, { label: "Draw", colourClass: "neutral", chance: draw });
 }
 
 export const chanceBar = (chance: number, className = "") =>

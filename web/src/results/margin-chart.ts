@@ -44,7 +44,7 @@ export function marginChart(odds: Odds, before?: Odds) {
   const [firstSide = "", secondSide = ""] = sideNames(workspace.combat);
   const columns: ChartColumn[] = [
     ...winColumns(series, firstSide, "side-0").reverse(),
-    { axisLabel: "=", title: "Draw", colourClass: "drawn", chances: series.map(({ draw }) => draw) },
+    { axisLabel: "=", title: "Draw", colourClass: "neutral", chances: series.map(({ draw }) => draw) },
     ...winColumns(series, secondSide, "side-1"),
   ];
   const maxChance = Math.max(MIN_CHANCE, ...columns.flatMap(({ chances }) => chances));
@@ -60,7 +60,7 @@ export function marginChart(odds: Odds, before?: Odds) {
     </div>`;
   };
   return html`
-    <figure class="margins">
+    <figure class="margin-chart">
       <div class="columns">${columns.map(column)}</div>
       <figcaption>
         <span class="side-0">← ${firstSide} win by</span><span class="side-1">${secondSide} win by →</span>

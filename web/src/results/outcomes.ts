@@ -14,7 +14,7 @@ export function outcomeTable({ chances, averages, titles }: Outcomes) {
       </tr>
       ${Object.entries(getOwn(chances, owner) ?? {}).map(
         ([key, chance]) =>
-          html`<tr data-fate=${key}>
+          html`<tr data-outcome=${key}>
             <th scope="row">${titles[key]}</th>
             <td>${chanceBar(chance)}</td>
             <td>${formatPercent(chance)}</td>
@@ -31,7 +31,7 @@ export function outcomeTable({ chances, averages, titles }: Outcomes) {
   `;
   const owners = [...new Set([...Object.keys(averages), ...Object.keys(chances)])];
   if (owners.length === 0) return nothing;
-  return html`<table class="fates">
+  return html`<table class="outcomes">
     ${owners.map(ownerRows)}
   </table>`;
 }

@@ -4,7 +4,7 @@ import { html, nothing } from "lit-html";
 import { showDialog } from "../components/dialog";
 import { excerpt } from "../components/excerpt";
 import { parsePlace, sourceLink } from "../components/source-links";
-import type { ExplanationStep, ScoreLine } from "../engine/results";
+import type { ExplanationStep, ScoreChange, ScoreLine } from "../engine/results";
 import { formatSigned } from "../util/format";
 
 const MAX_INDENT = 12;
@@ -15,18 +15,20 @@ function explanationItem({ depth, text, result, place }: ExplanationStep) {
   </li>`;
 }
 
+const changeNote = ({ kind, place, title, source }: ScoreChange) =>
+  html`<p>Changed by the ${kind} ${sourceLink(place, title)}${source && ` (${source})`}.</p>`;
+
 export function showRuleDialog(scoreLine: ScoreLine): Promise<void> {
   const { file, line } = parsePlace(scoreLine.place);
   return showDialog(
     `${scoreLine.title}: ${formatSigned(scoreLine.points)}`,
     () => html`
       <p class="source">${scoreLine.source} ${sourceLink(scoreLine.place)}</p>
-      ${excerpt(file, line)}
-      ${scoreLine.changed_by.map(({ kind, place, title, source }) => html`<p>Changed by the ${kind} ${sourceLink(place, title)}${source && ` (${source})`}.</p>`)}
+      ${excerpt(file, line)} ${scoreLine.changed_by.map(changeNote)}
       ${
         scoreLine.explanation
           ? html`<h3>How it was worked out</h3>
-              <ul class="working-out">
+              <ul class="explanation">
                 ${scoreLine.explanation.map(explanationItem)}
               </ul>`
           : nothing

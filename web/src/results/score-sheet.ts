@@ -5,7 +5,7 @@ import { focusField } from "../components/focus-field";
 import { icon } from "../components/icons";
 import { problemList } from "../components/problems";
 import { type Owner, sideNames } from "../data/combat";
-import type { MissingFact, Resolution, ScoreLine, SideScore } from "../engine/results";
+import type { MissingFact, Resolution, ScoreChange, ScoreLine, SideScore } from "../engine/results";
 import { getResolution } from "../state/queries";
 import { workspace } from "../state/store";
 import { withCodeSpans } from "../util/code-spans";
@@ -28,16 +28,20 @@ function reasonNotes({ units, reasons, points }: ScoreLine) {
   });
 }
 
+function changeNote({ kind, title, points_without: pointsWithout }: ScoreChange) {
+  const text = `changed from ${formatSigned(pointsWithout)} by the ${kind} “${title}”`;
+  return html`<small class="changed">${text}</small>`;
+}
+
 const scoreRow = (line: ScoreLine) => html`
   <li>
     <button
-      class="line ${line.points === 0 ? "nil" : ""}"
+      class="line ${line.points === 0 ? "zero" : ""}"
       data-bonus=${line.bonus}
       @click=${() => showRuleDialog(line)}
     >
-      <span class="what">
-        <span>${line.title}</span> ${reasonNotes(line)}
-        ${line.changed_by.map((change) => html`<small class="changed">changed from ${formatSigned(change.points_without)} by the ${change.kind} “${change.title}”</small>`)}
+      <span class="description">
+        <span>${line.title}</span> ${reasonNotes(line)} ${line.changed_by.map(changeNote)}
       </span>
       <b>${formatSigned(line.points)}</b>${icon("next")}
     </button>
@@ -49,7 +53,7 @@ function sideSection({ name, score, lines }: SideScore, sideIndex: number) {
     line.points !== 0 || line.reasons.length > 0 || line.changed_by.length > 0;
   const unearned = lines.filter((line) => !isRelevant(line));
   return html`
-    <section class="tally side-${sideIndex}" aria-label="Score of ${name}">
+    <section class="sheet-side side-${sideIndex}" aria-label="Score of ${name}">
       <h3><span>${name}</span><b>${score}</b></h3>
       <ul>
         ${lines.filter(isRelevant).map(scoreRow)}
@@ -87,7 +91,7 @@ function missingFactLink(fact: MissingFact) {
 function missingFactsNote(facts: MissingFact[]) {
   const [first] = facts;
   if (!first) return nothing;
-  return html`<p class="needs">
+  return html`<p class="missing-facts">
     To go on from ${underscoresToSpaces(first.step)},
     give${facts.map((fact, index) => html`${index > 0 ? "," : ""}${missingFactLink(fact)}`)}.
   </p>`;
@@ -118,7 +122,7 @@ export function scoreSheet() {
   const { result } = value;
   const { name, version, fingerprint } = result.rules;
   return html`
-    ${result.scored ? html`<div class="tallies">${result.sides.map(sideSection)}</div>` : nothing}
+    ${result.scored ? html`<div class="score-sheet">${result.sides.map(sideSection)}</div>` : nothing}
     ${aftermathSection(result)} ${problemList(result.warnings)} ${ignoredKeysNote(value.left_out)}
     <p class="hint">
       Choose any line to see its rule. Rules: ${name} ${version} (${fingerprint.slice(0, 8)})

@@ -1,13 +1,13 @@
 // The Share dialog, which gives a link to the current workspace.
 
 import { html, nothing } from "lit-html";
-import { scheduleRender } from "../util/render";
+import { showDialog } from "../components/dialog";
 import { encodeLink } from "../data/link";
+import { showErrorAlert } from "../state/notifications";
 import { activeRules } from "../state/rules";
 import { workspace } from "../state/store";
 import { selectAll } from "../util/dom";
-import { showDialog } from "../components/dialog";
-import { showErrorAlert } from "../state/notifications";
+import { scheduleRender } from "../util/render";
 
 export async function showShareDialog(): Promise<void> {
   // The link includes the pack only if it is in use, so that an unrelated draft stays private.

@@ -9,7 +9,7 @@ import { errorAlert, hideErrorAlert, hideToast, toast } from "../state/notificat
 function errorAlertBox() {
   if (!errorAlert) return nothing;
   return html`
-    <div class="complaint">
+    <div class="error-alert">
       <header>
         <h2>${errorAlert.title}</h2>
         <button class="plain" aria-label="Dismiss" @click=${hideErrorAlert}>${icon("close")}</button>
@@ -36,7 +36,7 @@ function stopEngines(): void {
 
 function busyIndicator() {
   if (!allEngines.some((engine) => engine.busy)) return nothing;
-  return html`<div class="toast working">Working…<button @click=${stopEngines}>Stop</button></div>`;
+  return html`<div class="toast busy">Working…<button @click=${stopEngines}>Stop</button></div>`;
 }
 
 export const toasts = () => html`

@@ -44,8 +44,9 @@ async function openFile(file: File): Promise<Problem[] | undefined> {
 export async function openCombat(file: TextFile): Promise<Problem[] | undefined> {
   const rules = { ...activeRules(), pack: workspace.pack };
   const { value, errors } = await interactiveEngine.request("read", { rules, file });
-  if (value)
+  if (value) {
     updateWithUndo(`Opened ${file.name}.`, (draft) => Object.assign(draft, value, { view: "table" }));
+  }
   return errors;
 }
 
