@@ -18,10 +18,23 @@
 //! println!("{result}");
 //! # Ok::<(), rankfile::Diagnostics>(())
 //! ```
+//!
+//! [`CombatFile::builder`] makes a combat with no TOML. The commands that work on rules are here too:
+//!
+//! | Command | Method | Result |
+//! |---|---|---|
+//! | `check` | [`Selection::check`], [`Rules::check`] | [`CheckReport`] |
+//! | `test` | [`Rules::test`] | [`TestReport`] |
+//! | `show` | [`Rules::show`] | [`ShowReport`] |
+//! | `diff` | [`Rules::diff`] | [`DiffReport`] |
+//! | `bundle` | [`Rules::bundle`] | [`Bundle`] |
+//! | `book` | `Rules::book`, with the `book` feature | `Book` |
+//!
+//! `docs/library.md` in the repository has an example of each.
 
 #![cfg_attr(
     not(feature = "cli"),
-    allow(dead_code, unused_imports, reason = "the tools use it, and the default build checks that")
+    allow(dead_code, unused_imports, reason = "only the command uses it, as the default build checks")
 )]
 
 // Each module imports only those above it.
@@ -68,16 +81,17 @@ mod starter;
 #[cfg(feature = "cli")]
 mod schema;
 
-#[cfg(feature = "cli")]
 mod share;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "book")]
 mod english;
 
 mod diff;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "book")]
 mod book;
+
+mod api;
 
 mod editor;
 
@@ -92,6 +106,12 @@ mod lsp;
 #[doc(hidden)]
 pub mod cli;
 
+#[cfg(feature = "book")]
+pub use api::{Book, BookOptions};
+pub use api::{
+    Bundle, ChangeAction, CheckReport, CombatBuilder, DiffOptions, DiffReport, ExampleResult, FactValue,
+    FighterBuilder, RuleChange, ShowReport, TestOptions, TestReport, UnitBuilder,
+};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity, Source};
 pub use load::Loader;
 pub use run::{Combat, CombatFile, Options, Rounds, Rules, Scorer, Selection};

@@ -67,7 +67,6 @@ pub const NEGLIGIBLE: f64 = 1e-12;
 /// Nodes in one explanation.
 pub const EXPLANATION: usize = 10_000;
 /// Noun phrases that the English writer may try for one definition, after which it writes "…".
-#[cfg(feature = "cli")]
 pub const NOUNS: usize = 20_000;
 /// Diagnostics in one report.
 pub const DIAGNOSTICS: usize = 100;

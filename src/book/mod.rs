@@ -24,54 +24,76 @@ use chart::Chart;
 use entry::BookEntry;
 use home::Chapter;
 
+/// What the chapters are written from. Each file of this folder adds the methods for its part of the page.
 struct BookWriter<'a> {
     rules: &'a Rules,
     rulebook: &'a Rulebook,
-    /// The ruleset that the book is about.
+    /// The ruleset that the book is about: the top layer.
     pack: &'a Layer,
-    /// What its changes are measured from.
+    /// The rules that the pack's changes are measured from, if it builds on a game.
     base: Option<&'a Rules>,
-    /// These three are by the number of the definition.
+    /// Each definition in English, by its index.
     entries: Vec<BookEntry>,
+    /// Each definition's chart, if it has one.
     charts: Vec<Option<Chart>>,
+    /// The chapter in which each definition is printed.
     homes: Vec<Chapter>,
 }
 
-/// The page, and a warning for each example that had to be left out of it.
-pub fn book(rules: &Rules, options: Options) -> Result<(String, Diagnostics), Diagnostic> {
-    let rulebook = &rules.program().rulebook;
-    let Some(pack) = rulebook.stack.layers.last() else { return Ok(Default::default()) };
-    let mut variants = Variants::new(rules);
-    variants.effort = options.effort.into();
-    let base = base(rules);
-    let (english, before) =
-        (English::new(rules.program()), base.as_ref().map(|base| English::new(base.program())));
-    let all = rulebook.ids();
-    let entries: Vec<BookEntry> =
-        all.clone().map(|id| BookEntry::new(&english, before.as_ref(), id)).collect();
-    let charts: Vec<_> = all.map(|id| Chart::new(rules, base.as_ref(), id, &variants)).collect();
-    let homes = home::homes(rules.program(), &entries, &charts);
-    let rulebook = BookWriter { rules, rulebook, pack, base: base.as_ref(), entries, charts, homes };
-    let (examples, warnings) = rulebook.work_examples(&mut variants, &options);
-    let chapters = [
-        ("changes", "What has changed", rulebook.changes()),
-        ("round", "The round", rulebook.round()),
-        ("score", if rules.program().is_scored() { "The score" } else { "The result" }, rulebook.score()),
-        ("charts", "Charts", rulebook.charts()),
-        ("special", "Special rules and house rules", rulebook.special_rules(&examples)),
-        ("optional", "Optional rules", rulebook.optional_rules(&mut variants, &examples)),
-        ("questions", "Questions and answers", rulebook.questions(&examples)),
-        ("examples", "Worked examples", rulebook.examples(&examples)),
-        ("glossary", "Glossary", rulebook.glossary()),
-    ];
-    let chapters: Vec<_> = chapters.into_iter().filter(|(.., body)| !body.0.is_empty()).collect();
-    check_budget(&variants.budget, variants.effort)?;
-    Ok((rulebook.page(&chapters).into_string() + "\n", warnings))
+#[derive(Default)]
+pub struct RenderedBook {
+    pub html: String,
+    /// One for each example that had to be left out.
+    pub warnings: Diagnostics,
 }
 
-/// The rules without their top layer, and without more if only that layer reconciled the rest.
-/// Shipped rulesets that cite no book are only there to be extended, so nobody knows them as a game.
-fn base(rules: &Rules) -> Option<Rules> {
+struct RenderedChapter {
+    /// The HTML `id` that the table of contents links to.
+    id: &'static str,
+    title: &'static str,
+    body: Markup,
+}
+
+/// Writes the book. It fails if the examples and optional groups pass the limit on work.
+pub fn render(rules: &Rules, options: &Options) -> Result<RenderedBook, Diagnostic> {
+    let rulebook = &rules.program().rulebook;
+    let Some(pack) = rulebook.stack.layers.last() else { return Ok(RenderedBook::default()) };
+    let mut variants = Variants::new(rules);
+    variants.effort = options.effort.into();
+    let base = base_rules(rules);
+    let base = base.as_ref();
+    let english = English::new(rules.program());
+    let base_english = base.map(|base| English::new(base.program()));
+    let entries: Vec<_> =
+        rulebook.ids().map(|id| BookEntry::new(&english, base_english.as_ref(), id)).collect();
+    let charts: Vec<_> = rulebook.ids().map(|id| Chart::new(rules, base, id, &variants)).collect();
+    let homes = home::homes(rules.program(), &entries, &charts);
+    let writer = BookWriter { rules, rulebook, pack, base, entries, charts, homes };
+
+    let (examples, warnings) = writer.work_examples(&mut variants, options);
+    let score_title = if rules.program().is_scored() { "The score" } else { "The result" };
+    let chapter = |id, title, body| RenderedChapter { id, title, body };
+    let mut chapters = vec![
+        chapter("changes", "What has changed", writer.changes()),
+        chapter("round", "The round", writer.round()),
+        chapter("score", score_title, writer.score()),
+        chapter("charts", "Charts", writer.charts()),
+        chapter("special", "Special rules and house rules", writer.special_rules(&examples)),
+        chapter("optional", "Optional rules", writer.optional_rules(&mut variants, &examples)),
+        chapter("questions", "Questions and answers", writer.questions(&examples)),
+        chapter("examples", "Worked examples", writer.examples(&examples)),
+        chapter("glossary", "Glossary", writer.glossary()),
+    ];
+    chapters.retain(|chapter| !chapter.body.0.is_empty());
+    check_budget(&variants.budget, variants.effort)?;
+    Ok(RenderedBook { html: writer.document(&chapters).into_string() + "\n", warnings })
+}
+
+/// Returns the rules without their top layer. If the rest conflict without it, more layers are taken off.
+///
+/// The base must include a game that players know. A shipped ruleset that cites no book is not one: it exists
+/// only to be extended.
+fn base_rules(rules: &Rules) -> Option<Rules> {
     let layers = &rules.program().rulebook.stack.layers;
     let is_game = |layer: &Layer| !layer.shipped || Annotation::find(&layer.notes, "source").is_some();
     (1..layers.len())
@@ -80,31 +102,24 @@ fn base(rules: &Rules) -> Option<Rules> {
         .find_map(|count| rules.lowest(count).ok())
 }
 
+/// Returns a ruleset's title, or makes one from its name.
 fn title(layer: &Layer) -> String {
     layer.title.clone().unwrap_or_else(|| title_from(&layer.name.text))
 }
 
 impl BookWriter<'_> {
-    /// Whether the base lacks it.
+    /// Returns whether there is a base, and it lacks this ruleset or group.
     fn is_fresh(&self, origin: Origin) -> bool {
         self.base.is_some_and(|base| twin(self.rulebook, origin, &base.program().rulebook).is_none())
     }
 
+    /// Returns the titles of the base's rulesets, joined with "and".
     fn base_title(&self) -> Option<String> {
         let stack = &self.base?.program().rulebook.stack;
         Some(joined(stack.roots.iter().map(|root| title(&stack.layers[*root])), "and"))
     }
 
-    fn page(&self, chapters: &[(&str, &str, Markup)]) -> Markup {
-        let identity = self.rules.identity();
-        let switched = |word: &str, names: &[String]| {
-            let groups = self.rulebook.groups.iter().filter(|group| names.contains(&group.syntax.name.text));
-            html! {
-                @if !names.is_empty() {
-                    dt { (word) } dd { (self.prose(&joined(groups.map(|it| it.title()), "and"))) }
-                }
-            }
-        };
+    fn document(&self, chapters: &[RenderedChapter]) -> Markup {
         html! {
             (DOCTYPE)
             html lang="en" {
@@ -116,38 +131,59 @@ impl BookWriter<'_> {
                     style { (PreEscaped(include_str!("style.css"))) }
                 }
                 body {
-                    header {
-                        p.kicker { "The rules of close combat" }
-                        h1 { (markup::plain(&title(self.pack))) }
-                        @if let Some(text) = Annotation::find(&self.pack.notes, "text") {
-                            p.lead { (self.prose(text)) }
-                        }
-                        dl {
-                            @if let Some(version) = &identity.version {
-                                dt { "Version" } dd { (markup::plain(version)) }
-                            }
-                            @if let Some(base) = self.base_title() {
-                                dt { "Built on" } dd { (markup::plain(&base)) }
-                            }
-                            (switched("With", &identity.with))
-                            (switched("Without", &identity.without))
-                            @if let Some(source) = Annotation::find(&self.pack.notes, "source") {
-                                dt { "Source" } dd { (self.prose(source)) }
-                            }
-                            dt { "Fingerprint" }
-                            dd {
-                                (identity.short_fingerprint()) small {
-                                    "Players with the same one are playing the same game."
-                                }
-                            }
-                        }
-                    }
+                    (self.title_block())
                     nav aria-label="Contents" {
                         h2 { "Contents" }
-                        ol { @for (id, name, _) in chapters { li { a href={ "#" (id) } { (name) } } } }
+                        ol {
+                            @for chapter in chapters { li { a href={ "#" (chapter.id) } { (chapter.title) } } }
+                        }
                     }
                     main {
-                        @for (id, name, body) in chapters { section.chapter id=(id) { h2 { (name) } (body) } }
+                        @for chapter in chapters {
+                            section.chapter id=(chapter.id) { h2 { (chapter.title) } (chapter.body) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Returns the top of the page, which says exactly which rules these are.
+    fn title_block(&self) -> Markup {
+        let identity = self.rules.identity();
+        let switched = |term: &str, names: &[String]| {
+            let groups = self.rulebook.groups.iter().filter(|group| names.contains(&group.syntax.name.text));
+            let titles = groups.map(|group| group.title());
+            html! {
+                @if !names.is_empty() {
+                    dt { (term) } dd { (self.prose(&joined(titles, "and"))) }
+                }
+            }
+        };
+        html! {
+            header {
+                p.kicker { "The rules of close combat" }
+                h1 { (markup::plain(&title(self.pack))) }
+                @if let Some(text) = Annotation::find(&self.pack.notes, "text") {
+                    p.lead { (self.prose(text)) }
+                }
+                dl {
+                    @if let Some(version) = &identity.version {
+                        dt { "Version" } dd { (markup::plain(version)) }
+                    }
+                    @if let Some(base) = self.base_title() {
+                        dt { "Built on" } dd { (markup::plain(&base)) }
+                    }
+                    (switched("With", &identity.with))
+                    (switched("Without", &identity.without))
+                    @if let Some(source) = Annotation::find(&self.pack.notes, "source") {
+                        dt { "Source" } dd { (self.prose(source)) }
+                    }
+                    dt { "Fingerprint" }
+                    dd {
+                        (identity.short_fingerprint()) small {
+                            "Players with the same one are playing the same game."
+                        }
                     }
                 }
             }

@@ -1,7 +1,13 @@
-//! The command line.
+//! The command line's arguments.
+//!
+//! Doc comments on clap's types are the text of `--help`, so remarks for programmers are plain comments.
+
+use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum, ValueHint, value_parser};
 
+use crate::diff::search::TRIES;
+use crate::load::shipped;
 use crate::run::{Options, Rounds, Selection};
 
 /// Close combat for rank-and-file wargames, from rule files that you can change.
@@ -12,11 +18,11 @@ pub struct Cli {
     pub command: Command,
     /// How to print results
     #[arg(long, global = true, value_enum, default_value_t, ignore_case = true)]
-    pub format: Format,
+    pub format: OutputFormat,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-pub enum Format {
+pub enum OutputFormat {
     #[default]
     Text,
     Json,
@@ -52,7 +58,7 @@ pub enum Command {
     New(NewArgs),
     /// Print the JSON Schema of combat files, or of a result
     #[command(subcommand, after_help = "Example:\n  rankfile schema combat --rules club.rules > combat.json")]
-    Schema(super::schema::Of),
+    Schema(SchemaKind),
     /// Write the rules in force as one HTML page for players, with what the pack changed marked
     #[command(after_help = "Example:\n  rankfile book whfb6_faq -o rules.html")]
     Book(BookArgs),
@@ -64,7 +70,7 @@ pub enum Command {
     Bundle(BundleArgs),
     /// Show what one ruleset changes from another, and find a combat in which it matters
     #[command(after_help = "Example:\n  rankfile diff whfb6_faq club.rules examples/matchups/*.toml")]
-    Diff(super::diff::DiffArgs),
+    Diff(DiffArgs),
     /// Give rule files their one layout
     #[command(after_help = "Example:\n  rankfile fmt club.rules")]
     Fmt(FmtArgs),
@@ -86,8 +92,10 @@ pub enum Command {
     },
 }
 
+// Groups of arguments that several commands share.
+
 #[derive(clap::Args)]
-pub struct Switches {
+pub struct SwitchArgs {
     /// Switch a ruling, house rule or special rule on
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub with: Vec<String>,
@@ -97,10 +105,11 @@ pub struct Switches {
 }
 
 #[derive(clap::Args)]
-pub struct Effort {
+pub struct EffortArgs {
     /// Multiply the limits on work, for rules that you trust
-    #[arg(long, value_name = "TIMES", default_value_t = 1, value_parser = value_parser!(u32).range(1..=1000))]
-    effort: u32,
+    #[arg(id = "effort", long = "effort", value_name = "TIMES", default_value_t = 1)]
+    #[arg(value_parser = value_parser!(u32).range(1..=1000))]
+    pub times: u32,
 }
 
 #[derive(clap::Args)]
@@ -109,20 +118,20 @@ pub struct RulesArgs {
     #[arg(long, short, value_name = "RULES", value_hint = ValueHint::FilePath)]
     pub rules: Vec<String>,
     #[command(flatten)]
-    pub switches: Switches,
+    pub switches: SwitchArgs,
     #[command(flatten)]
-    pub effort: Effort,
+    pub effort: EffortArgs,
 }
 
 #[derive(clap::Args)]
-pub struct Compare {
+pub struct CompareArgs {
     /// Put these rulesets side by side, with commas between them
     #[arg(long, value_name = "RULES", value_delimiter = ',', value_hint = ValueHint::FilePath)]
     pub compare: Vec<String>,
 }
 
 #[derive(clap::Args)]
-pub struct Length {
+pub struct RoundsArgs {
     /// Play up to this many rounds
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=1000))]
     rounds: u32,
@@ -133,7 +142,7 @@ pub struct Length {
 
 #[derive(clap::Args)]
 #[group(required = true, multiple = false)]
-pub struct OneCombat {
+pub struct CombatArgs {
     /// A TOML or JSON file, or - for standard input
     #[arg(value_hint = ValueHint::FilePath)]
     pub combat: Option<String>,
@@ -141,6 +150,8 @@ pub struct OneCombat {
     #[arg(long, value_name = "TITLE")]
     pub example: Option<String>,
 }
+
+// The arguments of each command.
 
 #[derive(clap::Args)]
 pub struct ResolveArgs {
@@ -151,9 +162,9 @@ pub struct ResolveArgs {
     #[arg(long, value_name = "TITLE")]
     pub example: Vec<String>,
     #[command(flatten)]
-    pub under: RulesArgs,
+    pub rules: RulesArgs,
     #[command(flatten)]
-    pub compare: Compare,
+    pub compare: CompareArgs,
     /// Open each line down to the facts
     #[arg(long, conflicts_with = "compare")]
     pub explain: bool,
@@ -162,11 +173,11 @@ pub struct ResolveArgs {
 #[derive(clap::Args)]
 pub struct FightArgs {
     #[command(flatten)]
-    pub one: OneCombat,
+    pub combat: CombatArgs,
     #[command(flatten)]
-    pub under: RulesArgs,
+    pub rules: RulesArgs,
     #[command(flatten)]
-    pub length: Length,
+    pub rounds: RoundsArgs,
     /// The same seed gives the same fight. Without one, the dice are new each time
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -178,13 +189,13 @@ pub struct FightArgs {
 #[derive(clap::Args)]
 pub struct OddsArgs {
     #[command(flatten)]
-    pub one: OneCombat,
+    pub combat: CombatArgs,
     #[command(flatten)]
-    pub under: RulesArgs,
+    pub rules: RulesArgs,
     #[command(flatten)]
-    pub compare: Compare,
+    pub compare: CompareArgs,
     #[command(flatten)]
-    pub length: Length,
+    pub rounds: RoundsArgs,
     /// Give the chances of an expression's values at the end of the last round played
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     pub ask: Vec<String>,
@@ -196,18 +207,18 @@ pub struct CheckArgs {
     #[arg(required = true, value_hint = ValueHint::FilePath)]
     pub rules: Vec<String>,
     #[command(flatten)]
-    pub switches: Switches,
+    pub switches: SwitchArgs,
 }
 
 #[derive(clap::Args)]
 pub struct TestArgs {
     #[command(flatten)]
-    pub of: CheckArgs,
+    pub check: CheckArgs,
     /// Also list the clauses that no example needs, and the rulings that have no example
     #[arg(long)]
     pub coverage: bool,
     #[command(flatten)]
-    pub effort: Effort,
+    pub effort: EffortArgs,
 }
 
 #[derive(clap::Args)]
@@ -218,7 +229,7 @@ pub struct ShowArgs {
     /// A name, a kind such as `bonus` or `ruling`, or words to look for
     pub words: Vec<String>,
     #[command(flatten)]
-    pub switches: Switches,
+    pub switches: SwitchArgs,
 }
 
 #[derive(clap::Args)]
@@ -226,7 +237,7 @@ pub struct NewArgs {
     /// The new ruleset, which is written to NAME.rules
     pub name: String,
     /// The shipped ruleset or .rules file to build on
-    #[arg(long, value_name = "RULES", default_value = crate::load::shipped::DEFAULT, value_hint = ValueHint::FilePath)]
+    #[arg(long, value_name = "RULES", default_value = shipped::DEFAULT, value_hint = ValueHint::FilePath)]
     pub extends: Vec<String>,
 }
 
@@ -239,9 +250,9 @@ pub struct BookArgs {
     #[arg(long, short, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub output: Option<String>,
     #[command(flatten)]
-    pub switches: Switches,
+    pub switches: SwitchArgs,
     #[command(flatten)]
-    pub effort: Effort,
+    pub effort: EffortArgs,
 }
 
 #[derive(clap::Args)]
@@ -265,30 +276,85 @@ pub struct BundleArgs {
 }
 
 #[derive(clap::Args)]
+pub struct DiffArgs {
+    /// The shipped ruleset or .rules file to start from
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub old: String,
+    /// The one to compare with it. `--with` and `--without` apply to this one only
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub new: String,
+    /// Combat files whose odds are wanted, before and after
+    #[arg(value_name = "COMBAT", value_hint = ValueHint::FilePath)]
+    pub combats: Vec<String>,
+    /// Save the combat that the search finds. It never overwrites a file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub save: Option<PathBuf>,
+    /// The most combats that the search tries. With 0 there is no search
+    #[arg(long, value_name = "N", default_value_t = TRIES)]
+    pub tries: usize,
+    /// Another seed tries other combats
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    #[command(flatten)]
+    pub switches: SwitchArgs,
+    #[command(flatten)]
+    pub rounds: RoundsArgs,
+    #[command(flatten)]
+    pub effort: EffortArgs,
+}
+
+#[derive(Subcommand)]
+pub enum SchemaKind {
+    /// Combat files, with every key that a ruleset declares
+    #[command(after_help = "Example:\n  rankfile schema combat --rules club.rules > combat.json")]
+    Combat {
+        /// A shipped ruleset or a .rules file. Repeat it to combine packs
+        #[arg(long, short, value_name = "RULES", value_hint = ValueHint::FilePath)]
+        rules: Vec<String>,
+        #[command(flatten)]
+        switches: SwitchArgs,
+    },
+    /// What `resolve --format json` prints
+    Resolve,
+    /// What `fight --format json` prints
+    Fight,
+    /// What `odds --format json` prints
+    Odds,
+}
+
+#[derive(clap::Args)]
 pub struct FmtArgs {
     /// Rule files, folders of them, or - to go from standard input to standard output
     #[arg(required = true, value_hint = ValueHint::AnyPath)]
-    pub files: Vec<std::path::PathBuf>,
+    pub files: Vec<PathBuf>,
     /// Change nothing, and fail if anything would change
     #[arg(long)]
     pub check: bool,
 }
 
-impl Switches {
-    pub fn select(&self, names: impl IntoIterator<Item = impl Into<String>>) -> Selection {
-        let selection = self.with.iter().fold(Selection::new(names), |selection, name| selection.with(name));
-        self.without.iter().fold(selection, |selection, name| selection.without(name))
+impl SwitchArgs {
+    /// Selects some rulesets with these switches. A group that is named by both flags is off.
+    pub fn select(&self, rulesets: impl IntoIterator<Item = impl Into<String>>) -> Selection {
+        let mut selection = Selection::new(rulesets);
+        for group in &self.with {
+            selection = selection.with(group);
+        }
+        for group in &self.without {
+            selection = selection.without(group);
+        }
+        selection
     }
 }
 
-impl Effort {
+impl EffortArgs {
+    /// Returns the default options for a combat, with this effort.
     pub fn options(&self) -> Options {
-        Options { effort: self.effort, ..Options::default() }
+        Options { effort: self.times, ..Options::default() }
     }
 }
 
-impl Length {
-    pub fn rounds(&self) -> Rounds {
+impl RoundsArgs {
+    pub fn limit(&self) -> Rounds {
         if self.finish { Rounds::Finish } else { Rounds::AtMost(self.rounds) }
     }
 }

@@ -5,15 +5,15 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use super::disk::plainly;
+use super::files::describe_error;
 use crate::diagnostic::Source;
 use crate::diagnostic::words::suggestion_or_list;
 use crate::limits;
 use crate::load::remote::LOCAL;
-use crate::share::lock::{Files, is_commit};
+use crate::share::lock::{CommitFiles, is_commit_hash};
 
-/// What would lead git into the repository that the command was run from, as it is in a hook.
-const ELSEWHERE: [&str; 7] = [
+/// Environment variables that would point git at the user's own repository. They are set in a git hook.
+const INHERITED_VARIABLES: [&str; 7] = [
     "GIT_WORK_TREE",
     "GIT_COMMON_DIR",
     "GIT_INDEX_FILE",
@@ -23,130 +23,198 @@ const ELSEWHERE: [&str; 7] = [
     "GIT_QUARANTINE_PATH",
 ];
 
-/// A repository, and an empty one to fetch it into. Errors are a few words, with advice on further lines.
+/// The hexadecimal digits of a SHA-256 hash.
+const SHA256_DIGITS: usize = 64;
+
+enum GitError {
+    /// Git did not start. Holds the whole message.
+    NotStarted(String),
+    /// Git ran and failed. Holds a line to append to a message, which quotes git if it said anything.
+    Failed(String),
+}
+
+/// Words a failure that the caller has no better explanation for.
+impl From<GitError> for String {
+    fn from(error: GitError) -> Self {
+        match error {
+            GitError::NotStarted(message) => message,
+            GitError::Failed(quotation) => {
+                format!(
+                    "git stopped before it had finished\nnothing has been changed, so try again{quotation}"
+                )
+            }
+        }
+    }
+}
+
+/// Returns `None` for a command that ran and failed, where that is an answer and not an error.
+fn allow_failure(result: Result<String, GitError>) -> Result<Option<String>, String> {
+    match result {
+        Ok(output) => Ok(Some(output)),
+        Err(GitError::Failed(_)) => Ok(None),
+        Err(GitError::NotStarted(message)) => Err(message),
+    }
+}
+
+/// A remote repository, with a temporary bare one to fetch it into. Errors are a loader's: a few words, with
+/// advice on further lines.
 pub struct Repository<'a> {
     address: &'a str,
     scratch: TempDir,
-    /// Its tags and branches, each by its full name.
+    /// The full names of its tags and branches.
     references: Vec<String>,
 }
 
 impl<'a> Repository<'a> {
+    /// Lists the remote's tags and branches, and prepares to fetch from it.
     pub fn open(address: &'a str) -> Result<Self, String> {
-        let scratch =
-            TempDir::new().map_err(|error| format!("there is no room to work: {}", plainly(&error)))?;
+        let scratch = TempDir::new()
+            .map_err(|error| format!("there is no room to work: {}", describe_error(&error)))?;
         let mut repository = Self { address, scratch, references: Vec::new() };
-        let listing = repository
-            .text(&["ls-remote", "--refs", "--tags", "--heads", "--", address])?
-            .map_err(|said| {
-                format!("git cannot reach the repository\ncheck its address and your connection{said}")
-            })?;
-        repository.references =
-            listing.lines().filter_map(|line| Some(line.split_once('\t')?.1.to_owned())).collect();
-        let format =
-            if listing.find('\t') == Some(64) { "--object-format=sha256" } else { "--object-format=sha1" };
-        repository.text(&["init", "--bare", "--template=", format])?.map_err(interrupted)?;
+        let listing = match repository.run(&["ls-remote", "--refs", "--tags", "--heads", "--", address]) {
+            Err(GitError::Failed(quotation)) => {
+                return Err(format!(
+                    "git cannot reach the repository\ncheck its address and your connection{quotation}"
+                ));
+            }
+            result => result?,
+        };
+        // Each line is a hash, a tab and a name.
+        repository.references = listing
+            .lines()
+            .filter_map(|line| line.split_once('\t'))
+            .map(|(_, name)| name.to_owned())
+            .collect();
+        let hash = if listing.find('\t') == Some(SHA256_DIGITS) { "sha256" } else { "sha1" };
+        repository.run(&["init", "--bare", "--template=", &format!("--object-format={hash}")])?;
         Ok(repository)
     }
 
-    /// Fetches a tag, branch or commit, and gives the commit's whole name if there is one.
-    pub fn commit(&self, revision: &str) -> Result<Option<String>, String> {
-        let fetch =
-            |what: &[&str]| self.text(&[&["fetch", "--no-tags", "--no-recurse-submodules"], what].concat());
-        let named = [format!("refs/tags/{revision}"), format!("refs/heads/{revision}")];
-        let found = match named.iter().find(|name| !is_commit(revision) && self.references.contains(name)) {
-            Some(name) => {
-                fetch(&["--depth=1", "--", self.address, name])?.map(|_| "FETCH_HEAD").map_err(interrupted)?
-            }
-            None if !revision.bytes().all(|byte| byte.is_ascii_hexdigit()) => return Ok(None),
-            None => {
-                // A server may refuse to give a commit by its name alone, and none knows one by a part of it.
-                if !is_commit(revision) || fetch(&["--depth=1", "--", self.address, revision])?.is_err() {
-                    fetch(&[
-                        "--",
-                        self.address,
-                        "refs/tags/*:refs/all/tags/*",
-                        "refs/heads/*:refs/all/heads/*",
-                    ])?
-                    .map_err(interrupted)?;
-                }
-                revision
-            }
+    /// Fetches a tag, branch or commit, and returns the commit's full hash, or `None` if there is no such thing.
+    pub fn fetch_revision(&self, revision: &str) -> Result<Option<String>, String> {
+        let fetched = if let Some(reference) = self.find_reference(revision) {
+            self.fetch(&["--depth=1", "--", self.address, &reference])?;
+            "FETCH_HEAD"
+        } else if revision.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            self.fetch_commit(revision)?;
+            revision
+        } else {
+            return Ok(None);
         };
-        let commit = self.text(&["rev-parse", "--verify", &format!("{found}^{{commit}}")])?;
-        Ok(commit.ok().map(|commit| commit.trim().to_owned()))
+        let commit = allow_failure(self.run(&["rev-parse", "--verify", &format!("{fetched}^{{commit}}")]))?;
+        Ok(commit.map(|commit| commit.trim().to_owned()))
     }
 
-    /// Advice for a tag that is not there.
-    pub fn near(&self, revision: &str) -> String {
+    /// Returns the full name of the tag, or else the branch, with this name. A full hash always means a commit.
+    fn find_reference(&self, revision: &str) -> Option<String> {
+        if is_commit_hash(revision) {
+            return None;
+        }
+        let candidates = [format!("refs/tags/{revision}"), format!("refs/heads/{revision}")];
+        candidates.into_iter().find(|name| self.references.contains(name))
+    }
+
+    /// Fetches one commit if it can, or else everything: a server may refuse to send a commit by its hash, and
+    /// none accepts an abbreviated hash.
+    fn fetch_commit(&self, hash: &str) -> Result<(), String> {
+        if is_commit_hash(hash)
+            && allow_failure(self.fetch(&["--depth=1", "--", self.address, hash]))?.is_some()
+        {
+            return Ok(());
+        }
+        self.fetch(&["--", self.address, "refs/tags/*:refs/all/tags/*", "refs/heads/*:refs/all/heads/*"])?;
+        Ok(())
+    }
+
+    fn fetch(&self, arguments: &[&str]) -> Result<String, GitError> {
+        self.run(&[&["fetch", "--no-tags", "--no-recurse-submodules"], arguments].concat())
+    }
+
+    /// Returns the advice for a tag that does not exist.
+    pub fn suggest_tag(&self, revision: &str) -> String {
         let tags: Vec<&str> =
             self.references.iter().filter_map(|name| name.strip_prefix("refs/tags/")).collect();
         suggestion_or_list(revision, &tags, "its tags are").unwrap_or_else(|| "it has no tags".to_owned())
     }
 
-    /// The plain text files of a commit that are rule files or lock files. No symbolic link is one.
-    pub fn files(&self, commit: &str) -> Result<Files, String> {
-        let listing = self.text(&["ls-tree", "-r", "-z", "--long", commit])?.map_err(interrupted)?;
-        let mut wanted = Vec::new();
-        for (about, path) in listing.split('\0').filter_map(|entry| entry.split_once('\t')) {
-            if let ["100644" | "100755", "blob", object, size] =
-                about.split_whitespace().collect::<Vec<_>>()[..]
-                && [".rules", ".lock"].iter().any(|ending| path.to_lowercase().ends_with(ending))
-            {
-                wanted.extend(
-                    size.parse()
-                        .ok()
-                        .filter(|size| *size <= limits::RULE_BYTES)
-                        .map(|size| (path, object, size)),
-                );
-            }
-        }
-        let (files, bytes) = (limits::FETCHED_FILES, limits::FETCHED_BYTES);
-        if wanted.len() > files || wanted.iter().map(|(.., size)| size).sum::<usize>() > bytes {
+    /// Reads the rule files and lock files of a fetched commit. Symbolic links, and files that are too large or
+    /// are not text, are skipped.
+    pub fn read_files(&self, commit: &str) -> Result<CommitFiles, String> {
+        let listing = self.run(&["ls-tree", "-r", "-z", "--long", commit])?;
+        let blobs: Vec<Blob<'_>> =
+            listing.split('\0').filter_map(Blob::parse).filter(Blob::is_wanted).collect();
+        let (max_files, max_bytes) = (limits::FETCHED_FILES, limits::FETCHED_BYTES);
+        if blobs.len() > max_files || blobs.iter().map(|blob| blob.size).sum::<usize>() > max_bytes {
+            let mebibytes = max_bytes >> 20;
             return Err(format!(
-                "the limit for a repository is {files} rule files, of {} MiB in all",
-                bytes >> 20
+                "the limit for a repository is {max_files} rule files, of {mebibytes} MiB in all"
             ));
         }
-        let mut files = Files::new();
-        for (path, object, _) in wanted {
-            let bytes = self.run(&["cat-file", "blob", object])?.map_err(interrupted)?;
-            files.extend(
-                Source::from_bytes(path, &bytes).map(|file| (path.to_owned(), file.text().to_owned())),
-            );
+        let mut files = CommitFiles::new();
+        for blob in blobs {
+            let bytes = self.run_for_bytes(&["cat-file", "blob", blob.hash])?;
+            if let Ok(source) = Source::from_bytes(blob.path, &bytes) {
+                files.insert(blob.path.to_owned(), source.text().to_owned());
+            }
         }
         Ok(files)
     }
 
-    fn text(&self, arguments: &[&str]) -> Result<Result<String, String>, String> {
-        Ok(self.run(arguments)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+    /// Runs git in the scratch repository, and returns its standard output.
+    fn run(&self, arguments: &[&str]) -> Result<String, GitError> {
+        Ok(String::from_utf8_lossy(&self.run_for_bytes(arguments)?).into_owned())
     }
 
-    /// The outer error is that git did not start. The inner is a line with what it said as it failed.
-    fn run(&self, arguments: &[&str]) -> Result<Result<Vec<u8>, String>, String> {
+    fn run_for_bytes(&self, arguments: &[&str]) -> Result<Vec<u8>, GitError> {
         let mut git = Command::new("git");
         git.args(["-c", "core.hooksPath=/dev/null", "-c", "gc.auto=0", "-c", "maintenance.auto=false"])
-            .args(arguments);
-        git.current_dir(self.scratch.path())
+            .args(arguments)
+            .current_dir(self.scratch.path())
             .env("GIT_DIR", self.scratch.path())
-            .env("GIT_TERMINAL_PROMPT", "0");
-        git.env("GIT_ALLOW_PROTOCOL", if self.address.starts_with(LOCAL) { "file" } else { "https:ssh" });
-        for name in ELSEWHERE {
+            .env("GIT_TERMINAL_PROMPT", "0")
+            .env("GIT_ALLOW_PROTOCOL", if self.address.starts_with(LOCAL) { "file" } else { "https:ssh" })
+            .stdin(Stdio::null());
+        for name in INHERITED_VARIABLES {
             git.env_remove(name);
         }
-        let done = git.stdin(Stdio::null()).output().map_err(|error| match error.kind() {
-            ErrorKind::NotFound => {
-                "git is not installed\ninstall it, or ask the pack's author for a bundle".to_owned()
-            }
-            _ => format!("git cannot be run: {}", plainly(&error)),
+        let output = git.output().map_err(|error| {
+            GitError::NotStarted(match error.kind() {
+                ErrorKind::NotFound => {
+                    "git is not installed\ninstall it, or ask the pack's author for a bundle".to_owned()
+                }
+                _ => format!("git cannot be run: {}", describe_error(&error)),
+            })
         })?;
-        let said = String::from_utf8_lossy(&done.stderr);
-        let reason = said.lines().find(|line| line.starts_with("fatal:")).or(said.lines().last());
-        let said = reason.map(|line| format!("\ngit says: {}", line.trim_start_matches("fatal:").trim()));
-        Ok(if done.status.success() { Ok(done.stdout) } else { Err(said.unwrap_or_default()) })
+        if output.status.success() {
+            return Ok(output.stdout);
+        }
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        let reason = stderr.lines().find(|line| line.starts_with("fatal:")).or(stderr.lines().last());
+        let quotation =
+            reason.map(|line| format!("\ngit says: {}", line.trim_start_matches("fatal:").trim()));
+        Err(GitError::Failed(quotation.unwrap_or_default()))
     }
 }
 
-fn interrupted(said: String) -> String {
-    format!("git stopped before it had finished\nnothing has been changed, so try again{said}")
+/// A regular file in a commit.
+struct Blob<'a> {
+    path: &'a str,
+    hash: &'a str,
+    size: usize,
+}
+
+impl<'a> Blob<'a> {
+    /// Parses an entry of `git ls-tree --long`. Returns `None` for a symbolic link or a submodule.
+    fn parse(entry: &'a str) -> Option<Self> {
+        let (metadata, path) = entry.split_once('\t')?;
+        match metadata.split_whitespace().collect::<Vec<_>>()[..] {
+            ["100644" | "100755", "blob", hash, size] => Some(Self { path, hash, size: size.parse().ok()? }),
+            _ => None,
+        }
+    }
+
+    fn is_wanted(&self) -> bool {
+        let path = self.path.to_lowercase();
+        (path.ends_with(".rules") || path.ends_with(".lock")) && self.size <= limits::RULE_BYTES
+    }
 }

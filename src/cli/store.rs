@@ -1,78 +1,89 @@
-//! What `fetch` keeps beside a ruleset: its lock file, and a copy of each commit that is pinned there.
+//! What `fetch` stores beside a ruleset: its lock file, and a copy of each commit that is pinned there.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::disk;
+use super::files;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::limits;
-use crate::share::lock::{self, Files, Lock, Pin};
+use crate::share::lock::{self, CommitFiles, Lock, Pin};
 
-/// The folder of the copies. Each is one JSON file, so no path in a repository is ever a path on this disk.
-const COPIES: &str = ".rankfile";
+/// The folder of the copies. Each commit is one JSON file, so a path in a repository never becomes a path on
+/// this disk.
+const COPIES_FOLDER: &str = ".rankfile";
 
-pub struct Store {
+/// One ruleset's lock file and copies. Errors are a loader's: a few words, with advice on a second line.
+pub struct FetchStore {
+    /// The path of the ruleset's main file.
     ruleset: String,
-    pub lock_file: PathBuf,
+    pub lock_path: PathBuf,
 }
 
-pub fn sources(files: &Files) -> Vec<Source> {
+pub fn to_sources(files: &CommitFiles) -> Vec<Source> {
     files.iter().map(|(path, text)| Source::new(path, text)).collect()
 }
 
-impl Store {
-    pub fn of(ruleset: &Source) -> Self {
-        Self { ruleset: ruleset.name().to_owned(), lock_file: lock::beside(ruleset.name()).into() }
+impl FetchStore {
+    pub fn beside(ruleset: &Source) -> Self {
+        Self { ruleset: ruleset.name().to_owned(), lock_path: lock::path_for(ruleset.name()).into() }
     }
 
-    /// With no lock file, nothing is pinned.
-    pub fn lock(&self) -> Result<Lock, String> {
-        if !self.lock_file.exists() {
-            return Ok(Lock::new(Vec::new()));
+    /// Reads the lock file. If there is none, nothing is pinned.
+    pub fn read_lock(&self) -> Result<Lock, String> {
+        if !self.lock_path.exists() {
+            return Ok(Lock::empty());
         }
-        let text =
-            disk::text(&self.lock_file, limits::RULE_BYTES).map_err(|why| format!("cannot be read ({why})"));
-        text.and_then(|text| Lock::read(text.text()))
-            .map_err(|why| format!("{} {why}\n{}", self.lock_file.display(), self.afresh()))
+        let lock = match files::read_text(&self.lock_path, limits::RULE_BYTES) {
+            Ok(source) => Lock::parse(source.text()),
+            Err(reason) => Err(format!("cannot be read ({reason})")),
+        };
+        lock.map_err(|problem| format!("{} {problem}\n{}", self.lock_path.display(), self.repin_advice()))
     }
 
-    /// Advice for a pin that cannot be honoured.
-    pub fn afresh(&self) -> String {
+    /// Returns the advice for a lock file or a pin that cannot be honoured.
+    pub fn repin_advice(&self) -> String {
         format!("restore the lock file, or pin afresh with `rankfile fetch {} --update`", self.ruleset)
     }
 
-    /// The files of a source, once they have been checked against its pin.
-    pub fn pinned(&self, repository: &str, revision: &str) -> Result<Vec<Source>, String> {
-        let files = match self.lock()?.find(repository, revision) {
-            Some(pin) => self.copy(pin),
+    /// Reads the files of a git source, as the lock file pins it.
+    pub fn read_pinned(&self, repository: &str, revision: &str) -> Result<Vec<Source>, String> {
+        let copy = match self.read_lock()?.find(repository, revision) {
+            Some(pin) => self.read_copy(pin),
             None => Err("it has not been fetched".to_owned()),
         };
-        files
-            .map(|files| sources(&files))
-            .map_err(|why| format!("{why}\nrun `rankfile fetch {}`", self.ruleset))
+        let files = copy.map_err(|reason| format!("{reason}\nrun `rankfile fetch {}`", self.ruleset))?;
+        Ok(to_sources(&files))
     }
 
-    pub fn copy(&self, pin: &Pin) -> Result<Files, String> {
-        let path = self.copy_file(pin);
+    /// Reads the copy of a commit, and checks it against the pin's hash.
+    pub fn read_copy(&self, pin: &Pin) -> Result<CommitFiles, String> {
+        let path = self.copy_path(pin);
         if !path.exists() {
             return Err("it is pinned, but has not been fetched to this folder".to_owned());
         }
-        // JSON may spend several bytes on one.
-        let text = disk::text(&path, limits::FETCHED_BYTES * 2).ok();
-        let files = text.and_then(|text| serde_json::from_str(text.text()).ok());
-        files
-            .filter(|files| lock::content(files) == pin.content)
-            .ok_or_else(|| format!("the fetched copy does not match the pin in {}", self.lock_file.display()))
+        // The limit is doubled to allow for JSON's escapes.
+        if let Ok(json) = files::read_text(&path, limits::FETCHED_BYTES * 2)
+            && let Ok(files) = serde_json::from_str(json.text())
+            && lock::content_hash(&files) == pin.content_hash
+        {
+            return Ok(files);
+        }
+        Err(format!("the fetched copy does not match the pin in {}", self.lock_path.display()))
     }
 
-    pub fn keep(&self, pin: &Pin, files: &Files) -> Result<(), Diagnostic> {
-        let folder = self.lock_file.with_file_name(COPIES);
-        fs::create_dir_all(&folder).map_err(|error| disk::unwritable(&folder, &error))?;
-        disk::write(&folder.join(".gitignore"), "*\n")?;
-        disk::write(&self.copy_file(pin), &serde_json::to_string_pretty(files).unwrap_or_default())
+    pub fn write_copy(&self, pin: &Pin, contents: &CommitFiles) -> Result<(), Diagnostic> {
+        let folder = self.copies_folder();
+        fs::create_dir_all(&folder).map_err(|error| files::unwritable(&folder, &error))?;
+        files::write_atomically(&folder.join(".gitignore"), "*\n")?;
+        let json = serde_json::to_string_pretty(contents).unwrap_or_default();
+        files::write_atomically(&self.copy_path(pin), &json)
     }
 
-    fn copy_file(&self, pin: &Pin) -> PathBuf {
-        self.lock_file.with_file_name(COPIES).join(Path::new(&pin.commit).with_extension("json"))
+    fn copies_folder(&self) -> PathBuf {
+        self.lock_path.with_file_name(COPIES_FOLDER)
+    }
+
+    fn copy_path(&self, pin: &Pin) -> PathBuf {
+        self.copies_folder().join(Path::new(&pin.commit).with_extension("json"))
     }
 }

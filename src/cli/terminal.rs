@@ -1,114 +1,119 @@
-//! Results go to standard output, and diagnostics and progress to standard error.
+//! Prints results to standard output, and diagnostics and progress bars to standard error.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
+use terminal_size::{Height, Width, terminal_size_of};
 
-use super::args::Format;
+use super::args::OutputFormat;
+use crate::api::ProgressCallback;
 use crate::diagnostic::words::visible;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::report::page::{Page, Printable, WIDTH};
 
+/// The command's output streams. It remembers whether an error was reported, which decides the exit code.
 pub struct Terminal {
-    pub format: Format,
+    pub format: OutputFormat,
     has_printed: bool,
     has_failed: bool,
     /// What has been reported, so that several combats under one ruleset do not repeat its warnings.
     reported: Diagnostics,
 }
 
-fn width(size: Option<(terminal_size::Width, terminal_size::Height)>) -> usize {
-    size.map_or(WIDTH, |(width, _)| usize::from(width.0).clamp(40, 120))
+/// Returns the column at which to wrap text for a stream, given its size if it is a terminal.
+fn wrap_width(size: Option<(Width, Height)>) -> usize {
+    size.map_or(WIDTH, |(Width(columns), _)| usize::from(columns).clamp(40, 120))
 }
 
 impl Terminal {
-    pub fn new(format: Format) -> Self {
+    pub fn new(format: OutputFormat) -> Self {
         Self { format, has_printed: false, has_failed: false, reported: Diagnostics::default() }
     }
 
     /// Prints a result in the format that was asked for.
     pub fn print(&mut self, result: &(impl Printable + Serialize)) {
         match self.format {
-            Format::Json => self.json(result),
-            Format::Text | Format::Markdown => self.text(result),
+            OutputFormat::Json => self.print_json(result),
+            OutputFormat::Text | OutputFormat::Markdown => self.print_text(result),
         }
     }
 
-    pub fn json(&mut self, result: &impl Serialize) {
-        // Results hold nothing that JSON cannot.
+    fn print_json(&mut self, result: &impl Serialize) {
+        // Serialising cannot fail: every map in a result has strings for keys.
         self.write(&(serde_json::to_string(result).unwrap_or_default() + "\n"));
     }
 
-    pub fn text(&mut self, result: &dyn Printable) {
-        let gap = if self.has_printed { "\n" } else { "" };
-        self.write(
-            &(gap.to_owned() + &Page::of(result, width(terminal_size::terminal_size_of(io::stdout())), true)),
-        );
+    /// Prints a result as text, with a blank line after any earlier one.
+    pub fn print_text(&mut self, result: &dyn Printable) {
+        let separator = if self.has_printed { "\n" } else { "" };
+        let text = Page::of(result, wrap_width(terminal_size_of(io::stdout())), true);
+        self.write(&format!("{separator}{text}"));
     }
 
-    /// Colours are taken out unless a terminal will show them.
+    /// Writes to standard output. Colour codes are stripped unless a terminal will show them.
     pub fn write(&mut self, text: &str) {
-        self.send(anstream::stdout().lock(), text);
+        self.write_to(anstream::stdout().lock(), text);
     }
 
-    /// Prints a user's own file, byte for byte unless a terminal will show it.
-    pub fn verbatim(&mut self, text: &str) {
-        match io::stdout().is_terminal() {
-            true => self.write(&text.lines().map(|line| visible(line) + "\n").collect::<String>()),
-            false => self.send(io::stdout().lock(), text),
+    /// Writes a user's file byte for byte, except that a terminal gets its control characters made visible.
+    pub fn write_verbatim(&mut self, text: &str) {
+        if io::stdout().is_terminal() {
+            self.write(&text.lines().map(|line| visible(line) + "\n").collect::<String>());
+        } else {
+            self.write_to(io::stdout().lock(), text);
         }
     }
 
-    fn send(&mut self, mut out: impl Write, text: &str) {
+    fn write_to(&mut self, mut stream: impl Write, text: &str) {
         self.has_printed = true;
-        // A reader that has seen enough, such as `head`, is no failure.
-        if let Err(error) = out.write_all(text.as_bytes()).and_then(|()| out.flush())
+        // A broken pipe means that the reader, such as `head`, has seen enough.
+        if let Err(error) = stream.write_all(text.as_bytes()).and_then(|()| stream.flush())
             && error.kind() != ErrorKind::BrokenPipe
         {
             self.report(&Diagnostic::error("unwritable", format!("cannot print the result: {error}")).into());
         }
     }
 
-    /// Any error makes the command fail.
+    /// Prints the diagnostics that have not been printed yet. Any error makes the command fail.
     pub fn report(&mut self, diagnostics: &Diagnostics) {
         self.has_failed |= diagnostics.has_errors();
-        let mut fresh = diagnostics.clone();
-        fresh.retain(|diagnostic| self.reported.iter().all(|old| old != diagnostic));
-        if !fresh.is_empty() {
-            // There is nowhere left to report a failure to report.
-            let _ = anstream::stderr().write_all(
-                fresh.render(width(terminal_size::terminal_size_of(io::stderr())), true).as_bytes(),
-            );
-            self.reported.append(fresh);
+        let mut unreported = diagnostics.clone();
+        unreported.retain(|diagnostic| self.reported.iter().all(|old| old != diagnostic));
+        if !unreported.is_empty() {
+            let text = unreported.render(wrap_width(terminal_size_of(io::stderr())), true);
+            // If standard error fails, there is nowhere left to say so.
+            let _ = anstream::stderr().write_all(text.as_bytes());
+            self.reported.append(unreported);
         }
     }
 
-    /// Reports a failure, and lets the command go on to its next file.
-    pub fn attempt<T>(&mut self, result: Result<T, Diagnostics>) -> Option<T> {
-        result.map_err(|errors| self.report(&errors)).ok()
+    /// Returns the value, or reports the errors so that the command can go on to its next input.
+    pub fn ok_or_report<T>(&mut self, result: Result<T, Diagnostics>) -> Option<T> {
+        result.inspect_err(|errors| self.report(errors)).ok()
     }
 
-    /// A bar that appears once it is told something, and goes when it is dropped.
-    pub fn progress(&self, doing: &'static str) -> Option<Arc<dyn Fn(f64) + Send + Sync>> {
+    /// Returns a callback that draws a progress bar, if standard error is a terminal. The bar appears at the
+    /// first call, and is cleared when the callback is dropped.
+    pub fn progress_bar(&self, label: &'static str) -> Option<ProgressCallback> {
         const STEPS: f64 = 1000.0;
-        let style = ProgressStyle::with_template("{msg} {bar:40.cyan} {percent}%")
-            .ok()
-            .filter(|_| io::stderr().is_terminal())?;
-        let bar = std::sync::OnceLock::new();
-        let make = move || {
+        if !io::stderr().is_terminal() {
+            return None;
+        }
+        let style = ProgressStyle::with_template("{msg} {bar:40.cyan} {percent}%").ok()?;
+        let new_bar = move || {
             ProgressBar::new(STEPS as u64)
                 .with_style(style.clone())
-                .with_message(doing)
+                .with_message(label)
                 .with_finish(ProgressFinish::AndClear)
         };
-        Some(Arc::new(move |done| bar.get_or_init(&make).set_position((done * STEPS) as u64)))
+        let bar = OnceLock::new();
+        Some(Arc::new(move |done| bar.get_or_init(&new_bar).set_position((done * STEPS) as u64)))
     }
 
-    pub fn finish(mut self, done: Result<(), Diagnostics>) -> ExitCode {
-        self.attempt(done);
+    pub fn exit_code(&self) -> ExitCode {
         if self.has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
     }
 }

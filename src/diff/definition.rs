@@ -26,7 +26,9 @@ pub fn compare(ledger: &mut Ledger<'_>, old: Option<&Definition>, new: Option<&D
             found.extend(cells::compare((ledger.old, old), (ledger.new, new)));
         }
         None => {
-            let whole = |it: &Definition| Saying::new(show::heading(it, true), it.origin, it.span());
+            let whole = |it: &Definition| {
+                Saying::new(show::heading(it, show::HeadingDetail::Full), it.origin, it.span())
+            };
             found.push(Finding::new(EditTarget::Definition, None, old.map(whole), new.map(whole)));
             found.extend(cells::rows(old, new));
         }
@@ -50,7 +52,7 @@ fn heading(old: &Definition, new: &Definition) -> Option<Finding> {
     let [old, new] = [old, new].map(|it| {
         let (origin, edit) =
             it.edits().rfind(|(_, edit)| shapes(edit)).unwrap_or((it.origin, &it.declaration));
-        Saying::new(show::heading(it, false), origin, &edit.name.span)
+        Saying::new(show::heading(it, show::HeadingDetail::Signature), origin, &edit.name.span)
     });
     (old.text != new.text).then(|| Finding::new(EditTarget::Heading, None, Some(old), Some(new)))
 }

@@ -21,9 +21,10 @@ use serde::Serialize;
 use crate::results::{FORMAT, Identity};
 use crate::run::{Options, Rules};
 
-/// The share of the progress bar that running the examples takes.
-const EXAMPLES: f64 = 0.2;
+/// The share of the progress bar that running the examples takes. The search takes the rest.
+const EXAMPLES_SHARE: f64 = 0.2;
 
+/// Everything that `diff` reports, in the shape of its JSON.
 #[derive(Serialize)]
 pub struct Diff {
     pub format: u32,
@@ -32,41 +33,60 @@ pub struct Diff {
     pub changes: Vec<changes::Patch>,
     pub examples: examples::Examples,
     pub search: search::Search,
-    pub combats: Vec<Matchup>,
+    pub combats: Vec<ComparedCombat>,
 }
 
-/// A combat file that the user named.
+/// One of the user's own combats, under both rulesets.
 #[derive(Serialize)]
-pub struct Matchup {
+pub struct ComparedCombat {
     pub file: String,
     pub title: Option<String>,
     #[serde(flatten)]
     pub contrast: contrast::Contrast,
 }
 
+/// Which of the slow parts of a diff to run.
+pub struct DiffPlan<'a> {
+    pub skip_examples: bool,
+    /// The most combats that the search tries. With 0 there is no search.
+    pub tries: usize,
+    /// What the combat that is found calls itself and the rulesets.
+    pub names: &'a search::Names,
+}
+
 impl Diff {
-    /// Everything but the user's own combats.
-    pub fn new([old, new]: [&Rules; 2], tries: usize, names: &search::Names, options: Options) -> Self {
-        let stretch = |from: f64, to: f64| {
-            let part = |whole: Arc<dyn Fn(f64) + Send + Sync>| {
-                Arc::new(move |done| whole(from + done * (to - from))) as _
-            };
-            Options { progress: options.progress.clone().map(part), ..options.clone() }
-        };
+    /// Compares the clauses, runs the examples and searches. The caller adds the user's own combats.
+    pub fn new([old, new]: [&Rules; 2], plan: &DiffPlan<'_>, options: &Options) -> Self {
         let changes = changes::changes(old, new);
-        Self {
-            format: FORMAT,
-            old: old.identity(),
-            new: new.identity(),
-            examples: examples::examples(old, new, &stretch(0.0, EXAMPLES)),
-            search: search::search([old, new], &changes, tries, names, &stretch(EXAMPLES, 1.0)),
-            changes,
-            combats: Vec::new(),
-        }
+        let examples = if plan.skip_examples {
+            examples::Examples { compared: 0, changed: Vec::new() }
+        } else {
+            examples::examples(old, new, &scale_progress(options, 0.0, EXAMPLES_SHARE))
+        };
+        let search = if plan.tries == 0 {
+            if let Some(progress) = &options.progress {
+                progress(1.0);
+            }
+            search::Search { seed: options.seed, tried: 0, found: None }
+        } else {
+            let options = scale_progress(options, EXAMPLES_SHARE, 1.0);
+            search::search([old, new], &changes, plan.tries, plan.names, &options)
+        };
+        let (old, new) = (old.identity(), new.identity());
+        Self { format: FORMAT, old, new, changes, examples, search, combats: Vec::new() }
     }
 }
 
-/// The names and numbers in the text of a rule.
+/// Returns options for one phase of a job, whose progress fills the part of the whole from `start` to `end`.
+fn scale_progress(options: &Options, start: f64, end: f64) -> Options {
+    let mut scaled = options.clone();
+    if let Some(progress) = options.progress.clone() {
+        scaled.progress = Some(Arc::new(move |done| progress(start + done * (end - start))));
+    }
+    scaled
+}
+
+/// Splits the text of a rule into its names and numbers.
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }

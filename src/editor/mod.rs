@@ -64,7 +64,7 @@ impl<'a> Document<'a> {
 
     /// What `check` says of the whole ruleset, in whichever file.
     pub fn diagnostics(&self) -> Diagnostics {
-        crate::verify::mistakes::loaded(&Selection::new([&self.root]), self.loader)
+        crate::verify::mistakes::load_and_check(&Selection::new([&self.root]), self.loader)
     }
 
     /// What may be written at a place. The editor narrows it by the letters typed so far.

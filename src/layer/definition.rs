@@ -65,7 +65,6 @@ impl Labelled {
     }
 
     /// Returns the versions that can affect a result: those in force, and those that they read as `previous`.
-    #[cfg(any(feature = "cli", feature = "web"))]
     pub fn standing(&self) -> &[Version] {
         let reads_previous = |clause: &Clause| {
             clause

@@ -65,7 +65,6 @@ impl Rulebook {
     }
 
     /// Finds the same definition in another rulebook, allowing for its being shadowed in either.
-    #[cfg(any(feature = "cli", feature = "web"))]
     pub fn counterpart(&self, id: DefId, other: &Self) -> Option<DefId> {
         let Key { space, owner, name } = self.definitions[id].key();
         let visible_there = other.find(space, owner, &name);

@@ -16,7 +16,6 @@ mod stack;
 
 pub use loader::Loader;
 pub use name::{relative_path, shipped_name};
-#[cfg(feature = "cli")]
 pub use path::beside;
 pub use stack::{Layer, ResolvedPath, Stack};
 

@@ -34,7 +34,6 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 /// Returns the name by which a shipped ruleset is loaded, given its main file.
-#[cfg(any(feature = "cli", feature = "web"))]
 pub fn name_of(file: &Source) -> &str {
     file.name().trim_start_matches(FOLDER).trim_end_matches(".rules")
 }

@@ -77,7 +77,6 @@ impl Stack {
     }
 
     /// Returns a stack of the first `count` layers, whose roots are those that none of the others extends.
-    #[cfg(feature = "cli")]
     pub fn lowest(&self, count: usize) -> Self {
         let layers = self.layers[..count].to_vec();
         let roots =

@@ -20,7 +20,6 @@ mod step;
 use std::fmt;
 
 use crate::results::{Fight, Odds, Resolution};
-#[cfg(feature = "cli")]
 pub use number::signed;
 pub use number::{average, percent};
 use page::Page;

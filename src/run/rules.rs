@@ -167,7 +167,6 @@ impl Rules {
     }
 
     /// The rules that the first so many layers make by themselves.
-    #[cfg(feature = "cli")]
     pub(crate) fn lowest(&self, count: usize) -> Result<Self, Diagnostics> {
         let stack = Arc::new(self.program().rulebook.stack.lowest(count));
         Self::lay_anyway(stack, Selection::default(), Diagnostics::default())?.sound()

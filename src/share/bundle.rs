@@ -1,92 +1,156 @@
-//! Writes a pack, and every file of its own that it rests on, as one file.
+//! Writes a bundle: a pack, and every file that it depends on and that is not shipped, as one file.
+//!
+//! `load` reads bundles back.
 
 use std::path::Path;
 
 use indexmap::IndexSet;
 
 use crate::diagnostic::words::visible;
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::layer::Rulebook;
-use crate::load::{Layer, ResolvedPath, beside};
-use crate::run::Rules;
+use crate::load::{Layer, Loader, ResolvedPath, beside, shipped};
+use crate::run::{Rules, Selection};
 
-const HEADING: &str = "\
+const PREAMBLE: &str = "\
 # This is a bundle: a pack and the files that it extends, as one file. Use it as any other ruleset.
 # To change the rules, write a file that extends this one.
 ";
 
-pub struct Bundle {
+/// A bundle that has been written, but not yet verified.
+pub struct PackedFiles {
     pub text: String,
     /// The names of the files in it, the pack first.
-    pub files: Vec<String>,
+    pub file_names: Vec<String>,
 }
 
-pub fn bundle(rules: &Rules) -> Result<Bundle, Diagnostic> {
+/// Writes the bundle of some rules. It fails if they are all shipped.
+pub fn pack(rules: &Rules) -> Result<PackedFiles, Diagnostic> {
     let identity = rules.identity();
     let stack = &rules.program().rulebook.stack;
-    let (shipped, own): (Vec<&Layer>, Vec<&Layer>) = stack.layers.iter().partition(|layer| layer.shipped);
-    let Some(pack) = own.last() else {
+    let (shipped_layers, user_layers): (Vec<&Layer>, Vec<&Layer>) =
+        stack.layers.iter().partition(|layer| layer.shipped);
+    let Some(pack) = user_layers.last() else {
         let message = format!("`{}` is shipped with rankfile, so it needs no bundle", identity.name);
-        return Err(
-            Diagnostic::error("shipped", message).help("give the path of a `.rules` file of your own")
-        );
+        let help = "give the path of a `.rules` file of your own";
+        return Err(Diagnostic::error("shipped", message).help(help));
     };
     let mut files: Vec<&Source> = Vec::new();
-    for file in own.iter().rev().flat_map(|layer| &layer.files) {
-        files.extend((!files.contains(&file)).then_some(file));
+    for file in user_layers.iter().rev().flat_map(|layer| &layer.files) {
+        if !files.contains(&file) {
+            files.push(file);
+        }
     }
-    let names = names(&files, pack.files[0].name());
-    let name_of = |file: &Source| files.iter().position(|it| *it == file).map(|index| &names[index]);
+    let names = bundled_names(&files, pack.files[0].name());
 
-    let mut text = format!("# {}\n#\n{HEADING}\n", visible(pack.title.as_ref().unwrap_or(&pack.name.text)));
-    text += &format!("bundle fingerprint {}\n", quoted(&identity.fingerprint));
-    for layer in shipped {
-        let version = layer.version.as_ref().map(|version| format!(" {}", quoted(version)));
-        text += &format!("  rests on {}{}\n", layer.name.text, version.unwrap_or_default());
-    }
+    let mut text = header(pack, &identity.fingerprint, &shipped_layers);
     for (file, name) in files.iter().zip(&names) {
-        // A path needs explaining only if its text does not lead to its file, as with a symbolic link.
-        let explained = |ResolvedPath { path, is_remote, to, .. }: &ResolvedPath| {
-            let plain = if *is_remote { path.clone() } else { beside(name, path) };
-            name_of(to)
-                .filter(|to| **to != plain)
-                .map(|to| format!("\n  where {} is {}", quoted(path), quoted(to)))
-        };
-        let links = own.iter().flat_map(|layer| &layer.links).filter(|link| link.from == **file);
-        let links: IndexSet<String> = links.filter_map(explained).collect();
-        text += &format!("\n\nbundled file {}{}\n", quoted(name), String::from_iter(links));
+        let paths = user_layers.iter().flat_map(|layer| &layer.links).filter(|path| path.from == **file);
+        let where_lines: IndexSet<String> =
+            paths.filter_map(|path| where_line(path, name, &files, &names)).collect();
+        text += &format!("\n\nbundled file {}{}\n", quote(name), String::from_iter(where_lines));
         text.extend(file.text().trim_end().lines().flat_map(|line| [line.trim_end(), "\n"]));
     }
-    Ok(Bundle { text, files: names.into_iter().collect() })
+    Ok(PackedFiles { text, file_names: names.into_iter().collect() })
 }
 
-/// Files keep the names that messages gave them, unless those would tell where the pack was kept, or clash.
-fn names(files: &[&Source], pack: &str) -> IndexSet<String> {
-    let is_far = |name: &str| name.starts_with("../") || Path::new(name).has_root();
-    let folder = Path::new(pack).parent().filter(|_| is_far(pack));
+/// Returns the bundle's first lines, which state its fingerprint and the shipped rulesets that it needs.
+fn header(pack: &Layer, fingerprint: &str, dependencies: &[&Layer]) -> String {
+    let title = visible(pack.title.as_ref().unwrap_or(&pack.name.text));
+    let mut text = format!("# {title}\n#\n{PREAMBLE}\nbundle fingerprint {}\n", quote(fingerprint));
+    for layer in dependencies {
+        let version = layer.version.as_ref().map(|version| format!(" {}", quote(version)));
+        text += &format!("  rests on {}{}\n", layer.name.text, version.unwrap_or_default());
+    }
+    text
+}
+
+/// Returns a `where` line for a path in the file that is bundled as `from`. A path needs one only if its text
+/// does not lead to its file's bundled name, as with a symbolic link.
+fn where_line(
+    resolved: &ResolvedPath,
+    from: &str,
+    files: &[&Source],
+    names: &IndexSet<String>,
+) -> Option<String> {
+    let ResolvedPath { path, is_remote, to, .. } = resolved;
+    let actual = &names[files.iter().position(|file| *file == to)?];
+    let implied = if *is_remote { path.clone() } else { beside(from, path) };
+    (*actual != implied).then(|| format!("\n  where {} is {}", quote(path), quote(actual)))
+}
+
+/// Chooses a unique name for each file, in the same order.
+///
+/// A file keeps the name that diagnostics gave it, unless that would reveal where the pack was kept: then it
+/// is named from the pack's folder. A name that is taken gets a numbered folder, as in `2/club.rules`.
+fn bundled_names(files: &[&Source], pack: &str) -> IndexSet<String> {
+    let is_outside = |name: &str| name.starts_with("../") || Path::new(name).has_root();
     let mut names = IndexSet::new();
-    for name in files.iter().map(|file| file.name()) {
-        let near = folder.filter(|_| is_far(name)).and_then(|folder| pathdiff::diff_paths(name, folder));
-        let name = near.map_or_else(|| name.to_owned(), |near| near.to_string_lossy().replace('\\', "/"));
-        let mut tries = std::iter::once(name.clone()).chain((2..).map(|number| format!("{number}/{name}")));
-        let free = tries.find(|name| !names.contains(name));
-        names.extend(free);
+    for file in files {
+        let mut name = file.name().to_owned();
+        if is_outside(pack)
+            && is_outside(&name)
+            && let Some(folder) = Path::new(pack).parent()
+            && let Some(relative) = pathdiff::diff_paths(&name, folder)
+        {
+            name = relative.to_string_lossy().replace('\\', "/");
+        }
+        let (mut candidate, mut number) = (name.clone(), 1);
+        while !names.insert(candidate) {
+            number += 1;
+            candidate = format!("{number}/{name}");
+        }
     }
     names
 }
 
-fn quoted(text: &str) -> String {
+fn quote(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
-/// Whether two sets of rules have one fingerprint, and each clause and example the same author and line.
-pub fn agree(pack: &Rules, bundle: &Rules) -> bool {
-    let origins = |rulebook: &Rulebook| {
-        let clauses = rulebook.definitions.values().flat_map(|it| &it.clauses).flat_map(|it| &it.versions);
-        let examples = rulebook.examples.iter().map(|(origin, example)| (*origin, &example.title.span));
-        let places = clauses.map(|version| version.place()).chain(examples);
-        places.map(|(origin, span)| (rulebook.author(origin), span.line())).collect::<Vec<_>>()
+/// Loads a bundle back, and fails unless it has the same rules as the original, from the same places.
+pub fn verify(original: &Rules, bundle: Source) -> Result<(), Diagnostics> {
+    let reloaded = Rules::load(&Selection::new(["bundle.rules"]), &ReloadLoader { original, bundle })?;
+    let (identity, rulebook) = (original.identity(), &original.program().rulebook);
+    if identity.fingerprint == reloaded.identity().fingerprint
+        && provenance(rulebook) == provenance(&reloaded.program().rulebook)
+    {
+        return Ok(());
+    }
+    let is_switched = !identity.with.is_empty() || !identity.without.is_empty();
+    let help = if is_switched || rulebook.stack.roots.len() > 1 {
+        "a bundle is of one pack, with no group switched: write a pack that extends these, and bundle that"
+    } else {
+        "give each ruleset and each file a name of its own, and try again"
     };
-    pack.identity().fingerprint == bundle.identity().fingerprint
-        && origins(&pack.program().rulebook) == origins(&bundle.program().rulebook)
+    Err(Diagnostic::error("bad_bundle", "one file cannot hold these rules as they are").help(help).into())
+}
+
+/// Returns the author and line of every clause and example.
+fn provenance(rulebook: &Rulebook) -> Vec<(String, usize)> {
+    let clauses = rulebook.definitions.values().flat_map(|definition| &definition.clauses);
+    let versions = clauses.flat_map(|clause| &clause.versions).map(|version| version.place());
+    let examples = rulebook.examples.iter().map(|(origin, example)| (*origin, &example.title.span));
+    versions.chain(examples).map(|(origin, span)| (rulebook.author(origin), span.line())).collect()
+}
+
+/// Supplies a bundle, and the shipped files that the original was loaded with. Its loader may have overridden
+/// the built-in ones.
+struct ReloadLoader<'a> {
+    original: &'a Rules,
+    bundle: Source,
+}
+
+impl Loader for ReloadLoader<'_> {
+    /// A bundle holds every file that it names, so it is the only file that is asked for.
+    fn load(&self, _path: &str, _from: Option<&Source>) -> Result<Source, String> {
+        Ok(self.bundle.clone())
+    }
+
+    fn shipped(&self, path: &str) -> Option<Source> {
+        let layers = &self.original.program().rulebook.stack.layers;
+        let mut files = layers.iter().filter(|layer| layer.shipped).flat_map(|layer| &layer.files);
+        let loaded = files.find(|file| file.name().strip_prefix(shipped::FOLDER) == Some(path));
+        loaded.cloned().or_else(|| shipped::file(path))
+    }
 }

@@ -1,4 +1,4 @@
-//! The lock file, which pins each git source to a commit and to what that commit holds.
+//! The lock file, which pins each git source to a commit and to a hash of that commit's rule files.
 
 use std::collections::BTreeMap;
 
@@ -7,13 +7,15 @@ use serde::{Deserialize, Serialize};
 use crate::layer::digest;
 use crate::load::evened;
 
+/// The version of the lock file's format.
 const FORMAT: u32 = 1;
-const HEADING: &str =
+const PREAMBLE: &str =
     "# Written by `rankfile fetch`. Keep it beside its ruleset, and publish the two together.\n";
 
-/// The rule files and lock files of one commit: each one's text, by its path.
-pub type Files = BTreeMap<String, String>;
+/// The text of each rule file and lock file in one commit, by its path.
+pub type CommitFiles = BTreeMap<String, String>;
 
+/// The contents of a lock file.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Lock {
     format: u32,
@@ -21,30 +23,40 @@ pub struct Lock {
     pub pins: Vec<Pin>,
 }
 
+/// What one revision of one repository resolved to.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Pin {
     pub repository: String,
     /// The tag or commit, as the ruleset names it.
-    pub at: String,
+    #[serde(rename = "at")]
+    pub revision: String,
+    /// The full hash of the commit.
     pub commit: String,
-    pub content: String,
+    /// The [`content_hash`] of its files.
+    #[serde(rename = "content")]
+    pub content_hash: String,
 }
 
-/// The lock file that goes with a ruleset's main file.
-pub fn beside(ruleset: &str) -> String {
+impl Pin {
+    pub fn is_for(&self, repository: &str, revision: &str) -> bool {
+        self.repository == repository && self.revision == revision
+    }
+}
+
+/// Returns the path of the lock file that belongs to a ruleset's main file.
+pub fn path_for(ruleset: &str) -> String {
     format!("{}.lock", ruleset.strip_suffix(".rules").unwrap_or(ruleset))
 }
 
-/// A hash that no line ending, byte-order mark, tab or trailing space changes.
-pub fn content(files: &Files) -> String {
-    format!(
-        "sha256:{}",
-        digest(files.iter().flat_map(|(path, text)| [path.clone(), evened(text)].map(|it| digest([it]))))
-    )
+/// Hashes some files, ignoring line endings, byte-order marks, tabs and trailing spaces.
+pub fn content_hash(files: &CommitFiles) -> String {
+    let hashes =
+        files.iter().flat_map(|(path, text)| [path.clone(), evened(text)].map(|part| digest([part])));
+    format!("sha256:{}", digest(hashes))
 }
 
-/// Whether it is the whole name of a commit.
-pub fn is_commit(text: &str) -> bool {
+/// Returns whether this is the full SHA-1 or SHA-256 hash of a commit.
+pub fn is_commit_hash(text: &str) -> bool {
     matches!(text.len(), 40 | 64) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
@@ -54,33 +66,39 @@ impl Lock {
         Self { format: FORMAT, pins }
     }
 
-    /// The error says what is wrong with it.
-    pub fn read(text: &str) -> Result<Self, String> {
+    pub fn empty() -> Self {
+        Self::new(Vec::new())
+    }
+
+    /// The error is worded to follow the file's name, as in "is damaged".
+    pub fn parse(text: &str) -> Result<Self, String> {
         let damaged = |error: toml::de::Error| format!("is damaged ({})", error.message());
         let table: toml::Table = toml::from_str(text).map_err(damaged)?;
-        if let Some(format) =
-            table.get("format").and_then(toml::Value::as_integer).filter(|it| *it != i64::from(FORMAT))
+        if let Some(format) = table.get("format").and_then(toml::Value::as_integer)
+            && format != i64::from(FORMAT)
         {
             return Err(format!("has format {format}, and this release of rankfile reads format {FORMAT}"));
         }
         let lock: Self = table.try_into().map_err(damaged)?;
-        let is_sound = |pin: &Pin| {
-            is_commit(&pin.commit)
-                && (!is_commit(&pin.at) || pin.at.eq_ignore_ascii_case(&pin.commit))
-                && lock.find(&pin.repository, &pin.at) == Some(pin)
-        };
-        match lock.pins.iter().find(|pin| !is_sound(pin)) {
-            Some(pin) => Err(format!("is damaged (the pin of `{}` does not name its one commit)", pin.at)),
-            None => Ok(lock),
+        if let Some(pin) = lock.pins.iter().find(|pin| !lock.is_valid(pin)) {
+            return Err(format!("is damaged (the pin of `{}` does not name its one commit)", pin.revision));
         }
+        Ok(lock)
+    }
+
+    /// A pin must name a commit, agree with a revision that is itself a commit, and not contradict another pin.
+    fn is_valid(&self, pin: &Pin) -> bool {
+        is_commit_hash(&pin.commit)
+            && (!is_commit_hash(&pin.revision) || pin.revision.eq_ignore_ascii_case(&pin.commit))
+            && self.find(&pin.repository, &pin.revision) == Some(pin)
     }
 
     pub fn find(&self, repository: &str, revision: &str) -> Option<&Pin> {
-        self.pins.iter().find(|pin| pin.repository == repository && pin.at == revision)
+        self.pins.iter().find(|pin| pin.is_for(repository, revision))
     }
 
-    pub fn text(&self) -> String {
-        // A lock holds nothing that TOML cannot.
-        HEADING.to_owned() + &toml::to_string(self).unwrap_or_default()
+    pub fn to_toml(&self) -> String {
+        // Serialising cannot fail: a lock holds only strings and a number.
+        PREAMBLE.to_owned() + &toml::to_string(self).unwrap_or_default()
     }
 }

@@ -1,41 +1,59 @@
-//! Looks for the mistakes that loading does not meet: those in groups that are off, and in examples.
+//! Finds the mistakes that loading does not: those in examples, and in groups that are switched off.
 
 use crate::diagnostic::Diagnostics;
-use crate::example::expectation;
-use crate::example::{self, Variants};
+use crate::example::{self, Variants, expectation};
 use crate::load::Loader;
 use crate::run::{Rules, Selection};
 
-/// Every error and warning in some rulesets.
-pub fn loaded(selection: &Selection, loader: &dyn Loader) -> Diagnostics {
-    Rules::load_anyway(selection, true, loader).map_or_else(|errors| errors, |rules| check(&rules))
+/// Loads some rulesets, carrying on past errors where it can, and returns every error and warning.
+pub fn load_and_check(selection: &Selection, loader: &dyn Loader) -> Diagnostics {
+    match Rules::load_anyway(selection, true, loader) {
+        Ok(rules) => check(&rules),
+        Err(errors) => errors,
+    }
 }
 
-/// Every error and warning in some rules, which may have been loaded despite errors.
+/// Returns every error and warning in some rules, which may have been loaded despite errors.
 pub fn check(rules: &Rules) -> Diagnostics {
-    let rulebook = &rules.program().rulebook;
-    let mut found = rules.warnings().clone();
+    let mut diagnostics = rules.warnings().clone();
     let mut variants = Variants::new(rules);
-    for (origin, example) in example::own(rulebook) {
-        if !found.is_full() {
-            let checked = variants.combat(*origin, example).and_then(|combat| {
-                if !std::ptr::eq(combat.rules.program(), rules.program()) {
-                    found.append(combat.rules.warnings().clone());
-                }
-                expectation::queries(&combat, example)
+    check_examples(rules, &mut variants, &mut diagnostics);
+    check_groups_without_examples(rules, &mut variants, &mut diagnostics);
+    diagnostics.sort();
+    diagnostics
+}
+
+/// Checks each example's combat and expectations, without running it.
+fn check_examples(rules: &Rules, variants: &mut Variants, diagnostics: &mut Diagnostics) {
+    for (origin, example) in example::own(&rules.program().rulebook) {
+        if diagnostics.is_full() {
+            return;
+        }
+        let result = variants.combat(*origin, example).and_then(|combat| {
+            // An example in a group that is off has rules of its own, with that group on.
+            if !std::ptr::eq(combat.rules.program(), rules.program()) {
+                diagnostics.append(combat.rules.warnings().clone());
+            }
+            expectation::queries(&combat, example)
+        });
+        if let Err(errors) = result {
+            diagnostics.append(errors);
+        }
+    }
+}
+
+/// Switches on, one at a time, the selected rulesets' groups that no example has already switched on.
+fn check_groups_without_examples(rules: &Rules, variants: &mut Variants, diagnostics: &mut Diagnostics) {
+    let rulebook = &rules.program().rulebook;
+    for (index, group) in rulebook.groups.iter().enumerate() {
+        if diagnostics.is_full() {
+            return;
+        }
+        if rulebook.stack.roots.contains(&group.layer) && !group.on && group.syntax.examples.is_empty() {
+            diagnostics.append(match variants.with(Some(index)) {
+                Ok(variant) => variant.warnings().clone(),
+                Err(errors) => errors,
             });
-            found.append(checked.err().unwrap_or_default());
         }
     }
-    let own =
-        rulebook.groups.iter().enumerate().filter(|(_, group)| rulebook.stack.roots.contains(&group.layer));
-    for (index, _) in own.filter(|(_, group)| !group.on && group.syntax.examples.is_empty()) {
-        if !found.is_full() {
-            found.append(
-                variants.with(Some(index)).map_or_else(|errors| errors, |rules| rules.warnings().clone()),
-            );
-        }
-    }
-    found.sort();
-    found
 }

@@ -1,5 +1,4 @@
-//! Checks a ruleset as its author would: finds its mistakes, runs its examples and measures their coverage.
+//! Checks a ruleset for its author: finds the mistakes that loading misses, and measures its examples' coverage.
 
 pub mod coverage;
 pub mod mistakes;
-pub mod test;

@@ -1,18 +1,20 @@
-//! What the desk shows of a pack: its mistakes, and how it differs from what it extends.
+//! What the page's rule editor, the desk, shows of a pack: its mistakes, and how it differs from its base.
+//!
+//! The page asks for the three parts of a diff separately, so that the quick ones do not wait for the search.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::choice::Choice;
 use super::file::NAME;
-use crate::diagnostic::{Diagnostic, Diagnostics, Span};
-use crate::diff::changes::{self, Patch};
-use crate::diff::examples::{self, Changed};
+use crate::api::DiffOptions;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diff::changes::Patch;
+use crate::diff::examples::Changed;
 use crate::diff::report::ReportBlock;
-use crate::diff::search::{Names, TRIES, search};
-use crate::run::Options;
-use crate::verify::mistakes::check;
+use crate::diff::search::Names;
 
 #[derive(Serialize)]
 pub struct Mistake {
@@ -21,50 +23,64 @@ pub struct Mistake {
     range: Option<Range<usize>>,
 }
 
+/// Returns every error and warning in the chosen rules, with no group switched.
 pub fn mistakes(choice: &Choice) -> Vec<Mistake> {
-    let is_in_pack = |span: &&Span| choice.pack.as_ref().is_some_and(|pack| pack.name == span.source.name());
-    let mistake = |problem: &Diagnostic| {
-        let span = problem.labels().iter().map(|(span, _)| span).find(is_in_pack);
-        Mistake { problem: problem.clone(), range: span.map(|span| span.start..span.end) }
+    let diagnostics = match choice.unswitched() {
+        Ok(rules) => rules.check().diagnostics().clone(),
+        Err(errors) => errors,
     };
-    choice.unswitched().map_or_else(|errors| errors, |rules| check(&rules)).iter().map(mistake).collect()
+    let mistake =
+        |problem: &Diagnostic| Mistake { problem: problem.clone(), range: range_in_pack(problem, choice) };
+    diagnostics.iter().map(mistake).collect()
 }
 
-/// The clauses that differ.
-pub fn changes(choice: &Choice) -> Result<Vec<ReportBlock>, Diagnostics> {
-    Ok(changes::changes(&choice.base()?, &choice.load()?).iter().flat_map(Patch::blocks).collect())
+fn range_in_pack(problem: &Diagnostic, choice: &Choice) -> Option<Range<usize>> {
+    let pack = choice.pack.as_ref()?;
+    let (span, _) = problem.labels().iter().find(|(span, _)| span.source.name() == pack.name)?;
+    Some(span.start..span.end)
+}
+
+/// Returns the clauses that differ.
+pub fn changed_clauses(choice: &Choice) -> Result<Vec<ReportBlock>, Diagnostics> {
+    let options = DiffOptions { skip_examples: true, tries: 0, ..DiffOptions::default() };
+    let report = choice.base()?.diff(&choice.load()?, &options);
+    Ok(report.diff.changes.iter().flat_map(Patch::blocks).collect())
 }
 
 #[derive(Serialize)]
-pub struct Upsets {
+pub struct ExamplesReply {
+    /// How many examples ran under both rulesets.
     compared: usize,
     changed: Vec<Vec<ReportBlock>>,
 }
 
-/// The examples that come out differently.
-pub fn upsets(choice: &Choice) -> Result<Upsets, Diagnostics> {
-    let examples = examples::examples(&choice.base()?, &choice.load()?, &Options::default());
-    Ok(Upsets {
+/// Returns the examples that come out differently.
+pub fn changed_examples(choice: &Choice) -> Result<ExamplesReply, Diagnostics> {
+    let options = DiffOptions { tries: 0, ..DiffOptions::default() };
+    let examples = choice.base()?.diff(&choice.load()?, &options).diff.examples;
+    Ok(ExamplesReply {
         compared: examples.compared,
         changed: examples.changed.iter().map(Changed::blocks).collect(),
     })
 }
 
 #[derive(Serialize)]
-pub struct FoundCombat {
+pub struct SearchReply {
     /// A whole combat file.
     toml: String,
     contrast: Vec<ReportBlock>,
 }
 
-/// The smallest combat found that the pack decides differently.
-pub fn witness(choice: &Choice) -> Result<Option<FoundCombat>, Diagnostics> {
+/// Searches for the smallest combat that the pack decides differently.
+pub fn search(choice: &Choice) -> Result<Option<SearchReply>, Diagnostics> {
     let (old, new) = (choice.base()?, choice.load()?);
     let names = Names {
-        rules: [&old, &new].map(|it| it.identity().name),
-        rules_keys: Default::default(),
+        rules: [old.identity().name, new.identity().name],
+        // The page runs the combat under whichever rules are chosen, so the combat names none.
+        rules_keys: [None, None],
         file: NAME.to_owned(),
     };
-    let found = search([&old, &new], &changes::changes(&old, &new), TRIES, &names, &Options::default()).found;
-    Ok(found.map(|found| FoundCombat { contrast: found.contrast.blocks(false), toml: found.toml }))
+    let options = DiffOptions { skip_examples: true, names: Some(Arc::new(names)), ..DiffOptions::default() };
+    let found = old.diff(&new, &options).diff.search.found;
+    Ok(found.map(|found| SearchReply { contrast: found.contrast.blocks(false), toml: found.toml }))
 }

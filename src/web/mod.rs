@@ -10,11 +10,11 @@ mod writer;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::api::TestOptions;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::editor::Document;
 use crate::load::shipped;
 use crate::run::{Options, Rounds};
-use crate::verify::test;
 use crate::{catalogue, starter};
 use choice::{Choice, Pack, PackLoader};
 use sketch::JsonObject;
@@ -142,15 +142,15 @@ fn serve(request: Request) -> Result<String, Diagnostics> {
         }
         Request::Starter { name, bases } => reply(starter::starter(&name, &bases)),
         Request::Check { rules } => reply(desk::mistakes(&rules)),
-        Request::Changes { rules } => reply(desk::changes(&rules)?),
-        Request::Upsets { rules } => reply(desk::upsets(&rules)?),
-        Request::Witness { rules } => reply(desk::witness(&rules)?),
+        Request::Changes { rules } => reply(desk::changed_clauses(&rules)?),
+        Request::Upsets { rules } => reply(desk::changed_examples(&rules)?),
+        Request::Witness { rules } => reply(desk::search(&rules)?),
         Request::Complete { pack, offset } => {
             reply(Document::open(&PackLoader(Some(&pack)), &pack.name, &[])?.completions(offset))
         }
         Request::Hover { pack, offset } => {
             reply(Document::open(&PackLoader(Some(&pack)), &pack.name, &[])?.hover(offset))
         }
-        Request::Test { rules } => reply(test::test(&rules.load()?, &Options::default())),
+        Request::Test { rules } => reply(rules.load()?.test(&TestOptions::default())),
     }
 }

@@ -1,0 +1,81 @@
+//! `book` and `bundle`: the commands that write a pack out for other people.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::api::BookOptions;
+use crate::cli::args::{BookArgs, BundleArgs};
+use crate::cli::files;
+use crate::cli::loader::RecordingLoader;
+use crate::cli::terminal::Terminal;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::report::page::{DIM, GOOD, Page, Printable};
+use crate::results::{FORMAT, Identity};
+use crate::run::{Rules, Selection};
+
+#[derive(Serialize)]
+struct PublishReport<'a> {
+    format: u32,
+    /// The path of the book or the bundle.
+    written: &'a str,
+    rules: Identity,
+    /// The files in a bundle.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    files: Vec<&'a str>,
+}
+
+pub fn bundle(args: &BundleArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
+    let loader = RecordingLoader::default();
+    let rules = Rules::load(&Selection::new([&args.pack]), &loader)?;
+    terminal.report(rules.warnings());
+    let bundle = rules.bundle_as(&args.output)?;
+    write_unless_input(&args.output, bundle.text(), &loader)?;
+    let files = bundle.file_names().collect();
+    terminal.print(&PublishReport { format: FORMAT, written: &args.output, rules: rules.identity(), files });
+    Ok(())
+}
+
+pub fn book(args: &BookArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
+    let loader = RecordingLoader::default();
+    let rules = Rules::load(&args.switches.select([&args.rules]), &loader)?;
+    terminal.report(rules.warnings());
+    let book = rules.book(&BookOptions {
+        effort: args.effort.times,
+        progress: terminal.progress_bar("Working the examples"),
+    })?;
+    terminal.report(book.warnings());
+    let Some(output) = &args.output else {
+        terminal.write(book.text());
+        return Ok(());
+    };
+    write_unless_input(output, book.text(), &loader)?;
+    terminal.print(&PublishReport {
+        format: FORMAT,
+        written: output,
+        rules: rules.identity(),
+        files: Vec::new(),
+    });
+    Ok(())
+}
+
+/// Writes a file, unless it is one that the rules were loaded from.
+fn write_unless_input(output: &str, text: &str, loader: &RecordingLoader) -> Result<(), Diagnostic> {
+    let path = Path::new(output);
+    if loader.has_read(path) {
+        let message = format!("{output} is one of the files that these rules are read from");
+        return Err(
+            Diagnostic::error("exists", message).help("give `-o` another name, so that nothing is lost")
+        );
+    }
+    files::write_atomically(path, text)
+}
+
+impl Printable for PublishReport<'_> {
+    fn write(&self, page: &mut Page) {
+        page.say(0, format!("Wrote {}: {}", self.written, self.rules.described()), GOOD);
+        for file in &self.files {
+            page.say(2, file, DIM);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Reads and writes users' files, with limits on their size and errors in plain words.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::Path;
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Source};
+use crate::limits;
+use crate::run::CombatFile;
+
+/// Words an I/O error for someone who is not a programmer.
+pub fn describe_error(error: &io::Error) -> String {
+    match error.kind() {
+        ErrorKind::NotFound => "there is no such file or folder".to_owned(),
+        ErrorKind::IsADirectory => "it is a folder, not a file".to_owned(),
+        ErrorKind::PermissionDenied => "permission was refused".to_owned(),
+        _ => error.to_string(),
+    }
+}
+
+pub fn unreadable(path: &Path, reason: &str) -> Diagnostic {
+    Diagnostic::error("unreadable", format!("cannot read {}: {reason}", path.display()))
+}
+
+pub fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error("unwritable", format!("cannot write {}: {}", path.display(), describe_error(error)))
+}
+
+pub fn already_exists(path: &Path) -> Diagnostic {
+    Diagnostic::error("exists", format!("{} is already there", path.display())).help("choose another name")
+}
+
+/// Reads a stream of at most `limit` bytes. A longer one is refused without being read to its end.
+fn read_limited(stream: impl Read, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    stream.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limit {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20)));
+    }
+    Ok(bytes)
+}
+
+/// Reads a text file of at most `limit` bytes for a loader, whose errors are a few words.
+pub fn read_text(path: &Path, limit: usize) -> Result<Source, String> {
+    let bytes = File::open(path)
+        .and_then(|file| read_limited(file, limit))
+        .map_err(|error| describe_error(&error))?;
+    Source::from_bytes(display_path(path), &bytes)
+        .map_err(|_| "it is not plain text; save this file as UTF-8".to_owned())
+}
+
+/// Reads a text file that was named on the command line, or standard input for `-`.
+pub fn read_input(path: &str, limit: usize) -> Result<Source, Diagnostics> {
+    let (name, bytes) = match path {
+        "-" => ("standard input", read_limited(io::stdin(), limit)),
+        _ => (path, File::open(path).and_then(|file| read_limited(file, limit))),
+    };
+    let bytes = bytes.map_err(|error| unreadable(Path::new(name), &describe_error(&error)))?;
+    Source::from_bytes(name, &bytes)
+}
+
+pub fn read_combat(path: &str) -> Result<CombatFile, Diagnostics> {
+    CombatFile::read(&read_input(path, limits::COMBAT_BYTES)?)
+}
+
+/// Returns a path as diagnostics show it: with `/` between its parts, and relative to the working folder unless
+/// that is longer.
+fn display_path(path: &Path) -> String {
+    let relative = fs::canonicalize(".").ok().and_then(|here| pathdiff::diff_paths(path, here));
+    let shortest = match &relative {
+        Some(relative) if relative.components().count() <= path.components().count() => relative,
+        _ => path,
+    };
+    shortest.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// Returns how `file`, which is about to be written, must name a ruleset from the command line: a shipped name
+/// as it is, and a path relative to the file's own folder.
+pub fn ruleset_relative_to(file: &Path, ruleset: &str) -> Result<String, Diagnostic> {
+    let folder = fs::canonicalize(Path::new(".").join(file.parent().unwrap_or(file)))
+        .map_err(|error| unwritable(file, &error))?;
+    let is_path = ruleset.contains('.');
+    if is_path
+        && let Ok(canonical) = fs::canonicalize(ruleset)
+        && let Some(relative) = pathdiff::diff_paths(canonical, &folder)
+    {
+        return Ok(relative.to_string_lossy().replace('\\', "/"));
+    }
+    Ok(ruleset.to_owned())
+}
+
+/// Writes a file whole or not at all. A symbolic link is followed, and an old file's permissions are kept.
+pub fn write_atomically(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    let target = fs::canonicalize(path).unwrap_or_else(|_| Path::new(".").join(path));
+    replace(&target, text).map_err(|error| unwritable(path, &error))
+}
+
+/// Writes a temporary file beside the target, and renames it over the target.
+fn replace(target: &Path, text: &str) -> io::Result<()> {
+    let old = fs::metadata(target).ok();
+    // A device or a pipe must be written to, not replaced.
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::write(target, text);
+    }
+    let folder = target.parent().unwrap_or(target);
+    let mut temporary = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    temporary.write_all(text.as_bytes())?;
+    if let Some(old) = old {
+        temporary.as_file().set_permissions(old.permissions())?;
+    }
+    temporary.as_file().sync_all()?;
+    temporary.persist(target)?;
+    Ok(())
+}
+
+/// Writes a file, unless there is one already.
+pub fn create_new(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    match File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes())) {
+        Ok(()) => Ok(()),
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(already_exists(path)),
+        Err(error) => Err(unwritable(path, &error)),
+    }
+}

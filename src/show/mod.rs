@@ -1,0 +1,8 @@
+//! Describes the rules in force, each clause with its origin, for `show` and for the editors' hovers.
+
+mod describe;
+mod query;
+mod text;
+
+pub use describe::{HeadingDetail, ShownClause, ShownDefinition, definition, group, heading, notes, rows};
+pub use query::{Shown, look_up};

@@ -1,0 +1,58 @@
+//! The text that `show` prints.
+
+use super::describe::{NotesByKind, ShownDefinition, ShownGroup};
+use super::query::Shown;
+use crate::report::page::{ACCENT, BOLD, DIM, PLAIN, Page, Printable, cell};
+use crate::syntax::commas;
+
+impl Printable for Shown {
+    fn write(&self, page: &mut Page) {
+        page.say(0, format!("Rules: {}", self.rules.described()), DIM);
+        for definition in &self.definitions {
+            write_definition(page, definition);
+        }
+        for group in &self.groups {
+            write_group(page, group);
+        }
+        if !self.sequence.is_empty() {
+            page.gap();
+            page.say(0, "sequence", BOLD);
+            page.say(2, commas(&self.sequence), ACCENT);
+        }
+    }
+}
+
+fn write_definition(page: &mut Page, definition: &ShownDefinition) {
+    write_header(page, &definition.heading, &definition.origin, &definition.place, &definition.notes);
+    for (index, clause) in definition.clauses.iter().enumerate() {
+        page.line(2, &[cell(&clause.text, ACCENT)]);
+        // The rows of one table share a place, which is printed once, after the last.
+        let next_shares_place =
+            definition.clauses.get(index + 1).is_some_and(|next| next.place == clause.place);
+        if clause.origin != definition.origin && !next_shares_place {
+            let replaces =
+                clause.replaces.as_ref().map(|old| format!(", in place of {old}")).unwrap_or_default();
+            page.say(6, format!("from {}, {}{replaces}", clause.origin, clause.place), DIM);
+        }
+    }
+}
+
+fn write_group(page: &mut Page, group: &ShownGroup) {
+    let state = if group.on { String::new() } else { format!(" (off: use `--with {}`)", group.name) };
+    let heading = format!("{} {} \"{}\"{state}", group.kind, group.name, group.title);
+    write_header(page, &heading, &group.origin, &group.place, &group.notes);
+    for change in &group.changes {
+        page.say(2, change, ACCENT);
+    }
+    for title in &group.examples {
+        page.say(2, format!("example \"{title}\""), ACCENT);
+    }
+}
+
+fn write_header(page: &mut Page, heading: &str, origin: &str, place: &str, notes: &NotesByKind) {
+    page.gap();
+    page.say(0, heading, BOLD);
+    page.say(2, format!("from {origin}, {place}"), DIM);
+    let rows: Vec<_> = notes.iter().map(|(kind, text)| vec![cell(kind, DIM), cell(text, PLAIN)]).collect();
+    page.table(2, &rows);
+}
