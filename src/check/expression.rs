@@ -1,241 +1,214 @@
-//! Checks expressions and their operators.
+//! Infers the types of expressions, and lowers them to the IR.
 
-use super::program::{Binder, Expr, Fold, Moment};
-use super::scope::{Scope, Typed, unknown};
+use super::effects::Moment;
+use super::ir::{Binder, Expr, Fold};
+use super::scope::{Scope, Typed};
 use super::types::{Scalar, Type};
-use crate::diagnostic::words::suggestion_or_list;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 use crate::syntax::ast::{self, Comprehension, ExprKind, Operator, Suffix};
 
 impl<'a> Scope<'_, 'a> {
-    pub fn expression(&mut self, expr: &'a ast::Expr) -> Typed {
-        self.checker.terms += 1;
-        limits::deeper(|| match &expr.kind {
-            _ if self.checker.has_given_up() => unknown(),
-            ExprKind::Number(number) => (Expr::Constant(*number), Type::NUMBER),
-            ExprKind::Flag(flag) => (Expr::Constant((*flag).into()), Type::FLAG),
+    /// Checks and lowers an expression, and records its type in the type table.
+    pub fn infer(&mut self, expr: &'a ast::Expr) -> Typed {
+        self.checker.node_count += 1;
+        if self.checker.has_given_up() {
+            return Typed::ERROR;
+        }
+        let typed = limits::deeper(|| match &expr.kind {
+            ExprKind::Number(number) => Typed::number(Expr::Constant(*number)),
+            ExprKind::Flag(flag) => Typed::flag(Expr::Constant((*flag).into())),
             ExprKind::Dice { count, faces } => {
-                self.roll(&expr.span);
-                (Expr::Dice { count: *count, faces: *faces }, Type::NUMBER)
+                self.record_roll(&expr.span);
+                Typed::number(Expr::Dice { count: *count, faces: *faces })
             }
             ExprKind::Previous => self.previous(&expr.span),
-            ExprKind::Quoted(name) => self.quoted(name, &expr.span),
-            ExprKind::Call { name, arguments } => self.bare(name, arguments, expr),
+            ExprKind::Quoted(name) => self.quoted_name(name, &expr.span),
+            ExprKind::Call { name, arguments } => self.bare_name(name, arguments, expr),
             ExprKind::Member { of, name, arguments } => self.member(of, name, arguments, expr),
             ExprKind::List(items) => self.list(items),
-            ExprKind::Each(each) => self.each(each),
-            ExprKind::Bracketed(inner) => self.expression(inner),
-            ExprKind::Not(inner) => (Expr::Not(Box::new(self.expect(inner, Type::FLAG).0)), Type::FLAG),
-            ExprKind::Negate(inner) => {
-                (negated(self.expect(inner, Type::NUMBER).0, &expr.span), Type::NUMBER)
-            }
+            ExprKind::Each(each) => self.comprehension(each),
+            ExprKind::Bracketed(inner) => self.infer(inner),
+            ExprKind::Not(inner) => Typed::flag(Expr::Not(Box::new(self.expect_flag(inner)))),
+            ExprKind::Negate(inner) => Typed::number(negated(self.expect_number(inner), &expr.span)),
             ExprKind::Chain { first, rest } => self.chain(first, rest, &expr.span),
             ExprKind::If { arms, otherwise } => self.conditional(arms, otherwise),
             ExprKind::Suffixed(term, suffix) => self.suffixed(term, *suffix, &expr.span),
-        })
+        });
+        self.checker.types.record(&expr.span, typed.ty);
+        typed
     }
 
-    pub fn expect(&mut self, expr: &'a ast::Expr, wanted: Type) -> Typed {
-        if let Some(error) = self.misspelt_option(expr, wanted) {
-            return (self.report(error).0, wanted);
+    /// Like [`infer`](Self::infer), but reports an error unless the type unifies with `expected`.
+    pub fn expect(&mut self, expr: &'a ast::Expr, expected: Type) -> Typed {
+        if let Some(error) = self.misspelt_option(expr, expected) {
+            return Typed { ty: expected, ..self.report(error) };
         }
-        let (code, found) = self.expression(expr);
-        (code, self.fit(found, wanted, expr))
+        let typed = self.infer(expr);
+        Typed { ty: self.unify(typed.ty, expected, expr), ..typed }
     }
 
-    /// Knowing which choice is wanted makes for a better suggestion than every name in scope does.
-    fn misspelt_option(&self, expr: &ast::Expr, wanted: Type) -> Option<Diagnostic> {
-        let (ExprKind::Call { name, arguments }, Scalar::Choice(choice)) = (&expr.kind, wanted.scalar) else {
-            return None;
-        };
-        if !arguments.is_empty() || !self.checker.diagnostics.minds(&name.text) || self.knows(&name.text) {
-            return None;
-        }
-        let choice = &self.checker.rulebook.definitions[choice];
-        self.absent_option(name).or_else(|| {
-            let error = Diagnostic::error(
-                "unknown_name",
-                format!("`{}` has no option `{}`", choice.name(), name.text),
-            );
-            Some(error.at(&name.span, "").maybe_help(suggestion_or_list(
-                &name.text,
-                &choice.options(),
-                "its options are",
-            )))
+    pub fn expect_flag(&mut self, expr: &'a ast::Expr) -> Expr {
+        self.expect(expr, Type::FLAG).expr
+    }
+
+    pub fn expect_number(&mut self, expr: &'a ast::Expr) -> Expr {
+        self.expect(expr, Type::NUMBER).expr
+    }
+
+    pub fn expect_list(&mut self, expr: &'a ast::Expr) -> Typed {
+        self.expect(expr, Type::list(Scalar::Unknown))
+    }
+
+    /// Returns the type that fits both. If there is none, it reports an error at `expr` and returns `expected`.
+    pub fn unify(&mut self, found: Type, expected: Type, expr: &ast::Expr) -> Type {
+        found.unify(expected, self.checker.vocabulary).unwrap_or_else(|| {
+            self.report_wrong_type(found, expected, expr);
+            expected
         })
     }
 
-    /// The type that fits both. If there is none, blames `expr` and carries on with what was wanted.
-    pub fn fit(&mut self, found: Type, wanted: Type, expr: &ast::Expr) -> Type {
-        found.unify(wanted, self.checker.vocabulary).unwrap_or_else(|| {
-            let text =
-                Some(expr.to_string()).filter(|text| text.len() <= 60).unwrap_or_else(|| "...".to_owned());
-            let help = match (found, wanted) {
-                (Type::NUMBER, Type::FLAG) => Some(format!("compare it with something, as in `{text} > 0`")),
-                (Type::FLAG, Type::NUMBER) => {
-                    Some(format!("choose a number for each case: `if {text} then 1 else 0`"))
-                }
-                (Type { list: true, .. }, Type::FLAG) => {
-                    Some(format!("to ask whether the list has anything in it, write `any({text})`"))
-                }
-                (Type { list: true, .. }, Type::NUMBER) => {
-                    Some("use `count(...)` or `sum(...)` to get a number from a list".to_owned())
-                }
-                (Type { list: false, .. }, Type { list: true, .. }) => {
-                    Some(format!("a list of one is written `[{text}]`"))
-                }
-                (Type { scalar: Scalar::Option(_), .. }, Type::FLAG) => {
-                    Some(format!("to allow several options, write `... in [one, {text}]`"))
-                }
-                (Type { scalar: Scalar::Choice(_), .. }, Type::FLAG) => {
-                    Some(format!("compare it with an option, as in `{text} is ...`"))
-                }
-                _ => None,
-            };
-            let (needed, is) = (self.checker.describe(wanted), self.checker.describe(found));
-            let error = Diagnostic::error("wrong_type", format!("{needed} is needed here, but this is {is}"));
-            self.report(error.at(&expr.span, is).maybe_help(help));
-            wanted
-        })
-    }
-
-    /// Notes that fresh dice are rolled here.
-    pub fn roll(&mut self, span: &Span) {
-        if self.in_words {
+    /// Records that fresh dice are rolled here.
+    pub fn record_roll(&mut self, span: &Span) {
+        if self.in_text {
             let error = Diagnostic::error("misplaced_dice", "words cannot roll dice of their own")
                 .at(span, "this rolls");
             self.report(error.help("roll in a `let`, and name that here"));
         } else {
-            self.traits.dice.get_or_insert_with(|| span.clone());
+            self.effects.dice.get_or_insert_with(|| span.clone());
         }
     }
 
     fn list(&mut self, items: &'a [ast::Expr]) -> Typed {
         let mut scalar = Scalar::Unknown;
-        let mut codes = Vec::new();
+        let mut lowered = Vec::new();
         for item in items {
-            let (code, of) = self.expression(item);
-            scalar = self.fit(of, Type { scalar, list: of.list }, item).scalar;
-            codes.push(code);
+            let Typed { expr, ty } = self.infer(item);
+            scalar = self.unify(ty, Type { scalar, list: ty.list }, item).scalar;
+            lowered.push(expr);
         }
-        (Expr::List(codes), Type::list(scalar))
+        Typed::new(Expr::List(lowered), Type::list(scalar))
     }
 
-    /// Checks `NAME in LIST where FILTER`, then runs `inside` with the name in scope.
-    pub fn bound<T>(
+    /// Checks `NAME in LIST where FILTER`, and then calls `inside` with the loop variable, while it is in scope.
+    pub fn with_binder<T>(
         &mut self,
         each: &'a Comprehension,
         inside: impl FnOnce(&mut Self, Typed) -> T,
     ) -> (Binder, T) {
-        let (list, of) = self.expect(&each.list, Type::list(Scalar::Unknown));
-        let local = self.bind(&each.name.text, Type::one(of.scalar));
-        let filter = each.filter.as_ref().map(|filter| self.expect(filter, Type::FLAG).0);
-        let result = inside(self, (Expr::Local(local), Type::one(of.scalar)));
-        self.names.pop();
-        (Binder { local, of: of.scalar, list, filter }, result)
+        let list = self.expect_list(&each.list);
+        let element = list.ty.element();
+        let local = self.bind(&each.name.text, element);
+        self.checker.types.record(&each.name.span, element);
+        let filter = each.filter.as_ref().map(|filter| self.expect_flag(filter));
+        let result = inside(self, Typed::new(Expr::Local(local), element));
+        self.locals.pop();
+        (Binder { local, of: element.scalar, list: list.expr, filter }, result)
     }
 
-    fn each(&mut self, each: &'a Comprehension) -> Typed {
+    fn comprehension(&mut self, each: &'a Comprehension) -> Typed {
         if let Some(key) = each.keys.first() {
             let error = Diagnostic::error("misplaced", "a list has no order to choose, so it has no `by`")
                 .at(&key.span, "");
             self.report(error.help("to pick one member, write `best(NAME in LIST by ...)`"));
         }
-        let (binder, (code, of)) = self.bound(each, |scope, member| {
-            each.result.as_ref().map_or(member, |result| scope.expression(result))
+        let (binder, result) = self.with_binder(each, |scope, element| match &each.result {
+            Some(result) => scope.infer(result),
+            None => element,
         });
-        (Expr::Each(Box::new((binder, code))), Type::list(of.scalar))
+        Typed::new(Expr::Each(Box::new((binder, result.expr))), Type::list(result.ty.scalar))
     }
 
+    /// Checks a run of operators of one precedence. The parser allows a comparison only two operands.
     fn chain(&mut self, first: &'a ast::Expr, rest: &'a [(Operator, ast::Expr)], span: &Span) -> Typed {
-        let Some((operator, second)) = rest.first() else { return unknown() };
+        let Some((operator, second)) = rest.first() else { return Typed::ERROR };
         let operands = std::iter::once(first).chain(rest.iter().map(|(_, operand)| operand));
-        match operator {
-            Operator::And | Operator::Or => {
-                let tests = operands.map(|operand| self.expect(operand, Type::FLAG).0).collect();
-                (if *operator == Operator::And { Expr::All(tests) } else { Expr::Any(tests) }, Type::FLAG)
-            }
-            Operator::Is | Operator::IsNot => {
-                let ((left, of), left_rolls) = self.operand(|scope| scope.expression(first));
-                if of.list {
-                    let error = Diagnostic::error("wrong_type", "lists cannot be compared")
-                        .at(&first.span, self.checker.describe(of));
-                    return (
-                        self.report(error.help("ask with `any(...)`, `count(...)` or `in`")).0,
-                        Type::FLAG,
-                    );
-                }
-                let right = self.operand(|scope| scope.expect(second, of).0);
-                (Expr::Compare(*operator, Box::new([(left, left_rolls), right])), Type::FLAG)
-            }
+        Typed::flag(match operator {
+            Operator::And => Expr::All(operands.map(|operand| self.expect_flag(operand)).collect()),
+            Operator::Or => Expr::Any(operands.map(|operand| self.expect_flag(operand)).collect()),
+            Operator::Is | Operator::IsNot => self.equality(first, *operator, second),
             Operator::Less | Operator::AtMost | Operator::More | Operator::AtLeast => {
                 let pair = [first, second]
-                    .map(|operand| self.operand(|scope| scope.expect(operand, Type::NUMBER).0));
-                (Expr::Compare(*operator, Box::new(pair)), Type::FLAG)
+                    .map(|operand| self.comparison_operand(|scope| scope.expect_number(operand)));
+                Expr::Compare(*operator, Box::new(pair))
             }
-            Operator::In => (self.membership(first, second), Type::FLAG),
-            Operator::NotIn => (Expr::Not(Box::new(self.membership(first, second))), Type::FLAG),
-            _ => self.arithmetic(first, rest, span),
+            Operator::In => self.membership(first, second),
+            Operator::NotIn => Expr::Not(Box::new(self.membership(first, second))),
+            _ => return self.arithmetic(first, rest, span),
+        })
+    }
+
+    fn equality(&mut self, first: &'a ast::Expr, operator: Operator, second: &'a ast::Expr) -> Expr {
+        let (left, left_may_roll) = self.comparison_operand(|scope| scope.infer(first));
+        if left.ty.list {
+            let error = Diagnostic::error("wrong_type", "lists cannot be compared")
+                .at(&first.span, self.checker.describe(left.ty));
+            return self.report(error.help("ask with `any(...)`, `count(...)` or `in`")).expr;
         }
+        let right = self.comparison_operand(|scope| scope.expect(second, left.ty).expr);
+        Expr::Compare(operator, Box::new([(left.expr, left_may_roll), right]))
     }
 
-    fn membership(&mut self, member: &'a ast::Expr, list: &'a ast::Expr) -> Expr {
-        let ((wanted, found), member_rolls) = self.operand(|scope| scope.expression(member));
-        let of = self.fit(found, Type::one(found.scalar), member);
-        let (members, list_rolls) = match &list.kind {
-            ExprKind::List(items) if matches!(of.scalar, Scalar::Choice(_)) => {
-                let item = |item: &'a ast::Expr| match self.misspelt_option(item, of) {
-                    Some(error) => self.report(error).0,
-                    None => {
-                        let (code, own) = self.expression(item);
-                        self.fit(own, Type { list: own.list, ..of }, item);
-                        code
-                    }
-                };
-                (Expr::List(items.iter().map(item).collect()), false)
+    /// Lowers `NEEDLE in LIST` to `any(n is e for n in [NEEDLE] for e in LIST)`. Binding the needle first rolls
+    /// its dice once, and not once for each element.
+    fn membership(&mut self, needle: &'a ast::Expr, list: &'a ast::Expr) -> Expr {
+        let (typed, needle_may_roll) = self.comparison_operand(|scope| scope.infer(needle));
+        let ty = self.unify(typed.ty, typed.ty.element(), needle);
+        let (elements, list_may_roll) = match &list.kind {
+            ExprKind::List(items) if matches!(ty.scalar, Scalar::Choice(_)) => {
+                self.checker.types.record(&list.span, Type::list(ty.scalar));
+                (Expr::List(items.iter().map(|item| self.listed_option(item, ty)).collect()), false)
             }
-            _ => self.operand(|scope| scope.expect(list, Type::list(of.scalar)).0),
+            _ => self.comparison_operand(|scope| scope.expect(list, Type::list(ty.scalar)).expr),
         };
-        // Binding the member first rolls its dice once, not once for each comparison.
-        let [outer, inner] = [(); 2].map(|()| self.bind("", of));
-        self.names.truncate(self.names.len() - 2);
-        let each = |local, list, result| {
-            Expr::Each(Box::new((Binder { local, of: of.scalar, list, filter: None }, result)))
+        let (needle_local, element_local) = (self.new_local(), self.new_local());
+        let for_each = |local, list, result| {
+            Expr::Each(Box::new((Binder { local, of: ty.scalar, list, filter: None }, result)))
         };
-        let pair = [(Expr::Local(outer), member_rolls), (Expr::Local(inner), list_rolls)];
-        let equal = Expr::Compare(Operator::Is, Box::new(pair));
-        Expr::Fold(
-            Fold::Any,
-            Box::new(each(outer, Expr::List(vec![wanted]), each(inner, members, equal))),
-            list.span.clone(),
-        )
+        let pair =
+            [(Expr::Local(needle_local), needle_may_roll), (Expr::Local(element_local), list_may_roll)];
+        let is_equal = Expr::Compare(Operator::Is, Box::new(pair));
+        let tests =
+            for_each(needle_local, Expr::List(vec![typed.expr]), for_each(element_local, elements, is_equal));
+        Expr::Fold(Fold::Any, Box::new(tests), list.span.clone())
     }
 
+    /// Checks one item of `... in [a, b]` against the choice on the left, so that an error points to that item.
+    fn listed_option(&mut self, item: &'a ast::Expr, choice: Type) -> Expr {
+        if let Some(error) = self.misspelt_option(item, choice) {
+            return self.report(error).expr;
+        }
+        let Typed { expr, ty } = self.infer(item);
+        self.unify(ty, Type { list: ty.list, ..choice }, item);
+        expr
+    }
+
+    /// Checks arithmetic on numbers, or `+` on lists, which joins them.
     fn arithmetic(&mut self, first: &'a ast::Expr, rest: &'a [(Operator, ast::Expr)], span: &Span) -> Typed {
-        let (code, mut of) = self.expression(first);
-        if of.list && rest.iter().all(|(operator, _)| *operator == Operator::Plus) {
-            let mut lists = vec![code];
+        let Typed { expr, mut ty } = self.infer(first);
+        if ty.list && rest.iter().all(|(operator, _)| *operator == Operator::Plus) {
+            let mut lists = vec![expr];
             for (_, operand) in rest {
-                let (list, both) = self.expect(operand, of);
-                lists.push(list);
-                of = both;
+                let list = self.expect(operand, ty);
+                lists.push(list.expr);
+                ty = list.ty;
             }
-            return (Expr::List(lists), of);
+            return Typed::new(Expr::List(lists), ty);
         }
-        if of == Type::UNKNOWN {
-            rest.iter().for_each(|(_, operand)| drop(self.expression(operand)));
-            return unknown();
+        if ty == Type::UNKNOWN {
+            // The operands may be numbers or lists, so look only for mistakes inside them.
+            for (_, operand) in rest {
+                self.infer(operand);
+            }
+            return Typed::ERROR;
         }
-        self.fit(of, Type::NUMBER, first);
+        self.unify(ty, Type::NUMBER, first);
         self.check_divisions(first, rest);
-        let rest = rest
-            .iter()
-            .map(|(operator, operand)| (*operator, self.expect(operand, Type::NUMBER).0))
-            .collect();
-        (Expr::Arithmetic { first: Box::new(code), rest, span: span.clone() }, Type::NUMBER)
+        let rest = rest.iter().map(|(operator, operand)| (*operator, self.expect_number(operand))).collect();
+        Typed::number(Expr::Arithmetic { first: Box::new(expr), rest, span: span.clone() })
     }
 
+    /// Reports a literal fraction such as `1/2`, which would round down to 0, and division by a literal 0.
     fn check_divisions(&mut self, first: &ast::Expr, rest: &[(Operator, ast::Expr)]) {
         if let (ExprKind::Number(top), Some((Operator::Divide, divisor))) = (&first.kind, rest.first())
             && let ExprKind::Number(bottom @ 1..) = divisor.kind
@@ -243,37 +216,42 @@ impl<'a> Scope<'_, 'a> {
         {
             let message = format!("rules use whole numbers, so `{top}/{bottom}` would be {}", top / bottom);
             let times = if *top == 1 { String::new() } else { format!(" * {top}") };
-            let error = Diagnostic::error("fraction", message).at(&first.span.to(&divisor.span), "");
-            self.report(error.help(format!("divide last, as in `amount{times} / {bottom}`; in a clause, `gives previous{times} / {bottom}`")));
+            let help = format!(
+                "divide last, as in `amount{times} / {bottom}`; in a clause, `gives previous{times} / {bottom}`"
+            );
+            self.report(
+                Diagnostic::error("fraction", message).at(&first.span.to(&divisor.span), "").help(help),
+            );
         }
         for (operator, divisor) in rest {
             if matches!(operator, Operator::Divide | Operator::Remainder)
                 && matches!(divisor.kind, ExprKind::Number(0))
             {
-                self.report(
-                    Diagnostic::error("division_by_zero", "nothing can be divided by zero")
-                        .at(&divisor.span, ""),
-                );
+                let error = Diagnostic::error("division_by_zero", "nothing can be divided by zero");
+                self.report(error.at(&divisor.span, ""));
             }
         }
     }
 
     fn conditional(&mut self, arms: &'a [(ast::Expr, ast::Expr)], otherwise: &'a ast::Expr) -> Typed {
-        let mut of = Type::UNKNOWN;
-        let mut branch = |scope: &mut Self, result: &'a ast::Expr| {
-            // Only one branch is taken, so each may name the same dice.
-            let rolled = scope.rolled.len();
-            let (code, both) = scope.expect(result, of);
-            scope.rolled.truncate(rolled);
-            of = both;
-            code
-        };
-        let arms = arms
-            .iter()
-            .map(|(test, result)| (self.expect(test, Type::FLAG).0, branch(self, result)))
-            .collect();
-        let otherwise = Box::new(branch(self, otherwise));
-        (Expr::If { arms, otherwise }, of)
+        let mut ty = Type::UNKNOWN;
+        let mut lowered = Vec::new();
+        for (test, result) in arms {
+            let test = self.expect_flag(test);
+            let result = self.branch(result, ty);
+            ty = result.ty;
+            lowered.push((test, result.expr));
+        }
+        let otherwise = self.branch(otherwise, ty);
+        Typed::new(Expr::If { arms: lowered, otherwise: Box::new(otherwise.expr) }, otherwise.ty)
+    }
+
+    /// Only one branch is taken, so naming the same dice in two branches is not rolling twice.
+    fn branch(&mut self, result: &'a ast::Expr, expected: Type) -> Typed {
+        let rolled_before = self.rolled.len();
+        let typed = self.expect(result, expected);
+        self.rolled.truncate(rolled_before);
+        typed
     }
 
     fn suffixed(&mut self, term: &'a ast::Expr, suffix: Suffix, span: &Span) -> Typed {
@@ -281,27 +259,28 @@ impl<'a> Scope<'_, 'a> {
             Suffix::AtStart => Moment::Start,
             Suffix::Now => Moment::Now,
             Suffix::NextRound => return self.next_round(term, span),
+            // Every read rolls afresh anyway. `again` only silences the warning about that.
             Suffix::Again => {
-                let outer = std::mem::replace(&mut self.again, true);
-                let typed = self.expression(term);
-                self.again = outer;
+                let outer = std::mem::replace(&mut self.in_again, true);
+                let typed = self.infer(term);
+                self.in_again = outer;
                 return typed;
             }
         };
         let outer = self.moment.replace(moment);
-        let ((code, of), traits) = self.apart(|scope| scope.expression(term));
+        let (typed, effects) = self.isolate_effects(|scope| scope.infer(term));
         self.moment = outer;
-        self.traits.absorb(&traits.at(moment));
-        (Expr::At(moment, Box::new(code)), of)
+        self.effects.merge(&effects.at(moment));
+        Typed::new(Expr::At(moment, Box::new(typed.expr)), typed.ty)
     }
 }
 
-pub fn negated(code: Expr, span: &Span) -> Expr {
-    match code {
+pub fn negated(expr: Expr, span: &Span) -> Expr {
+    match expr {
         Expr::Constant(number) => Expr::Constant(-number),
-        code => Expr::Arithmetic {
+        expr => Expr::Arithmetic {
             first: Box::new(Expr::Constant(0)),
-            rest: vec![(Operator::Minus, code)],
+            rest: vec![(Operator::Minus, expr)],
             span: span.clone(),
         },
     }

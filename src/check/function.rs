@@ -1,144 +1,161 @@
-//! Checks the built-in functions.
+//! Checks calls of the built-in functions, and lowers each to the IR.
 
+use super::builtin::Function;
 use super::expression::negated;
-use super::program::{Best, Binder, Expr, Fold};
+use super::ir::{Best, Binder, Expr, Fold};
 use super::scope::{Scope, Typed};
 use super::types::{Scalar, Type};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::layer::{DefId, Space};
-use crate::syntax::ast::{self, ExprKind};
+use crate::syntax::ast::{self, Comprehension, ExprKind};
 
-/// Each function, with an example of its use.
-pub const FUNCTIONS: &[(&str, &str)] = &[
-    ("abs", "abs(side.score - enemy.score)"),
-    ("all", "all(u in side.units where u.in_combat)"),
-    ("any", "any(u in side.units where u.in_combat)"),
-    ("best", "best(u in side.units by count(u.fighters))"),
-    ("count", "count(side.units)"),
-    ("given", "given(unit.engages(other))"),
-    ("highest", "highest(2, roll(3, d6))"),
-    ("lowest", "lowest(2, roll(3, d6))"),
-    ("max", "max(0, side.score)"),
-    ("min", "min(3, side.score)"),
-    ("one_of", "one_of(enemy.units)"),
-    ("roll", "roll(3, d6)"),
-    ("sum", "sum(count(u.fighters) for u in side.units)"),
-];
+const NUMBERS: Type = Type::list(Scalar::Number);
 
 impl<'a> Scope<'_, 'a> {
-    /// Checks a call, if `name` is a built-in function.
-    pub fn function(&mut self, name: &str, arguments: &'a [ast::Expr], span: &Span) -> Option<Typed> {
-        let (_, example) = FUNCTIONS.iter().find(|(known, _)| *known == name)?;
+    pub fn call(&mut self, function: Function, arguments: &'a [ast::Expr], span: &Span) -> Typed {
+        self.lower_call(function, arguments, span).unwrap_or_else(|| {
+            let message = format!("this is not how `{}` is used", function.name());
+            let error = Diagnostic::error("wrong_arguments", message).at(span, "");
+            self.report(error.help(format!("write it as in `{}`", function.example())))
+        })
+    }
+
+    /// Returns `None` if the number or the form of the arguments is wrong.
+    fn lower_call(&mut self, function: Function, arguments: &'a [ast::Expr], span: &Span) -> Option<Typed> {
         let fold = |fold, list| Expr::Fold(fold, Box::new(list), span.clone());
-        let numbers = Type::list(Scalar::Number);
-        Some(match (name, arguments) {
-            ("sum", [list]) => (fold(Fold::Sum, self.expect(list, numbers).0), Type::NUMBER),
-            ("min" | "max", [_, ..]) => {
-                let list = match arguments {
-                    [list] => self.expect(list, numbers).0,
-                    _ => Expr::List(
-                        arguments.iter().map(|number| self.expect(number, Type::NUMBER).0).collect(),
-                    ),
-                };
-                (fold(if name == "min" { Fold::Min } else { Fold::Max }, list), Type::NUMBER)
+        let only = if let [only] = arguments { Some(only) } else { None };
+        Some(match function {
+            Function::Sum => Typed::number(fold(Fold::Sum, self.expect(only?, NUMBERS).expr)),
+            Function::Min => Typed::number(fold(Fold::Min, self.numbers(arguments))),
+            Function::Max => Typed::number(fold(Fold::Max, self.numbers(arguments))),
+            // `abs(x)` is `max([n, -n] for n in [x])`. The loop makes any dice in `x` roll only once.
+            Function::Abs => {
+                let list = Expr::List(vec![self.expect_number(only?)]);
+                let both_signs =
+                    self.map(list, Scalar::Number, |n| Expr::List(vec![n.clone(), negated(n, span)]));
+                Typed::number(fold(Fold::Max, both_signs))
             }
-            ("abs", [number]) => {
-                let list = Expr::List(vec![self.expect(number, Type::NUMBER).0]);
-                let both = self
-                    .mapped(list, Scalar::Number, |own| Expr::List(vec![own.clone(), negated(own, span)]));
-                (fold(Fold::Max, both), Type::NUMBER)
+            Function::Any => Typed::flag(fold(Fold::Any, self.countable(only?))),
+            Function::Count => Typed::number(fold(Fold::Sum, self.countable(only?))),
+            Function::All => Typed::flag(fold(Fold::All, self.tests(only?))),
+            Function::Best => self.best(only?, span)?,
+            Function::Highest | Function::Lowest => {
+                let [count, list] = arguments else { return None };
+                let operands = Box::new([self.expect_number(count), self.expect(list, NUMBERS).expr]);
+                Typed::new(Expr::Keep { highest: function == Function::Highest, operands }, NUMBERS)
             }
-            ("any", [list]) => (fold(Fold::Any, self.flags(list)), Type::FLAG),
-            ("count", [list]) => (fold(Fold::Sum, self.flags(list)), Type::NUMBER),
-            ("all", [ast::Expr { kind: ExprKind::Each(each), .. }])
-                if each.result.is_none() && each.filter.is_some() =>
-            {
-                let (mut binder, ()) = self.bound(each, |_, _| ());
-                let test = binder.filter.take()?;
-                (fold(Fold::All, Expr::Each(Box::new((binder, test)))), Type::FLAG)
+            Function::Given => self.given(only?),
+            Function::OneOf => {
+                let list = only?;
+                self.record_roll(span);
+                let list = self.expect_list(list);
+                Typed::new(Expr::OneOf(Box::new(list.expr), span.clone()), list.ty.element())
             }
-            ("all", [list]) => (fold(Fold::All, self.expect(list, Type::list(Scalar::Flag)).0), Type::FLAG),
-            ("best", [ast::Expr { kind: ExprKind::Each(each), .. }])
-                if each.result.is_none() && !each.keys.is_empty() =>
-            {
-                let (binder, (keys, accepts_ties)) = self.bound(each, |scope, _| {
-                    let by_name = each.keys.last().is_some_and(|key| scope.is_name_order(key));
-                    let keys = &each.keys[..each.keys.len() - usize::from(by_name)];
-                    (keys.iter().map(|key| scope.key(key)).collect(), by_name)
-                });
-                let of = Type::list(binder.of);
-                (Expr::Best(Box::new(Best { binder, keys, accepts_ties, span: span.clone() })), of)
-            }
-            ("lowest" | "highest", [count, list]) => {
-                let operands = Box::new([self.expect(count, Type::NUMBER).0, self.expect(list, numbers).0]);
-                (Expr::Keep { highest: name == "highest", operands }, numbers)
-            }
-            ("given", [fact]) => match self.plain_fact(fact).unwrap_or_else(|| self.expression(fact)) {
-                (Expr::Read(access), _) if self.checker.rulebook.definitions[access.id].is_stored() => {
-                    (Expr::Given(access), Type::FLAG)
-                }
-                (code, Type::UNKNOWN) => (code, Type::FLAG),
-                _ => self.report(
-                    Diagnostic::error("wrong_arguments", "`given` asks about a fact or an outcome")
-                        .at(&fact.span, ""),
-                ),
-            },
-            ("one_of", [list]) => {
-                self.roll(span);
-                let (list, of) = self.expect(list, Type::list(Scalar::Unknown));
-                (Expr::OneOf(Box::new(list), span.clone()), Type::one(of.scalar))
-            }
-            ("roll", [count, each]) => {
-                self.roll(span);
-                let count = self.expect(count, Type::NUMBER).0;
-                let (result, of) = self.expression(each);
-                if of.list {
-                    let error = Diagnostic::error(
-                        "wrong_type",
-                        "each result of a `roll` is one thing, but this is a list",
-                    );
-                    self.report(error.at(&each.span, "").help("put `sum(...)` or `count(...)` round it"));
-                }
-                (Expr::Roll(Box::new([count, result]), span.clone()), Type::list(of.scalar))
-            }
-            _ => {
-                let error = Diagnostic::error("wrong_arguments", format!("this is not how `{name}` is used"))
-                    .at(span, "");
-                self.report(error.help(format!("write it as in `{example}`")))
+            Function::Roll => {
+                let [count, each] = arguments else { return None };
+                self.roll(count, each, span)
             }
         })
     }
 
-    /// Whether a key of `best` is the word `name`, where its author has called nothing else so.
-    fn is_name_order(&self, key: &ast::Expr) -> bool {
-        let rulebook = self.checker.rulebook;
-        let author = self.current.map(|(clause, version)| self.version(clause, version).origin);
-        let is_seen = |id: DefId| {
-            author.is_none_or(|author| rulebook.overrides(author, rulebook.definitions[id].origin))
-        };
-        matches!(&key.kind, ExprKind::Call { name, arguments } if name.text == "name" && arguments.is_empty())
-            && !self.own_names().contains(&"name")
-            && !rulebook.find(Space::Reading, None, "name").is_some_and(is_seen)
-    }
-
-    /// A list of flags as it is, and any other list as one `yes` for each member.
-    fn flags(&mut self, expr: &'a ast::Expr) -> Expr {
-        let (list, of) = self.expect(expr, Type::list(Scalar::Unknown));
-        let picks_members =
-            matches!(&expr.kind, ExprKind::Each(each) if each.result.is_none() && each.filter.is_some());
-        match list {
-            Expr::Each(mut each) if picks_members => {
-                each.1 = Expr::Constant(1);
-                Expr::Each(each)
-            }
-            list if of.scalar == Scalar::Flag => list,
-            list => self.mapped(list, of.scalar, |_| Expr::Constant(1)),
+    /// The arguments of `min` or `max`: one list of numbers, or several numbers.
+    fn numbers(&mut self, arguments: &'a [ast::Expr]) -> Expr {
+        match arguments {
+            [list] => self.expect(list, NUMBERS).expr,
+            _ => Expr::List(arguments.iter().map(|number| self.expect_number(number)).collect()),
         }
     }
 
-    fn mapped(&mut self, list: Expr, of: Scalar, result: impl FnOnce(Expr) -> Expr) -> Expr {
-        let local = self.bind("", Type::one(of));
-        self.names.pop();
-        Expr::Each(Box::new((Binder { local, of, list, filter: None }, result(Expr::Local(local)))))
+    /// The argument of `any` or `count`, as a list of flags. A list of flags counts its `yes`es, and any other
+    /// list counts all its elements.
+    fn countable(&mut self, argument: &'a ast::Expr) -> Expr {
+        let Typed { expr, ty } = self.expect_list(argument);
+        match expr {
+            Expr::Each(each) if filter_only(argument).is_some() => {
+                let (binder, _) = *each;
+                Expr::Each(Box::new((binder, Expr::Constant(1))))
+            }
+            list if ty.scalar == Scalar::Flag => list,
+            list => self.map(list, ty.scalar, |_| Expr::Constant(1)),
+        }
+    }
+
+    /// The argument of `all`, as a list of flags. In `all(u in LIST where TEST)` the `where` is the test, and
+    /// filters nothing out.
+    fn tests(&mut self, argument: &'a ast::Expr) -> Expr {
+        let Some(each) = filter_only(argument) else {
+            return self.expect(argument, Type::list(Scalar::Flag)).expr;
+        };
+        let (mut binder, ()) = self.with_binder(each, |_, _| ());
+        let test = binder.filter.take().unwrap_or(Expr::Constant(1));
+        Expr::Each(Box::new((binder, test)))
+    }
+
+    /// `best` gives a list, which is empty if there was nothing to choose from.
+    fn best(&mut self, argument: &'a ast::Expr, span: &Span) -> Option<Typed> {
+        let ExprKind::Each(each) = &argument.kind else { return None };
+        if each.result.is_some() {
+            return None;
+        }
+        let (last_key, other_keys) = each.keys.split_last()?;
+        let (binder, (keys, accepts_ties)) = self.with_binder(each, |scope, _| {
+            let accepts_ties = scope.is_name_key(last_key);
+            let keys = if accepts_ties { other_keys } else { &each.keys };
+            (keys.iter().map(|key| scope.sort_key(key)).collect(), accepts_ties)
+        });
+        let ty = Type::list(binder.of);
+        Some(Typed::new(Expr::Best(Box::new(Best { binder, keys, accepts_ties, span: span.clone() })), ty))
+    }
+
+    /// Whether a key of `best` is the word `name`, and the clause's author can see nothing else called that.
+    fn is_name_key(&self, key: &ast::Expr) -> bool {
+        let rulebook = self.checker.rulebook;
+        let author = self.current.map(|current| self.version(current).origin);
+        let is_visible = |id: DefId| {
+            author.is_none_or(|author| rulebook.overrides(author, rulebook.definitions[id].origin))
+        };
+        matches!(&key.kind, ExprKind::Call { name, arguments } if name.text == "name" && arguments.is_empty())
+            && !self.local_names().contains(&"name")
+            && !rulebook.find(Space::Reading, None, "name").is_some_and(is_visible)
+    }
+
+    fn given(&mut self, argument: &'a ast::Expr) -> Typed {
+        let typed = self.self_reference(argument).unwrap_or_else(|| self.infer(argument));
+        match typed.expr {
+            Expr::Read(access) if self.checker.rulebook.definitions[access.id].is_stored() => {
+                Typed::flag(Expr::Given(access))
+            }
+            expr if typed.ty == Type::UNKNOWN => Typed::flag(expr),
+            _ => {
+                let error = Diagnostic::error("wrong_arguments", "`given` asks about a fact or an outcome");
+                self.report(error.at(&argument.span, ""))
+            }
+        }
+    }
+
+    fn roll(&mut self, count: &'a ast::Expr, each: &'a ast::Expr, span: &Span) -> Typed {
+        self.record_roll(span);
+        let count = self.expect_number(count);
+        let result = self.infer(each);
+        if result.ty.list {
+            let error =
+                Diagnostic::error("wrong_type", "each result of a `roll` is one thing, but this is a list");
+            self.report(error.at(&each.span, "").help("put `sum(...)` or `count(...)` round it"));
+        }
+        Typed::new(Expr::Roll(Box::new([count, result.expr]), span.clone()), Type::list(result.ty.scalar))
+    }
+
+    /// Builds a comprehension over a list. `result` is given the loop variable.
+    fn map(&mut self, list: Expr, element: Scalar, result: impl FnOnce(Expr) -> Expr) -> Expr {
+        let local = self.new_local();
+        Expr::Each(Box::new((Binder { local, of: element, list, filter: None }, result(Expr::Local(local)))))
+    }
+}
+
+/// Matches `NAME in LIST where FILTER`, with no result before it.
+fn filter_only(expr: &ast::Expr) -> Option<&Comprehension> {
+    match &expr.kind {
+        ExprKind::Each(each) if each.result.is_none() && each.filter.is_some() => Some(each),
+        _ => None,
     }
 }

@@ -1,334 +1,304 @@
-//! Resolves bare names, and names after a dot.
+//! Resolves bare names, quoted names, and members after a dot.
 
-use super::program::{Access, Effects, Expr, Navigation};
-use super::scope::{Scope, Typed, unknown};
+use super::builtin::{Function, SUBJECTS, built_in_member, is_built_in};
+use super::effects::Effects;
+use super::ir::{Access, Expr, Navigation};
+use super::program::Signature;
+use super::scope::{Scope, Typed};
+use super::suggest::path_between;
 use super::types::{Scalar, Type};
-use super::unknown::route;
 use crate::diagnostic::words::{counted, suggestion_or_list};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::layer::{DefId, Space};
-use crate::syntax::ast::{self, Edit, ExprKind, Kind, Name, Reach, Thing, Verb};
+use crate::layer::{DefId, Definition, Space};
+use crate::syntax::ast::{self, ExprKind, Kind, Name, Reach, Thing, Verb};
 use crate::syntax::{commas, is_dash};
 
-const fn many(thing: Thing) -> Type {
-    Type::list(Scalar::Thing(thing))
-}
+/// The owner of a definition that has none.
+const THE_COMBAT: Expr = Expr::Constant(0);
 
-/// The built-in members, besides `score` and `points`.
-pub(super) const LINKS: &[(Thing, &str, Navigation, Type)] = &[
-    (Thing::Combat, "sides", Navigation::Sides, many(Thing::Side)),
-    (Thing::Combat, "units", Navigation::Units, many(Thing::Unit)),
-    (Thing::Combat, "fighters", Navigation::Fighters, many(Thing::Fighter)),
-    (Thing::Side, "enemy", Navigation::Enemy, Type::thing(Thing::Side)),
-    (Thing::Side, "units", Navigation::SideUnits, many(Thing::Unit)),
-    (Thing::Side, "bystanders", Navigation::Bystanders, many(Thing::Unit)),
-    (Thing::Unit, "side", Navigation::Side, Type::thing(Thing::Side)),
-    (Thing::Unit, "fighters", Navigation::UnitFighters, many(Thing::Fighter)),
-    (Thing::Unit, "troops", Navigation::Troops, Type::thing(Thing::Fighter)),
-    (Thing::Fighter, "unit", Navigation::Unit, Type::thing(Thing::Unit)),
-];
-pub(super) const SUBJECTS: [&str; 5] = ["combat", "side", "enemy", "unit", "fighter"];
-
-/// The names that need no declaring, after a dot or with no owner.
-pub fn built_in(owner: Option<Thing>) -> Vec<&'static str> {
-    let links = LINKS.iter().filter(|link| Some(link.0) == owner).map(|link| link.1);
-    match owner {
-        None => SUBJECTS.to_vec(),
-        Some(Thing::Side) => links.chain(["score", "points"]).collect(),
-        Some(Thing::Unit) => links.chain(["points"]).collect(),
-        Some(_) => links.collect(),
-    }
-}
-
-pub fn is_built_in(owner: Option<Thing>, name: &str) -> bool {
-    built_in(owner).contains(&name)
-}
+/// How many rolls one body remembers. That keeps the search short, but a later roll that is repeated gets no warning.
+const MAX_REMEMBERED_ROLLS: usize = 100;
 
 impl<'a> Scope<'_, 'a> {
-    /// Whether a bare name means anything here.
-    pub fn knows(&self, name: &str) -> bool {
-        self.own_names().contains(&name)
-            || self.checker.vocabulary.options.contains(name)
-            || self.checker.rulebook.find(Space::Reading, None, name).is_some()
-    }
-
-    pub(super) fn own_names(&self) -> Vec<&'a str> {
+    /// The names of the parameters, loop variables, `let`s and subjects.
+    pub fn local_names(&self) -> Vec<&'a str> {
         let lets = self.clauses.iter().filter(|labelled| labelled.versions[0].clause.verb == Verb::Let);
         let lets = lets.filter_map(|labelled| labelled.label.as_deref());
-        self.names.iter().map(|(name, _)| *name).chain(lets).chain(SUBJECTS).collect()
+        self.locals.iter().map(|(name, _)| *name).chain(lets).chain(SUBJECTS).collect()
     }
 
-    pub fn bare(&mut self, name: &'a Name, arguments: &'a [ast::Expr], expr: &'a ast::Expr) -> Typed {
+    fn is_participant(&self, name: &str) -> bool {
+        self.participants.is_some_and(|participants| !participants.named(name).is_empty())
+    }
+
+    /// Resolves a name with no dot before it. With no arguments, the first of these wins: a parameter or loop
+    /// variable, a `let`, a subject, a definition, an option, and a participant.
+    pub fn bare_name(&mut self, name: &'a Name, arguments: &'a [ast::Expr], expr: &'a ast::Expr) -> Typed {
         let text = name.text.as_str();
         let declared = self.checker.rulebook.reading_at(&name.span, None, text);
         if !arguments.is_empty() {
-            let own = declared.filter(|&id| self.checker.arity(id) > 0);
-            let built_in = if own.is_none() { self.function(text, arguments, &expr.span) } else { None };
-            return built_in.unwrap_or_else(|| match declared {
-                Some(id) => self.access(id, Expr::Constant(0), arguments, expr),
-                None => self.unknown_bare(name),
-            });
+            // A declared function hides a built-in one, so that adding a built-in breaks no pack.
+            return match (declared, Function::from_name(text)) {
+                (Some(id), None) => self.read(id, THE_COMBAT, arguments, expr),
+                (Some(id), _) if self.checker.arity(id) > 0 => self.read(id, THE_COMBAT, arguments, expr),
+                (_, Some(function)) => self.call(function, arguments, &expr.span),
+                (None, None) => self.report_unknown_name(name),
+            };
         }
-        let local = self.names.iter().rev().find(|(own, _)| *own == text).map(|(_, typed)| typed.clone());
-        self.traits.named_number |= matches!(local, Some((_, Type { scalar: Scalar::Number, .. })));
-        let enemy = |(side, of): Typed| (Expr::Link(Navigation::Enemy, Box::new(side)), of);
-        let subject = |scope: &Self| {
-            if text == "enemy" {
-                scope.thing(Thing::Side).map(enemy)
-            } else {
-                scope.thing(Thing::from_word(text)?)
-            }
-        };
-        if let Some(typed) = local.or_else(|| self.read_let(text, &name.span)).or_else(|| subject(self)) {
+        if let Some((_, local)) = self.locals.iter().rfind(|(local_name, _)| *local_name == text) {
+            self.effects.named_number |= local.ty.scalar == Scalar::Number;
+            return local.clone();
+        }
+        if let Some(typed) = self.read_let(text, &name.span).or_else(|| self.subject_named(text)) {
             return typed;
         }
-        let option = self.checker.vocabulary.options.get_index_of(text);
-        // A unit may be called `Cavalry` beside the option `cavalry`. Its capital tells them apart.
-        let as_typed = self.cast.is_some_and(|cast| cast.names().contains(&name.span.text()));
-        match (declared, option) {
-            _ if as_typed => self.quoted(text, &name.span),
-            (Some(id), _) => self.access(id, Expr::Constant(0), arguments, expr),
-            (None, Some(option)) => (Expr::Constant(option as i64), Type::one(Scalar::Option(option))),
-            _ if self.cast.is_some_and(|cast| !cast.named(text).is_empty()) => self.quoted(text, &name.span),
-            _ => self.unknown_bare(name),
+        // A unit may be called `Cavalry` beside the option `cavalry`, so a match in letter case too comes first.
+        if self.participants.is_some_and(|participants| participants.names().contains(&name.span.text())) {
+            self.quoted_name(text, &name.span)
+        } else if let Some(id) = declared {
+            self.read(id, THE_COMBAT, arguments, expr)
+        } else if let Some(option) = self.checker.vocabulary.options.get_index_of(text) {
+            Typed::new(Expr::Constant(option as i64), Type::one(Scalar::Option(option)))
+        } else if self.is_participant(text) {
+            self.quoted_name(text, &name.span)
+        } else {
+            self.report_unknown_name(name)
         }
     }
 
-    pub fn quoted(&mut self, name: &str, span: &Span) -> Typed {
-        if is_dash(name) && self.cast.is_none_or(|cast| cast.named(name).is_empty()) {
-            return (Expr::Cannot, Type::NUMBER);
+    fn subject_named(&self, name: &str) -> Option<Typed> {
+        if name == "enemy" {
+            let side = self.enclosing(Thing::Side)?;
+            return Some(Typed::new(Expr::Link(Navigation::Enemy, Box::new(side.expr)), side.ty));
         }
-        let Some(cast) = self.cast else {
+        self.enclosing(Thing::from_word(name)?)
+    }
+
+    /// Resolves the name of a participant, or the score `"-"`.
+    pub fn quoted_name(&mut self, name: &str, span: &Span) -> Typed {
+        if is_dash(name) && !self.is_participant(name) {
+            return Typed::number(Expr::Cannot);
+        }
+        let Some(participants) = self.participants else {
             let option = name.to_lowercase().replace([' ', '-'], "_");
-            let help = match self.checker.vocabulary.options.contains(&option) {
-                true => format!("an option is written without quotes: `{option}`"),
-                false => "rules hold for any combat, so only an example can name a unit; declare a fact, and give it to that unit".to_owned(),
+            let help = if self.checker.vocabulary.options.contains(&option) {
+                format!("an option is written without quotes: `{option}`")
+            } else {
+                "rules hold for any combat, so only an example can name a unit; declare a fact, and give it to that unit".to_owned()
             };
-            return self.report(
-                Diagnostic::error("misplaced", "a name in quotes cannot stand here").at(span, "").help(help),
-            );
+            let error = Diagnostic::error("misplaced", "a name in quotes cannot stand here");
+            return self.report(error.at(span, "").help(help));
         };
-        match cast.named(name).as_slice() {
+        match participants.named(name).as_slice() {
             [] => {
-                let error = Diagnostic::error(
-                    "unknown_unit",
-                    format!("this combat has no unit, fighter or side called `{name}`"),
-                );
-                self.report(error.at(span, "").maybe_help(suggestion_or_list(name, &cast.names(), "it has")))
+                let message = format!("this combat has no unit, fighter or side called `{name}`");
+                let help = suggestion_or_list(name, &participants.names(), "it has");
+                self.report(Diagnostic::error("unknown_unit", message).at(span, "").maybe_help(help))
             }
             [(Thing::Fighter, _), (Thing::Fighter, _), ..] => {
                 let error = Diagnostic::error("duplicate", format!("several fighters are called `{name}`"));
                 self.report(error.at(span, "").help("give them different names"))
             }
-            [(thing, index), ..] => (Expr::Constant(*index as i64), Type::thing(*thing)),
+            [(thing, index), ..] => Typed::new(Expr::Constant(*index as i64), Type::thing(*thing)),
         }
     }
 
+    /// Resolves `RECEIVER.NAME(ARGUMENTS)`, the whole of which is `expr`.
     pub fn member(
         &mut self,
-        of: &'a ast::Expr,
+        receiver: &'a ast::Expr,
         name: &'a Name,
         arguments: &'a [ast::Expr],
         expr: &'a ast::Expr,
     ) -> Typed {
-        if let ExprKind::Member { of: owner, name: points, .. } = &of.kind
+        if let ExprKind::Member { of: earner, name: points, .. } = &receiver.kind
             && points.text == "points"
         {
-            return self.points(owner, name, &expr.span);
+            return self.points(earner, name, &expr.span);
         }
-        let Some((owner, thing)) = self.owner(of) else { return unknown() };
+        let Some((owner, thing)) = self.receiver(receiver) else { return Typed::ERROR };
         if let Some(id) = self.checker.rulebook.reading_at(&name.span, Some(thing), &name.text) {
-            return self.access(id, owner, arguments, expr);
-        }
-        let link = LINKS.iter().find(|link| link.0 == thing && link.1 == name.text);
-        match link {
-            _ if !arguments.is_empty() && is_built_in(Some(thing), &name.text) => self.report(
-                Diagnostic::error("wrong_arguments", format!("`{}` takes no brackets", name.text))
-                    .at(&expr.span, ""),
-            ),
-            Some(&(_, _, link, of)) => (Expr::Link(link, Box::new(owner)), of),
-            None if thing == Thing::Side && name.text == "score" => {
-                self.traits.absorb(&Effects {
-                    score: Some(expr.span.clone()),
-                    changes: true,
-                    changes_at_start: true,
-                    ..Effects::default()
-                });
-                (Expr::Score(Box::new(owner)), Type::NUMBER)
-            }
-            None => self.unknown_member(of, thing, name),
+            self.read(id, owner, arguments, expr)
+        } else if !arguments.is_empty() && is_built_in(Some(thing), &name.text) {
+            let error = Diagnostic::error("wrong_arguments", format!("`{}` takes no brackets", name.text));
+            self.report(error.at(&expr.span, ""))
+        } else if let Some(member) = built_in_member(thing, &name.text) {
+            Typed::new(Expr::Link(member.navigation, Box::new(owner)), member.ty)
+        } else if thing == Thing::Side && name.text == "score" {
+            self.effects.merge(&Effects {
+                score: Some(expr.span.clone()),
+                changes: true,
+                changes_at_start: true,
+                ..Effects::default()
+            });
+            Typed::number(Expr::Score(Box::new(owner)))
+        } else {
+            self.report_unknown_member(receiver, thing, name)
         }
     }
 
-    /// Names the fact whose clauses are being checked, which would otherwise depend on itself.
-    pub fn plain_fact(&mut self, expr: &'a ast::Expr) -> Option<Typed> {
-        let (ExprKind::Member { of, name, arguments }, Some(id)) = (&expr.kind, self.id) else { return None };
+    /// Resolves the argument of `given` if it names the very fact whose clauses are being checked. `given` does
+    /// not evaluate the fact, so that is no cycle.
+    pub fn self_reference(&mut self, expr: &'a ast::Expr) -> Option<Typed> {
+        let (ExprKind::Member { of: receiver, name, arguments }, Some(id)) = (&expr.kind, self.id) else {
+            return None;
+        };
         let definition = &self.checker.rulebook.definitions[id];
         if definition.name() != name.text || !arguments.is_empty() || self.checker.arity(id) > 0 {
             return None;
         }
-        let (owner, _) = self
-            .owner(of)
-            .filter(|(_, thing)| definition.is_stored() && definition.owner() == Some(*thing))?;
+        let (owner, thing) = self.receiver(receiver)?;
+        if !definition.is_stored() || definition.owner() != Some(thing) {
+            return None;
+        }
         let access = Access { id, owner, arguments: Vec::new(), span: expr.span.clone() };
-        Some((Expr::Read(Box::new(access)), Type::FLAG))
+        Some(Typed::flag(Expr::Read(Box::new(access))))
     }
 
-    fn owner(&mut self, expr: &'a ast::Expr) -> Option<(Expr, Thing)> {
-        let (code, of) = match &expr.kind {
+    /// Checks what stands before a dot, which must be one thing. Returns `None` after an error.
+    fn receiver(&mut self, expr: &'a ast::Expr) -> Option<(Expr, Thing)> {
+        let typed = match &expr.kind {
+            // Before a dot, a participant comes before a definition or an option of the same name.
             ExprKind::Call { name, .. }
-                if self.cast.is_some_and(|cast| !cast.named(&name.text).is_empty())
-                    && !self.own_names().contains(&name.text.as_str()) =>
+                if self.is_participant(&name.text) && !self.local_names().contains(&name.text.as_str()) =>
             {
-                self.quoted(&name.text, &name.span)
+                let participant = self.quoted_name(&name.text, &name.span);
+                self.checker.types.record(&expr.span, participant.ty);
+                participant
             }
-            _ => self.expression(expr),
+            _ => self.infer(expr),
         };
-        match of {
+        match typed.ty {
             Type::UNKNOWN => None,
-            Type { scalar: Scalar::Thing(thing), list: false } => Some((code, thing)),
-            _ => {
-                let what = self.checker.describe(of);
-                let help = of.list.then(|| format!("ask about its members, as in `any(x in {expr} where ...)` or `sum(... for x in {expr})`"));
-                let error = Diagnostic::error(
-                    "wrong_type",
-                    format!("a dot follows one side, unit or fighter, but this is {what}"),
-                );
-                self.report(error.at(&expr.span, what).maybe_help(help));
+            Type { scalar: Scalar::Thing(thing), list: false } => Some((typed.expr, thing)),
+            ty => {
+                let found = self.checker.describe(ty);
+                let message = format!("a dot follows one side, unit or fighter, but this is {found}");
+                let help = ty.list.then(|| {
+                    format!("ask about its members, as in `any(x in {expr} where ...)` or `sum(... for x in {expr})`")
+                });
+                self.report(Diagnostic::error("wrong_type", message).at(&expr.span, found).maybe_help(help));
                 None
             }
         }
     }
 
-    fn points(&mut self, owner: &'a ast::Expr, name: &Name, span: &Span) -> Typed {
+    /// Resolves `EARNER.points.BONUS`.
+    fn points(&mut self, earner: &'a ast::Expr, name: &Name, span: &Span) -> Typed {
         let rulebook = self.checker.rulebook;
-        let Some((code, of)) = self.owner(owner) else { return unknown() };
+        let Some((owner, thing)) = self.receiver(earner) else { return Typed::ERROR };
         let Some(bonus) = rulebook.find(Space::Bonus, None, &name.text) else {
-            let bonuses: Vec<&str> = rulebook
-                .definitions
-                .keys()
-                .filter(|key| key.space == Space::Bonus)
-                .map(|key| key.name.as_str())
-                .collect();
-            let absent = rulebook.why_absent(name, |it| {
-                matches!(it.kind, Kind::Bonus | Kind::Tiebreak)
-                    && it.edit != Edit::Amend
-                    && it.name.text == name.text
-            });
-            return self.report(absent.unwrap_or_else(|| {
-                let error =
-                    Diagnostic::error("unknown_name", format!("there is no bonus called `{}`", name.text));
-                error.at(&name.span, "").maybe_help(suggestion_or_list(
-                    &name.text,
-                    &bonuses,
-                    "the bonuses are",
-                ))
-            }));
+            return self.report_unknown_bonus(name);
         };
         let definition = &rulebook.definitions[bonus];
-        if of != Thing::Side && (of != Thing::Unit || definition.reach() == Reach::Side) {
-            let error =
-                Diagnostic::error("wrong_type", format!("a {of} does not earn `{}`", name.text)).at(span, "");
-            return self.report(error.help(format!(
-                "write `{}.points.{}`",
-                route(of, owner.span.text(), Thing::Side),
-                name.text
-            )));
+        let can_earn = thing == Thing::Side || (thing == Thing::Unit && definition.reach() != Reach::Side);
+        if !can_earn {
+            let error = Diagnostic::error("wrong_type", format!("a {thing} does not earn `{}`", name.text));
+            let side = path_between(thing, earner.span.text(), Thing::Side);
+            return self.report(error.at(span, "").help(format!("write `{side}.points.{}`", name.text)));
         }
         self.checker.signature(bonus, span);
         self.reads.push((bonus, None));
-        // A tiebreak's points depend on the whole score.
-        let score = (definition.kind() == Kind::Tiebreak).then(|| span.clone());
-        self.traits.absorb(&Effects {
+        self.effects.merge(&Effects {
             points: Some(span.clone()),
-            score,
+            // A tiebreak's points depend on the whole score.
+            score: (definition.kind() == Kind::Tiebreak).then(|| span.clone()),
             changes: true,
             changes_at_start: true,
             ..Effects::default()
         });
-        (Expr::Points { bonus, of, owner: Box::new(code) }, Type::NUMBER)
+        Typed::number(Expr::Points { bonus, of: thing, owner: Box::new(owner) })
     }
 
-    fn access(&mut self, id: DefId, owner: Expr, given: &'a [ast::Expr], expr: &'a ast::Expr) -> Typed {
-        let definition = &self.checker.rulebook.definitions[id];
+    /// Checks a read of a definition, the whole of which is `expr`.
+    fn read(&mut self, id: DefId, owner: Expr, arguments: &'a [ast::Expr], expr: &'a ast::Expr) -> Typed {
+        let definitions = &self.checker.rulebook.definitions;
+        let definition = &definitions[id];
         let mut signature = self.checker.signature(id, &expr.span);
         self.reads.push((id, self.moment));
-        if given.len() != signature.parameters.len() {
-            let parameters = &definition.declaration.parameters;
-            let form = match signature.parameters.len() {
-                0 => String::new(),
-                _ if parameters.is_empty() => "(other)".to_owned(),
-                _ => format!("({})", commas(parameters.iter().map(|parameter| &parameter.name.text))),
-            };
-            let needs = counted(signature.parameters.len(), "thing");
-            let error = Diagnostic::error(
-                "wrong_arguments",
-                format!("`{}` takes {needs} in brackets, not {}", definition.key(), given.len()),
-            );
-            self.report(error.at(&expr.span, "").help(format!("write it as `{}{form}`", definition.key())));
-            return (
-                Expr::Constant(0),
-                if definition.kind() == Kind::Outcome { Type::UNKNOWN } else { signature.result },
-            );
+        if arguments.len() != signature.parameters.len() {
+            return self.report_wrong_arity(definition, &signature, arguments.len(), &expr.span);
         }
-        let mut arguments = Vec::new();
-        for (argument, wanted) in given.iter().zip(&signature.parameters) {
-            let ((code, _), traits) = self.apart(|scope| scope.expect(argument, *wanted));
-            self.traits.absorb(&traits);
-            arguments.push((code, traits.dice.is_some()));
+        let mut lowered = Vec::new();
+        for (argument, expected) in arguments.iter().zip(&signature.parameters) {
+            let (typed, effects) = self.isolate_effects(|scope| scope.expect(argument, *expected));
+            self.effects.merge(&effects);
+            lowered.push((typed.expr, effects.dice.is_some()));
         }
         if signature.effects.dice.take().is_some() {
-            self.roll(&expr.span);
-            self.note_rolled(expr);
+            self.record_roll(&expr.span);
+            self.warn_if_rolled_twice(expr);
         }
-        self.traits.absorb(&signature.effects.seen_from(&expr.span));
-        if let (Kind::Outcome, None, Some(reader), Some((clause, version))) =
-            (definition.kind(), self.moment, self.id, self.current)
-            && self.version(clause, version).origin != self.checker.rulebook.definitions[reader].origin
+        self.effects.merge(&signature.effects.read_from(&expr.span));
+        if definition.kind() == Kind::Outcome
+            && self.moment.is_none()
+            && let (Some(reader), Some(current)) = (self.id, self.current)
+            && self.version(current).origin != definitions[reader].origin
         {
             self.checker.outcome_reads.push((reader, expr.span.clone()));
         }
-        (Expr::Read(Box::new(Access { id, owner, arguments, span: expr.span.clone() })), signature.result)
+        let access = Access { id, owner, arguments: lowered, span: expr.span.clone() };
+        Typed::new(Expr::Read(Box::new(access)), signature.result)
     }
 
-    fn note_rolled(&mut self, expr: &ast::Expr) {
+    fn report_wrong_arity(
+        &mut self,
+        definition: &Definition,
+        signature: &Signature,
+        given: usize,
+        span: &Span,
+    ) -> Typed {
+        let (key, parameters) = (definition.key(), &definition.declaration.parameters);
+        let brackets = match signature.parameters.len() {
+            0 => String::new(),
+            _ if parameters.is_empty() => "(other)".to_owned(),
+            _ => format!("({})", commas(parameters.iter().map(|parameter| &parameter.name.text))),
+        };
+        let needed = counted(signature.parameters.len(), "thing");
+        let error =
+            Diagnostic::error("wrong_arguments", format!("`{key}` takes {needed} in brackets, not {given}"));
+        self.report(error.at(span, "").help(format!("write it as `{key}{brackets}`")));
+        // With its real type, an outcome would get a second error if it is the target of a `set`.
+        let ty = if definition.kind() == Kind::Outcome { Type::UNKNOWN } else { signature.result };
+        Typed { ty, ..Typed::ERROR }
+    }
+
+    fn warn_if_rolled_twice(&mut self, expr: &ast::Expr) {
         let text = expr.to_string();
         match self.rolled.iter().find(|(earlier, _)| *earlier == text) {
-            Some((_, first)) if !self.again => {
-                let warning = Diagnostic::warning(
-                    "rolled_twice",
-                    format!("`{text}` rolls its dice afresh each time that it is named"),
-                )
-                .at(&expr.span, "a second roll")
-                .at(first, "the first roll")
-                .help(format!(
+            Some((_, first)) if !self.in_again => {
+                let message = format!("`{text}` rolls its dice afresh each time that it is named");
+                let help = format!(
                     "to use one roll twice, name it with `let`; if two rolls are meant, write `{text} again`"
-                ));
-                self.report(warning);
+                );
+                let warning = Diagnostic::warning("rolled_twice", message)
+                    .at(&expr.span, "a second roll")
+                    .at(first, "the first roll");
+                self.report(warning.help(help));
             }
-            Some(_) => {}
-            // The search is kept short, at the price of a warning in a definition with very many rolls.
-            None if self.rolled.len() >= 100 => {}
-            None => self.rolled.push((text, expr.span.clone())),
+            None if self.rolled.len() < MAX_REMEMBERED_ROLLS => self.rolled.push((text, expr.span.clone())),
+            _ => {}
         }
     }
 
-    /// Checks `FACT next round`.
+    /// Checks `FACT next round`, which reads the fact's `next` or, if it has none, the fact.
     pub fn next_round(&mut self, term: &'a ast::Expr, span: &Span) -> Typed {
         let rulebook = self.checker.rulebook;
-        match self.expression(term) {
-            (Expr::Read(mut access), of)
-                if self.cast.is_some() && rulebook.definitions[access.id].kind() == Kind::Fact =>
+        let Typed { expr, ty } = self.infer(term);
+        match expr {
+            Expr::Read(mut access)
+                if self.participants.is_some() && rulebook.definitions[access.id].kind() == Kind::Fact =>
             {
                 let fact = &rulebook.definitions[access.id];
                 access.id = rulebook.find(Space::Next, fact.owner(), fact.name()).unwrap_or(access.id);
                 self.reads.push((access.id, None));
-                (Expr::Read(access), of)
+                Typed::new(Expr::Read(access), ty)
             }
-            (_, Type::UNKNOWN) => unknown(),
-            _ => self.report(
-                Diagnostic::error("misplaced", "`next round` follows a fact, in an `expect`").at(span, ""),
-            ),
+            _ if ty == Type::UNKNOWN => Typed::ERROR,
+            _ => {
+                let error = Diagnostic::error("misplaced", "`next round` follows a fact, in an `expect`");
+                self.report(error.at(span, ""))
+            }
         }
     }
 }

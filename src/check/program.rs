@@ -1,24 +1,27 @@
-//! The checked rules: every name resolved, every type known, every layer's say worked into plain code.
+//! The checker's output: every definition with its signature and its lowered bodies.
 
-use std::sync::Arc;
+use super::effects::{Effects, Moment};
+use super::ir::{Best, Body, Expr};
+use super::type_table::TypeTable;
+use super::types::{Type, Vocabulary};
+use crate::layer::{DefId, Rulebook, Space};
+use crate::syntax::DASH_NUMBER;
+use crate::syntax::ast::{Bounds, Kind, Mark, Thing};
 
-use indexmap::IndexSet;
-
-use super::types::{Scalar, Type};
-use crate::diagnostic::{Diagnostic, Span};
-use crate::layer::{DefId, Rulebook, Version};
-use crate::syntax::ast::{Bounds, Kind, Mark, Operator, Thing, Verb};
-
+/// Checked rules, ready to be evaluated against any combat.
 #[derive(Debug)]
 pub struct Program {
     pub rulebook: Rulebook,
     pub vocabulary: Vocabulary,
+    /// By `DefId`.
     pub checked: Vec<CheckedDefinition>,
+    pub types: TypeTable,
     pub core: Core,
-    /// The steps before `score`, and those after it. With no `score`, all count as after it.
+    /// The steps before `score` in the sequence. Empty if the sequence has no `score`.
     pub before_score: Vec<DefId>,
+    /// The other steps.
     pub after_score: Vec<DefId>,
-    /// How much there was to check: about one for each word.
+    /// The work that checking took, in words of source. Commands that check many variants budget by it.
     pub size: usize,
 }
 
@@ -27,57 +30,61 @@ impl Program {
         self.rulebook.ids().filter(move |&id| kinds.contains(&self.rulebook.definitions[id].kind()))
     }
 
-    /// Marks everything that the given definitions read, directly or not, and themselves.
+    /// For each definition, whether it is one of the `roots` or something that they read, directly or not.
+    /// `extra_edge` may name one more definition to follow from each.
     pub fn reach(
         &self,
-        from: impl IntoIterator<Item = DefId>,
-        further: impl Fn(DefId) -> Option<DefId>,
+        roots: impl IntoIterator<Item = DefId>,
+        extra_edge: impl Fn(DefId) -> Option<DefId>,
     ) -> Vec<bool> {
         let mut reached = vec![false; self.checked.len()];
-        let mut pending: Vec<DefId> = from.into_iter().collect();
+        let mut pending: Vec<DefId> = roots.into_iter().collect();
         while let Some(id) = pending.pop() {
-            if !std::mem::replace(&mut reached[id], true) {
-                pending.extend(self.checked[id].reads.iter().map(|(read, _)| *read).chain(further(id)));
+            if !reached[id] {
+                reached[id] = true;
+                pending.extend(self.checked[id].reads.iter().map(|(read, _)| *read).chain(extra_edge(id)));
             }
         }
         reached
     }
 
-    /// Whether a round can be won or lost, so that a score sheet has something to say.
+    /// Whether a round can be won or lost, so that there is a score sheet.
     pub fn is_scored(&self) -> bool {
         let is_amended = |id: &DefId| !self.rulebook.definitions[*id].amendments.is_empty();
         self.of_kind(&[Kind::Bonus, Kind::Tiebreak]).next().is_some()
             || [self.core.wins, self.core.loses].iter().any(is_amended)
     }
 
-    /// Marks everything that can bear on a result.
+    /// For each definition, whether it can affect any result.
     pub fn in_play(&self) -> Vec<bool> {
         let is_root = |id: &DefId| {
             let definition = &self.rulebook.definitions[*id];
-            let acts = matches!(
+            let runs_unasked = matches!(
                 definition.kind(),
                 Kind::Bonus | Kind::Tiebreak | Kind::Step | Kind::Forbid | Kind::Warn
             );
-            acts || definition.origin.layer == 0 || definition.has(Mark::Reported)
+            let is_core = definition.origin.layer == 0;
+            runs_unasked || is_core || definition.has(Mark::Reported)
         };
         self.reach(self.rulebook.ids().filter(is_root), |id| self.checked[id].partner)
     }
 }
 
-/// The options of every choice. An option has one number in all the choices that have it.
-#[derive(Clone, Debug, Default)]
-pub struct Vocabulary {
-    pub options: IndexSet<String>,
-    pub choices: Vec<(DefId, Vec<usize>)>,
-}
-
-impl Vocabulary {
-    pub fn options_of(&self, choice: DefId) -> &[usize] {
-        self.choices.binary_search_by_key(&choice, |(id, _)| *id).map_or(&[], |at| &self.choices[at].1)
+impl Best {
+    /// The first key that is a fact about each candidate. A combat file can set that fact to settle a tie.
+    pub fn deciding_fact(&self, program: &Program) -> Option<DefId> {
+        self.keys.iter().find_map(|key| {
+            let Expr::Read(access) = key else { return None };
+            // A relation is about the thing at its far end, and any other fact about its owner.
+            let about = access.arguments.first().map_or(&access.owner, |(other, _)| other);
+            let is_candidate = matches!(about, Expr::Local(local) if *local == self.binder.local);
+            let is_fact = program.rulebook.definitions[access.id].kind() == Kind::Fact;
+            (is_fact && is_candidate && !program.rulebook.is_shadowed(access.id)).then_some(access.id)
+        })
     }
 }
 
-/// The definitions and options of `core` that the interpreter itself reads.
+/// The definitions and options of rules/core.rules, which are the only names that the interpreter knows.
 #[derive(Clone, Copy, Debug)]
 pub struct Core {
     pub engages: DefId,
@@ -87,270 +94,99 @@ pub struct Core {
     pub margin: DefId,
     pub over: DefId,
     pub prevails: DefId,
+    /// `unit.left_at_end`.
     pub left: DefId,
+    /// The option `none` of the choice `arc`.
     pub none: i64,
+    /// The option `front` of the choice `arc`.
     pub front: i64,
 }
 
 impl Core {
+    /// Returns `None` if the rules have removed any of them.
+    pub(super) fn find(rulebook: &Rulebook, vocabulary: &Vocabulary) -> Option<Self> {
+        let find = |owner, name| rulebook.find_for(Some(0), Space::Reading, Some(owner), name);
+        let arcs = vocabulary.options_of(rulebook.find(Space::Choice, None, "arc")?);
+        let arc = |name: &str| {
+            let option = vocabulary.options.get_index_of(name)?;
+            arcs.contains(&option).then_some(option as i64)
+        };
+        Some(Self {
+            engages: find(Thing::Unit, "engages")?,
+            in_combat: find(Thing::Unit, "in_combat")?,
+            wins: find(Thing::Side, "wins")?,
+            loses: find(Thing::Side, "loses")?,
+            margin: find(Thing::Side, "margin")?,
+            over: find(Thing::Combat, "over")?,
+            prevails: find(Thing::Side, "prevails")?,
+            left: find(Thing::Unit, "left_at_end")?,
+            none: arc("none")?,
+            front: arc("front")?,
+        })
+    }
+
     /// The values that say how a round or a combat came out.
     pub fn results(&self) -> [DefId; 6] {
         [self.wins, self.loses, self.margin, self.over, self.prevails, self.left]
     }
 }
 
-/// One checked definition. Each kind fills only the parts that it has.
+/// One checked definition. Each kind of definition fills only the fields that apply to it.
 #[derive(Debug, Default)]
 pub struct CheckedDefinition {
     pub signature: Signature,
+    /// Set for a fact or an outcome.
     pub stored: Option<Stored>,
-    /// Its clauses. A fact or outcome has them only if rules amend how it is seen.
+    /// Its clauses. A fact or outcome has a body only if clauses adjust the stored value when it is read.
     pub body: Option<Body>,
+    /// The value of a fact or outcome that the combat does not state.
     pub default: Option<Body>,
-    /// Where `add` stops, for an outcome.
+    /// The `at most` clauses of an outcome, which cap what `add` can raise it to.
     pub limit: Option<Body>,
-    /// A fact's `next`, and a `next`'s fact.
+    /// For a fact, its `next`. For a `next`, its fact.
     pub partner: Option<DefId>,
-    /// The cells of a table. A later one overrides an earlier one.
+    /// The cells of a table. Where they overlap, the later one counts.
     pub cells: Vec<TableCell>,
-    /// The definitions that it reads, each with the moment that it asks for.
+    /// The definitions that it reads directly, each with the moment that it asks for, if any.
     pub reads: Vec<(DefId, Option<Moment>)>,
 }
 
-/// What a reader of a definition needs to know.
+/// What a caller needs to know about a definition.
 #[derive(Clone, Debug, Default)]
 pub struct Signature {
     pub result: Type,
     pub parameters: Vec<Type>,
     pub effects: Effects,
-    /// The length of the longest chain of definitions below it.
+    /// The length of the longest chain of definitions that it reads.
     pub depth: usize,
 }
 
-/// What working something out involves, even indirectly.
-#[derive(Clone, Debug, Default)]
-pub struct Effects {
-    pub dice: Option<Span>,
-    pub score: Option<Span>,
-    pub points: Option<Span>,
-    /// Whether it can change during the round.
-    pub changes: bool,
-    /// Whether it can change even when it is read `at start`.
-    pub changes_at_start: bool,
-    /// Whether it reads a `target` whose bounds allow scores above 7.
-    pub wide_target: bool,
-    /// Whether it reads a number by the name of a parameter or of a loop. Its callers do not inherit this.
-    pub named_number: bool,
-}
-
-impl Effects {
-    /// Whether it may be a roll, or a score for a larger die. Against such a number, `-` is out of reach.
-    pub fn may_be_roll(&self) -> bool {
-        self.dice.is_some() || self.changes || self.wide_target || self.named_number
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Moment {
-    Start,
-    Now,
-}
-
+/// How a fact or an outcome is stored in a combat.
 #[derive(Clone, Copy, Debug)]
 pub struct Stored {
     pub owner: Thing,
     pub is_outcome: bool,
+    /// Whether its type is `target`: a score to roll, such as 4+.
     pub is_target: bool,
     pub bounds: Bounds,
+    /// For a relation, the kind of thing at its far end.
     pub per: Option<Thing>,
+    /// Whether it is marked `own`, so that a fighter does not inherit it from its unit.
     pub own: bool,
+    /// Whether the relation is the same in both directions.
     pub mutual: bool,
 }
 
 impl Stored {
-    /// Whether it is a `target` that may be above 7, for which 7 is a score like any other.
+    /// Whether it is a `target` that may be above 7. For such a target 7 is an ordinary score, and not `"-"`.
     pub fn is_wide_target(&self) -> bool {
-        self.is_target && self.bounds.high.is_some_and(|high| high > crate::syntax::DASH_NUMBER)
+        self.is_target && self.bounds.high.is_some_and(|high| high > DASH_NUMBER)
     }
 }
 
 #[derive(Debug)]
 pub struct TableCell {
-    /// For each dimension, the ranges that it covers.
+    /// For each dimension, the inclusive ranges of arguments that select this cell.
     pub covers: Vec<Vec<(i64, i64)>>,
     pub value: i64,
-}
-
-/// The clauses of a definition. Its owner is local 0, and its parameters follow.
-#[derive(Debug, Default)]
-pub struct Body {
-    pub locals: usize,
-    /// Code that runs at most once, and only if it is read.
-    pub lazies: Vec<Lazy>,
-    /// Every clause that may apply, in the order written.
-    pub clauses: Vec<Clause>,
-    /// The result of the `gives` stage.
-    pub gives: Option<Expr>,
-    pub actors: Vec<Binder>,
-    pub keys: Vec<Expr>,
-    pub message: Option<Interpolation>,
-}
-
-#[derive(Debug)]
-pub struct Lazy {
-    pub code: Expr,
-    pub rolls: bool,
-}
-
-#[derive(Debug)]
-pub struct Clause {
-    pub version: Version,
-    pub label: Option<String>,
-    pub applies: Expr,
-    pub amount: Expr,
-    pub amount_type: Type,
-    pub place: Option<Access>,
-    pub words: Option<Interpolation>,
-}
-
-impl Clause {
-    pub fn verb(&self) -> Verb {
-        self.version.clause.verb
-    }
-
-    pub fn span(&self) -> &Span {
-        &self.version.clause.span
-    }
-}
-
-pub type Interpolation = Vec<Fragment>;
-
-#[derive(Debug)]
-pub enum Fragment {
-    Text(String),
-    Hole { code: Expr, of: Type, forms: Option<(String, String)> },
-}
-
-/// A name that takes each member of a list in turn.
-#[derive(Clone, Debug)]
-pub struct Binder {
-    pub local: usize,
-    pub of: Scalar,
-    pub list: Expr,
-    pub filter: Option<Expr>,
-}
-
-/// `best(NAME in LIST by KEYS)`.
-#[derive(Clone, Debug)]
-pub struct Best {
-    pub binder: Binder,
-    pub keys: Vec<Expr>,
-    /// Whether the keys ended with `name`, by which their author says that any of those who tie will do.
-    pub accepts_ties: bool,
-    pub span: Span,
-}
-
-impl Best {
-    /// The first key that is a fact about each member, with which a combat file can settle a tie.
-    pub fn deciding_fact(&self, program: &Program) -> Option<DefId> {
-        let is_member = |code: &Expr| matches!(code, Expr::Local(local) if *local == self.binder.local);
-        self.keys.iter().find_map(|key| {
-            let Expr::Read(access) = key else { return None };
-            let about = access.arguments.first().map_or(&access.owner, |(other, _)| other);
-            let is_fact = program.rulebook.definitions[access.id].kind() == Kind::Fact;
-            (is_fact && is_member(about) && !program.rulebook.is_shadowed(access.id)).then_some(access.id)
-        })
-    }
-}
-
-/// A definition with its owner and arguments. A definition with no owner has the combat.
-#[derive(Clone, Debug)]
-pub struct Access {
-    pub id: DefId,
-    pub owner: Expr,
-    /// Each with whether it rolls dice.
-    pub arguments: Vec<(Expr, bool)>,
-    pub span: Span,
-}
-
-/// Flags are 0 and 1. Options and things are their numbers.
-#[derive(Clone, Debug)]
-pub enum Expr {
-    Constant(i64),
-    /// `"-"`, the score that no roll reaches.
-    Cannot,
-    Local(usize),
-    Lazy(usize),
-    /// The amount of one of the body's parts, noted as the one that counted.
-    Cite(usize),
-    Clash(Arc<Diagnostic>),
-    Read(Box<Access>),
-    /// A fact or outcome before its own clauses apply.
-    Stored(Box<Access>),
-    /// Whether the combat file states a fact or outcome.
-    Given(Box<Access>),
-    Link(Navigation, Box<Expr>),
-    Points {
-        bonus: DefId,
-        of: Thing,
-        owner: Box<Expr>,
-    },
-    Score(Box<Expr>),
-    Not(Box<Expr>),
-    All(Vec<Expr>),
-    Any(Vec<Expr>),
-    /// Each operand comes with whether it may be a roll.
-    Compare(Operator, Box<[(Expr, bool); 2]>),
-    Arithmetic {
-        first: Box<Expr>,
-        rest: Vec<(Operator, Expr)>,
-        span: Span,
-    },
-    If {
-        arms: Vec<(Expr, Expr)>,
-        otherwise: Box<Expr>,
-    },
-    At(Moment, Box<Expr>),
-    /// Members, or lists whose members are all taken.
-    List(Vec<Expr>),
-    Each(Box<(Binder, Expr)>),
-    Best(Box<Best>),
-    Fold(Fold, Box<Expr>, Span),
-    Keep {
-        highest: bool,
-        operands: Box<[Expr; 2]>,
-    },
-    Dice {
-        count: i64,
-        faces: i64,
-    },
-    OneOf(Box<Expr>, Span),
-    Roll(Box<[Expr; 2]>, Span),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fold {
-    Sum,
-    Min,
-    Max,
-    Any,
-    All,
-}
-
-/// A built-in way from one thing to others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Navigation {
-    Sides,
-    Units,
-    Fighters,
-    /// Bystanders too.
-    ListedUnits,
-    ListedFighters,
-    Enemy,
-    SideUnits,
-    Bystanders,
-    Side,
-    UnitFighters,
-    Troops,
-    Unit,
 }

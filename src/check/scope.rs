@@ -1,96 +1,120 @@
-//! The names in reach while one body is checked, and what has been learnt about it so far.
+//! The state for checking one body: the names in scope, and the IR and effects gathered so far.
+//!
+//! The methods that do the checking are in `body`, `overrides`, `expression`, `name` and `function`.
 
 use rustc_hash::FxHashMap;
 
-use super::Checker;
-use super::program::{Body, Effects, Expr, Lazy, Moment, Navigation};
-use super::types::{Scalar, Type};
+use super::builtin::OTHER;
+use super::checker::Checker;
+use super::effects::{Effects, Moment};
+use super::ir::{Body, Expr, Lazy, Navigation};
+use super::types::Type;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::layer::{DefId, Labelled};
+use crate::layer::{DefId, Definition, Labelled, Version};
 use crate::syntax::ast::Thing;
 
-pub type Typed = (Expr, Type);
+/// A lowered expression with its type.
+#[derive(Clone)]
+pub struct Typed {
+    pub expr: Expr,
+    pub ty: Type,
+}
 
-/// The units, fighters and sides that an example or a question may name.
+impl Typed {
+    /// Stands for an expression whose error has been reported.
+    pub const ERROR: Self = Self { expr: Expr::Constant(0), ty: Type::UNKNOWN };
+
+    pub fn new(expr: Expr, ty: Type) -> Self {
+        Self { expr, ty }
+    }
+
+    pub fn number(expr: Expr) -> Self {
+        Self { expr, ty: Type::NUMBER }
+    }
+
+    pub fn flag(expr: Expr) -> Self {
+        Self { expr, ty: Type::FLAG }
+    }
+}
+
+/// The sides, units and fighters of one combat, which an example or a query may name.
 pub trait Participants {
-    /// Everything with this name.
+    /// The kind and index of everything with this name.
     fn named(&self, name: &str) -> Vec<(Thing, usize)>;
     fn names(&self) -> Vec<&str>;
 }
 
-/// A piece of a clause, which is checked once, when it is first needed.
+/// One version of one clause: indices into [`Scope::clauses`], and then into that clause's versions.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct VersionId {
+    pub clause: usize,
+    pub version: usize,
+}
+
+impl VersionId {
+    /// The clause as first written, before any `replace` or `drop`.
+    pub fn original(clause: usize) -> Self {
+        Self { clause, version: 0 }
+    }
+
+    /// Another version of the same clause.
+    pub fn sibling(self, version: usize) -> Self {
+        Self { version, ..self }
+    }
+}
+
+/// A part of a clause that other clauses can refer to. It is checked once, when first needed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ClauseField {
-    When(usize, usize),
-    Amount(usize, usize),
+    When(VersionId),
+    Amount(VersionId),
+    /// The value of the `let` with this index, over all its versions.
     Let(usize),
+}
+
+/// What [`Scope::finish`] returns.
+pub struct CheckedBody {
+    pub body: Body,
+    pub effects: Effects,
+    pub reads: Vec<(DefId, Option<Moment>)>,
 }
 
 pub struct Scope<'c, 'a> {
     pub checker: &'c mut Checker<'a>,
+    /// The definition being checked. `None` for a lone expression.
     pub id: Option<DefId>,
-    pub cast: Option<&'c dyn Participants>,
-    pub body: Body,
-    /// Parameters and the names of loops, innermost last.
-    pub names: Vec<(&'a str, Typed)>,
-    /// How many of `names` every clause sees.
-    pub shared_names: usize,
-    /// What `fighter`, `unit`, `side` and `enemy` are reached from.
+    /// Set only in an example or a query.
+    pub participants: Option<&'c dyn Participants>,
+    /// The smallest thing that the body is about. The names `fighter`, `unit`, `side` and `enemy` start from it.
     pub subject: Option<(Thing, Expr)>,
+    /// Parameters and loop variables, innermost last.
+    pub locals: Vec<(&'a str, Typed)>,
+    /// How many of `locals` every clause sees: the parameters and the names after `for each`.
+    pub shared_locals: usize,
     pub clauses: Vec<&'a Labelled>,
-    /// The amount before any `gives`.
+    /// The value if no `gives` applies, where that is not zero.
     pub initial: Option<Typed>,
-    /// `None` while a piece is being checked.
-    pub pieces: FxHashMap<ClauseField, Option<(Typed, Effects)>>,
-    /// The clause and version being checked.
-    pub current: Option<(usize, usize)>,
-    /// The place in `body.parts` of each clause and version that may apply.
-    pub part_numbers: FxHashMap<(usize, usize), usize>,
+
+    /// The version of a clause being checked.
+    pub current: Option<VersionId>,
+    /// The innermost `at start` or `now` around the expression being checked.
     pub moment: Option<Moment>,
-    pub traits: Effects,
+    /// Whether the expression being checked is a hole in some text, where no fresh dice may be rolled.
+    pub in_text: bool,
+    /// Whether it is under `again`, which says that a second roll is meant.
+    pub in_again: bool,
+
+    pub body: Body,
+    pub effects: Effects,
     pub reads: Vec<(DefId, Option<Moment>)>,
-    /// The values with dice that have been named, as written.
+    /// The fields that have been checked. One that is in progress has `None`.
+    pub fields: FxHashMap<ClauseField, Option<(Typed, Effects)>>,
+    /// The index in `body.clauses` of each version that may apply.
+    pub clause_indices: FxHashMap<VersionId, usize>,
+    /// The reads so far of definitions that roll dice, as text, to warn of the same one twice.
     pub rolled: Vec<(String, Span)>,
-    /// Whether fresh dice are refused, as they are in words.
-    pub in_words: bool,
-    pub again: bool,
-    /// The clauses and versions that read `previous`.
-    pub building_on: Vec<(usize, usize)>,
-}
-
-pub fn unknown() -> Typed {
-    (Expr::Constant(0), Type::UNKNOWN)
-}
-
-impl Effects {
-    pub fn absorb(&mut self, other: &Self) {
-        for (own, theirs) in [
-            (&mut self.dice, &other.dice),
-            (&mut self.score, &other.score),
-            (&mut self.points, &other.points),
-        ] {
-            if own.is_none() {
-                own.clone_from(theirs);
-            }
-        }
-        self.changes |= other.changes;
-        self.wide_target |= other.wide_target;
-        self.named_number |= other.named_number;
-        self.changes_at_start |= other.changes_at_start;
-    }
-
-    /// The same, blamed on the place that reads it.
-    pub fn seen_from(&self, span: &Span) -> Self {
-        let moved = |own: &Option<Span>| own.as_ref().map(|_| span.clone());
-        let (dice, score, points) = (moved(&self.dice), moved(&self.score), moved(&self.points));
-        Self { dice, score, points, named_number: false, ..*self }
-    }
-
-    pub fn at(mut self, moment: Moment) -> Self {
-        self.changes = self.changes_at_start || (self.changes && moment == Moment::Now);
-        self.changes_at_start = self.changes;
-        self
-    }
+    /// The versions that read `previous`.
+    pub reads_previous: Vec<VersionId>,
 }
 
 impl<'c, 'a> Scope<'c, 'a> {
@@ -98,81 +122,99 @@ impl<'c, 'a> Scope<'c, 'a> {
         Self {
             checker,
             id,
-            cast: None,
-            body: Body { locals: 1, ..Body::default() },
-            names: Vec::new(),
-            shared_names: 0,
+            participants: None,
             subject: None,
+            locals: Vec::new(),
+            shared_locals: 0,
             clauses: Vec::new(),
             initial: None,
-            pieces: FxHashMap::default(),
             current: None,
-            part_numbers: FxHashMap::default(),
             moment: None,
-            traits: Effects::default(),
+            in_text: false,
+            in_again: false,
+            body: Body { locals: 1, ..Body::default() },
+            effects: Effects::default(),
             reads: Vec::new(),
+            fields: FxHashMap::default(),
+            clause_indices: FxHashMap::default(),
             rolled: Vec::new(),
-            in_words: false,
-            again: false,
-            building_on: Vec::new(),
+            reads_previous: Vec::new(),
         }
     }
 
-    pub fn finish(mut self) -> (Body, Effects, Vec<(DefId, Option<Moment>)>) {
+    pub fn finish(mut self) -> CheckedBody {
         self.reads.dedup();
-        (self.body, self.traits, self.reads)
+        CheckedBody { body: self.body, effects: self.effects, reads: self.reads }
     }
 
+    /// Reports a diagnostic, and returns a placeholder so that checking can go on.
     pub fn report(&mut self, diagnostic: Diagnostic) -> Typed {
         if !self.checker.is_exhausted() {
             self.checker.diagnostics.push(diagnostic);
         }
-        unknown()
+        Typed::ERROR
     }
 
-    /// Gives a name to a new local.
-    pub fn bind(&mut self, name: &'a str, of: Type) -> usize {
-        let local = self.body.locals;
+    pub fn version(&self, id: VersionId) -> &'a Version {
+        &self.clauses[id.clause].versions[id.version]
+    }
+
+    /// Allocates a local variable that has no name.
+    pub fn new_local(&mut self) -> usize {
         self.body.locals += 1;
-        self.names.push((name, (Expr::Local(local), of)));
+        self.body.locals - 1
+    }
+
+    /// Allocates a local variable, and brings its name into scope.
+    pub fn bind(&mut self, name: &'a str, ty: Type) -> usize {
+        let local = self.new_local();
+        self.locals.push((name, Typed::new(Expr::Local(local), ty)));
         local
     }
 
-    /// Runs `check`, and says what it alone involved.
-    pub fn apart<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (T, Effects) {
-        let outer = std::mem::take(&mut self.traits);
-        let result = check(self);
-        (result, std::mem::replace(&mut self.traits, outer))
-    }
-
-    /// Checks one side of a comparison, and says whether it may be a roll.
-    pub fn operand<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (T, bool) {
-        let (result, traits) = self.apart(check);
-        self.traits.absorb(&traits);
-        (result, traits.may_be_roll())
-    }
-
-    /// Makes code run at most once, however often it is read.
-    pub fn lazy(&mut self, code: Expr, rolls: bool) -> Expr {
-        if matches!(code, Expr::Constant(_) | Expr::Local(_) | Expr::Lazy(_)) {
-            return code;
+    /// Binds a definition's parameters, or `other` if it is a relation.
+    pub fn bind_parameters(&mut self, definition: &'a Definition, types: &[Type]) {
+        let names = definition.declaration.parameters.iter().map(|parameter| parameter.name.text.as_str());
+        for (name, ty) in names.chain([OTHER]).zip(types) {
+            self.bind(name, *ty);
         }
-        self.body.lazies.push(Lazy { code, rolls });
+    }
+
+    /// Runs `check`, and returns its effects instead of adding them to the body's.
+    pub fn isolate_effects<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (T, Effects) {
+        let outer = std::mem::take(&mut self.effects);
+        let result = check(self);
+        (result, std::mem::replace(&mut self.effects, outer))
+    }
+
+    /// Checks one operand of a comparison, and also returns whether it may be a roll.
+    pub fn comparison_operand<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let (result, effects) = self.isolate_effects(check);
+        self.effects.merge(&effects);
+        (result, effects.may_be_roll())
+    }
+
+    /// Wraps an expression so that it is evaluated at most once, however often it is read.
+    pub fn make_lazy(&mut self, expr: Expr, effects: &Effects) -> Expr {
+        if matches!(expr, Expr::Constant(_) | Expr::Local(_) | Expr::Lazy(_)) {
+            return expr;
+        }
+        self.body.lazies.push(Lazy { code: expr, rolls: effects.dice.is_some() });
         Expr::Lazy(self.body.lazies.len() - 1)
     }
 
-    /// The subject, or the larger thing that it belongs to.
-    pub fn thing(&self, wanted: Thing) -> Option<Typed> {
-        let mut code = Expr::Constant(0);
-        if wanted != Thing::Combat {
-            let (subject, own) = self.subject.as_ref().filter(|(subject, _)| *subject >= wanted)?;
-            code = own.clone();
-            for (from, link) in [(Thing::Fighter, Navigation::Unit), (Thing::Unit, Navigation::Side)] {
-                if wanted < from && from <= *subject {
-                    code = Expr::Link(link, Box::new(code));
-                }
+    /// The subject, or the larger thing that it belongs to. Returns `None` if `wanted` is smaller than the subject.
+    pub fn enclosing(&self, wanted: Thing) -> Option<Typed> {
+        if wanted == Thing::Combat {
+            return Some(Typed::new(Expr::Constant(0), Type::thing(wanted)));
+        }
+        // Things are ordered from the largest, the combat, to the smallest, a fighter.
+        let (subject, mut expr) = self.subject.clone().filter(|(subject, _)| *subject >= wanted)?;
+        for (from, upwards) in [(Thing::Fighter, Navigation::Unit), (Thing::Unit, Navigation::Side)] {
+            if wanted < from && from <= subject {
+                expr = Expr::Link(upwards, Box::new(expr));
             }
         }
-        Some((code, Type::one(Scalar::Thing(wanted))))
+        Some(Typed::new(expr, Type::thing(wanted)))
     }
 }

@@ -5,11 +5,11 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::keywords as words;
-use super::reach::LINKS;
+use super::scope::Participant;
 use super::sketch::is_string;
 use super::slot::{Expected, owners};
 use super::view::Site;
-use crate::check::partial::{FUNCTIONS, OTHER, built_in};
+use crate::check::{Function, OTHER, built_in_names};
 use crate::check::{Scalar, Type};
 use crate::layer::{Definition, Key, SCORE, Space};
 use crate::load::{CORE, shipped};
@@ -113,7 +113,7 @@ impl Offers<'_> {
             Expected::Member if site.back(2).is(&["points"]) => {
                 self.definitions(|it| it.key().space == Space::Bonus)
             }
-            Expected::Member => site.owners(LINKS).into_iter().for_each(|owner| self.readings(Some(owner))),
+            Expected::Member => site.owners().into_iter().for_each(|owner| self.readings(Some(owner))),
             Expected::Key(thing) => {
                 owners(thing)
                     .for_each(|owner| self.definitions(|it| it.is_stored() && it.owner() == Some(owner)));
@@ -196,7 +196,7 @@ impl Offers<'_> {
         let view = self.site.view;
         self.definitions(|it| it.key().space == Space::Reading && it.owner() == owner);
         if owner.is_some() {
-            built_in(owner).into_iter().for_each(|name| self.add(name, Sort::Rule, "built in"));
+            built_in_names(owner).into_iter().for_each(|name| self.add(name, Sort::Rule, "built in"));
         }
         let is_broken = |key: &&Key| view.rulebook.absent.iter().all(|(_, it)| Key::of(it) != **key);
         let own = view.declared.iter().filter(|key| key.space == Space::Reading && key.owner == owner);
@@ -218,7 +218,7 @@ impl Offers<'_> {
 
     fn cast(&mut self, wanted: Option<Thing>) {
         let here = self.site.sketch.span(self.site.index);
-        for (thing, name, span) in self.site.cast() {
+        for Participant { thing, name, span } in self.site.participants() {
             let is_word = name.starts_with(char::is_alphabetic) && name.chars().all(char::is_alphanumeric);
             if wanted.is_none_or(|wanted| wanted == thing) && span != here {
                 self.add(if is_word { name.to_owned() } else { quoted(name) }, Sort::Local, thing.word());
@@ -235,7 +235,7 @@ impl Offers<'_> {
             operator = operator.back(1);
         }
         if is_compared {
-            self.members_of(operator.type_of_term(LINKS));
+            self.members_of(operator.type_of_term());
         }
         for name in site.locals().into_iter().filter(|name| name.token().start != site.token().start) {
             self.add(name.word(), Sort::Local, "");
@@ -246,10 +246,10 @@ impl Offers<'_> {
         }
         let subject = site.subject();
         let in_scope = |name: &&str| Thing::from_word(name).unwrap_or(Thing::Side) <= subject;
-        let subjects = built_in(None).into_iter().rev().filter(in_scope);
+        let subjects = built_in_names(None).into_iter().rev().filter(in_scope);
         subjects.chain(site.far_end().map(|_| OTHER)).for_each(|name| self.add(name, Sort::Local, ""));
         self.readings(None);
-        FUNCTIONS.iter().for_each(|(name, example)| self.add(*name, Sort::Function, *example));
+        Function::all().for_each(|f| self.add(f.name(), Sort::Function, f.example()));
         self.keywords(words::OPERANDS);
         self.options(|_| true);
     }

@@ -1,16 +1,16 @@
-//! What a name means: the rule as it is in force, and who made it so.
+//! Hover: what a name means under the rules in force, and which rulesets made it so.
 
 use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
-use super::reach::LINKS;
 use super::symbol::Symbol;
 use super::view::{Site, View};
-use crate::check::{Type, partial};
-use crate::layer::{Definition, Key};
-use crate::show::{self, ShownClause};
+use crate::check::{Type, built_in_member_type};
+use crate::diagnostic::words::title_from;
+use crate::layer::{Definition, Key, Rulebook};
+use crate::show::{self, ShownClause, ShownDefinition};
 use crate::syntax::ast::{Edit, Kind};
 use crate::syntax::commas;
 
@@ -24,97 +24,129 @@ pub struct Hover {
     pub notes: Vec<String>,
 }
 
-type Told = (String, Vec<String>);
+/// A [`Hover`] without its range.
+struct Description {
+    code: String,
+    notes: Vec<String>,
+}
+
+impl Description {
+    fn new(code: impl Into<String>, note: impl Into<String>) -> Self {
+        Self { code: code.into(), notes: vec![note.into()] }
+    }
+}
 
 pub fn at(site: Site<'_>) -> Option<Hover> {
     let (view, rulebook) = (site.view, &site.view.rulebook);
     let word = site.sketch.as_typed(site.index);
-    let typed = |of: Type| vec![format!("This is {}.", partial::describe(of, rulebook))];
-    let (code, notes) = match site.symbol()? {
+    let typed =
+        |code: &str, ty| Description::new(code, format!("This is {}.", view.analysis.describe(rulebook, ty)));
+    let Description { code, notes } = match site.symbol()? {
         Symbol::Definition(key) => match rulebook.definitions.get(&key) {
-            Some(definition) => whole(view, definition),
-            None => absent(view, &key)?,
+            Some(found) => definition(view, found),
+            None => absent_definition(rulebook, &key)?,
         },
-        Symbol::Label(key, label) => {
-            let definition = rulebook.definitions.get(&key)?;
-            let label = definition.clauses.iter().find(|it| it.answers_to(&label))?.shown_label();
-            let mut shown = show::definition(rulebook, definition);
-            shown.clauses.retain(|clause| clause.label.as_deref() == label);
-            (code(&shown), shown.clauses.iter().map(provenance).collect())
-        }
-        Symbol::Option(name) => {
-            let choices: Vec<String> =
-                view.choices_with(&name).map(|it| show::definition(rulebook, it).heading).collect();
-            (Some(choices.join("\n")).filter(|code| !code.is_empty())?, Vec::new())
-        }
-        Symbol::Group(name) => {
-            let shown = show::group(rulebook, rulebook.groups.iter().find(|it| it.syntax.name.text == name)?);
-            let state = format!(
-                "From {}. It is {} in these rules.",
-                shown.origin,
-                if shown.on { "on" } else { "off" }
-            );
-            let lines = [format!("{} {} \"{}\"", shown.kind, shown.name, shown.title)];
-            let lines = lines.into_iter().chain(shown.changes.iter().map(|change| format!("  {change}")));
-            (lines.collect::<Vec<_>>().join("\n"), paragraphs(&shown.notes).chain([state]).collect())
-        }
-        Symbol::Shipped(name) => {
-            let name = name.rsplit('/').next()?.replace('-', "_");
-            let layer = rulebook.stack.layers.iter().find(|layer| layer.name.text == name)?;
-            let title = layer.title.as_ref().map(|title| format!(" \"{title}\"")).unwrap_or_default();
-            (format!("ruleset {name}{title}"), layer.notes.iter().map(|note| note.text.clone()).collect())
-        }
-        Symbol::Function(_, example) => (example.to_owned(), vec!["This function is built in.".to_owned()]),
+        Symbol::Label(key, label) => clause(rulebook, &key, &label)?,
+        Symbol::Option(name) => option(rulebook, &name)?,
+        Symbol::Group(name) => group(rulebook, &name)?,
+        Symbol::Shipped(name) => ruleset(rulebook, &name)?,
+        Symbol::Function(function) => Description::new(function.example(), "This function is built in."),
         Symbol::BuiltIn(_, name) if name == "points" => {
-            ("points.BONUS".to_owned(), vec!["This is what one bonus is worth.".to_owned()])
+            Description::new("points.BONUS", "This is what one bonus is worth.")
         }
-        Symbol::BuiltIn(owner, name) => (format!("{owner}.{name}"), typed(site.type_of_term(LINKS))),
-        Symbol::Local(_) | Symbol::Party(..) | Symbol::Subject(_) => {
-            (word.to_owned(), typed(site.type_of_term(LINKS)))
-        }
-        Symbol::Example(_) | Symbol::File(..) => return None,
+        Symbol::BuiltIn(owner, name) => typed(&format!("{owner}.{name}"), built_in_member_type(owner, &name)),
+        Symbol::Local(_) => typed(word, site.local_declaration()?.type_of_local()),
+        Symbol::Participant(thing, _) | Symbol::Subject(thing) => typed(word, Type::thing(thing)),
+        Symbol::Example(_) | Symbol::File { .. } => return None,
     };
     Some(Hover { range: site.token().range(), code, notes })
 }
 
-fn whole(view: &View<'_>, definition: &Definition) -> Told {
+fn definition(view: &View<'_>, definition: &Definition) -> Description {
     let rulebook = &view.rulebook;
     let shown = show::definition(rulebook, definition);
+    let mut code = source_of(&shown);
+    let next = Key::new(Kind::Next, definition.owner(), definition.name().to_owned());
+    if definition.kind() == Kind::Fact
+        && let Some(next) = rulebook.definitions.get(&next)
+    {
+        code += &format!("\n{}", source_of(&show::definition(rulebook, next)));
+    }
+
+    let mut notes = paragraphs(&shown.notes);
+    let ty = view.type_of(&definition.key());
+    if definition.kind() == Kind::Value && ty != Type::UNKNOWN {
+        notes.push(format!("It gives {}.", view.analysis.describe(rulebook, ty)));
+    }
     let mut history = format!("Declared in {}.", shown.origin);
     let amenders: IndexSet<String> =
-        definition.amendments.iter().map(|(by, _)| rulebook.author(*by)).collect();
+        definition.amendments.iter().map(|(origin, _)| rulebook.author(*origin)).collect();
     if !amenders.is_empty() {
         history += &format!(" Amended by {}.", commas(amenders));
     }
-    let of = view.type_of(&definition.key());
-    let typed = (definition.kind() == Kind::Value && of != Type::UNKNOWN)
-        .then(|| format!("It gives {}.", partial::describe(of, rulebook)));
-    let next =
-        rulebook.definitions.get(&Key::new(Kind::Next, definition.owner(), definition.name().to_owned()));
-    let next = next.filter(|_| definition.kind() == Kind::Fact).map(|next| show::definition(rulebook, next));
-    let blocks: Vec<String> = std::iter::once(&shown).chain(&next).map(code).collect();
-    (blocks.join("\n"), paragraphs(&shown.notes).chain(typed).chain([history]).collect())
+    notes.push(history);
+    Description { code, notes }
 }
 
 /// A definition that was removed, or whose group is off.
-fn absent(view: &View<'_>, key: &Key) -> Option<Told> {
+fn absent_definition(rulebook: &Rulebook, key: &Key) -> Option<Description> {
     let (origin, edit) =
-        view.rulebook.absent.iter().rfind(|(_, it)| it.edit != Edit::Amend && Key::of(it) == *key)?;
-    let author = view.rulebook.author(*origin);
+        rulebook.absent.iter().rfind(|(_, edit)| edit.edit != Edit::Amend && Key::of(edit) == *key)?;
+    let author = rulebook.author(*origin);
     let why = match edit.edit {
         Edit::Remove => format!("Removed by {author}."),
         _ => format!("Declared by {author}, which is off."),
     };
-    Some((format!("{} {key}", edit.kind), vec![why]))
+    Some(Description::new(format!("{} {key}", edit.kind), why))
 }
 
-/// The heading, then each clause. One that another author wrote says so in a comment.
-fn code(shown: &show::ShownDefinition) -> String {
-    let line = |clause: &ShownClause| match clause.origin == shown.origin {
-        true => format!("\n  {}", clause.text),
-        false => format!("\n  {}  # {}", clause.text, clause.origin),
-    };
-    shown.heading.clone() + &shown.clauses.iter().map(line).collect::<String>()
+fn clause(rulebook: &Rulebook, key: &Key, label: &str) -> Option<Description> {
+    let definition = rulebook.definitions.get(key)?;
+    let label = definition.clauses.iter().find(|clause| clause.answers_to(label))?.shown_label();
+    let mut shown = show::definition(rulebook, definition);
+    shown.clauses.retain(|clause| clause.label.as_deref() == label);
+    Some(Description { code: source_of(&shown), notes: shown.clauses.iter().map(provenance).collect() })
+}
+
+/// An option is shown as the choices that have it.
+fn option(rulebook: &Rulebook, name: &str) -> Option<Description> {
+    let has_it = |choice: &&Definition| choice.kind() == Kind::Choice && choice.options().contains(&name);
+    let choices = rulebook.definitions.values().filter(has_it);
+    let headings: Vec<String> = choices.map(|choice| show::definition(rulebook, choice).heading).collect();
+    (!headings.is_empty()).then(|| Description { code: headings.join("\n"), notes: Vec::new() })
+}
+
+fn group(rulebook: &Rulebook, name: &str) -> Option<Description> {
+    let shown = show::group(rulebook, rulebook.groups.iter().find(|group| group.syntax.name.text == name)?);
+    let mut code = format!("{} {} \"{}\"", shown.kind, shown.name, shown.title);
+    code.extend(shown.changes.iter().map(|change| format!("\n  {change}")));
+    let mut notes = paragraphs(&shown.notes);
+    notes.push(format!(
+        "From {}. It is {} in these rules.",
+        shown.origin,
+        if shown.on { "on" } else { "off" }
+    ));
+    Some(Description { code, notes })
+}
+
+fn ruleset(rulebook: &Rulebook, path: &str) -> Option<Description> {
+    let name = path.rsplit('/').next()?.replace('-', "_");
+    let layer = rulebook.stack.layers.iter().find(|layer| layer.name.text == name)?;
+    let title = layer.title.as_ref().map(|title| format!(" \"{title}\"")).unwrap_or_default();
+    let notes = layer.notes.iter().map(|note| note.text.clone()).collect();
+    Some(Description { code: format!("ruleset {name}{title}"), notes })
+}
+
+/// The heading, and then each clause. A clause from another author names that author in a comment.
+fn source_of(shown: &ShownDefinition) -> String {
+    let mut code = shown.heading.clone();
+    for clause in &shown.clauses {
+        code += &format!("\n  {}", clause.text);
+        if clause.origin != shown.origin {
+            code += &format!("  # {}", clause.origin);
+        }
+    }
+    code
 }
 
 fn provenance(clause: &ShownClause) -> String {
@@ -122,9 +154,10 @@ fn provenance(clause: &ShownClause) -> String {
     format!("From {}{}.", clause.origin, replaces.unwrap_or_default())
 }
 
-fn paragraphs(notes: &IndexMap<&'static str, String>) -> impl Iterator<Item = String> {
-    notes.iter().map(|(kind, text)| match *kind {
+fn paragraphs(notes: &IndexMap<&'static str, String>) -> Vec<String> {
+    let paragraph = |(kind, text): (&&str, &String)| match *kind {
         "text" => text.clone(),
-        kind => format!("{}: {text}", crate::diagnostic::words::title_from(kind)),
-    })
+        kind => format!("{}: {text}", title_from(kind)),
+    };
+    notes.iter().map(paragraph).collect()
 }

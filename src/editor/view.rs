@@ -1,4 +1,4 @@
-//! All that one question may draw on: the rulebook, its types, and a sketch of each file.
+//! Everything that one question may draw on, and a cursor for walking its tokens.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::sketch::{TokenNode, TokenTree};
-use crate::check::{Type, partial};
+use crate::check::{Analysis, Type};
 use crate::combat::fold_name;
 use crate::diagnostic::Diagnostics;
 use crate::layer::{self, Definition, Key, Rulebook, Switch};
@@ -14,17 +14,25 @@ use crate::load::Stack;
 use crate::syntax::ast::Edit;
 use crate::syntax::token::Token;
 
+/// A ruleset that may have mistakes: its rulebook, its types, and the tokens of each file.
 pub struct View<'a> {
     pub rulebook: Rulebook,
+    pub analysis: Analysis,
     pub sketches: Vec<TokenTree<'a>>,
     /// What any file declares, even where it does not parse or its group is off.
     pub declared: IndexSet<Key>,
-    types: Vec<Type>,
-    /// The sketches and tokens at which each folded title stands.
-    examples: FxHashMap<String, Vec<(usize, usize)>>,
+    /// The examples, by their folded titles.
+    examples: FxHashMap<String, Vec<TitleToken>>,
 }
 
-/// One token of one file.
+/// Where an example's title is.
+#[derive(Clone, Copy)]
+struct TitleToken {
+    file: usize,
+    index: usize,
+}
+
+/// One token of one file. Moving off either end of the file gives an empty token.
 #[derive(Clone, Copy)]
 pub struct Site<'a> {
     pub view: &'a View<'a>,
@@ -33,28 +41,30 @@ pub struct Site<'a> {
 }
 
 impl<'a> View<'a> {
-    /// `own` stands for the file of its name, and `group` is switched on.
-    pub fn new(stack: &'a Arc<Stack>, own: Option<TokenTree<'a>>, group: Option<String>) -> Self {
+    /// `edited` stands in for the file of the same name, and `group` is switched on.
+    pub fn new(stack: &'a Arc<Stack>, edited: Option<TokenTree<'a>>, group: Option<String>) -> Self {
         let switches: Vec<Switch> = group.into_iter().map(|name| Switch { name, on: true }).collect();
         let rulebook = layer::lay(Arc::clone(stack), &switches, &mut Diagnostics::default());
-        let mut sketches: Vec<TokenTree<'a>> = own.into_iter().collect();
+        let mut sketches: Vec<TokenTree<'a>> = edited.into_iter().collect();
         for file in stack.layers.iter().flat_map(|layer| &layer.files) {
             if sketches.iter().all(|known| known.source.name() != file.name()) {
                 sketches.push(TokenTree::of(file, None));
             }
         }
-        let keys = |sketch: &TokenTree<'_>| -> Vec<Key> {
-            let nodes = sketch.nodes.iter().filter(|node| node.edit == Edit::Declare);
-            nodes.filter_map(|node| sketch.key(node)).collect()
-        };
-        let declared = sketches.iter().flat_map(keys).collect();
-        let mut examples: FxHashMap<String, Vec<_>> = FxHashMap::default();
-        for (index, sketch) in sketches.iter().enumerate() {
-            for node in sketch.nodes.iter().filter(|node| node.word == "example") {
-                examples.entry(fold_name(&sketch.word(node.name))).or_default().push((index, node.name));
+        let mut declared = IndexSet::new();
+        let mut examples: FxHashMap<String, Vec<TitleToken>> = FxHashMap::default();
+        for (file, sketch) in sketches.iter().enumerate() {
+            for node in &sketch.nodes {
+                if node.edit == Edit::Declare {
+                    declared.extend(sketch.key(node));
+                }
+                if node.word == "example" {
+                    let title = fold_name(&sketch.word(node.name));
+                    examples.entry(title).or_default().push(TitleToken { file, index: node.name });
+                }
             }
         }
-        Self { types: partial::results(&rulebook), rulebook, sketches, declared, examples }
+        Self { analysis: Analysis::new(&rulebook), rulebook, sketches, declared, examples }
     }
 
     pub fn sketch(&self, file: &str) -> Option<&TokenTree<'a>> {
@@ -65,15 +75,15 @@ impl<'a> View<'a> {
         Site { view: self, sketch, index }
     }
 
+    /// The type that a definition gives.
     pub fn type_of(&self, key: &Key) -> Type {
-        let id = self.rulebook.id_of(key);
-        id.and_then(|id| self.types.get(id.index()).copied()).unwrap_or_default()
+        self.rulebook.id_of(key).map_or(Type::UNKNOWN, |id| self.analysis.result_type(id))
     }
 
-    /// The example with a title, other than the one that is `like` it.
+    /// Finds the example that another is `like`. The two may have the same title.
     pub fn example(&'a self, title: &str, other_than: &TokenNode) -> Option<(Site<'a>, &'a TokenNode)> {
-        let mut found = self.examples.get(&fold_name(title))?.iter().filter_map(|&(sketch, name)| {
-            let site = self.site(&self.sketches[sketch], name);
+        let mut found = self.examples.get(&fold_name(title))?.iter().filter_map(|title| {
+            let site = self.site(&self.sketches[title.file], title.index);
             Some((site, site.node()?))
         });
         found.find(|(_, node)| !std::ptr::eq(*node, other_than))
@@ -81,6 +91,7 @@ impl<'a> View<'a> {
 }
 
 impl<'a> Site<'a> {
+    /// Another token of the same file.
     pub fn at(self, index: usize) -> Self {
         Self { index, ..self }
     }
@@ -97,28 +108,37 @@ impl<'a> Site<'a> {
         self.sketch.get(self.index)
     }
 
+    /// Whether the token is one of `words`, in any letter case.
     pub fn is(self, words: &[&str]) -> bool {
         self.token().is_any(words)
     }
 
-    /// As `is`, but not for a name that only looks like one of them.
+    /// Like [`is`](Self::is), but false for a member or a label that is spelt like a keyword.
     pub fn is_keyword(self, words: &[&str]) -> bool {
         self.is(words) && !self.back(1).is(&["."]) && !self.next().is(&[":"])
     }
 
+    /// The token's text in lower case, without any quotation marks.
     pub fn word(self) -> String {
         self.sketch.word(self.index)
     }
 
+    /// The innermost opening bracket around this token. A closing bracket is inside its partner.
     pub fn parent(self) -> Option<Self> {
         self.sketch.parent(self.index).map(|open| self.at(open))
     }
 
+    /// The item that this token is part of.
     pub fn node(self) -> Option<&'a TokenNode> {
         self.sketch.node_at(self.index)
     }
 
-    /// What the declaration around this token declares or amends.
+    /// Every token of the item that this token is part of.
+    pub fn item_tokens(self) -> impl Iterator<Item = Self> {
+        self.node().map_or(0..0, |node| node.tokens.clone()).map(move |index| self.at(index))
+    }
+
+    /// What the item around this token declares or amends.
     pub fn key(self) -> Option<Key> {
         self.sketch.key(self.node()?)
     }

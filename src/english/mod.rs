@@ -1,16 +1,24 @@
-//! Rules in plain English, for readers who will never see their source. It knows grammar, and no game.
+//! Writes rules in plain English, for readers who will never see their source. It knows grammar, and no game.
+//!
+//! A [`definition`] becomes one sentence for each [`clause`]. Within a sentence, an expression that gives a flag
+//! becomes a [`statement`], and any other becomes a [`noun`] phrase. Types come from the checker's table.
 
+mod claim;
 mod clause;
 mod comparison;
+mod definition;
+mod environment;
+mod function;
 mod lists;
 mod noun;
 mod phrase;
-mod rule;
-mod scope;
+mod predication;
+mod reference;
 mod statement;
 mod title;
+mod verb;
+mod writer;
 
-pub(super) use phrase::phrase;
+pub use definition::{Sentence, range};
 pub use phrase::{Phrase, TextRun};
-pub use rule::{Sentence, range};
-pub use scope::English;
+pub use writer::English;

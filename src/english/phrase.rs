@@ -1,18 +1,20 @@
-//! Words, some of which are terms that lead to their definitions.
+//! Text in which some words link to the definitions that they name.
 
 use crate::diagnostic::words::title_from;
 use crate::layer::Key;
 
+/// Text, as runs that are never merged. Wordings are compared and edited run by run.
 #[derive(Clone, Default, PartialEq)]
 pub struct Phrase(pub Vec<TextRun>);
 
 #[derive(Clone, PartialEq)]
 pub struct TextRun {
     pub text: String,
+    /// The definition that the text names.
     pub term: Option<Key>,
 }
 
-/// Puts phrases and plain words end to end.
+/// Concatenates phrases and strings.
 macro_rules! phrase {
     ($($part:expr),*) => {
         $crate::english::Phrase([$($crate::english::Phrase::from($part).0),*].concat())
@@ -57,21 +59,53 @@ impl Phrase {
         self.0.iter().map(|run| run.text.as_str()).collect()
     }
 
+    pub fn runs(&self) -> &[TextRun] {
+        &self.0
+    }
+
+    /// The same words with no links.
+    pub fn without_terms(&self) -> Self {
+        Self(self.0.iter().map(|run| TextRun { text: run.text.clone(), term: None }).collect())
+    }
+
+    pub fn strip_prefix(&self, prefix: &Self) -> Option<Self> {
+        self.0.strip_prefix(prefix.runs()).map(|rest| Self(rest.to_vec()))
+    }
+
+    pub fn strip_suffix(&self, suffix: &Self) -> Option<Self> {
+        self.0.strip_suffix(suffix.runs()).map(|rest| Self(rest.to_vec()))
+    }
+
+    pub fn append(&mut self, more: Self) {
+        self.0.extend(more.0);
+    }
+
+    /// Removes any spaces at the end of the last run.
+    pub fn trim_end(mut self) -> Self {
+        if let Some(last) = self.0.last_mut() {
+            last.text.truncate(last.text.trim_end().len());
+        }
+        self
+    }
+
+    /// Joins phrases with a separator.
     pub fn between(items: impl IntoIterator<Item = Self>, separator: &str) -> Self {
         items
             .into_iter()
             .reduce(|mut all, item| {
-                all.0.extend(phrase![separator, item].0);
+                all.append(phrase![separator, item]);
                 all
             })
             .unwrap_or_default()
     }
 
     /// As in "a, b and c".
-    pub fn listed(items: impl IntoIterator<Item = Self>, word: &str) -> Self {
+    pub fn listed(items: impl IntoIterator<Item = Self>, conjunction: &str) -> Self {
         let mut items: Vec<Self> = items.into_iter().collect();
         match items.pop() {
-            Some(last) if !items.is_empty() => phrase![Self::between(items, ", "), format!(" {word} "), last],
+            Some(last) if !items.is_empty() => {
+                phrase![Self::between(items, ", "), format!(" {conjunction} "), last]
+            }
             last => last.into(),
         }
     }
@@ -86,5 +120,41 @@ impl Phrase {
             first.text = title_from(&first.text);
         }
         phrase![self, "."]
+    }
+}
+
+/// A noun phrase.
+#[derive(Clone, Default)]
+pub struct Noun {
+    pub words: Phrase,
+    pub plural: bool,
+    /// Whether any words after it would seem to be part of it, as after "the sum of a and b".
+    pub open_ended: bool,
+}
+
+impl<T: Into<Phrase>> From<T> for Noun {
+    fn from(words: T) -> Self {
+        Self { words: words.into(), ..Self::default() }
+    }
+}
+
+impl Noun {
+    pub fn open_ended(words: Phrase) -> Self {
+        Self { words, plural: false, open_ended: true }
+    }
+
+    /// Its words, in brackets if others could not follow them otherwise.
+    pub fn closed(self) -> Phrase {
+        if self.open_ended { self.words.bracketed() } else { self.words }
+    }
+
+    /// As in "the unit’s size" or, where that would be clumsy, "the size of the unit’s leader".
+    pub fn possessive(self, owned: Phrase) -> Phrase {
+        let text = self.words.text();
+        if text.contains('’') || text.len() > 30 {
+            phrase!["the ", owned, " of ", self.closed()]
+        } else {
+            phrase![self.words, if text.ends_with('s') { "’ " } else { "’s " }, owned]
+        }
     }
 }

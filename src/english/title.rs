@@ -1,159 +1,158 @@
-//! Fits a title into a sentence, by what its first words seem to be.
+//! Fits a definition's title into a sentence. There is no dictionary: parts of speech are guessed from short
+//! lists of words and endings.
 
+use super::verb::{Agreement, MODALS, Polarity, plural_form};
 use crate::layer::Definition;
 use crate::syntax::ast::Kind;
 
 const ADVERBS: &[&str] = &["already", "also", "always", "still"];
-const MODALS: &[&str] = &["can", "may", "must", "should", "will", "would"];
 const PREPOSITIONS: &[&str] = &[
     "against", "at", "away", "behind", "by", "down", "enough", "for", "from", "in", "of", "off", "on", "out",
     "to", "under", "with", "within",
 ];
+/// The prepositions that can end a verb phrase, as in "run down".
+const PARTICLES: &[&str] = &["away", "down", "off", "out"];
 /// Words that begin a title which needs no "the" and no owner before it.
 const DETERMINERS: &[&str] = &["a", "an", "its", "one", "the", "their", "those", "who"];
-const PARTICIPLES: &[&str] = &[
+const IRREGULAR_PARTICIPLES: &[&str] = &[
     "beaten", "broken", "caught", "driven", "fallen", "flown", "fought", "held", "hidden", "hurt", "left",
     "lost", "run", "shaken", "slain", "struck", "taken", "won",
 ];
 const ADJECTIVE_ENDINGS: &[&str] = &["able", "ful", "ible", "ic", "ing", "ive", "less", "ous"];
-const PLURALS: &[&str] = &["dice", "men", "those"];
+const IRREGULAR_PLURALS: &[&str] = &["dice", "men", "those"];
 
-/// How a verb agrees with its sentence.
-#[derive(Clone, Copy)]
-pub struct Form {
-    pub plural: bool,
-    pub denied: bool,
-}
-
-impl Form {
-    /// Inflects a verb that is given as it follows "it".
-    pub fn verb(self, verb: &str) -> String {
-        match (self.denied, self.plural) {
-            _ if verb == "is" || MODALS.contains(&verb) => self.auxiliary(verb),
-            (true, _) => format!("{} {}", self.auxiliary("does"), stem(verb)),
-            (false, true) => stem(verb),
-            (false, false) => verb.to_owned(),
-        }
-    }
-
-    fn auxiliary(self, verb: &str) -> String {
-        let verb = if self.plural { stem(verb) } else { verb.to_owned() };
-        match (self.denied, verb.as_str()) {
-            (true, "can") => "cannot".to_owned(),
-            (true, "must") => "need not".to_owned(),
-            (true, _) => verb + " not",
-            (false, _) => verb,
-        }
-    }
-}
-
-/// A verb as it follows "they".
-fn stem(verb: &str) -> String {
-    let cut = |letters: usize| verb[..verb.len() - letters].to_owned();
-    match verb {
-        "is" => "are".to_owned(),
-        "has" => "have".to_owned(),
-        _ if verb.ends_with("ies") && verb.len() > 4 => cut(3) + "y",
-        _ if ["sses", "shes", "ches", "xes", "oes"].iter().any(|ending| verb.ends_with(ending)) => cut(2),
-        _ => cut(verb.ends_with('s').into()),
-    }
-}
-
-fn has_an_s(word: &str) -> bool {
+/// Whether a word has the "s" of a plural noun, or of a verb after "it".
+fn has_s_suffix(word: &str) -> bool {
     word.ends_with('s') && !["ss", "us", "'s", "’s"].iter().any(|ending| word.ends_with(ending))
 }
 
 fn is_participle(word: &str) -> bool {
-    (word.ends_with("ed") && !word.ends_with("eed")) || PARTICIPLES.contains(&word)
+    (word.ends_with("ed") && !word.ends_with("eed")) || IRREGULAR_PARTICIPLES.contains(&word)
 }
 
-fn word(text: &str, index: usize) -> String {
+/// Returns a word in lower case, or nothing if the text has too few.
+fn nth_word(text: &str, index: usize) -> String {
     text.split(' ').nth(index).unwrap_or_default().trim_end_matches(',').to_lowercase()
 }
 
-pub fn lowered(title: &str) -> String {
+pub fn uncapitalised(title: &str) -> String {
     let mut letters = title.chars();
     letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }
 
-/// As in "the target". A name that is no noun stands in quotes.
+/// The words for a parameter, as in "the target". A name that is not a noun goes in quotes.
 pub fn parameter(name: &str) -> String {
     let words = name.replace('_', " ");
     if is_participle(name) { format!("“{words}”") } else { format!("the {words}") }
 }
 
-/// The title of something that rolls dice, as a noun: "To hit" is a "roll to hit".
-pub fn rolled(title: &str) -> String {
-    title.strip_prefix("To ").map_or_else(|| title.to_owned(), |deed| format!("roll to {deed}"))
+/// The title of something that rolls dice, as a noun: "To hit" becomes "roll to hit".
+pub fn as_roll(title: &str) -> String {
+    title.strip_prefix("To ").map_or_else(|| title.to_owned(), |verb| format!("roll to {verb}"))
 }
 
-pub fn is_determined(title: &str) -> bool {
-    DETERMINERS.contains(&word(title, 0).as_str())
+pub fn has_determiner(title: &str) -> bool {
+    DETERMINERS.contains(&nth_word(title, 0).as_str())
 }
 
-/// Whether a noun phrase is plural, going by its last word before any that qualifies it.
+/// Whether a noun phrase is plural, going by its words before any qualifier: "models in contact" is.
 pub fn is_plural(title: &str) -> bool {
     let title = title.to_lowercase().replace(',', "");
-    let ends_it = |word: &&str| PREPOSITIONS.contains(word) || ["that", "who", "whose", "as"].contains(word);
-    let head = title.split(' ').take_while(|word| !ends_it(word));
+    let begins_qualifier =
+        |word: &&str| PREPOSITIONS.contains(word) || ["that", "who", "whose", "as"].contains(word);
+    let head = title.split(' ').take_while(|word| !begins_qualifier(word));
     !title.starts_with("who ")
-        && head.filter(|word| *word != "its").any(|word| has_an_s(word) || PLURALS.contains(&word))
+        && head
+            .filter(|word| *word != "its")
+            .any(|word| has_s_suffix(word) || IRREGULAR_PLURALS.contains(&word))
 }
 
-/// Whether something can follow it directly, as it can "Attacks the flank of".
+/// Whether a noun can follow the title directly, as one can follow "Attacks the flank of".
 pub fn takes_an_object(title: &str) -> bool {
-    let last = title.rsplit(' ').next().unwrap_or_default();
-    (title.contains(' ') && !["down", "off", "out", "away"].contains(&last))
-        && (PREPOSITIONS.contains(&last) || last == "before")
+    title.rsplit_once(' ').is_some_and(|(_, last)| {
+        last == "before" || (PREPOSITIONS.contains(&last) && !PARTICLES.contains(&last))
+    })
 }
 
 /// Whether a flag's title is a whole sentence already, as "The combat is over" is.
 pub fn is_sentence(title: &str) -> bool {
-    is_determined(title) && title.split(' ').count() > 2
+    has_determiner(title) && title.split(' ').count() > 2
 }
 
-pub fn sentence(title: &str, denied: bool) -> String {
-    let title = lowered(title);
+/// Affirms or denies a title that is a whole sentence.
+pub fn sentence(title: &str, polarity: Polarity) -> String {
+    let title = uncapitalised(title);
+    if !polarity.is_negative() {
+        return title;
+    }
     match [" is ", " are ", " has ", " have "].into_iter().find(|verb| title.contains(verb)) {
-        _ if !denied => title,
         Some(verb) => title.replacen(verb, &format!("{verb}not "), 1),
         None => format!("it is not so that {title}"),
     }
 }
 
-/// What a flag says of its owner: the helping words, and then the term. None if its title is only a noun.
-pub fn predicate(definition: &Definition, form: Form) -> Option<(String, String)> {
-    let whole = lowered(&definition.title());
-    let split = whole.split_once(' ').filter(|(first, _)| ADVERBS.contains(first));
-    let (adverb, title) =
-        split.map_or((String::new(), whole.as_str()), |(adverb, rest)| (format!("{adverb} "), rest));
-    let (first, second) = (word(title, 0), word(title, 1));
-    let rest = title.split_once(' ').map_or("", |(_, rest)| rest);
+/// What a flag says of its owner, as in "has not charged".
+pub struct Predicate {
+    /// Any auxiliary verb and adverb, with a space after: "has not ".
+    pub auxiliary: String,
+    /// The words that link to the definition: "charged".
+    pub term: String,
+}
+
+/// Turns a flag's title into a predicate. Returns `None` if the title is only a noun, such as "Standard".
+pub fn predicate(definition: &Definition, agreement: Agreement) -> Option<Predicate> {
+    let whole = uncapitalised(&definition.title());
+    let (adverb, title) = match whole.split_once(' ') {
+        Some((first, rest)) if ADVERBS.contains(&first) => (format!("{first} "), rest),
+        _ => (String::new(), whole.as_str()),
+    };
+    let (first, second) = (nth_word(title, 0), nth_word(title, 1));
+    let after_first = title.split_once(' ').map_or("", |(_, rest)| rest);
     let is_fact = definition.kind() == Kind::Fact;
-    let has_object = !second.is_empty() && !PREPOSITIONS.contains(&second.as_str());
-    let helped =
-        |helper: &str, term: &str| Some((format!("{} {adverb}", form.auxiliary(helper)), term.to_owned()));
+    let is_one_word = second.is_empty();
+    let has_object = !is_one_word && !PREPOSITIONS.contains(&second.as_str());
+    let with_auxiliary = |verb: &str, term: &str| Predicate {
+        auxiliary: format!("{} {adverb}", agreement.inflect_auxiliary(verb)),
+        term: term.to_owned(),
+    };
+
+    // "Is fleeing", "May strike", "Has fled".
     if first == "is" || MODALS.contains(&first.as_str()) || (first == "has" && is_participle(&second)) {
-        helped(&first, rest)
-    } else if is_participle(&first) {
-        let is_deed = is_fact && second.is_empty() && first.ends_with("ed") && !first.contains('-');
-        helped(if has_object || is_deed { "has" } else { "is" }, title)
-    } else if has_an_s(&first) && !(is_fact && title.ends_with("ers") && second.is_empty()) {
-        let is_stem = form.denied || form.plural;
-        let agree = |verb: &str| if is_stem { stem(verb) } else { verb.to_owned() };
-        let rest = match word(rest, 1) {
-            twin if second == "and" && has_an_s(&twin) => rest.replacen(&twin, &agree(&twin), 1),
-            _ => rest.to_owned(),
-        };
-        let helper = if form.denied { form.auxiliary("does") + " " } else { String::new() };
-        Some((helper + &adverb, format!("{} {rest}", agree(&first)).trim_end().to_owned()))
+        return Some(with_auxiliary(&first, after_first));
+    }
+    // "Charged" is something that it has done, and "Broken" something that it is.
+    if is_participle(&first) {
+        let is_action = is_fact && is_one_word && first.ends_with("ed") && !first.contains('-');
+        return Some(with_auxiliary(if has_object || is_action { "has" } else { "is" }, title));
+    }
+    // "Causes fear", but not "Skirmishers".
+    if has_s_suffix(&first) && !(is_fact && is_one_word && title.ends_with("ers")) {
+        return Some(active_predicate(&adverb, &first, after_first, agreement));
+    }
+    // "In the open", "Immune to fear", "Unbreakable".
+    let is_adjective =
+        first.starts_with("un") || ADJECTIVE_ENDINGS.iter().any(|ending| first.ends_with(ending));
+    let is_state = (PREPOSITIONS.contains(&first.as_str()) && first != "to")
+        || ["to", "with", "enough"].contains(&second.as_str())
+        || (is_adjective && !has_object)
+        || (is_one_word && !is_fact);
+    is_state.then(|| with_auxiliary("is", title))
+}
+
+/// A predicate that begins with an ordinary verb. A second verb, as in "turns and flees", agrees too.
+fn active_predicate(adverb: &str, verb: &str, rest: &str, agreement: Agreement) -> Predicate {
+    let is_negative = agreement.polarity.is_negative();
+    let inflect =
+        |verb: &str| if is_negative || agreement.plural { plural_form(verb) } else { verb.to_owned() };
+    let second_verb = nth_word(rest, 1);
+    let rest = if nth_word(rest, 0) == "and" && has_s_suffix(&second_verb) {
+        rest.replacen(&second_verb, &inflect(&second_verb), 1)
     } else {
-        let is_adjective =
-            first.starts_with("un") || ADJECTIVE_ENDINGS.iter().any(|ending| first.ends_with(ending));
-        let is_state = (PREPOSITIONS.contains(&first.as_str()) && first != "to")
-            || ["to", "with", "enough"].contains(&second.as_str())
-            || (is_adjective && !has_object)
-            || (second.is_empty() && !is_fact);
-        helped("is", title).filter(|_| is_state)
+        rest.to_owned()
+    };
+    let auxiliary = if is_negative { agreement.inflect_auxiliary("does") + " " } else { String::new() };
+    Predicate {
+        auxiliary: auxiliary + adverb,
+        term: format!("{} {rest}", inflect(verb)).trim_end().to_owned(),
     }
 }

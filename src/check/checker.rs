@@ -1,0 +1,204 @@
+//! The state of one check, and the order in which it visits definitions.
+//!
+//! Rules declare no result types, so a definition is checked on demand, the first time that something reads it.
+//! Meeting a definition whose check is still in progress means that it depends on itself.
+
+use super::program::{CheckedDefinition, Core, Signature};
+use super::type_table::TypeTable;
+use super::types::{Type, Vocabulary};
+use crate::budget::Budget;
+use crate::diagnostic::{Diagnostic, Diagnostics, Span};
+use crate::layer::{DefId, Rulebook};
+use crate::limits;
+
+#[derive(Clone, Copy)]
+enum Status {
+    NotStarted,
+    InProgress,
+    Done,
+}
+
+pub struct Checker<'a> {
+    pub rulebook: &'a Rulebook,
+    pub vocabulary: &'a Vocabulary,
+    pub core: Core,
+    /// The results so far, by `DefId`. A definition that is not done has the default.
+    pub checked: Vec<CheckedDefinition>,
+    /// Set when only one expression is being checked, against definitions that an earlier check finished.
+    finished: Option<&'a [CheckedDefinition]>,
+    status: Vec<Status>,
+    /// The definitions in progress, outermost first.
+    stack: Vec<DefId>,
+    /// The type that each value must have, by `DefId`. Empty unless a first pass found a type error.
+    pub expected_types: Vec<Type>,
+    pub types: TypeTable,
+    /// Where an amendment reads an outcome without `at start` or `now`, with the definition that it amends.
+    pub outcome_reads: Vec<(DefId, Span)>,
+    /// Bounds the quadratic part of checking: comparing pairs of clauses, or of table cells.
+    comparisons: Budget,
+    /// How many expressions and table cells have been checked.
+    pub node_count: usize,
+    pub diagnostics: Diagnostics,
+    /// Cleared when nobody will read the diagnostics, since searching for a similar name is slow.
+    pub reports_unknown_names: bool,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(rulebook: &'a Rulebook, vocabulary: &'a Vocabulary, core: Core) -> Self {
+        Self {
+            checked: rulebook.ids().map(|_| CheckedDefinition::default()).collect(),
+            status: vec![Status::NotStarted; rulebook.definitions.len()],
+            finished: None,
+            ..Self::for_expression(rulebook, vocabulary, core, &[])
+        }
+    }
+
+    /// A checker for a lone expression, which may read the `finished` definitions.
+    pub fn for_expression(
+        rulebook: &'a Rulebook,
+        vocabulary: &'a Vocabulary,
+        core: Core,
+        finished: &'a [CheckedDefinition],
+    ) -> Self {
+        Self {
+            rulebook,
+            vocabulary,
+            core,
+            checked: Vec::new(),
+            finished: Some(finished),
+            status: Vec::new(),
+            stack: Vec::new(),
+            expected_types: Vec::new(),
+            types: TypeTable::default(),
+            outcome_reads: Vec::new(),
+            comparisons: Budget::new(limits::COMPARISONS as u64),
+            node_count: 0,
+            diagnostics: Diagnostics::default(),
+            reports_unknown_names: true,
+        }
+    }
+
+    pub fn check_all(&mut self) {
+        for (id, definition) in self.rulebook.iter() {
+            if !self.has_given_up() {
+                self.signature(id, definition.span());
+            }
+        }
+        if self.has_given_up() {
+            return;
+        }
+        // An outcome's limit may read a value that reads the outcome. Checking limits last avoids a false cycle.
+        for id in self.rulebook.ids() {
+            self.check_outcome_limit(id);
+        }
+        self.check_timing();
+        self.lint();
+    }
+
+    /// Returns a definition's signature, checking the definition first if need be. `read_at` is blamed for a cycle.
+    pub fn signature(&mut self, id: DefId, read_at: &Span) -> Signature {
+        if let Some(finished) = self.finished {
+            return finished[id].signature.clone();
+        }
+        match self.status[id] {
+            Status::Done => return self.checked[id].signature.clone(),
+            Status::InProgress => self.report_cycle(id, read_at),
+            Status::NotStarted if self.stack.len() > limits::CHAIN => self.report_long_chain(self.stack[0]),
+            Status::NotStarted => {
+                self.check_now(id);
+                return self.checked[id].signature.clone();
+            }
+        }
+        Signature { parameters: vec![Type::UNKNOWN; self.arity(id)], ..Signature::default() }
+    }
+
+    fn check_now(&mut self, id: DefId) {
+        self.status[id] = Status::InProgress;
+        self.stack.push(id);
+        let mut checked = limits::deeper(|| self.check_definition(id));
+        self.stack.pop();
+        let depths = checked.reads.iter().map(|(read, _)| self.checked[*read].signature.depth + 1);
+        checked.signature.depth = depths.max().unwrap_or(0);
+        if checked.signature.depth == limits::CHAIN + 1 {
+            self.report_long_chain(id);
+        }
+        // A fact's `next` may have been checked, and have linked itself to the fact, while the fact was in progress.
+        checked.partner = checked.partner.or(self.checked[id].partner);
+        self.checked[id] = checked;
+        self.status[id] = Status::Done;
+    }
+
+    /// Pays for comparing clauses or cells. The first time that the budget refuses, reports an error at `span`.
+    pub fn spend(&mut self, comparisons: usize, span: &Span) {
+        if !self.is_exhausted() && self.comparisons.spend(comparisons as u64).is_err() {
+            let what = "pairs of clauses or cells to compare";
+            let error = Diagnostic::too_many("this ruleset", limits::COMPARISONS, what);
+            self.diagnostics
+                .push(error.at(span, "the limit was reached here").help("join some of them into one"));
+        }
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.comparisons.is_exhausted()
+    }
+
+    /// Whether to stop, because further errors could not be reported or would be spurious.
+    pub fn has_given_up(&self) -> bool {
+        self.is_exhausted() || self.diagnostics.is_full()
+    }
+
+    /// A rough measure of the work done, in words of source.
+    pub fn work(&self) -> usize {
+        let comparisons =
+            if self.is_exhausted() { self.comparisons.limit() } else { self.comparisons.spent() };
+        comparisons as usize + self.node_count + 8 * self.rulebook.definitions.len()
+    }
+
+    /// Whether an unknown name needs an error. It does not if its own declaration failed to parse.
+    pub fn should_report_unknown(&self, name: &str) -> bool {
+        self.reports_unknown_names && self.diagnostics.minds(name)
+    }
+
+    /// How many arguments a definition takes. A relation takes one: the thing at its far end.
+    pub fn arity(&self, id: DefId) -> usize {
+        let definition = &self.rulebook.definitions[id];
+        let is_relation = definition.storage().is_some_and(|storage| storage.per.is_some());
+        definition.declaration.parameters.len() + usize::from(is_relation)
+    }
+
+    pub fn describe(&self, ty: Type) -> String {
+        ty.describe(self.rulebook, self.vocabulary)
+    }
+
+    fn report_cycle(&mut self, id: DefId, read_at: &Span) {
+        let definitions = &self.rulebook.definitions;
+        let cycle: Vec<DefId> = self.stack.iter().copied().skip_while(|open| *open != id).collect();
+        let path: Vec<String> =
+            cycle.iter().chain([&id]).map(|&id| definitions[id].key().to_string()).collect();
+        // The latest amendment in the cycle is the likeliest cause, so point to it if it is in another file.
+        let amended_at = cycle
+            .iter()
+            .flat_map(|&id| &definitions[id].amendments)
+            .max_by_key(|(origin, _)| origin.layer)
+            .map(|(_, amendment)| &amendment.name.span)
+            .filter(|span| span.source != read_at.source);
+        let error =
+            Diagnostic::error("cycle", format!("`{}` depends on itself: {}", path[0], path.join(" → ")))
+                .maybe_at(amended_at, "amended here")
+                .at(read_at, "this closes the circle");
+        self.diagnostics.push(error.help(
+            "to build on the amount so far, use `plus`, `times` or `previous`, not the value's own name",
+        ));
+    }
+
+    fn report_long_chain(&mut self, id: DefId) {
+        let definition = &self.rulebook.definitions[id];
+        let message = format!(
+            "`{}` rests on a chain of more than the limit of {} definitions",
+            definition.key(),
+            limits::CHAIN
+        );
+        let error = Diagnostic::error("limit", message).at(definition.span(), "");
+        self.diagnostics.push(error.help("join some of the links into one value"));
+    }
+}

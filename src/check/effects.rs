@@ -1,0 +1,69 @@
+//! What evaluating an expression involves besides its type: dice, the score, and outcomes that change.
+
+use crate::diagnostic::Span;
+
+/// When an expression is read: `at start` of the round, or `now`, after the steps played so far.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Moment {
+    Start,
+    Now,
+}
+
+/// The effects of an expression, with those of everything that it reads. A span is the first place with that
+/// effect, for an error to point to.
+#[derive(Clone, Debug, Default)]
+pub struct Effects {
+    /// It rolls dice.
+    pub dice: Option<Span>,
+    /// It reads a side's score, or who won.
+    pub score: Option<Span>,
+    /// It reads the points of a bonus.
+    pub points: Option<Span>,
+    /// Its value can change during the round.
+    pub changes: bool,
+    /// Its value can change even when it is read `at start`, because it uses `now` or the score.
+    pub changes_at_start: bool,
+    /// It reads a `target` whose bounds allow scores above 7.
+    pub wide_target: bool,
+    /// It reads a numeric parameter or loop variable. Callers of its definition do not inherit this.
+    pub named_number: bool,
+}
+
+impl Effects {
+    /// Whether the number may be a die roll, or a score for a die larger than a D6. Compared with such a number,
+    /// the score `"-"` is out of reach. Compared with any other, it counts as 7.
+    pub fn may_be_roll(&self) -> bool {
+        self.dice.is_some() || self.changes || self.wide_target || self.named_number
+    }
+
+    /// Adds the effects of a subexpression.
+    pub fn merge(&mut self, other: &Self) {
+        for (span, other_span) in [
+            (&mut self.dice, &other.dice),
+            (&mut self.score, &other.score),
+            (&mut self.points, &other.points),
+        ] {
+            if span.is_none() {
+                span.clone_from(other_span);
+            }
+        }
+        self.changes |= other.changes;
+        self.changes_at_start |= other.changes_at_start;
+        self.wide_target |= other.wide_target;
+        self.named_number |= other.named_number;
+    }
+
+    /// The effects of reading a definition that has these effects, all blamed on the place that reads it.
+    pub fn read_from(&self, span: &Span) -> Self {
+        let blamed = |effect: &Option<Span>| effect.is_some().then(|| span.clone());
+        let (dice, score, points) = (blamed(&self.dice), blamed(&self.score), blamed(&self.points));
+        Self { dice, score, points, named_number: false, ..*self }
+    }
+
+    /// The effects once the moment is fixed, so that an outer `at start` or `now` makes no difference.
+    pub fn at(mut self, moment: Moment) -> Self {
+        self.changes = self.changes_at_start || (self.changes && moment == Moment::Now);
+        self.changes_at_start = self.changes;
+        self
+    }
+}

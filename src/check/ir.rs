@@ -1,0 +1,208 @@
+//! The intermediate representation (IR) that the evaluator runs.
+//!
+//! It is an expression tree with every name resolved to a number. Layers are gone from it: which version of a
+//! clause overrides which has been lowered to ordinary conditions.
+
+use std::sync::Arc;
+
+use super::effects::Moment;
+use super::types::{Scalar, Type};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::layer::{DefId, Version};
+use crate::syntax::ast::{Operator, Thing, Verb};
+
+/// The lowered clauses of one definition.
+#[derive(Debug, Default)]
+pub struct Body {
+    /// How many local variables a call needs. Local 0 is the owner, and the parameters follow it.
+    pub locals: usize,
+    pub lazies: Vec<Lazy>,
+    /// Every version of a clause that may apply, in the order written.
+    pub clauses: Vec<Clause>,
+    /// Chooses among the `gives` and `default` clauses.
+    pub gives: Option<Expr>,
+    /// The names after `for each`.
+    pub actors: Vec<Binder>,
+    /// The keys after `by`, which order a step's actors.
+    pub keys: Vec<Expr>,
+    /// The message of a `forbid` or `warn`.
+    pub message: Option<Interpolation>,
+}
+
+/// An expression that is evaluated at most once in a call, and only if it is read. A `let` is one, which is why
+/// its dice are rolled once however often it is named.
+#[derive(Debug)]
+pub struct Lazy {
+    pub code: Expr,
+    /// Whether it rolls dice.
+    pub rolls: bool,
+}
+
+/// One version of a clause.
+#[derive(Debug)]
+pub struct Clause {
+    pub version: Version,
+    pub label: Option<String>,
+    /// Holds if its `when` does and no later version takes its place.
+    pub applies: Expr,
+    pub amount: Expr,
+    pub amount_type: Type,
+    /// The outcome that a `set` or `add` writes.
+    pub place: Option<Access>,
+    /// The text of its `because` or `say`.
+    pub words: Option<Interpolation>,
+}
+
+impl Clause {
+    pub fn verb(&self) -> Verb {
+        self.version.clause.verb
+    }
+
+    pub fn span(&self) -> &Span {
+        &self.version.clause.span
+    }
+}
+
+/// Text with holes for values, such as `"{unit.ranks} ranks"`.
+pub type Interpolation = Vec<Fragment>;
+
+#[derive(Debug)]
+pub enum Fragment {
+    Text(String),
+    /// With `forms`, the value chooses one of two wordings instead of being printed.
+    Hole {
+        code: Expr,
+        of: Type,
+        forms: Option<(String, String)>,
+    },
+}
+
+/// `NAME in LIST where FILTER`: a loop variable, and the elements that it takes in turn.
+#[derive(Clone, Debug)]
+pub struct Binder {
+    pub local: usize,
+    /// The type of an element.
+    pub of: Scalar,
+    pub list: Expr,
+    pub filter: Option<Expr>,
+}
+
+/// `best(NAME in LIST by KEYS)`.
+#[derive(Clone, Debug)]
+pub struct Best {
+    pub binder: Binder,
+    pub keys: Vec<Expr>,
+    /// Whether the keys ended with `name`, by which the author says that a tie needs no warning.
+    pub accepts_ties: bool,
+    pub span: Span,
+}
+
+/// A use of a definition, such as `unit.engages(other)`.
+#[derive(Clone, Debug)]
+pub struct Access {
+    pub id: DefId,
+    /// The combat, if the definition has no owner.
+    pub owner: Expr,
+    /// Each argument, with whether it rolls dice.
+    pub arguments: Vec<(Expr, bool)>,
+    pub span: Span,
+}
+
+/// Every scalar is an integer: a flag is 0 or 1, and an option, side, unit or fighter is its index.
+#[derive(Clone, Debug)]
+pub enum Expr {
+    Constant(i64),
+    /// `"-"`, the score that no roll reaches.
+    Cannot,
+    Local(usize),
+    /// An index into [`Body::lazies`].
+    Lazy(usize),
+    /// The amount of one of [`Body::clauses`], which explanations then cite as the clause that counted.
+    Cite(usize),
+    /// Fails with an error, because two sibling rulesets disagree in this combat.
+    Clash(Arc<Diagnostic>),
+    /// The value of a definition.
+    Read(Box<Access>),
+    /// The value of a fact or outcome before its own clauses adjust it.
+    Stored(Box<Access>),
+    /// Whether the combat file states a fact or outcome.
+    Given(Box<Access>),
+    /// A built-in member of a thing.
+    Link(Navigation, Box<Expr>),
+    /// `OWNER.points.BONUS`, where `of` says whether the owner is a side or a unit.
+    Points {
+        bonus: DefId,
+        of: Thing,
+        owner: Box<Expr>,
+    },
+    /// `SIDE.score`.
+    Score(Box<Expr>),
+    Not(Box<Expr>),
+    /// `and`, which stops at the first `no`.
+    All(Vec<Expr>),
+    /// `or`, which stops at the first `yes`.
+    Any(Vec<Expr>),
+    /// Each operand comes with its `Effects::may_be_roll`.
+    Compare(Operator, Box<[(Expr, bool); 2]>),
+    /// Operators of one precedence, applied from left to right.
+    Arithmetic {
+        first: Box<Expr>,
+        rest: Vec<(Operator, Expr)>,
+        span: Span,
+    },
+    /// Each arm is a test and its result. The first whose test holds is taken.
+    If {
+        arms: Vec<(Expr, Expr)>,
+        otherwise: Box<Expr>,
+    },
+    At(Moment, Box<Expr>),
+    /// An item that is itself a list is flattened into this one.
+    List(Vec<Expr>),
+    /// A comprehension: the expression, for each element of the binder, flattened in the same way.
+    Each(Box<(Binder, Expr)>),
+    Best(Box<Best>),
+    /// Reduces a list to one value.
+    Fold(Fold, Box<Expr>, Span),
+    /// `highest(COUNT, LIST)` or `lowest(COUNT, LIST)`.
+    Keep {
+        highest: bool,
+        operands: Box<[Expr; 2]>,
+    },
+    /// The total of some dice, such as `2d6`.
+    Dice {
+        count: i64,
+        faces: i64,
+    },
+    /// A random element of a list.
+    OneOf(Box<Expr>, Span),
+    /// `roll(COUNT, EACH)`: a list made by evaluating `EACH` that many times, with fresh dice each time.
+    Roll(Box<[Expr; 2]>, Span),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    Sum,
+    Min,
+    Max,
+    Any,
+    All,
+}
+
+/// A built-in way from one thing to others. `builtin.rs` has the names that rules use for them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Navigation {
+    Sides,
+    /// The units that are in the combat.
+    Units,
+    Fighters,
+    /// Every unit in the combat file, bystanders included.
+    ListedUnits,
+    ListedFighters,
+    Enemy,
+    SideUnits,
+    Bystanders,
+    Side,
+    UnitFighters,
+    Troops,
+    Unit,
+}

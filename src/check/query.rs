@@ -1,0 +1,72 @@
+//! Checks an expression that stands outside any definition, against a finished program.
+
+use super::checker::Checker;
+use super::definition::subject_of;
+use super::ir::{Body, Expr};
+use super::program::Program;
+use super::scope::{Participants, Scope};
+use super::type_table::TypeTable;
+use super::types::Type;
+use crate::diagnostic::Diagnostics;
+use crate::layer::DefId;
+use crate::syntax::ast;
+
+/// A checked expression about one combat: an example's `expect`, or the argument of `--ask`.
+#[derive(Debug)]
+pub struct Query {
+    /// The expression is this body's `gives`.
+    pub body: Body,
+    pub result: Type,
+    pub reads: Vec<DefId>,
+    pub types: TypeTable,
+}
+
+impl Program {
+    /// Checks an expression that may name the combat's `participants`.
+    pub fn query(
+        &self,
+        expr: &ast::Expr,
+        expected: Type,
+        participants: &dyn Participants,
+    ) -> Result<Query, Diagnostics> {
+        let mut checker = self.expression_checker();
+        let mut scope = Scope::new(&mut checker, None);
+        scope.participants = Some(participants);
+        let typed = scope.expect(expr, expected);
+        let checked = scope.finish();
+        checker.diagnostics.checked()?;
+        Ok(Query {
+            body: Body { gives: Some(typed.expr), ..checked.body },
+            result: typed.ty,
+            reads: checked.reads.into_iter().map(|(id, _)| id).collect(),
+            types: checker.types,
+        })
+    }
+
+    /// The types of some expressions that were not checked with a definition, as if they were written inside it.
+    pub fn types_within<'a>(
+        &'a self,
+        id: DefId,
+        exprs: impl IntoIterator<Item = &'a ast::Expr>,
+    ) -> TypeTable {
+        let definition = &self.rulebook.definitions[id];
+        let mut checker = self.expression_checker();
+        checker.reports_unknown_names = false;
+        let mut scope = Scope::new(&mut checker, None);
+        scope.subject = subject_of(definition).map(|thing| (thing, Expr::Local(0)));
+        scope.bind_parameters(definition, &self.checked[id].signature.parameters);
+        for actor in definition.actors() {
+            scope.bind_actor(actor, definition.kind());
+        }
+        scope.shared_locals = scope.locals.len();
+        scope.clauses = definition.clauses.iter().collect();
+        for expr in exprs {
+            scope.infer(expr);
+        }
+        checker.types
+    }
+
+    fn expression_checker(&self) -> Checker<'_> {
+        Checker::for_expression(&self.rulebook, &self.vocabulary, self.core, &self.checked)
+    }
+}
