@@ -4,11 +4,11 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// An allowance of work, and how much of it has been spent.
+/// A limit on work, and how much of it remains.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Budget {
     limit: u64,
-    spent: u64,
+    remaining: u64,
     is_exhausted: bool,
 }
 
@@ -18,31 +18,49 @@ pub struct Exhausted;
 
 impl Budget {
     pub const fn new(limit: u64) -> Self {
-        Self { limit, spent: 0, is_exhausted: false }
+        Self { limit, remaining: limit, is_exhausted: false }
     }
 
     /// Pays for some work. If too little remains, it pays nothing and marks the budget as exhausted.
     #[inline]
     pub fn spend(&mut self, work: u64) -> Result<(), Exhausted> {
-        if work > self.remaining() {
+        if work > self.remaining {
             self.is_exhausted = true;
             return Err(Exhausted);
         }
-        self.spent += work;
+        self.remaining -= work;
         Ok(())
+    }
+
+    /// Runs `job` with a budget of its own, of at most `limit`, and pays for what it spent.
+    ///
+    /// A job that exhausts its loan does not exhaust this budget, so the caller can go on to try another way.
+    #[inline]
+    pub fn lend<T>(&mut self, limit: u64, job: impl FnOnce(&mut Self) -> T) -> T {
+        let mut loan = Self::new(limit.min(self.remaining));
+        let result = job(&mut loan);
+        self.remaining -= loan.spent();
+        result
+    }
+
+    /// Returns one of `count` equal shares of what remains, for jobs that run in parallel. The caller pays
+    /// afterwards for what each share has spent.
+    pub const fn share(&self, count: u64) -> Self {
+        Self::new(self.remaining / count)
     }
 
     pub const fn limit(&self) -> u64 {
         self.limit
     }
 
+    #[inline]
     pub const fn spent(&self) -> u64 {
-        self.spent
+        self.limit - self.remaining
     }
 
     #[inline]
     pub const fn remaining(&self) -> u64 {
-        self.limit - self.spent
+        self.remaining
     }
 
     /// Whether any work has been refused.
@@ -88,6 +106,15 @@ mod tests {
         assert_eq!(budget.spend(4), Err(Exhausted));
         assert_eq!((budget.spent(), budget.remaining(), budget.is_exhausted()), (7, 3, true));
         assert_eq!(budget.spend(3), Ok(()));
+    }
+
+    #[test]
+    fn a_loan_costs_only_what_its_job_spends() {
+        let mut budget = Budget::new(10);
+        assert_eq!(budget.lend(4, |loan| loan.spend(3).and_then(|()| loan.spend(2))), Err(Exhausted));
+        assert_eq!((budget.remaining(), budget.is_exhausted()), (7, false));
+        assert_eq!(budget.lend(100, |loan| loan.limit()), 7);
+        assert_eq!(budget.share(2).limit(), 3);
     }
 
     #[test]

@@ -1,184 +1,153 @@
-//! Picks the best of a list, and notes where only names decide between things that tie.
+//! Evaluates `best(NAME in LIST by KEYS)`, and finds the ties in it that only names decide.
 
 use std::rc::Rc;
 
-use super::{Evaluator, Frame, ListItem, Value};
+use super::frame::Local;
+use super::{Evaluator, Frame, ListItem, Tie, TieSite, Value};
 use crate::check::{Best, Scalar};
-use crate::diagnostic::Span;
-use crate::layer::DefId;
 use crate::syntax::ast::{Kind, Reach, Thing};
 use crate::tape::op::Op;
 use crate::tape::{NO, Term, YES};
 
-/// A place in the rules at which names may decide. It is told from others by the address of its span.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TieSite(usize);
-
-impl TieSite {
-    pub fn at(span: &Span) -> Self {
-        Self(std::ptr::from_ref(span) as usize)
-    }
-}
-
-/// A side, unit or fighter that may be passed over only because another's name comes first.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Tie {
-    pub site: TieSite,
-    /// The definition that holds the site, and the site's file and line.
-    pub definition: DefId,
-    pub place: String,
-    /// Whose choice it is.
-    pub chooser: Option<(Thing, usize)>,
-    pub thing: Thing,
-    pub passed_over: usize,
-    /// Those that may be taken instead.
-    pub preferred: Vec<usize>,
-    /// A fact with which the combat file can settle it.
-    pub key: Option<DefId>,
-}
-
-/// The side, unit or fighter that wins its ties at one site, whatever its name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Favourite {
-    pub site: TieSite,
-    pub index: usize,
-}
-
-impl Tie {
-    /// The other way to settle it.
-    pub fn reversal(&self) -> Favourite {
-        Favourite { site: self.site, index: self.passed_over }
-    }
-}
-
-/// A member of the list that may pass the filter.
-struct Rival {
+/// An item of the list that may pass the filter.
+struct Contender {
     present: Term,
     value: Term,
+    /// The rule's keys, and then the one that breaks ties.
     keys: Vec<Term>,
 }
 
 impl<'p> Evaluator<'p> {
+    /// Returns a list of the item with the highest keys, which is empty if no item passes the filter.
     #[inline(never)]
-    pub(super) fn best(&mut self, best: &'p Best, frame: Frame<'p>) -> Value {
-        let mut leader = Rival { present: NO, value: NO, keys: vec![NO; best.keys.len() + 1] };
-        let mut rivals = Vec::new();
-        for item in self.items(&best.binder.list, frame).iter() {
-            let present = self.admit(&best.binder, *item, frame);
+    pub(super) fn eval_best(&mut self, best: &'p Best, frame: Frame<'p>) -> Value {
+        let mut leader = Contender { present: NO, value: NO, keys: vec![NO; best.keys.len() + 1] };
+        let mut contenders = Vec::new();
+        for item in self.eval_items(&best.binder.list, frame).iter() {
+            let present = self.bind_and_filter(&best.binder, *item, frame);
             if present == NO {
                 continue;
             }
-            let mut keys: Vec<Term> = best.keys.iter().map(|key| self.term(key, frame)).collect();
-            keys.push(self.last_resort(TieSite::at(&best.span), item.value));
-            let higher = self.outranks(&keys, &leader.keys);
-            let wins = self.graph.select(leader.present, higher, YES);
-            let wins = self.graph.and(present, wins);
-            leader = Rival {
-                keys: keys
-                    .iter()
-                    .zip(&leader.keys)
-                    .map(|(own, old)| self.graph.select(wins, *own, *old))
-                    .collect(),
-                present: self.graph.or(wins, leader.present),
-                value: self.graph.select(wins, item.value, leader.value),
-            };
-            rivals.push(Rival { present, value: item.value, keys });
+            let mut keys: Vec<Term> = best.keys.iter().map(|key| self.eval_term(key, frame)).collect();
+            keys.push(self.tie_break_key(TieSite::at(&best.span), item.value));
+            let contender = Contender { present, value: item.value, keys };
+            leader = self.better_of(&leader, &contender);
+            contenders.push(contender);
         }
         if let Scalar::Thing(thing) = best.binder.of
             && !best.accepts_ties
             && self.ties.is_some()
-            && rivals.len() > 1
+            && contenders.len() > 1
         {
-            self.note_ties(best, thing, &rivals, &leader, frame);
+            self.record_ties(best, thing, &contenders, &leader, frame);
         }
-        // One entry for each rival keeps every member known, even while the winner is not.
-        let mut members: Vec<Term> = rivals.iter().map(|rival| rival.value).collect();
-        members.sort_unstable();
-        members.dedup();
-        if matches!(leader.value, Term::Known(_)) || members.iter().any(|member| member.number().is_none()) {
-            return Value::Many(Rc::new([ListItem::new(leader.present, leader.value)]));
-        }
-        let entry = |value| {
-            let is_it = self.graph.compare(Op::Equal, leader.value, value);
-            ListItem::new(self.graph.and(leader.present, is_it), value)
-        };
-        Value::Many(members.into_iter().map(entry).collect())
+        self.winner_as_list(&leader, &contenders)
     }
 
-    /// The key that settles ties. Things are numbered in order of name, so the lowest number wins.
-    fn last_resort(&mut self, site: TieSite, member: Term) -> Term {
-        let by_name = self.graph.calculate(Op::Subtract, NO, member, || 0);
-        let Some(favourite) = self.favourite.filter(|favourite| favourite.site == site) else {
-            return by_name;
-        };
-        let is_favourite = self.graph.compare(Op::Equal, member, Term::Known(favourite.index as i64));
-        self.graph.select(is_favourite, YES, by_name)
+    /// Returns the leader once a challenger has been compared with it.
+    fn better_of(&mut self, leader: &Contender, challenger: &Contender) -> Contender {
+        let is_higher = self.outranks(&challenger.keys, &leader.keys);
+        let wins = self.graph.select(leader.present, is_higher, YES);
+        let wins = self.graph.and(challenger.present, wins);
+        let keys = challenger.keys.iter().zip(&leader.keys);
+        Contender {
+            keys: keys.map(|(new, old)| self.graph.select(wins, *new, *old)).collect(),
+            present: self.graph.or(wins, leader.present),
+            value: self.graph.select(wins, challenger.value, leader.value),
+        }
     }
 
+    /// If the contenders are known and the winner is not, the list has an item for each contender, which is present
+    /// if that one wins. Rules that go on to read the winner then read known owners, whose facts fold away.
+    fn winner_as_list(&mut self, winner: &Contender, contenders: &[Contender]) -> Value {
+        let mut values: Vec<Term> = contenders.iter().map(|contender| contender.value).collect();
+        values.sort_unstable();
+        values.dedup();
+        if matches!(winner.value, Term::Known(_)) || values.iter().any(|value| value.number().is_none()) {
+            return Value::Many(Rc::new([ListItem::new(winner.present, winner.value)]));
+        }
+        let item = |value| {
+            let is_winner = self.graph.compare(Op::Equal, winner.value, value);
+            ListItem::new(self.graph.and(winner.present, is_winner), value)
+        };
+        Value::Many(values.into_iter().map(item).collect())
+    }
+
+    /// Returns the key that breaks ties. Things are numbered in order of name and the first wins, so the key is the
+    /// negated index. A thing that overrides ties at this site has the key 1.
+    fn tie_break_key(&mut self, site: TieSite, value: Term) -> Term {
+        let by_name = self.graph.infallible(Op::Subtract, NO, value);
+        match self.favourite {
+            Some(favoured) if favoured.site == site => {
+                let is_favoured = self.graph.compare(Op::Equal, value, Term::Known(favoured.index as i64));
+                self.graph.select(is_favoured, YES, by_name)
+            }
+            _ => by_name,
+        }
+    }
+
+    /// Records a tie for each contender that may equal the winner in all the rule's keys, and still lose.
     #[inline(never)]
-    fn note_ties(
+    fn record_ties(
         &mut self,
         best: &'p Best,
         thing: Thing,
-        rivals: &[Rival],
-        leader: &Rival,
+        contenders: &[Contender],
+        winner: &Contender,
         frame: Frame<'p>,
     ) {
-        let count = best.keys.len();
-        let may_tie = |evaluator: &Self, a: &Rival, b: &Rival| {
-            let extents = |rival: &Rival, key: usize| evaluator.graph.interval(rival.keys[key]);
-            (0..count).all(|key| {
-                extents(a, key).low <= extents(b, key).high && extents(b, key).low <= extents(a, key).high
-            })
-        };
-        let level: Vec<&Rival> = rivals.iter().filter(|rival| may_tie(self, rival, leader)).collect();
-        for rival in &level {
-            self.spend(level.len() / 4);
-            let extent = |rival: &Rival| self.graph.interval(rival.value);
-            let mut preferred: Vec<usize> = (level.iter().filter(|other| may_tie(self, rival, other)))
-                .flat_map(|other| extent(other).low..=extent(other).high.min(extent(rival).high - 1))
-                .map(|index| index as usize)
-                .collect();
-            preferred.sort_unstable();
-            preferred.dedup();
+        let key_count = best.keys.len();
+        let finalists: Vec<&Contender> =
+            contenders.iter().filter(|contender| self.may_tie(contender, winner, key_count)).collect();
+        for contender in &finalists {
+            self.spend(finalists.len() / 4);
+            let preferred = self.preferred_to(contender, &finalists, key_count);
             if preferred.is_empty() {
                 continue;
             }
-            let loses = self.graph.compare(Op::Differ, rival.value, leader.value);
-            let mut happens = self.graph.and(rival.present, loses);
-            for key in 0..count {
-                let is_level = self.graph.compare(Op::Equal, rival.keys[key], leader.keys[key]);
-                happens = self.graph.and(happens, is_level);
+            let loses = self.graph.compare(Op::NotEqual, contender.value, winner.value);
+            let mut loses_by_name = self.graph.and(contender.present, loses);
+            for key in 0..key_count {
+                let is_equal = self.graph.compare(Op::Equal, contender.keys[key], winner.keys[key]);
+                loses_by_name = self.graph.and(loses_by_name, is_equal);
             }
-            for (is_it, passed_over) in self.candidates(thing, rival.value) {
+            for (is_this_one, passed_over) in self.candidates(thing, contender.value) {
                 let tie = Tie {
                     site: TieSite::at(&best.span),
                     definition: frame.id,
                     place: best.span.place(),
-                    chooser: self.subject(frame),
+                    chooser: self.chooser(frame),
                     thing,
                     passed_over,
                     preferred: preferred.clone(),
                     key: best.deciding_fact(self.program),
                 };
-                let happens = self.graph.and(is_it, happens);
-                self.note_tie(tie, happens);
+                let condition = self.graph.and(is_this_one, loses_by_name);
+                self.record_tie(tie, condition);
             }
         }
     }
 
-    /// `happens` is whether names really decide.
-    pub fn note_tie(&mut self, tie: Tie, happens: Term) {
-        if self.graph.interval(happens).high > 0
-            && self.spend(16 + tie.preferred.len())
-            && let Some(ties) = &mut self.ties
-        {
-            ties.push((tie, happens));
-        }
+    /// Whether their intervals allow two contenders to be equal in their first `key_count` keys.
+    fn may_tie(&self, a: &Contender, b: &Contender, key_count: usize) -> bool {
+        (0..key_count).all(|key| self.graph.interval(a.keys[key]).overlaps(self.graph.interval(b.keys[key])))
     }
 
-    /// The side, unit or fighter that a frame is about.
-    fn subject(&self, frame: Frame<'p>) -> Option<(Thing, usize)> {
+    /// Returns the things that may tie with a contender and come before it by name.
+    fn preferred_to(&self, contender: &Contender, finalists: &[&Contender], key_count: usize) -> Vec<usize> {
+        let last_preferred = self.graph.interval(contender.value).high - 1;
+        let mut preferred = Vec::new();
+        for other in finalists.iter().filter(|other| self.may_tie(contender, other, key_count)) {
+            let indices = self.graph.interval(other.value);
+            preferred.extend((indices.low..=indices.high.min(last_preferred)).map(|index| index as usize));
+        }
+        preferred.sort_unstable();
+        preferred.dedup();
+        preferred
+    }
+
+    /// Returns the side, unit or fighter that a frame is about: its first actor, or else its owner.
+    fn chooser(&self, frame: Frame<'p>) -> Option<(Thing, usize)> {
         let definition = &self.program.rulebook.definitions[frame.id];
         let (thing, local) = match (frame.body.actors.first(), definition.kind()) {
             (Some(actor), _) => match actor.of {
@@ -189,7 +158,7 @@ impl<'p> Evaluator<'p> {
             (_, Kind::Bonus | Kind::Tiebreak) => (Thing::Unit, 0),
             _ => (definition.owner().filter(|owner| *owner != Thing::Combat)?, 0),
         };
-        let super::Local::Ready(value, _) = &self.locals[frame.base + local] else { return None };
+        let Local::Ready(value, _) = &self.locals[frame.base + local] else { return None };
         Some((thing, value.term().number()? as usize))
     }
 }

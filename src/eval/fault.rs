@@ -1,7 +1,14 @@
-//! What can go wrong while rules run. A fault is a value until a result depends on it, and then a diagnostic.
+//! Errors that arise while rules run.
+//!
+//! A fault is interned in a table and travels as a value, its [`FaultCode`]. It becomes a diagnostic only if a result
+//! turns out to depend on it.
 
+use std::mem::Discriminant;
+
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::slot::owner;
 use crate::check::Program;
 use crate::combat::{FactSlot, Roster};
 use crate::diagnostic::words::joined;
@@ -9,37 +16,62 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::layer::DefId;
 use crate::limits;
 use crate::syntax::ast::Thing;
-use crate::tape::op::{fault, fault_number};
+use crate::tape::FaultCode;
+use crate::tape::op::{fault_code, fault_index};
 
 #[derive(Clone, Debug)]
 pub enum Fault<'p> {
+    /// A read of a fact or outcome that has no value and no default.
     Missing(FactSlot, &'p Span),
     Overflow(&'p Span),
     DivisionByZero(&'p Span),
-    /// A look-up outside a table's headings, with the arguments if they are known.
+    /// A look-up outside a table's headings, with the arguments in words if they are known.
     OutsideTable(DefId, Option<String>, &'p Span),
+    /// A `one_of` an empty list.
     NothingToPick(&'p Span),
+    /// A `roll` of more results than the limit.
     TooManyResults(&'p Span),
+    /// A draw that needs more work than the limit, which is given.
     TooMuchWork(&'p Span, u64),
+    /// A conflict between clauses that depends on the combat, with the error that the checker prepared for it.
     Clash(&'p Diagnostic),
-    /// Two clauses of one wave that both decide an outcome.
+    /// Two clauses of one wave that decide an outcome in different ways.
     Contested(FactSlot, &'p Span, &'p Span),
 }
 
+/// What makes two faults the same.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct FaultKey<'p> {
+    kind: Discriminant<Fault<'p>>,
+    /// Identifies its place in the rules, usually by the address of a span.
+    site: usize,
+    slot: Option<FactSlot>,
+}
+
+/// The table of faults that codes refer to. A fault being here does not mean that any result depends on it.
 #[derive(Clone, Debug, Default)]
 pub struct Faults<'p> {
     list: Vec<Fault<'p>>,
-    numbers: FxHashMap<(std::mem::Discriminant<Fault<'p>>, usize, Option<FactSlot>), usize>,
+    indices: FxHashMap<FaultKey<'p>, usize>,
+}
+
+/// The facts that one thing lacks.
+struct MissingFacts<'p> {
+    slots: Vec<FactSlot>,
+    /// The read that needed the first of them.
+    first_read: &'p Span,
 }
 
 impl<'p> Faults<'p> {
-    /// The value that stands for a fault. One place in the rules gives one value, so that equal states merge.
-    pub fn raise(&mut self, raised: Fault<'p>) -> i64 {
+    /// Returns a fault's code. One place in the rules has one code, so that states which hold it merge.
+    pub(super) fn intern(&mut self, fault: Fault<'p>) -> FaultCode {
         let address = |span: &Span| std::ptr::from_ref(span) as usize;
-        let (place, slot) = match &raised {
+        let (site, slot) = match &fault {
+            // A missing fact is one fault, wherever it is read.
             Fault::Missing(slot, _) => (0, Some(*slot)),
             Fault::Contested(slot, _, span) => (address(span), Some(*slot)),
             Fault::Clash(error) => (std::ptr::from_ref(*error) as usize, None),
+            // Its message names the arguments, so it is always new.
             Fault::OutsideTable(_, Some(_), _) => (self.list.len(), None),
             Fault::Overflow(span)
             | Fault::DivisionByZero(span)
@@ -48,75 +80,123 @@ impl<'p> Faults<'p> {
             | Fault::TooManyResults(span)
             | Fault::TooMuchWork(span, _) => (address(span), None),
         };
-        let number =
-            *self.numbers.entry((std::mem::discriminant(&raised), place, slot)).or_insert(self.list.len());
-        if number == self.list.len() {
-            self.list.push(raised);
+        let key = FaultKey { kind: std::mem::discriminant(&fault), site, slot };
+        let index = *self.indices.entry(key).or_insert(self.list.len());
+        if index == self.list.len() {
+            self.list.push(fault);
         }
-        fault(number)
+        fault_code(index)
     }
 
-    /// The fact or outcome that is missing, if that is what the fault is.
-    pub fn missing(&self, value: i64) -> Option<FactSlot> {
-        if let Some(Fault::Missing(slot, _)) = self.list.get(fault_number(value)) {
-            Some(*slot)
-        } else {
-            None
-        }
+    fn get(&self, code: FaultCode) -> Option<&Fault<'p>> {
+        self.list.get(fault_index(code))
     }
 
-    /// Explains faults that results depend on. Missing facts are gathered by their owner.
+    /// Returns the fact or outcome that is missing, if that is what the fault is.
+    pub fn missing(&self, code: FaultCode) -> Option<FactSlot> {
+        if let Some(Fault::Missing(slot, _)) = self.get(code) { Some(*slot) } else { None }
+    }
+
+    /// Turns faults into diagnostics. Missing facts come last, in one diagnostic for each owner.
     pub fn report(
         &self,
-        values: impl IntoIterator<Item = i64>,
+        codes: impl IntoIterator<Item = FaultCode>,
         program: &Program,
         combat: &Roster,
     ) -> Diagnostics {
         let mut diagnostics = Diagnostics::default();
-        let mut lacks: indexmap::IndexMap<(Thing, usize), (Vec<FactSlot>, &Span)> = indexmap::IndexMap::new();
-        for raised in values.into_iter().filter_map(|value| self.list.get(fault_number(value))) {
-            match raised {
-                Fault::Missing(slot, span) => {
-                    lacks.entry(owner(program, *slot)).or_insert((Vec::new(), span)).0.push(*slot)
-                }
-                other => diagnostics.push(explain(other, program, combat)),
+        let mut by_owner: IndexMap<(Thing, usize), MissingFacts<'_>> = IndexMap::new();
+        for fault in codes.into_iter().filter_map(|code| self.get(code)) {
+            if let Fault::Missing(slot, span) = fault {
+                let entry = by_owner.entry(owner(program, *slot));
+                entry.or_insert(MissingFacts { slots: Vec::new(), first_read: span }).slots.push(*slot);
+            } else {
+                diagnostics.push(fault.diagnostic(program, combat));
             }
         }
-        for ((thing, index), (mut slots, span)) in lacks {
-            slots.sort_unstable();
-            slots.dedup();
-            let keys: Vec<String> = slots.iter().map(|slot| key(program, combat, *slot)).collect();
-            let titled = |(key, slot): (&String, &FactSlot)| match program.rulebook.definitions[slot.id()]
-                .given_title()
-            {
-                Some(title) => format!("`{key}` ({title})"),
-                None => format!("`{key}`"),
-            };
-            let needs = joined(keys.iter().zip(&slots).map(titled), "and");
-            let error = Diagnostic::error(
-                "missing_fact",
-                format!("the rules need {needs} for {}", combat.name(thing, index)),
-            );
-            let help = format!(
-                "add {} to the combat; the rule that asks is at {}",
-                if slots.len() == 1 { "it" } else { "them" },
-                span.place()
-            );
-            diagnostics.push(
-                error
-                    .maybe_at(combat.named(thing, index).map(|named| &named.span), "not given here")
-                    .help(help),
-            );
+        for ((thing, index), missing) in by_owner {
+            diagnostics.push(missing.diagnostic(thing, index, program, combat));
         }
         diagnostics
     }
 }
 
-pub fn owner(program: &Program, slot: FactSlot) -> (Thing, usize) {
-    (program.rulebook.definitions[slot.id()].owner().unwrap_or(Thing::Combat), slot.owner())
+impl MissingFacts<'_> {
+    fn diagnostic(mut self, thing: Thing, index: usize, program: &Program, combat: &Roster) -> Diagnostic {
+        self.slots.sort_unstable();
+        self.slots.dedup();
+        let describe = |slot: &FactSlot| {
+            let key = slot_name(program, combat, *slot);
+            match program.rulebook.definitions[slot.id()].given_title() {
+                Some(title) => format!("`{key}` ({title})"),
+                None => format!("`{key}`"),
+            }
+        };
+        let needs = joined(self.slots.iter().map(describe), "and");
+        let help = format!(
+            "add {} to the combat; the rule that asks is at {}",
+            if self.slots.len() == 1 { "it" } else { "them" },
+            self.first_read.place()
+        );
+        Diagnostic::error("missing_fact", format!("the rules need {needs} for {}", combat.name(thing, index)))
+            .maybe_at(combat.named(thing, index).map(|named| &named.span), "not given here")
+            .help(help)
+    }
 }
 
-fn key(program: &Program, combat: &Roster, slot: FactSlot) -> String {
+impl Fault<'_> {
+    /// [`Faults::report`] words `Missing` itself, and never passes one here.
+    fn diagnostic(&self, program: &Program, combat: &Roster) -> Diagnostic {
+        match self {
+            Self::Missing(_, span) | Self::Overflow(span) => {
+                Diagnostic::error("overflow", "this works out to a number that is too large")
+                    .at(span, "")
+                    .help("cap it with `min(...)`")
+            }
+            Self::DivisionByZero(span) => {
+                Diagnostic::error("division_by_zero", "in this combat, this divides by zero")
+                    .at(span, "")
+                    .help("guard it, as in `if n > 0 then total / n else 0`")
+            }
+            Self::OutsideTable(id, arguments, span) => {
+                let table = &program.rulebook.definitions[*id];
+                let case = arguments.as_deref().unwrap_or("a case that can come up");
+                Diagnostic::error(
+                    "outside_table",
+                    format!("the table `{}` has no result for {case}", table.name()),
+                )
+                .at(span, "looked up here")
+                .at(table.span(), "the table")
+                .help("add that row or column, or leave the last heading open, as in `5..`")
+            }
+            Self::NothingToPick(span) => {
+                Diagnostic::error("empty_list", "in this combat, `one_of` has nothing to pick from")
+                    .at(span, "")
+                    .help("guard it with `any(...)`")
+            }
+            Self::TooManyResults(span) => {
+                let message = format!("this asks for more than the limit of {} results", limits::ROLL);
+                Diagnostic::error("limit", message).at(span, "")
+            }
+            Self::TooMuchWork(span, limit) => too_much_work("rolling these dice", span, *limit),
+            Self::Clash(error) => (*error).clone(),
+            Self::Contested(slot, first, second) => {
+                let (thing, index) = owner(program, *slot);
+                let message = format!(
+                    "`{}` of {} is decided in two ways at once",
+                    slot_name(program, combat, *slot),
+                    combat.name(thing, index)
+                );
+                let error = Diagnostic::error("contested_outcome", message).at(second, "by this");
+                let error = if first == second { error } else { error.at(first, "and by this") };
+                error.help("within a wave, `add`s sum but `set`s must agree: give the clauses different `when`s, or use two steps")
+            }
+        }
+    }
+}
+
+/// Returns the name of a fact or outcome, with the other end if it is a relation.
+fn slot_name(program: &Program, combat: &Roster, slot: FactSlot) -> String {
     let name = program.rulebook.definitions[slot.id()].name();
     match program.checked[slot.id()].stored.and_then(|stored| stored.per) {
         Some(per) => format!("{name}({})", combat.name(per, slot.other())),
@@ -124,51 +204,8 @@ fn key(program: &Program, combat: &Roster, slot: FactSlot) -> String {
     }
 }
 
-fn explain(raised: &Fault<'_>, program: &Program, combat: &Roster) -> Diagnostic {
-    match raised {
-        Fault::Missing(_, span) | Fault::Overflow(span) => {
-            Diagnostic::error("overflow", "this works out to a number that is too large")
-                .at(span, "")
-                .help("cap it with `min(...)`")
-        }
-        Fault::DivisionByZero(span) => {
-            Diagnostic::error("division_by_zero", "in this combat, this divides by zero")
-                .at(span, "")
-                .help("guard it, as in `if n > 0 then total / n else 0`")
-        }
-        Fault::OutsideTable(id, arguments, span) => {
-            let table = &program.rulebook.definitions[*id];
-            let case = arguments.as_ref().map_or_else(|| "a case that can come up".to_owned(), Clone::clone);
-            Diagnostic::error(
-                "outside_table",
-                format!("the table `{}` has no result for {case}", table.name()),
-            )
-            .at(span, "looked up here")
-            .at(table.span(), "the table")
-            .help("add that row or column, or leave the last heading open, as in `5..`")
-        }
-        Fault::NothingToPick(span) => {
-            Diagnostic::error("empty_list", "in this combat, `one_of` has nothing to pick from")
-                .at(span, "")
-                .help("guard it with `any(...)`")
-        }
-        Fault::TooManyResults(span) => Diagnostic::error(
-            "limit",
-            format!("this asks for more than the limit of {} results", limits::ROLL),
-        )
-        .at(span, ""),
-        Fault::TooMuchWork(span, allowance) => super::too_much_work("rolling these dice", span, *allowance),
-        Fault::Clash(error) => (*error).clone(),
-        Fault::Contested(slot, first, second) => {
-            let (thing, index) = owner(program, *slot);
-            let message = format!(
-                "`{}` of {} is decided in two ways at once",
-                key(program, combat, *slot),
-                combat.name(thing, index)
-            );
-            let error = Diagnostic::error("contested_outcome", message).at(second, "by this");
-            let error = if first == second { error } else { error.at(first, "and by this") };
-            error.help("within a wave, `add`s sum but `set`s must agree: give the clauses different `when`s, or use two steps")
-        }
-    }
+pub(super) fn too_much_work(what: &str, span: &Span, limit: u64) -> Diagnostic {
+    Diagnostic::error("limit", format!("{what} takes more than the limit of {limit} steps of work for a round"))
+        .at(span, "the work ran out here")
+        .help("look for lists within lists, or rolls within rolls; if the rules are sound, raise the limit with `--effort`")
 }

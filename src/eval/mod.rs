@@ -1,104 +1,73 @@
-//! Works out values and bonuses by walking their code.
+//! Evaluates values and bonuses by walking their expression trees.
 //!
-//! The evaluator deals in terms. When every fact is given and the dice are seeded, each term is a known number,
-//! and the walk is the whole evaluation, which can explain itself. Otherwise it leaves a graph for the tape.
+//! The evaluator works on [`Term`]s, so one implementation serves two purposes. When every fact is given and the
+//! dice are seeded, every term is a known number: it is an ordinary interpreter, which can record a trace and a
+//! story. Otherwise it is a partial evaluator, which folds what is known and leaves the rest as a [`Graph`] for
+//! `tape` to compile. A branch whose test is not known evaluates both arms, and selects between them.
+//!
+//! Errors are not returned. A fault is a value (see `fault.rs`), and once the budget is exhausted every
+//! expression evaluates to 0, so a caller must call `within_limits` before it trusts a result.
+//!
+//! # The stack
+//!
+//! Deep rules recurse through `eval`, `compound`, `read`, `read_definition`, `enter_frame` and `eval_body`
+//! thousands of times. A native build grows its stack, but WebAssembly cannot, and its margin is thin. The `inline`
+//! attributes in this module keep those frames small. Add no locals or calls to that path.
 
 mod best;
-mod clauses;
+mod body;
+mod dice;
 mod expression;
 mod fault;
+mod format;
+mod frame;
 mod list;
+mod navigation;
 mod read;
-mod roll;
 mod score;
+mod slot;
 pub mod story;
+mod table;
 mod target;
+mod tie;
 pub mod trace;
-mod words;
-
-use std::rc::Rc;
+mod value;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-pub use best::{Favourite, Tie, TieSite};
-pub use fault::{Fault, Faults, owner};
-pub use words::show;
+pub use fault::{Fault, Faults};
+pub use format::show;
+pub use frame::Frame;
+pub use slot::{all_slots, owner};
+pub use tie::{Favourite, Tie, TieSite};
+pub use value::{ListItem, Value};
 
-use crate::check::{Body, Expr, Moment, Program, Query};
+use crate::budget::Budget;
+use crate::check::{Program, Query};
 use crate::combat::{FactSlot, Roster};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Diagnostic;
 use crate::layer::DefId;
-use crate::limits;
 use crate::syntax::ast::Thing;
-use crate::tape::{Dice, Graph, NO, Term, YES};
+use crate::tape::{Dice, FaultCode, Graph, NO, Term, YES};
+use frame::Local;
+use read::MemoKey;
 
-/// The work of making one node of the graph, or of remembering one result. It bounds their memory.
-const REMEMBERING: u64 = 12;
+/// The work that is counted for each node of the graph and each memoised result. It bounds their memory.
+const ALLOCATION_COST: u64 = 12;
 
-#[derive(Clone, Debug)]
-pub enum Value {
-    One(Term),
-    /// A number that comes from `-`. See `target`.
-    Target {
-        number: Term,
-        needed: Term,
-    },
-    Many(Rc<[ListItem]>),
-}
-
-/// Something that may be in a list.
-#[derive(Clone, Copy, Debug)]
-pub struct ListItem {
-    pub present: Term,
-    pub value: Term,
-    /// As in `Value::Target`.
-    needed: Option<Term>,
-}
-
-impl ListItem {
-    pub fn new(present: Term, value: Term) -> Self {
-        Self { present, value, needed: None }
-    }
-
-    /// `value` is not a list.
-    fn of(present: Term, value: &Value) -> Self {
-        let needed = matches!(value, Value::Target { .. }).then(|| value.needed());
-        Self { present, value: value.term(), needed }
-    }
-
-    fn get(&self) -> Value {
-        self.needed.map_or(Value::One(self.value), |needed| Value::Target { number: self.value, needed })
-    }
-}
-
-impl Value {
-    pub fn term(&self) -> Term {
-        match self {
-            Self::One(term) | Self::Target { number: term, .. } => *term,
-            Self::Many(_) => NO,
-        }
-    }
-
-    /// Where a list is wanted, a lone term is a fault in its place, or the 0 of a failed guard.
-    pub fn items(self) -> Rc<[ListItem]> {
-        match self {
-            Self::One(NO) => Rc::new([]),
-            Self::One(fault) | Self::Target { number: fault, .. } => Rc::new([ListItem::new(fault, NO)]),
-            Self::Many(items) => items,
-        }
-    }
-}
-
-/// Who is there as a round begins.
+/// Which units take part in a round. Both lists are indexed by unit.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Lineup {
+    /// Whether the unit has not left in an earlier round.
     pub present: Vec<bool>,
+    /// Whether it has an enemy to fight. A unit that is present and not engaged is a bystander.
     pub engaged: Vec<bool>,
 }
 
 impl Lineup {
-    pub fn first(program: &Program, combat: &Roster) -> Self {
+    /// The lineup of the first round, as the combat file has it.
+    pub fn initial(program: &Program, combat: &Roster) -> Self {
         let units = 0..combat.units.len();
         Self {
             present: vec![true; units.len()],
@@ -107,191 +76,121 @@ impl Lineup {
     }
 }
 
-/// One use of a body.
-#[derive(Clone, Copy)]
-pub struct Frame<'p> {
-    id: DefId,
-    pub body: &'p Body,
-    /// Where its locals begin. Two places for each lazy follow them, one for each moment.
-    base: usize,
-    moment: Moment,
-    /// The scope that owns the dice of its lazies.
-    scope: u32,
-}
-
-#[derive(Clone)]
-enum Local<'p> {
-    Empty,
-    /// With the note that explains it.
-    Ready(Value, Option<usize>),
-    /// An argument with dice, which are not rolled until it is read. They belong to the scope of the call, which
-    /// lies inside its frame's scope if the call stands in a `roll`.
-    Waiting {
-        code: &'p Expr,
-        frame: Frame<'p>,
-        scope: u32,
-    },
-}
-
-#[derive(PartialEq, Eq, Hash)]
-struct MemoKey {
-    id: u32,
-    owner: u32,
-    /// 0 if the answer holds all round.
-    time: u32,
-    arguments: Vec<Term>,
-}
-
+/// The state of one round's evaluation.
 pub struct Evaluator<'p> {
     pub program: &'p Program,
     pub combat: &'p Roster,
     pub lineup: Lineup,
     pub graph: Graph,
     pub faults: Faults<'p>,
-    /// Facts that differ from the file's, and outcomes as steps have left them.
-    state: IndexMap<FactSlot, Term, FxBuildHasher>,
-    /// Whether the file's outcomes are what happened.
+
+    /// Whether the outcomes in the combat file are taken as what happened. Otherwise they are ignored.
     pub takes_outcomes: bool,
-    /// With some, a missing fact is listed here and guessed, so that the walk goes on to find the next.
-    pub guessed: Option<Vec<i64>>,
-    /// With none, dice become terms.
+    /// If `None`, dice stay symbolic.
     pub dice: Option<Dice>,
+    /// If `Some`, it records how each result was reached.
     pub trace: Option<trace::Trace<'p>>,
+    /// If `Some`, it records what is said and rolled.
     pub story: Option<story::Story>,
-    /// If this is `Some`, it gathers each tie that names may decide, with the test that they do.
+    /// If `Some`, it collects each tie that names may decide, with the condition under which they do.
     pub ties: Option<Vec<(Tie, Term)>>,
+    /// Settles the ties at one site in favour of one thing, in place of the first by name.
     pub favourite: Option<Favourite>,
-    /// Goes up whenever an outcome changes.
+    /// If `Some`, it collects the faults of missing numbers. Each is replaced by a guess, so that evaluation goes
+    /// on to find the next.
+    pub guessed_facts: Option<Vec<FaultCode>>,
+
+    /// Facts that differ from the combat file's, and outcomes as the steps have left them.
+    written: IndexMap<FactSlot, Term, FxBuildHasher>,
+    /// Increases whenever `written` changes. It is part of the memo key of any value that can change.
     epoch: u32,
+    /// The results of definitions that roll no dice, each with its trace node.
     memo: FxHashMap<MemoKey, (Value, Option<usize>)>,
-    /// Points, and the values that `score` fixes.
-    fixed: FxHashMap<(DefId, Thing, usize), (Term, Option<usize>)>,
+    /// Points, and who wins and by how much, each with its trace node. Later outcomes do not change these.
+    frozen: FxHashMap<(DefId, Thing, usize), (Term, Option<usize>)>,
+    /// The locals of all the open frames.
     locals: Vec<Local<'p>>,
-    /// The definition being worked out.
-    current: DefId,
-    spent: u64,
-    allowance: u64,
-    /// The definition that was being worked out when the allowance ran out.
-    overrun: Option<DefId>,
+    /// The definition of the innermost frame.
+    current_definition: DefId,
+
+    /// The steps of work so far. Code that need not stop at once adds to this directly, and the next call of
+    /// [`spend`](Self::spend) pays for it.
+    steps: u64,
+    budget: Budget,
+    /// The definition that was being evaluated when the budget was exhausted.
+    exhausted_in: Option<DefId>,
 }
 
 impl<'p> Evaluator<'p> {
-    pub fn new(program: &'p Program, combat: &'p Roster, lineup: Lineup, allowance: u64) -> Self {
+    pub fn new(program: &'p Program, combat: &'p Roster, lineup: Lineup, budget: Budget) -> Self {
         Self {
             program,
             combat,
             lineup,
             graph: Graph::default(),
             faults: Faults::default(),
-            state: IndexMap::default(),
             takes_outcomes: false,
-            guessed: None,
             dice: None,
             trace: None,
             story: None,
             ties: None,
             favourite: None,
+            guessed_facts: None,
+            written: IndexMap::default(),
             epoch: 1,
             memo: FxHashMap::default(),
-            fixed: FxHashMap::default(),
+            frozen: FxHashMap::default(),
             locals: Vec::new(),
-            current: program.core.over,
-            spent: 0,
-            allowance,
-            overrun: None,
+            current_definition: program.core.over,
+            steps: 0,
+            budget,
+            exhausted_in: None,
         }
     }
 
-    /// Gives a fact or outcome a new value, as `pack` makes it, which everything read from now on sees.
+    /// Sets a fact or outcome, for every later read. `term` must come from [`pack`](Self::pack).
     pub fn write(&mut self, slot: FactSlot, term: Term) {
-        if self.state.insert(slot, term) != Some(term) {
-            self.epoch += 1;
+        if self.written.insert(slot, term) != Some(term) {
+            self.invalidate_memo();
         }
     }
 
-    /// Sees that nothing remembered about the present is used again.
-    pub fn forget(&mut self) {
+    /// Invalidates memoised values that read outcomes.
+    pub fn invalidate_memo(&mut self) {
         self.epoch += 1;
     }
 
-    /// The facts and outcomes that have been written.
+    /// Returns the facts and outcomes that have been written.
     pub fn written(&self) -> impl Iterator<Item = (FactSlot, Term)> {
-        self.state.iter().map(|(slot, term)| (*slot, *term))
+        self.written.iter().map(|(slot, term)| (*slot, *term))
     }
 
-    /// Counts work, and says whether there was room for it. Once there is none, every walk returns at once.
-    pub fn spend(&mut self, work: usize) -> bool {
-        self.spent = self.spent.saturating_add(work as u64);
-        if self.work() > self.allowance && self.overrun.is_none() {
-            self.overrun = Some(self.current);
-        }
-        self.overrun.is_none()
-    }
-
-    pub fn work(&self) -> u64 {
-        self.spent.saturating_add((self.graph.size() + self.memo.len()) as u64 * REMEMBERING)
-    }
-
-    /// Fails if the work ran out, since every result is then meaningless.
-    pub fn within_limits(&self) -> Result<(), Diagnostic> {
-        self.overrun.map_or(Ok(()), |id| {
-            let definition = &self.program.rulebook.definitions[id];
-            Err(too_much_work(&format!("`{}`", definition.key()), definition.span(), self.allowance))
-        })
-    }
-
-    /// Runs `walk` in a new frame, whose first locals are those given.
-    pub fn with_frame<T>(
-        &mut self,
-        id: DefId,
-        body: &'p Body,
-        first: &[Term],
-        walk: impl FnOnce(&mut Self, Frame<'p>) -> T,
-    ) -> T {
-        self.framed(
-            id,
-            body,
-            Moment::Now,
-            first.iter().map(|term| Local::Ready(Value::One(*term), None)),
-            walk,
-        )
-    }
-
-    fn framed<T>(
-        &mut self,
-        id: DefId,
-        body: &'p Body,
-        moment: Moment,
-        first: impl Iterator<Item = Local<'p>>,
-        walk: impl FnOnce(&mut Self, Frame<'p>) -> T,
-    ) -> T {
-        let base = self.locals.len();
-        let size = body.locals + 2 * body.lazies.len();
-        self.locals.extend(first);
-        self.locals.resize(base + size, Local::Empty);
-        let outer = std::mem::replace(&mut self.current, id);
-        self.spend(1 + size / 4);
-        let frame = Frame { id, body, base, moment, scope: self.graph.scope };
-        let result = limits::deeper(|| walk(self, frame));
-        self.current = outer;
-        self.locals.truncate(base);
-        result
-    }
-
-    pub fn bind(&mut self, frame: Frame<'p>, local: usize, item: &ListItem) {
-        self.locals[frame.base + local] = Local::Ready(item.get(), None);
-    }
-
-    /// The answer to a question about the combat as it now stands.
+    /// Evaluates a question about the combat as it now stands.
     pub fn ask(&mut self, query: &'p Query) -> Value {
-        self.with_frame(self.current, &query.body, &[NO], |evaluator, frame| {
-            query.body.gives.as_ref().map_or(Value::One(YES), |code| evaluator.value(code, frame))
+        self.with_frame(self.current_definition, &query.body, &[NO], |evaluator, frame| {
+            query.body.gives.as_ref().map_or(Value::One(YES), |expr| evaluator.eval(expr, frame))
         })
     }
-}
 
-pub fn too_much_work(what: &str, span: &Span, allowance: u64) -> Diagnostic {
-    Diagnostic::error("limit", format!("{what} takes more than the limit of {allowance} steps of work for a round"))
-        .at(span, "the work ran out here")
-        .help("look for lists within lists, or rolls within rolls; if the rules are sound, raise the limit with `--effort`")
+    /// Pays for `steps`, and for all the work that has been counted since the last call. Returns false if the budget
+    /// is exhausted, as it then does for ever.
+    pub fn spend(&mut self, steps: usize) -> bool {
+        self.steps = self.steps.saturating_add(steps as u64);
+        if self.exhausted_in.is_none() && self.budget.spend(self.work() - self.budget.spent()).is_err() {
+            self.exhausted_in = Some(self.current_definition);
+        }
+        self.exhausted_in.is_none()
+    }
+
+    /// Returns all the work that has been counted, whether or not the budget covered it.
+    pub fn work(&self) -> u64 {
+        self.steps.saturating_add((self.graph.node_count() + self.memo.len()) as u64 * ALLOCATION_COST)
+    }
+
+    /// Fails if the budget was exhausted, since every result is then meaningless.
+    pub fn within_limits(&self) -> Result<(), Diagnostic> {
+        let Some(id) = self.exhausted_in else { return Ok(()) };
+        let definition = &self.program.rulebook.definitions[id];
+        Err(fault::too_much_work(&format!("`{}`", definition.key()), definition.span(), self.budget.limit()))
+    }
 }

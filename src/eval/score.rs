@@ -1,27 +1,30 @@
-//! Adds up the bonuses, and fixes the result of the round.
+//! Adds up the bonuses, and decides who wins the round.
+//!
+//! Points are frozen when they are first evaluated. Steps after the score change outcomes, but not the score that
+//! they read.
 
-use super::Evaluator;
 use super::trace::Subject;
+use super::{Evaluator, ListItem};
+use crate::check::Fold;
 use crate::layer::DefId;
 use crate::syntax::ast::{Kind, Reach, Thing};
 use crate::tape::op::Op;
 use crate::tape::{NO, Term, YES};
 
 impl Evaluator<'_> {
-    /// Fixes every bonus, score, winner and margin. Gives the terms that must not be faults.
+    /// Evaluates and freezes every bonus, the winner and the margin. Returns the terms that must not be faults.
     pub fn fix_result(&mut self) -> Vec<Term> {
         let program = self.program;
-        let mut terms = Vec::new();
+        let bonuses = || program.of_kind(&[Kind::Bonus, Kind::Tiebreak]);
+        let mut checks = Vec::new();
         for side in 0..2 {
-            for bonus in program.of_kind(&[Kind::Bonus, Kind::Tiebreak]) {
-                terms.push(self.points(bonus, Thing::Side, side));
+            for bonus in bonuses() {
+                checks.push(self.points(bonus, Thing::Side, side));
             }
-            terms.push(self.score(side));
+            checks.push(self.score(side));
         }
-        for bonus in program
-            .of_kind(&[Kind::Bonus, Kind::Tiebreak])
-            .filter(|&id| program.rulebook.definitions[id].reach() != Reach::Side)
-        {
+        // The sides' totals have covered only the units that are engaged.
+        for bonus in bonuses().filter(|&id| program.rulebook.definitions[id].reach() != Reach::Side) {
             for unit in 0..self.combat.units.len() {
                 self.points(bonus, Thing::Unit, unit);
             }
@@ -29,104 +32,117 @@ impl Evaluator<'_> {
         for id in [program.core.wins, program.core.loses, program.core.margin] {
             for side in 0..2 {
                 let term = self.get(id, side);
-                self.fixed.insert((id, Thing::Side, side), (term, None));
-                terms.push(term);
+                self.frozen.insert((id, Thing::Side, side), (term, None));
+                checks.push(term);
             }
         }
-        terms
+        checks
     }
 
-    /// The side that wins, and by how much. With no winner they are -1 and 0.
+    /// Returns the side that wins, and by how much. If neither wins or both do, they are -1 and 0.
     pub fn verdict(&mut self) -> (Term, Term) {
         let core = self.program.core;
-        let [first, second] = [0, 1].map(|side| self.get(core.wins, side));
-        let [by_first, by_second] = [0, 1].map(|side| self.get(core.margin, side));
-        let decided = self.graph.compare(Op::Differ, first, second);
-        let margin = self.graph.select(second, by_second, by_first);
-        (self.graph.select(decided, second, Term::Known(-1)), self.graph.select(decided, margin, NO))
+        let [first_wins, second_wins] = [0, 1].map(|side| self.get(core.wins, side));
+        let [first_margin, second_margin] = [0, 1].map(|side| self.get(core.margin, side));
+        let is_decided = self.graph.compare(Op::NotEqual, first_wins, second_wins);
+        let margin = self.graph.select(second_wins, second_margin, first_margin);
+        // As a number, the flag `second_wins` is the index of the winning side.
+        let winner = self.graph.select(is_decided, second_wins, Term::Known(-1));
+        (winner, self.graph.select(is_decided, margin, NO))
     }
 
+    /// Returns a side's score: its bonuses and its tiebreaks.
     pub fn score(&mut self, side: usize) -> Term {
-        let ordinary = self.total(&[Kind::Bonus], side, NO);
-        self.total(&[Kind::Tiebreak], side, ordinary)
+        let bonuses = self.add_points(&[Kind::Bonus], side, NO);
+        self.add_points(&[Kind::Tiebreak], side, bonuses)
     }
 
-    fn total(&mut self, kinds: &'static [Kind], side: usize, start: Term) -> Term {
+    /// Adds to `start` a side's points from all definitions of some kinds.
+    fn add_points(&mut self, kinds: &'static [Kind], side: usize, start: Term) -> Term {
         let program = self.program;
-        self.spent += program.checked.len() as u64 / 8;
+        self.steps += program.checked.len() as u64 / 8;
         program.of_kind(kinds).fold(start, |total, bonus| {
             let points = self.points(bonus, Thing::Side, side);
-            self.calculate(Op::Add, total, points, program.rulebook.definitions[bonus].span())
+            self.arithmetic(Op::Add, total, points, program.rulebook.definitions[bonus].span())
         })
     }
 
-    /// The note that explains some points, once they are fixed.
-    pub fn note_of_points(&self, bonus: DefId, of: Thing, owner: usize) -> Option<usize> {
-        self.fixed.get(&(bonus, of, owner))?.1
+    /// Returns the trace node that explains some points, once they are frozen.
+    pub fn note_of_points(&self, bonus: DefId, thing: Thing, owner: usize) -> Option<usize> {
+        let (_, node) = self.frozen.get(&(bonus, thing, owner))?;
+        *node
     }
 
-    pub fn points(&mut self, bonus: DefId, of: Thing, owner: usize) -> Term {
-        if let Some(&(term, note)) = self.fixed.get(&(bonus, of, owner)) {
-            self.recall(note);
+    /// Returns what a side or a unit earns from one bonus or tiebreak.
+    pub fn points(&mut self, bonus: DefId, thing: Thing, owner: usize) -> Term {
+        if let Some(&(term, node)) = self.frozen.get(&(bonus, thing, owner)) {
+            self.trace_read(node);
             return term;
         }
-        self.begin_note();
-        let term = self.earn(bonus, of, owner);
+        self.begin_trace_node();
+        let term = if thing == Thing::Side && self.program.rulebook.definitions[bonus].reach() != Reach::Side
+        {
+            self.combine_unit_points(bonus, owner)
+        } else {
+            self.eval_bonus(bonus, thing, owner)
+        };
         let result = term.number().map(|points| points.to_string());
-        let note = self.end_note(|_| Subject::Reading {
+        let node = self.end_trace_node(|_| Subject::Reading {
             id: bonus,
-            owner: (of, owner),
+            owner: (thing, owner),
             arguments: Vec::new(),
             at_start: false,
             result,
         });
-        self.fixed.insert((bonus, of, owner), (term, note));
+        self.frozen.insert((bonus, thing, owner), (term, node));
         term
     }
 
-    fn earn(&mut self, bonus: DefId, of: Thing, owner: usize) -> Term {
+    /// Returns a side's points from a bonus that its units earn: their sum, or the best of them.
+    fn combine_unit_points(&mut self, bonus: DefId, side: usize) -> Term {
+        let definition = &self.program.rulebook.definitions[bonus];
+        let units: Vec<usize> = (0..self.combat.units.len())
+            .filter(|&unit| self.lineup.engaged[unit] && self.combat.units[unit].side == side)
+            .collect();
+        let points: Vec<Term> = units.iter().map(|unit| self.points(bonus, Thing::Unit, *unit)).collect();
+        // A unit that is out of the combat earns 0. That could be the best only beside negative points, so only then
+        // need it be left out.
+        let may_be_negative = points.iter().any(|points| self.graph.interval(*points).low < 0);
+        let mut items = Vec::new();
+        for (unit, points) in units.into_iter().zip(points) {
+            let counts = if may_be_negative { self.is_in_combat(unit) } else { YES };
+            items.push(ListItem::new(counts, points));
+        }
+        let fold = if definition.reach() == Reach::BestUnit { Fold::Max } else { Fold::Sum };
+        self.reduce(fold, &items, definition.span())
+    }
+
+    /// Evaluates a bonus for its own kind of owner. A unit earns nothing unless it is in the combat, and a tiebreak
+    /// counts only if the sides' bonuses are level.
+    fn eval_bonus(&mut self, bonus: DefId, thing: Thing, owner: usize) -> Term {
         let program = self.program;
-        let definition = &program.rulebook.definitions[bonus];
-        if of == Thing::Side && definition.reach() != Reach::Side {
-            let units = (0..self.combat.units.len())
-                .filter(|&unit| self.lineup.engaged[unit] && self.combat.units[unit].side == owner);
-            let units: Vec<usize> = units.collect();
-            let points: Vec<Term> = units.iter().map(|unit| self.points(bonus, Thing::Unit, *unit)).collect();
-            // A unit that has left earns 0, which would be the best only beside negative points.
-            let may_be_negative = points.iter().any(|points| self.graph.interval(*points).low < 0);
-            let mut items = Vec::new();
-            for (unit, points) in units.into_iter().zip(points) {
-                items.push(super::ListItem::new(
-                    if may_be_negative { self.in_combat(unit) } else { YES },
-                    points,
-                ));
-            }
-            let fold = if definition.reach() == Reach::BestUnit {
-                crate::check::Fold::Max
-            } else {
-                crate::check::Fold::Sum
-            };
-            return self.reduce(fold, &items, definition.span());
-        }
-        let mut counts = if of == Thing::Unit { self.in_combat(owner) } else { YES };
-        if definition.kind() == Kind::Tiebreak && counts != NO {
-            let mut level = NO;
-            self.unnoted(|evaluator| {
-                let [first, second] = [0, 1].map(|side| evaluator.total(&[Kind::Bonus], side, NO));
-                level = evaluator.graph.compare(Op::Equal, first, second);
+        let mut counts = if thing == Thing::Unit { self.is_in_combat(owner) } else { YES };
+        if program.rulebook.definitions[bonus].kind() == Kind::Tiebreak && counts != NO {
+            let mut is_level = NO;
+            self.untraced(|evaluator| {
+                let [first, second] = [0, 1].map(|side| evaluator.add_points(&[Kind::Bonus], side, NO));
+                is_level = evaluator.graph.compare(Op::Equal, first, second);
             });
-            counts = self.graph.and(counts, level);
+            counts = self.graph.and(counts, is_level);
         }
-        let Some(body) = program.checked[bonus].body.as_ref().filter(|_| counts != NO) else { return NO };
-        let amount = self.with_frame(bonus, body, &[Term::Known(owner as i64)], Self::work_out).term();
+        if counts == NO {
+            return NO;
+        }
+        let Some(body) = &program.checked[bonus].body else { return NO };
+        let amount = self.with_frame(bonus, body, &[Term::Known(owner as i64)], Self::eval_body).term();
         self.graph.select(counts, amount, NO)
     }
 
-    /// Whether a unit is engaged, and the rules still count it.
-    pub fn in_combat(&mut self, unit: usize) -> Term {
+    /// Returns whether a unit is engaged, and the rules still count it as in the combat.
+    fn is_in_combat(&mut self, unit: usize) -> Term {
         let mut result = NO;
         if self.lineup.engaged[unit] {
-            self.unnoted(|evaluator| result = evaluator.get(evaluator.program.core.in_combat, unit));
+            self.untraced(|evaluator| result = evaluator.get(evaluator.program.core.in_combat, unit));
         }
         result
     }

@@ -1,19 +1,24 @@
-//! Gathers what is said and rolled in a step, in the order in which a player would tell it.
+//! Collects what is said and rolled in a step, in the order in which a player would tell it.
+//!
+//! The evaluator takes one attack from its roll to hit through to its save. A player rolls all the dice to hit first,
+//! so the story groups rolls by their title.
 
 use super::{Evaluator, Value};
 use crate::check::Type;
 use crate::layer::DefId;
 
-/// The work of keeping one line or one roll. It bounds their memory.
-const TELLING: u64 = 16;
+/// The work that is counted for each throw of dice that is kept. It bounds their memory.
+const THROW_COST: u64 = 16;
+/// How many of the latest groups a roll may join. Searching them all would take quadratic time.
+const GROUPS_SEARCHED: usize = 32;
 
 #[derive(Default)]
 pub struct Story {
     events: Vec<StoryEvent>,
-    /// Rolls since the last words. Those of one kind stand together, however they were interleaved.
+    /// The groups of rolls that later rolls may still join.
     pending: Vec<Rolls>,
-    /// The titled values that are being rolled, innermost last.
-    open: Vec<(DefId, Option<String>, Vec<String>)>,
+    /// Innermost last.
+    open: Vec<OpenRoll>,
 }
 
 pub enum StoryEvent {
@@ -21,13 +26,21 @@ pub enum StoryEvent {
     Rolls(Rolls),
 }
 
+/// A group of rolls that have the same title and reason.
 pub struct Rolls {
     pub title: String,
     pub because: Option<String>,
-    /// Each roll's dice, such as `3+4`, with a stroke between throws.
+    /// Each roll's dice, such as `3+4`. A roll that took several throws, such as a re-roll, has `/` between them.
     pub dice: Vec<String>,
     /// How many came out `yes`, if the result is a flag.
     pub successes: Option<usize>,
+}
+
+/// A titled value with dice that is being evaluated.
+struct OpenRoll {
+    id: DefId,
+    because: Option<String>,
+    throws: Vec<String>,
 }
 
 impl Story {
@@ -36,77 +49,79 @@ impl Story {
         self.events.push(StoryEvent::Words(words));
     }
 
+    /// Closes the pending groups, so that later rolls start new ones.
     pub fn flush(&mut self) {
         self.events.extend(self.pending.drain(..).map(StoryEvent::Rolls));
     }
 
-    /// Everything told since this was last called.
+    /// Removes and returns all the events so far.
     pub fn take(&mut self) -> Vec<StoryEvent> {
         self.flush();
         std::mem::take(&mut self.events)
     }
 
-    fn roll(&mut self, title: String, because: Option<String>, dice: String, success: Option<bool>) {
-        // A long run of different kinds is not searched, which would take quadratic time.
-        let kin = self
-            .pending
-            .iter_mut()
-            .rev()
-            .take(32)
-            .find(|rolls| rolls.title == title && rolls.because == because);
-        match kin {
-            Some(rolls) => {
-                rolls.dice.push(dice);
-                rolls.successes =
-                    rolls.successes.zip(success).map(|(so_far, success)| so_far + usize::from(success));
+    fn add_roll(&mut self, title: String, because: Option<String>, dice: String, success: Option<bool>) {
+        let successes = success.map(usize::from);
+        let mut latest = self.pending.iter_mut().rev().take(GROUPS_SEARCHED);
+        match latest.find(|group| group.title == title && group.because == because) {
+            Some(group) => {
+                group.dice.push(dice);
+                group.successes = group.successes.zip(successes).map(|(so_far, more)| so_far + more);
             }
-            None => self.pending.push(Rolls {
-                title,
-                because,
-                dice: vec![dice],
-                successes: success.map(usize::from),
-            }),
+            None => self.pending.push(Rolls { title, because, dice: vec![dice], successes }),
         }
     }
 }
 
+/// These do nothing unless the evaluator has a story.
 impl Evaluator<'_> {
-    /// Starts to gather the dice of a value, if it has a title to tell them under.
+    /// Starts to collect the dice of a value, if they are seeded and it has a title to tell them under. If this
+    /// returns true, [`end_roll`](Self::end_roll) must follow.
     pub(super) fn begin_roll(&mut self, id: DefId) -> bool {
-        let titled = self.dice.is_some() && self.program.rulebook.definitions[id].given_title().is_some();
-        self.story.as_mut().filter(|_| titled).map(|story| story.open.push((id, None, Vec::new()))).is_some()
+        if self.dice.is_none() || self.program.rulebook.definitions[id].given_title().is_none() {
+            return false;
+        }
+        let Some(story) = &mut self.story else { return false };
+        story.open.push(OpenRoll { id, because: None, throws: Vec::new() });
+        true
     }
 
     pub(super) fn end_roll(&mut self, result: &Value) {
         let Some(story) = &mut self.story else { return };
-        if let Some((id, because, throws)) = story.open.pop().filter(|(.., throws)| !throws.is_empty()) {
-            let is_flag = self.program.checked[id].signature.result == Type::FLAG;
-            let success = result.term().number().filter(|_| is_flag).map(|flag| flag == 1);
-            story.roll(self.program.rulebook.definitions[id].title(), because, throws.join("/"), success);
+        let Some(OpenRoll { id, because, throws }) = story.open.pop() else { return };
+        if throws.is_empty() {
+            return;
         }
+        let is_flag = self.program.checked[id].signature.result == Type::FLAG;
+        let success = if is_flag { result.term().number().map(|flag| flag == 1) } else { None };
+        story.add_roll(self.program.rulebook.definitions[id].title(), because, throws.join("/"), success);
     }
 
-    pub(super) fn is_rolling(&self, id: DefId) -> bool {
-        self.story.as_ref().and_then(|story| story.open.last()).is_some_and(|(open, ..)| *open == id)
+    /// Whether the innermost open roll is of this definition.
+    pub(super) fn is_narrating_roll(&self, id: DefId) -> bool {
+        self.story.as_ref().and_then(|story| story.open.last()).is_some_and(|roll| roll.id == id)
     }
 
-    pub(super) fn tell_because(&mut self, id: DefId, words: &str) {
-        if let Some((_, because, _)) =
-            self.story.as_mut().and_then(|story| story.open.last_mut()).filter(|(open, ..)| *open == id)
+    /// Adds a clause's `because` to the innermost open roll, if that is of the clause's definition.
+    pub(super) fn narrate_reason(&mut self, id: DefId, words: &str) {
+        if let Some(roll) = self.story.as_mut().and_then(|story| story.open.last_mut())
+            && roll.id == id
         {
-            *because = Some(
-                because.take().map_or_else(|| words.to_owned(), |earlier| format!("{earlier}, {words}")),
-            );
+            roll.because = Some(match roll.because.take() {
+                Some(earlier) => format!("{earlier}, {words}"),
+                None => words.to_owned(),
+            });
         }
     }
 
-    pub(super) fn tell_dice(&mut self, thrown: &[i64]) {
+    /// Adds one throw to the innermost open roll. If there is none, it is told by itself.
+    pub(super) fn narrate_dice(&mut self, dice: &[i64]) {
         let Some(story) = &mut self.story else { return };
-        self.spent += TELLING;
-        let throw = thrown.iter().map(i64::to_string).collect::<Vec<_>>().join("+");
+        self.steps += THROW_COST;
+        let throw = dice.iter().map(i64::to_string).collect::<Vec<_>>().join("+");
         match story.open.last_mut() {
-            Some((.., throws)) => throws.push(throw),
-            None => story.roll("Dice".to_owned(), None, throw, None),
+            Some(roll) => roll.throws.push(throw),
+            None => story.add_roll("Dice".to_owned(), None, throw, None),
         }
     }
 }

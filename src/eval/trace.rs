@@ -1,65 +1,83 @@
-//! A record of how each result was reached. A result that is read twice is noted once and referred to.
+//! A record of how each result was reached, from which come the score sheet's reasons and `--explain`.
+//!
+//! A trace is a directed acyclic graph. A memoised result has one node, which all its readers refer to by index.
+
+use rustc_hash::FxHashSet;
 
 use super::Evaluator;
 use crate::check::Clause;
 use crate::layer::DefId;
 use crate::syntax::ast::Thing;
 
-/// The work of making one note. It bounds their memory.
-const NOTING: u64 = 8;
+/// The work that is counted for each node. It bounds their memory.
+const NODE_COST: u64 = 8;
 
 #[derive(Default)]
 pub struct Trace<'p> {
     pub notes: Vec<TraceNode<'p>>,
-    /// For each note being made, what it has read so far.
+    /// For each node that has been begun and not ended, innermost last, what it has read so far.
     open: Vec<Vec<usize>>,
 }
 
 pub struct TraceNode<'p> {
     pub subject: Subject<'p>,
+    /// The nodes that it read, in order.
     pub reads: Vec<usize>,
 }
 
+/// What a node of a trace records.
 pub enum Subject<'p> {
-    /// Only holds what it read.
+    /// The evaluation of a lazy or a thunk, which only groups what that read.
     Group,
+    /// A read of a definition.
     Reading {
         id: DefId,
         owner: (Thing, usize),
         arguments: Vec<String>,
+        /// Whether it was read `at start`, and could have changed since.
         at_start: bool,
+        /// `None` if it is not known.
         result: Option<String>,
     },
+    /// A clause that applied.
     Clause {
+        /// The definition that contains it.
         id: DefId,
         part: &'p Clause,
         effect: ClauseEffect,
+        /// Its `because`, with the holes filled.
         words: Option<String>,
     },
 }
 
 pub enum ClauseEffect {
+    /// A guard that passed.
     Passed,
+    /// A guard that failed.
     Denied {
+        /// Whether the body would otherwise have given something other than 0.
         worth_something: bool,
     },
-    /// With the amount that it left.
+    /// A clause that gave or changed the amount, with the amount after it if that is known.
     Counted(Option<String>),
-    /// It applied and changed nothing, as a limit that is not reached.
+    /// A clause that changed nothing, such as a limit that is not reached.
     Idle,
+    /// A `drop` that applied.
     Dropped,
 }
 
 impl Trace<'_> {
-    /// What a note read, looking through groups, each once.
-    pub fn reads(&self, note: usize) -> Vec<usize> {
-        let mut seen = rustc_hash::FxHashSet::default();
+    /// Returns what a node read, without repeats, and with each group replaced by its own reads.
+    pub fn reads(&self, node: usize) -> Vec<usize> {
+        let mut seen = FxHashSet::default();
         let mut reads = Vec::new();
-        let mut pending: Vec<usize> = self.notes[note].reads.iter().rev().copied().collect();
-        while let Some(read) = pending.pop() {
+        let mut stack: Vec<usize> = self.notes[node].reads.iter().rev().copied().collect();
+        while let Some(read) = stack.pop() {
+            if !seen.insert(read) {
+                continue;
+            }
             match self.notes[read].subject {
-                _ if !seen.insert(read) => {}
-                Subject::Group => pending.extend(self.notes[read].reads.iter().rev()),
+                Subject::Group => stack.extend(self.notes[read].reads.iter().rev()),
                 _ => reads.push(read),
             }
         }
@@ -67,55 +85,58 @@ impl Trace<'_> {
     }
 }
 
+/// These do nothing unless the evaluator has a trace.
 impl<'p> Evaluator<'p> {
+    /// Opens a node, which collects every read until it is ended or discarded.
     #[inline]
-    pub(super) fn begin_note(&mut self) {
+    pub(super) fn begin_trace_node(&mut self) {
         if let Some(trace) = &mut self.trace {
             trace.open.push(Vec::new());
         }
     }
 
+    /// Ends the innermost open node, adds it to the reads of the one around it, and returns its index.
     #[inline]
-    pub(super) fn end_note(&mut self, subject: impl FnOnce(&mut Self) -> Subject<'p>) -> Option<usize> {
+    pub(super) fn end_trace_node(&mut self, subject: impl FnOnce(&mut Self) -> Subject<'p>) -> Option<usize> {
         let reads = self.trace.as_mut()?.open.pop()?;
         let subject = subject(self);
-        self.spent += NOTING;
-        let notes = &mut self.trace.as_mut()?.notes;
-        notes.push(TraceNode { subject, reads });
-        let note = Some(notes.len() - 1);
-        self.recall(note);
-        note
+        self.steps += NODE_COST;
+        let nodes = &mut self.trace.as_mut()?.notes;
+        nodes.push(TraceNode { subject, reads });
+        let node = Some(nodes.len() - 1);
+        self.trace_read(node);
+        node
     }
 
-    pub(super) fn drop_note(&mut self) {
+    pub(super) fn discard_trace_node(&mut self) {
         if let Some(trace) = &mut self.trace {
             trace.open.pop();
         }
     }
 
-    /// Notes that something noted before was read again.
+    /// Adds an existing node to the reads of the innermost open one.
     #[inline]
-    pub(super) fn recall(&mut self, note: Option<usize>) {
-        if let Some(open) = self.trace.as_mut().and_then(|trace| trace.open.last_mut()) {
-            open.extend(note);
+    pub(super) fn trace_read(&mut self, node: Option<usize>) {
+        if let Some(reads) = self.trace.as_mut().and_then(|trace| trace.open.last_mut()) {
+            reads.extend(node);
         }
     }
 
-    /// Walks without adding to the note being made.
-    pub(super) fn unnoted(&mut self, walk: impl FnOnce(&mut Self)) {
-        self.begin_note();
-        walk(self);
-        self.drop_note();
+    /// Calls `run`, leaving what it reads out of the open node.
+    pub(super) fn untraced(&mut self, run: impl FnOnce(&mut Self)) {
+        self.begin_trace_node();
+        run(self);
+        self.discard_trace_node();
     }
 
-    /// Says of the guard that has just failed whether it cost anything.
-    pub(super) fn note_denial(&mut self, worth: bool) {
-        let Some(Trace { notes, open }) = &mut self.trace else { return };
-        for &note in open.last().into_iter().flatten() {
+    /// Records, on the guard that has just failed, whether the body would otherwise have given something.
+    pub(super) fn trace_denial(&mut self, was_worth_something: bool) {
+        let Some(trace) = &mut self.trace else { return };
+        for &node in trace.open.last().into_iter().flatten() {
             if let Subject::Clause { effect: ClauseEffect::Denied { worth_something }, .. } =
-                &mut notes[note].subject
+                &mut trace.notes[node].subject
             {
-                *worth_something = worth;
+                *worth_something = was_worth_something;
             }
         }
     }

@@ -1,52 +1,226 @@
-//! What one round leaves for the next.
-//!
-//! A state is a row of numbers: for each unit whether it is still there, and then each fact that has a `next`.
+//! The passage from one round to the next: whether there is one, and the [`RoundState`] in which it begins.
 
-use super::RunContext;
-use crate::check::{Program, Scalar};
-use crate::combat::{FactSlot, Roster};
-use crate::eval::{Evaluator, Faults, Lineup, Tie, TieSite, owner};
+use super::context::RunContext;
+use super::state::{RoundState, UNSET};
+use crate::check::Scalar;
+use crate::combat::FactSlot;
+use crate::eval::{Evaluator, Faults, Lineup, Tie, TieSite, all_slots, owner};
 use crate::layer::DefId;
-use crate::limits;
-use crate::syntax::ast::{Kind, Mark, Thing};
-use crate::tape::op::{Op, is_fault};
-use crate::tape::{NO, Term};
+use crate::syntax::ast::{Kind, Mark};
+use crate::tape::op::{Op, as_fault};
+use crate::tape::{FaultCode, NO, Term};
 
-/// Stands in a state for a fact that is left as the file has it.
-pub const UNSET: i64 = limits::NUMBER + 1;
+/// The work that is counted for each slot that a round hands on.
+const SLOT_COST: usize = 8;
 
+/// The layout of one combat's states. It converts between a state and an evaluator.
 pub struct Carry<'p> {
     context: RunContext<'p>,
+    /// The slot of each column after those of the units.
     slots: Vec<FactSlot>,
-    /// Whether a unit that has left is beyond every rule's reach, as it is unless some fact names a unit.
-    forgets: bool,
+    /// Whether the facts of a unit that has left can be dropped. No rule can reach such a unit, unless some fact
+    /// has a side, unit or fighter as its value.
+    forgets_absent_units: bool,
 }
 
-/// Every slot of a fact or outcome.
-pub fn all_slots(program: &Program, combat: &Roster, id: DefId) -> impl Iterator<Item = FactSlot> {
-    let (owners, others) = program.checked[id].stored.map_or((0, 0), |stored| {
-        (combat.count(stored.owner), combat.count(stored.per.unwrap_or(Thing::Combat)))
-    });
-    let pairs = (0..owners).flat_map(move |owner| (0..others).map(move |other| (owner, other)));
-    pairs.filter_map(move |(owner, other)| {
-        Some(FactSlot::new(program, id, owner, other)).filter(|slot| slot.owner() == owner)
-    })
+impl<'p> Carry<'p> {
+    /// Carries each fact that has a `next`, if the rules or the definitions in `asked` can read it.
+    pub fn new(context: RunContext<'p>, asked: impl IntoIterator<Item = DefId>) -> Self {
+        let RunContext { program, combat, .. } = context;
+        let is_root = |&id: &DefId| {
+            let definition = &program.rulebook.definitions[id];
+            matches!(definition.kind(), Kind::Bonus | Kind::Tiebreak | Kind::Step | Kind::Outcome)
+                || definition.origin.layer == 0
+                || definition.has(Mark::Reported)
+        };
+        let next_of = |id: DefId| program.checked[id].partner;
+        let is_read = program.reach(program.rulebook.ids().filter(is_root).chain(asked), next_of);
+        let facts = program.of_kind(&[Kind::Fact]).filter(|&id| is_read[id] && next_of(id).is_some());
+        // A round could not pay to hand on more slots than this, so it would be refused anyway.
+        let most_slots = context.round_work() as usize / SLOT_COST;
+        let slots = facts.flat_map(|id| all_slots(program, combat, id)).take(most_slots).collect();
+        let holds_a_thing =
+            |id: DefId| matches!(program.checked[id].signature.result.scalar, Scalar::Thing(_));
+        Self { context, slots, forgets_absent_units: !program.of_kind(&[Kind::Fact]).any(holds_a_thing) }
+    }
+
+    fn unit_count(&self) -> usize {
+        self.context.combat.units.len()
+    }
+
+    /// The number of columns in a state.
+    pub(super) fn width(&self) -> usize {
+        self.unit_count() + self.slots.len()
+    }
+
+    /// Returns the state in which the first round begins.
+    pub fn first(&self) -> RoundState {
+        let mut columns = vec![1; self.unit_count()];
+        columns.resize(self.width(), UNSET);
+        RoundState { columns }
+    }
+
+    /// Whether a column decides who is present or who fights whom. The evaluator needs those to be known numbers.
+    pub(super) fn is_structural(&self, column: usize) -> bool {
+        column < self.unit_count()
+            || self.slots[column - self.unit_count()].id() == self.context.program.core.engages
+    }
+
+    /// Returns each slot that a state sets, with its column.
+    fn set_slots(&self, state: &RoundState) -> impl Iterator<Item = (FactSlot, usize)> {
+        self.slots.iter().copied().zip(self.unit_count()..).filter(|(_, column)| state[*column] != UNSET)
+    }
+
+    /// Returns an evaluator at the start of a round. `term_for` supplies the value of each column that is set and
+    /// is not structural, as a known number or as an input of the graph.
+    pub fn begin(
+        &self,
+        state: &RoundState,
+        mut term_for: impl FnMut(&mut Evaluator<'p>, usize) -> Term,
+    ) -> Evaluator<'p> {
+        let RunContext { program, combat, .. } = self.context;
+        let core = program.core;
+        let present: Vec<bool> = state.columns[..self.unit_count()].iter().map(|flag| *flag == 1).collect();
+        let arcs = self.arcs(state, &present);
+        let engaged = arcs.iter().map(|from_unit| from_unit.iter().any(|arc| *arc != core.none)).collect();
+        let mut evaluator = self.context.evaluator(Lineup { present, engaged });
+        for slot in all_slots(program, combat, core.engages) {
+            let arc = arcs[slot.owner()][slot.other()];
+            if arc != self.arc_in_file(slot.owner(), slot.other()) {
+                evaluator.write(slot, Term::Known(arc));
+            }
+        }
+        for (slot, column) in self.set_slots(state).filter(|(slot, _)| slot.id() != core.engages) {
+            let term = term_for(&mut evaluator, column);
+            evaluator.write(slot, term);
+        }
+        evaluator
+    }
+
+    fn arc_in_file(&self, unit: usize, other: usize) -> i64 {
+        let RunContext { program, combat, .. } = self.context;
+        combat.arc(program, unit, other).map_or(program.core.none, |(arc, _)| *arc)
+    }
+
+    /// Returns the value of `engages` from each unit to each other. Only enemies that are both present fight, and a
+    /// unit that is engaged without engaging back fights its enemy's front.
+    fn arcs(&self, state: &RoundState, present: &[bool]) -> Vec<Vec<i64>> {
+        let (core, units) = (self.context.program.core, &self.context.combat.units);
+        let table = |arc: &dyn Fn(usize, usize) -> i64| -> Vec<Vec<i64>> {
+            (0..units.len()).map(|unit| (0..units.len()).map(|other| arc(unit, other)).collect()).collect()
+        };
+        let mut stated = table(&|unit, other| self.arc_in_file(unit, other));
+        for (slot, column) in self.set_slots(state).filter(|(slot, _)| slot.id() == core.engages) {
+            stated[slot.owner()][slot.other()] = state[column];
+        }
+        table(&|unit, other| {
+            if !present[unit] || !present[other] || units[unit].side == units[other].side {
+                core.none
+            } else if stated[unit][other] == core.none && stated[other][unit] != core.none {
+                core.front
+            } else {
+                stated[unit][other]
+            }
+        })
+    }
+
+    /// Returns whether a unit is present in the next round, if there is one.
+    pub(super) fn stays(evaluator: &mut Evaluator<'_>, unit: usize) -> Term {
+        if evaluator.lineup.present[unit] {
+            evaluator.get(evaluator.program.core.in_combat, unit)
+        } else {
+            NO
+        }
+    }
+
+    /// Returns whether there is another round: the rules do not end the combat, and two enemies will still fight.
+    pub fn goes_on(evaluator: &mut Evaluator<'_>) -> Term {
+        let units = &evaluator.combat.units;
+        let mut any_fight = NO;
+        for unit in 0..units.len() {
+            for other in (0..unit).filter(|other| units[*other].side != units[unit].side) {
+                let fight = Self::will_fight(evaluator, unit, other);
+                any_fight = evaluator.graph.or(any_fight, fight);
+            }
+        }
+        let is_over = evaluator.get(evaluator.program.core.over, 0);
+        evaluator.graph.select(is_over, NO, any_fight)
+    }
+
+    /// Returns whether two units both stay, and either engages the other in the next round.
+    fn will_fight(evaluator: &mut Evaluator<'_>, unit: usize, other: usize) -> Term {
+        let core = evaluator.program.core;
+        let next_engages = evaluator.program.checked[core.engages].partner.unwrap_or(core.engages);
+        let mut fight = NO;
+        for (from, to) in [(unit, other), (other, unit)] {
+            let arc = evaluator.get_towards(next_engages, from, Some(to)).term();
+            let engages = evaluator.graph.compare(Op::NotEqual, arc, Term::Known(core.none));
+            fight = evaluator.graph.or(fight, engages);
+        }
+        for end in [unit, other] {
+            let stays = Self::stays(evaluator, end);
+            fight = evaluator.graph.and(fight, stays);
+        }
+        fight
+    }
+
+    /// Returns, for each side, whether it alone holds the field if the combat ends now.
+    pub fn prevailing(evaluator: &mut Evaluator<'_>) -> [Term; 2] {
+        let [first, second] = [0, 1].map(|side| evaluator.get(evaluator.program.core.prevails, side));
+        [(first, second), (second, first)].map(|(own, enemy)| evaluator.graph.compare(Op::Less, enemy, own))
+    }
+
+    /// Returns a term for each column of the next round's state. Once they are numbers, [`tidy`](Self::tidy) them.
+    pub fn leave(&self, evaluator: &mut Evaluator<'p>) -> Vec<Term> {
+        let mut columns: Vec<Term> =
+            (0..self.unit_count()).map(|unit| Self::stays(evaluator, unit)).collect();
+        for &slot in &self.slots {
+            let is_kept =
+                evaluator.spend(SLOT_COST) && !self.is_forgotten(slot, |unit| evaluator.lineup.present[unit]);
+            columns.push(match self.context.program.checked[slot.id()].partner {
+                Some(next) if is_kept => next_value(evaluator, next, slot),
+                _ => Term::Known(UNSET),
+            });
+        }
+        columns
+    }
+
+    fn is_forgotten(&self, slot: FactSlot, is_present: impl Fn(usize) -> bool) -> bool {
+        let (thing, index) = owner(self.context.program, slot);
+        self.forgets_absent_units
+            && self.context.combat.unit_of(thing, index).is_some_and(|unit| !is_present(unit))
+    }
+
+    /// Unsets the columns that cannot matter, so that equivalent states are equal. Fails if a fault remains.
+    pub fn tidy(&self, state: &mut RoundState, faults: &Faults<'_>) -> Result<(), FaultCode> {
+        let (present, facts) = state.columns.split_at_mut(self.unit_count());
+        for (slot, value) in self.slots.iter().zip(facts) {
+            // A fact that the combat file lacks stays missing. That is an error only when something needs it.
+            let missing = as_fault(*value).and_then(|fault| faults.missing(fault));
+            if missing.is_some_and(|missing| missing.id() == slot.id())
+                || self.is_forgotten(*slot, |unit| present[unit] == 1)
+            {
+                *value = UNSET;
+            }
+        }
+        state.columns.iter().find_map(|value| as_fault(*value)).map_or(Ok(()), Err)
+    }
 }
 
-/// What a fact becomes, packed. The two ends of a `mutual` relation share a slot, so if their `next`s disagree,
-/// names decide between them.
+/// Returns the packed value that a fact's `next` gives it. The two ends of a `mutual` relation share a slot, so if
+/// they disagree, that is a tie which names decide.
 fn next_value(evaluator: &mut Evaluator<'_>, next: DefId, slot: FactSlot) -> Term {
     let program = evaluator.program;
     let Some(stored) = program.checked[slot.id()].stored else { return NO };
-    let mut seen_from = |owner, other| {
-        let value = evaluator.get_towards(next, owner, stored.per.map(|_| other));
+    let mut value_from = |owner, other| {
+        let value = evaluator.get_towards(next, owner, stored.per.is_some().then_some(other));
         evaluator.pack(slot.id(), &value)
     };
-    let own = seen_from(slot.owner(), slot.other());
+    let from_owner = value_from(slot.owner(), slot.other());
     if !stored.mutual {
-        return own;
+        return from_owner;
     }
-    let theirs = seen_from(slot.other(), slot.owner());
+    let from_other = value_from(slot.other(), slot.owner());
     let span = program.rulebook.definitions[next].span();
     let tie = Tie {
         site: TieSite::at(span),
@@ -58,161 +232,8 @@ fn next_value(evaluator: &mut Evaluator<'_>, next: DefId, slot: FactSlot) -> Ter
         preferred: vec![slot.owner()],
         key: None,
     };
-    let value = if evaluator.favourite == Some(tie.reversal()) { theirs } else { own };
-    let differs = evaluator.graph.compare(Op::Differ, own, theirs);
-    evaluator.note_tie(tie, differs);
+    let value = if evaluator.favourite == Some(tie.reversal()) { from_other } else { from_owner };
+    let disagree = evaluator.graph.compare(Op::NotEqual, from_owner, from_other);
+    evaluator.record_tie(tie, disagree);
     value
-}
-
-impl<'p> Carry<'p> {
-    /// Carries the facts that the rules, or the definitions in `asked`, go on to read.
-    pub fn new(context: RunContext<'p>, asked: impl IntoIterator<Item = DefId>) -> Self {
-        let RunContext { program, combat, .. } = context;
-        let is_root = |&id: &DefId| {
-            let definition = &program.rulebook.definitions[id];
-            matches!(definition.kind(), Kind::Bonus | Kind::Tiebreak | Kind::Step | Kind::Outcome)
-                || definition.origin.layer == 0
-                || definition.has(Mark::Reported)
-        };
-        let read = program
-            .reach(program.rulebook.ids().filter(is_root).chain(asked), |id| program.checked[id].partner);
-        let facts =
-            program.of_kind(&[Kind::Fact]).filter(|&id| read[id] && program.checked[id].partner.is_some());
-        // More than this could not be read within the work of a round, so that round is refused anyway.
-        let slots = facts
-            .flat_map(|id| all_slots(program, combat, id))
-            .take(context.round_work() as usize / 8)
-            .collect();
-        let names_a_thing =
-            |id: DefId| matches!(program.checked[id].signature.result.scalar, Scalar::Thing(_));
-        Self { context, slots, forgets: !program.of_kind(&[Kind::Fact]).any(names_a_thing) }
-    }
-
-    pub fn width(&self) -> usize {
-        self.context.combat.units.len() + self.slots.len()
-    }
-
-    /// The state in which the first round begins.
-    pub fn first(&self) -> Vec<i64> {
-        let mut state = vec![1; self.context.combat.units.len()];
-        state.resize(self.width(), UNSET);
-        state
-    }
-
-    /// Whether a column decides who is there and who fights whom.
-    pub fn is_structural(&self, column: usize) -> bool {
-        let slot = column.checked_sub(self.context.combat.units.len()).map(|index| self.slots[index]);
-        slot.is_none_or(|slot| slot.id() == self.context.program.core.engages)
-    }
-
-    /// An evaluator at the start of a round. `term` gives each fact that is carried and is not structural.
-    pub fn begin(
-        &self,
-        state: &[i64],
-        mut term: impl FnMut(&mut Evaluator<'p>, usize) -> Term,
-    ) -> Evaluator<'p> {
-        let RunContext { program, combat, .. } = self.context;
-        let (core, units) = (program.core, combat.units.len());
-        let present: Vec<bool> = state[..units].iter().map(|flag| *flag == 1).collect();
-        let filed = |unit, other| combat.arc(program, unit, other).map_or(core.none, |(arc, _)| *arc);
-        let mut arcs: Vec<Vec<i64>> =
-            (0..units).map(|unit| (0..units).map(|other| filed(unit, other)).collect()).collect();
-        let carried = || self.slots.iter().zip(units..).filter(|(_, column)| state[*column] != UNSET);
-        for (slot, column) in carried().filter(|(slot, _)| slot.id() == core.engages) {
-            arcs[slot.owner()][slot.other()] = state[column];
-        }
-        let arc = |unit: usize, other: usize| match (arcs[unit][other], arcs[other][unit]) {
-            _ if !present[unit] || !present[other] || combat.units[unit].side == combat.units[other].side => {
-                core.none
-            }
-            (own, back) if own == core.none && back != core.none => core.front,
-            (own, _) => own,
-        };
-        let engaged = (0..units).map(|unit| (0..units).any(|other| arc(unit, other) != core.none)).collect();
-        let mut evaluator = self.context.evaluator(Lineup { present: present.clone(), engaged });
-        for slot in all_slots(program, combat, core.engages) {
-            if arc(slot.owner(), slot.other()) != filed(slot.owner(), slot.other()) {
-                evaluator.write(slot, Term::Known(arc(slot.owner(), slot.other())));
-            }
-        }
-        for (slot, column) in carried().filter(|(slot, _)| slot.id() != core.engages) {
-            let term = term(&mut evaluator, column);
-            evaluator.write(*slot, term);
-        }
-        evaluator
-    }
-
-    /// Whether a unit is there for the next round, if there is one.
-    pub(super) fn stays(evaluator: &mut Evaluator<'_>, unit: usize) -> Term {
-        if evaluator.lineup.present[unit] {
-            evaluator.get(evaluator.program.core.in_combat, unit)
-        } else {
-            NO
-        }
-    }
-
-    /// Whether there is another round.
-    pub fn goes_on(evaluator: &mut Evaluator<'_>) -> Term {
-        let (program, units) = (evaluator.program, &evaluator.combat.units);
-        let engages = program.checked[program.core.engages].partner.unwrap_or(program.core.engages);
-        let mut any = NO;
-        for (unit, other) in (0..units.len()).flat_map(|unit| (0..unit).map(move |other| (unit, other))) {
-            if units[unit].side != units[other].side {
-                let mut fights = NO;
-                for (from, to) in [(unit, other), (other, unit)] {
-                    let arc = evaluator.get_towards(engages, from, Some(to)).term();
-                    let attacks = evaluator.graph.compare(Op::Differ, arc, Term::Known(program.core.none));
-                    fights = evaluator.graph.or(fights, attacks);
-                }
-                for end in [unit, other] {
-                    let stays = Self::stays(evaluator, end);
-                    fights = evaluator.graph.and(fights, stays);
-                }
-                any = evaluator.graph.or(any, fights);
-            }
-        }
-        let over = evaluator.get(program.core.over, 0);
-        evaluator.graph.select(over, NO, any)
-    }
-
-    /// For each side, whether it alone holds the field if the combat ends now.
-    pub fn prevailing(evaluator: &mut Evaluator<'_>) -> [Term; 2] {
-        let [first, second] = [0, 1].map(|side| evaluator.get(evaluator.program.core.prevails, side));
-        [(first, second), (second, first)].map(|(own, enemy)| evaluator.graph.compare(Op::Less, enemy, own))
-    }
-
-    /// The state at the end of a round, before `tidy`.
-    pub fn leave(&self, evaluator: &mut Evaluator<'p>) -> Vec<Term> {
-        let program = evaluator.program;
-        let mut state: Vec<Term> =
-            (0..evaluator.combat.units.len()).map(|unit| Self::stays(evaluator, unit)).collect();
-        for slot in &self.slots {
-            let is_kept =
-                evaluator.spend(8) && !self.is_forgotten(*slot, |unit| evaluator.lineup.present[unit]);
-            state.push(match program.checked[slot.id()].partner.filter(|_| is_kept) {
-                Some(next) => next_value(evaluator, next, *slot),
-                None => Term::Known(UNSET),
-            });
-        }
-        state
-    }
-
-    fn is_forgotten(&self, slot: FactSlot, present: impl Fn(usize) -> bool) -> bool {
-        let (thing, index) = owner(self.context.program, slot);
-        self.forgets && self.context.combat.unit_of(thing, index).is_some_and(|unit| !present(unit))
-    }
-
-    /// Drops from a state what cannot matter, so that equal states merge. The error is a fault that matters.
-    pub fn tidy(&self, state: &mut [i64], faults: &Faults<'_>) -> Result<(), i64> {
-        let (present, facts) = state.split_at_mut(self.context.combat.units.len());
-        for (slot, value) in self.slots.iter().zip(facts) {
-            // A fact that the file lacks stays missing until something needs it.
-            let is_missing =
-                is_fault(*value) && faults.missing(*value).is_some_and(|missing| missing.id() == slot.id());
-            if is_missing || self.is_forgotten(*slot, |unit| present[unit] == 1) {
-                *value = UNSET;
-            }
-        }
-        state.iter().find(|value| is_fault(**value)).map_or(Ok(()), |fault| Err(*fault))
-    }
 }

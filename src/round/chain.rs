@@ -1,217 +1,311 @@
-//! Exact odds over several rounds: a Markov chain, each of whose transitions is worked out once.
+//! Computes exact odds over one or more rounds, as a Markov chain.
+//!
+//! The chain's states are the [`RoundState`](super::state::RoundState)s in which a round can begin. When one is first reached,
+//! its plan is run over every roll, which gives its *transition*: a tally of the round, and the chance of each state
+//! that can follow. After that, a round only multiplies each state's chance through its transition.
 
 use std::collections::BTreeMap;
 
-use super::plan::{Cover, PlanError, Plans, Purpose};
-use super::query::RoundEnding;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::carry::Carry;
+use super::plan::{PlanCover, PlanError, PlanId, PlanStrategy, Planner};
+use super::query::OddsQuery;
+use super::result::{Blame, OddsResult, RoundEnding};
+use super::state::{StateId, StateSet};
 use super::tally::Tally;
-use super::{Blame, Carry, OddsQuery, OddsResult};
-use crate::diagnostic::Diagnostics;
+use crate::budget::{Budget, Exhausted};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits;
-use crate::tape::{Exact, Rows, TooLarge};
+use crate::tape::{ExactSolver, RowMap, TooLarge};
 
 /// One way for a round to end with the combat still going.
 struct Edge {
-    state: usize,
-    /// The measured flags that hold.
+    next_state: StateId,
+    /// The measures that are flags, and held in the round.
     flags: Vec<usize>,
 }
 
+/// An index into `Chain::edges`.
+#[derive(Clone, Copy)]
+struct EdgeId(usize);
+
+/// All that can happen in a round that begins in some state.
 struct Transition {
     tally: Tally,
-    edges: Vec<(usize, f64)>,
+    /// The chance of each edge. What these leave of 1 is the chance that the combat ends.
+    edges: Vec<(EdgeId, f64)>,
 }
 
-/// What has been worked out with one plan.
+/// An index into `Chain::transitions`.
+#[derive(Clone, Copy)]
+struct TransitionId(usize);
+
+/// What has been computed with one plan's circuit.
 #[derive(Default)]
-struct Work {
-    exact: Exact,
-    /// The inputs that have been run, and the transition for each.
-    inputs: (Rows, Vec<usize>),
-    /// The joint results that have come up, and the edge for each.
-    results: (Rows, Vec<Option<usize>>),
+struct PlanCache {
+    solver: ExactSolver,
+    /// By the circuit's inputs. States that differ only in columns that the round never reads share a transition.
+    transitions: RowMap<TransitionId>,
+    /// By the circuit's joint results. A row has no edge if the state that it leads to has a fault.
+    edges: RowMap<Option<EdgeId>>,
+}
+
+impl PlanCache {
+    fn bytes(&self) -> usize {
+        self.solver.bytes() + self.edges.key_bytes()
+    }
+}
+
+/// What running a plan over every roll gives, for one row of inputs.
+struct PlanRun {
+    tally: Tally,
+    /// The chance of each row of joint results that has a next round, by its index in `PlanCache::edges`.
+    row_chances: IndexMap<usize, f64, FxBuildHasher>,
+    /// Whether there was room for all those rows.
+    fits: bool,
+}
+
+/// The chance of beginning a round in each state, by the state's index.
+struct StateChances {
+    total: Vec<f64>,
+    /// For each flag that can hold while the combat goes on, the chance of being in each state without its having
+    /// held yet. Only those fights add to the chance that it ever holds.
+    without_flag: BTreeMap<usize, Vec<f64>>,
+}
+
+enum ChainError {
+    TooLarge,
+    /// The only round takes too much work to plan. Sampling would need the same plan, so it is not worth trying.
+    Overrun(Diagnostic),
+}
+
+impl From<TooLarge> for ChainError {
+    fn from(_: TooLarge) -> Self {
+        Self::TooLarge
+    }
+}
+
+impl From<Exhausted> for ChainError {
+    fn from(_: Exhausted) -> Self {
+        Self::TooLarge
+    }
 }
 
 struct Chain<'a, 'p> {
     query: OddsQuery<'p>,
     carry: &'a Carry<'p>,
-    plans: Plans<'a, 'p>,
-    work: Vec<Work>,
-    states: Rows,
-    /// For each state that has been played from, its transition.
-    known: Vec<usize>,
+    planner: Planner<'a, 'p>,
+    /// By the plan's index.
+    caches: Vec<PlanCache>,
+    /// Every state that has been reached. Those that no round has been played from yet come last.
+    states: StateSet,
+    /// For each state that a round has been played from, its transition.
+    transition_of_state: Vec<TransitionId>,
     transitions: Vec<Transition>,
     edges: Vec<Edge>,
     result: OddsResult<'p>,
+    /// An estimate of the memory of the caches, transitions and edges.
     bytes: usize,
-    fuel: u64,
+    budget: &'a mut Budget,
 }
 
-/// Gives nothing if the odds are too large to work out with `fuel`.
-pub fn follow<'p>(
+/// Returns `None` if the odds need more work than `budget` allows, or too many states or too much memory.
+pub fn exact_odds<'p>(
     query: OddsQuery<'p>,
     carry: &Carry<'p>,
-    fuel: &mut u64,
+    budget: &mut Budget,
 ) -> Result<Option<OddsResult<'p>>, Diagnostics> {
     let mut chain = Chain {
         query,
         carry,
-        plans: Plans::new(query, carry, Purpose::Exact),
-        work: Vec::new(),
-        states: Rows::certain(&carry.first()),
-        known: Vec::new(),
+        planner: Planner::new(query, carry, PlanStrategy::Exact),
+        caches: Vec::new(),
+        states: StateSet::new(&carry.first()),
+        transition_of_state: Vec::new(),
         transitions: Vec::new(),
         edges: Vec::new(),
-        result: query.blank(),
+        result: OddsResult::empty(&query),
         bytes: 0,
-        fuel: *fuel,
+        budget,
     };
-    let fits = chain.play()?.is_ok();
-    *fuel = chain.fuel;
-    Ok(fits.then(|| chain.plans.complete(chain.result)))
+    match chain.play_rounds() {
+        Ok(()) => Ok(Some(chain.planner.finish(chain.result))),
+        Err(ChainError::TooLarge) => Ok(None),
+        Err(ChainError::Overrun(error)) => Err(error.into()),
+    }
 }
 
 impl Chain<'_, '_> {
-    fn play(&mut self) -> Result<Result<(), TooLarge>, Diagnostics> {
-        let mut chances = vec![1.0];
-        // For a flag that can hold while the combat goes on: each state's chance without its having held.
-        let mut unmarked: BTreeMap<usize, Vec<f64>> = BTreeMap::new();
+    fn play_rounds(&mut self) -> Result<(), ChainError> {
+        let mut chances = StateChances { total: vec![1.0], without_flag: BTreeMap::new() };
         for round in 1..=self.query.rounds {
-            self.plans.is_last = round == self.query.rounds;
-            let (first_state, first_edge) = (self.known.len(), self.edges.len());
-            let fresh = (first_state..self.states.len()).map(|state| self.states.row(state));
-            let Cover { plans, fresh } = match self.plans.cover(fresh, &mut self.fuel) {
-                Ok(cover) => cover,
-                // Sampling would make the same plan.
-                Err(PlanError::Overrun(error)) if self.query.rounds == 1 => return Err(error.into()),
-                Err(_) => return Ok(Err(TooLarge)),
-            };
-            self.work.resize_with(self.plans.all.len(), Work::default);
-            fresh.into_iter().for_each(|plan| self.work[plan] = Work::default());
-            if let Err(error) = self.explore(&plans) {
-                return Ok(Err(error));
+            self.planner.is_last_round = round == self.query.rounds;
+            let first_new_edge = self.edges.len();
+            let new_states = self.states.ids_after(self.transition_of_state.len());
+            let plans = self.plan(&new_states)?;
+            self.explore(&new_states, &plans)?;
+            // A flag that no earlier edge had cannot have held yet.
+            for flag in self.edges[first_new_edge..].iter().flat_map(|edge| &edge.flags) {
+                chances.without_flag.entry(*flag).or_insert_with(|| chances.total.clone());
             }
-            for flag in self.edges[first_edge..].iter().flat_map(|edge| &edge.flags) {
-                unmarked.entry(*flag).or_insert_with(|| chances.clone());
-            }
-            self.record(&chances, &unmarked);
+            self.record_round(&chances);
             if self.result.undecided() < limits::NEGLIGIBLE || !self.result.failures.is_empty() {
                 break;
             }
-            let edges: usize =
-                self.known.iter().map(|transition| self.transitions[*transition].edges.len()).sum();
-            let cost = (edges + self.known.len() * self.query.measures.len()) * (1 + unmarked.len());
-            let Some(fuel) = self.fuel.checked_sub(cost as u64) else { return Ok(Err(TooLarge)) };
-            self.fuel = fuel;
-            chances = self.advance(&chances, None);
-            unmarked.iter_mut().for_each(|(flag, chances)| *chances = self.advance(chances, Some(*flag)));
-        }
-        Ok(Ok(()))
-    }
-
-    /// Works out the transitions of the states that are new, given the plan for each.
-    fn explore(&mut self, plans: &[usize]) -> Result<(), TooLarge> {
-        let (start, first) = (self.fuel, self.known.len());
-        self.known.resize(first + plans.len(), 0);
-        // Neighbours cost about the same, so a scattered order makes those done a fair sample of the rest.
-        let mut order: Vec<u32> = (0..plans.len() as u32).collect();
-        order.sort_by_key(|index| index.reverse_bits());
-        for (done, index) in order.into_iter().map(|index| index as usize).enumerate() {
-            // Give up early if the rest is far beyond reach. The first states fill the caches, hence the margin.
-            let forecast = (start - self.fuel) / done.max(16) as u64 * (plans.len() - done) as u64;
-            if forecast / 3 > self.fuel {
-                return Err(TooLarge);
+            self.budget.spend(self.cost_of_round(&chances))?;
+            chances.total = self.advance(&chances.total, None);
+            for (flag, without) in &mut chances.without_flag {
+                *without = self.advance(without, Some(*flag));
             }
-            self.known[first + index] = self.transition(plans[index], first + index)?;
         }
         Ok(())
     }
 
-    fn transition(&mut self, number: usize, state: usize) -> Result<usize, TooLarge> {
-        let plan = &self.plans.all[number];
-        let inputs = plan.inputs(self.states.row(state));
-        let Work { exact, inputs: seen, results } = &mut self.work[number];
-        if let Some(row) = seen.0.find(&inputs) {
-            return Ok(seen.1[row]);
-        }
-        let mut tally = Tally::new(&self.query);
-        let mut weights: Vec<(usize, f64)> = Vec::new();
-        let mut places = rustc_hash::FxHashMap::default();
-        let room = limits::ODDS_BYTES.saturating_sub(self.bytes + self.states.bytes()) / 4;
-        let mut fits = true;
-        let held = exact.bytes + results.0.bytes();
-        (exact.fuel, exact.elsewhere) = (self.fuel, self.bytes + self.states.bytes());
-        let done = exact.run(
-            &plan.circuit,
-            &inputs,
-            |probe, value, weight| tally.note(plan.probes[probe], value, weight),
-            |joint, weight| {
-                fits &= results.0.bytes() < room;
-                if fits && !plan.ends(joint) {
-                    let row = results.0.add(joint, 0.0);
-                    let place = *places.entry(row).or_insert(weights.len());
-                    match weights.get_mut(place) {
-                        Some((_, sum)) => *sum += weight,
-                        None => weights.push((row, weight)),
-                    }
-                }
-            },
-        );
-        self.fuel = exact.fuel;
-        done?;
-        for row in results.1.len()..results.0.len() {
-            let Some(mut state) = plan.leaves(results.0.row(row).iter().copied()) else { continue };
-            let flags = state.split_off(self.carry.width());
-            let tidied = self.carry.tidy(&mut state, self.plans.faults());
-            results.1.push(tidied.ok().map(|()| self.edges.len()));
-            match tidied {
-                Ok(()) => {
-                    let flags = (0..flags.len()).filter(|flag| flags[*flag] == 1).collect();
-                    self.edges.push(Edge { state: self.states.add(&state, 0.0), flags });
-                }
-                Err(fault) => drop(self.result.failures.insert((Blame::End, fault))),
+    /// Returns each state's plan, and empties the cache of any plan that had to be compiled again.
+    fn plan(&mut self, states: &[StateId]) -> Result<Vec<PlanId>, ChainError> {
+        let states = states.iter().map(|state| self.states.get(*state));
+        let PlanCover { plans, compiled } = match self.planner.cover(states, self.budget) {
+            Ok(cover) => cover,
+            Err(PlanError::Overrun(error)) if self.query.rounds == 1 => {
+                return Err(ChainError::Overrun(error));
             }
-            self.bytes += 2 * size_of::<Edge>();
-            self.fuel = self.fuel.checked_sub(8 * state.len() as u64).ok_or(TooLarge)?;
-            fits &= self.states.len() <= limits::STATES
-                && self.bytes + 2 * self.states.bytes() <= limits::ODDS_BYTES;
+            Err(PlanError::Overrun(_) | PlanError::Exhausted) => return Err(ChainError::TooLarge),
+        };
+        self.caches.resize_with(self.planner.plan_count(), PlanCache::default);
+        for plan in compiled {
+            self.caches[plan.index()] = PlanCache::default();
+        }
+        Ok(plans)
+    }
+
+    /// Computes the transitions of new states, given the plan of each. It gives up early if those done so far show
+    /// that the rest are far beyond the budget.
+    fn explore(&mut self, states: &[StateId], plans: &[PlanId]) -> Result<(), TooLarge> {
+        let spent_before = self.budget.spent();
+        self.transition_of_state.resize(self.states.len(), TransitionId(0));
+        // Neighbouring states cost about the same, so a scattered order makes those done a fair sample of the rest.
+        let mut order: Vec<u32> = (0..states.len() as u32).collect();
+        order.sort_by_key(|index| index.reverse_bits());
+        for (done, index) in order.into_iter().map(|index| index as usize).enumerate() {
+            // The first states fill the caches and so cost the most, hence the two margins.
+            let cost_each = (self.budget.spent() - spent_before) / done.max(16) as u64;
+            let forecast = cost_each * (states.len() - done) as u64;
+            if forecast / 3 > self.budget.remaining() {
+                return Err(TooLarge);
+            }
+            self.transition_of_state[states[index].index()] =
+                self.find_transition(states[index], plans[index])?;
+        }
+        Ok(())
+    }
+
+    /// Finds a state's transition in its plan's cache, or computes it.
+    fn find_transition(&mut self, state: StateId, plan: PlanId) -> Result<TransitionId, TooLarge> {
+        let inputs = self.planner[plan].inputs(self.states.get(state));
+        let cache = &self.caches[plan.index()];
+        if let Some(transition) = cache.transitions.get(&inputs) {
+            return Ok(transition);
+        }
+        let (bytes_before, first_new_row) = (cache.bytes(), cache.edges.len());
+        let PlanRun { tally, row_chances, fits } = self.run_plan(plan, &inputs)?;
+        for row in first_new_row..self.caches[plan.index()].edges.len() {
+            self.add_edge(plan, row)?;
             if !fits {
-                break;
+                return Err(TooLarge);
             }
         }
         if !fits || tally.is_full() {
             return Err(TooLarge);
         }
-        let edges: Vec<_> =
-            weights.into_iter().filter_map(|(row, weight)| Some((results.1[row]?, weight))).collect();
-        self.bytes += 16 * edges.len() + 8 * tally.size() + exact.bytes + results.0.bytes() - held;
-        seen.0.add(&inputs, 0.0);
-        seen.1.push(self.transitions.len());
+
+        let cache = &mut self.caches[plan.index()];
+        let edges: Vec<(EdgeId, f64)> = row_chances
+            .into_iter()
+            .filter_map(|(row, chance)| Some((cache.edges.value_at(row)?, chance)))
+            .collect();
+        self.bytes += 16 * edges.len() + 8 * tally.size() + cache.bytes() - bytes_before;
+        let id = TransitionId(self.transitions.len());
         self.transitions.push(Transition { tally, edges });
-        Ok(self.transitions.len() - 1)
+        cache.transitions.insert_if_absent(&inputs, id);
+        Ok(id)
     }
 
-    /// Adds one round to the findings.
-    fn record(&mut self, chances: &[f64], unmarked: &BTreeMap<usize, Vec<f64>>) {
+    /// Runs a plan over every roll. New rows of joint results go in the plan's cache, as yet with no edges.
+    fn run_plan(&mut self, id: PlanId, inputs: &[i64]) -> Result<PlanRun, TooLarge> {
+        let plan = &self.planner[id];
+        let PlanCache { solver, edges, .. } = &mut self.caches[id.index()];
+        solver.reserved_bytes = self.bytes + self.states.bytes();
+        let room = limits::ODDS_BYTES.saturating_sub(solver.reserved_bytes) / 4;
+        let mut tally = Tally::new(&self.query);
+        let mut row_chances = IndexMap::default();
+        let mut fits = true;
+        let on_probe = |probe: usize, value, chance| tally.record(plan.probes[probe], value, chance);
+        let on_joint = |joint: &[i64], chance: f64| {
+            fits &= edges.key_bytes() < room;
+            if fits && plan.has_successor(joint) {
+                *row_chances.entry(edges.insert_if_absent(joint, None)).or_insert(0.0) += chance;
+            }
+        };
+        solver.run(&plan.circuit, inputs, self.budget, on_probe, on_joint)?;
+        Ok(PlanRun { tally, row_chances, fits })
+    }
+
+    /// Makes the edge for a new row of a plan's joint results, and adds the state that it leads to.
+    fn add_edge(&mut self, plan: PlanId, row: usize) -> Result<(), TooLarge> {
+        let cached_edges = &mut self.caches[plan.index()].edges;
+        let joint = cached_edges.key_at(row).iter().copied();
+        let Some((mut state, flags)) = self.planner[plan].successor(joint) else { return Ok(()) };
+        let flags = flags.enumerate().filter(|(_, held)| *held == 1).map(|(measure, _)| measure).collect();
+        if let Err(fault) = self.carry.tidy(&mut state, self.planner.faults()) {
+            self.result.failures.insert((Blame::End, fault));
+        } else {
+            cached_edges.set_value_at(row, Some(EdgeId(self.edges.len())));
+            self.edges.push(Edge { next_state: self.states.intern(&state), flags });
+        }
+        self.bytes += 2 * size_of::<Edge>();
+        self.budget.spend(8 * self.carry.width() as u64)?;
+        if self.states.len() > limits::STATES || self.bytes + 2 * self.states.bytes() > limits::ODDS_BYTES {
+            return Err(TooLarge);
+        }
+        Ok(())
+    }
+
+    /// The work of `advance` and `record_round`, for one round.
+    fn cost_of_round(&self, chances: &StateChances) -> u64 {
+        let state_count = self.transition_of_state.len();
+        let edge_count: usize = (0..state_count).map(|state| self.transition(state).edges.len()).sum();
+        ((edge_count + state_count * self.query.measures.len()) * (1 + chances.without_flag.len())) as u64
+    }
+
+    fn transition(&self, state_index: usize) -> &Transition {
+        let TransitionId(index) = self.transition_of_state[state_index];
+        &self.transitions[index]
+    }
+
+    /// Adds a round to the result: each state's tally, weighted by the chance of beginning in that state.
+    fn record_round(&mut self, chances: &StateChances) {
         self.result.endings.push(RoundEnding::default());
-        for (state, &chance) in chances.iter().enumerate().filter(|(_, chance)| **chance > 0.0) {
-            let tally = &mut self.transitions[self.known[state]].tally;
+        for (state, &chance) in chances.total.iter().enumerate().filter(|(_, chance)| **chance > 0.0) {
+            let TransitionId(index) = self.transition_of_state[state];
+            let tally = &self.transitions[index].tally;
             tally.add_to(&mut self.result, &self.query, chance);
             for (measure, total) in self.result.measures.iter_mut().enumerate() {
-                *total +=
-                    *tally.measure(measure) * unmarked.get(&measure).map_or(chance, |chances| chances[state]);
+                let chance = chances.without_flag.get(&measure).map_or(chance, |without| without[state]);
+                *total += tally.measure(measure) * chance;
             }
         }
     }
 
-    /// Each state's chance one round later, leaving out the rounds in which `without` held.
-    fn advance(&self, chances: &[f64], without: Option<usize>) -> Vec<f64> {
+    /// Returns each state's chance one round later, leaving out the rounds in which `without_flag` held.
+    fn advance(&self, chances: &[f64], without_flag: Option<usize>) -> Vec<f64> {
         let mut next = vec![0.0; self.states.len()];
         for (state, chance) in chances.iter().enumerate().filter(|(_, chance)| **chance > 0.0) {
-            for &(edge, weight) in &self.transitions[self.known[state]].edges {
+            for &(EdgeId(edge), edge_chance) in &self.transition(state).edges {
                 let edge = &self.edges[edge];
-                if without.is_none_or(|flag| !edge.flags.contains(&flag)) {
-                    next[edge.state] += chance * weight;
+                if without_flag.is_none_or(|flag| !edge.flags.contains(&flag)) {
+                    next[edge.next_state.index()] += chance * edge_chance;
                 }
             }
         }

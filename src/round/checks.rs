@@ -1,59 +1,70 @@
 //! Runs every `forbid` and `warn` on a combat.
 
-use super::RunContext;
-use super::actor::Schedule;
-use crate::check::Scalar;
+use super::context::{EVALUATOR_STEP_COST, RunContext};
+use super::schedule::{Actor, Schedule};
+use crate::check::{Body, Scalar};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::layer::DefId;
+use crate::limits;
 use crate::syntax::ast::Kind;
 use crate::tape::YES;
 
-/// The rules that refuse or query the combat, each with what it says. One that lacks a fact says nothing.
+/// The work that is counted for each diagnostic. It bounds their memory.
+const DIAGNOSTIC_COST: usize = 100;
+
+/// Returns each `forbid` and `warn` that fires, with its diagnostic. A rule that needs a missing fact does not fire.
 pub fn raised(context: RunContext<'_>) -> Result<Vec<(DefId, Diagnostic)>, Diagnostics> {
     let RunContext { program, combat, .. } = context;
     let mut evaluator = context.first();
-    let (mut raised, mut faults) = (Vec::new(), Vec::new());
+    let mut raised = Vec::new();
+    let mut faults = Vec::new();
     for id in program.of_kind(&[Kind::Forbid, Kind::Warn]) {
         let Some(body) = &program.checked[id].body else { continue };
         let definition = &program.rulebook.definitions[id];
-        let cast = Schedule::of(&mut evaluator, id, body);
-        faults.extend(cast.sound.fault());
-        for actor in
-            cast.actors.iter().take_while(|_| faults.len() < crate::limits::DIAGNOSTICS).collect::<Vec<_>>()
-        {
-            let words = actor.enter(&mut evaluator, id, body, |evaluator, frame| {
-                let fires = evaluator.work_out(frame).term();
-                faults.extend(fires.fault());
-                (fires == YES)
-                    .then(|| body.message.as_ref().and_then(|message| evaluator.say(message, frame)))
+        let schedule = Schedule::new(&mut evaluator, id, body);
+        faults.extend(schedule.check.fault());
+        let actors = if faults.len() < limits::DIAGNOSTICS { schedule.actors.as_slice() } else { &[] };
+        for actor in actors {
+            let (fires, message) = actor.enter(&mut evaluator, id, body, |evaluator, frame| {
+                let fires = evaluator.eval_body(frame).term();
+                match &body.message {
+                    Some(message) if fires == YES => (fires, evaluator.interpolate(message, frame)),
+                    _ => (fires, None),
+                }
             });
-            let Some(words) = words.filter(|_| {
-                raised.len() <= 2 * crate::limits::DIAGNOSTICS || definition.kind() == Kind::Forbid
-            }) else {
-                continue;
-            };
-            let words = words.unwrap_or_else(|| definition.title());
-            let whom = body.actors.iter().zip(&actor.bound).find_map(|(binder, bound)| match binder.of {
-                Scalar::Thing(thing) => combat.named(thing, bound.value.number()? as usize),
-                _ => None,
-            });
-            let diagnostic = match definition.kind() {
-                Kind::Forbid => Diagnostic::error("forbidden", words),
-                _ => Diagnostic::warning("queried", words),
-            };
-            let rule = format!(
-                "this is the rule `{} {}`, at {}",
-                definition.kind(),
-                definition.name(),
-                definition.span().place()
-            );
-            raised.push((id, diagnostic.maybe_at(whom.map(|named| &named.span), "").help(rule)));
-            evaluator.spend(100);
+            faults.extend(fires.fault());
+            // No number of warnings may crowd out a refusal.
+            let has_room = raised.len() <= 2 * limits::DIAGNOSTICS || definition.kind() == Kind::Forbid;
+            if fires == YES && has_room {
+                let message = message.unwrap_or_else(|| definition.title());
+                raised.push((id, diagnostic(context, id, body, actor, message)));
+                evaluator.spend(DIAGNOSTIC_COST);
+            }
         }
         faults.retain(|fault| evaluator.faults.missing(*fault).is_none());
     }
-    context.budget.spend(super::EVALUATOR_STEP_COST * evaluator.work());
+    context.budget.spend(EVALUATOR_STEP_COST * evaluator.work());
     evaluator.within_limits()?;
     evaluator.faults.report(faults, program, combat).checked()?;
     Ok(raised)
+}
+
+/// The diagnostic points at the first side, unit or fighter that the rule's `for each` has bound.
+fn diagnostic(context: RunContext<'_>, id: DefId, body: &Body, actor: &Actor, message: String) -> Diagnostic {
+    let definition = &context.program.rulebook.definitions[id];
+    let subject = body.actors.iter().zip(&actor.bindings).find_map(|(binder, item)| match binder.of {
+        Scalar::Thing(thing) => context.combat.named(thing, item.value.number()? as usize),
+        _ => None,
+    });
+    let diagnostic = match definition.kind() {
+        Kind::Forbid => Diagnostic::error("forbidden", message),
+        _ => Diagnostic::warning("queried", message),
+    };
+    let help = format!(
+        "this is the rule `{} {}`, at {}",
+        definition.kind(),
+        definition.name(),
+        definition.span().place()
+    );
+    diagnostic.maybe_at(subject.map(|named| &named.span), "").help(help)
 }

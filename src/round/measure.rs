@@ -1,13 +1,13 @@
-//! What results report without being asked.
+//! Measures: the outcomes and values that results report without being asked.
 
-use super::RunContext;
-use crate::check::Type;
+use super::context::RunContext;
+use crate::check::{Program, Type};
 use crate::eval::Evaluator;
 use crate::layer::DefId;
 use crate::syntax::ast::{Kind, Mark, Thing};
 use crate::tape::{NO, Term};
 
-/// A flag whose chance is reported, or a number whose average is.
+/// A flag whose chance is reported, or a number whose average is, for one owner.
 #[derive(Clone, Copy, Debug)]
 pub struct Measure {
     pub id: DefId,
@@ -16,38 +16,43 @@ pub struct Measure {
     pub is_flag: bool,
 }
 
-/// In the order of the combat file, with the units first.
+/// Returns a combat's measures: those of units first, and each kind of owner in the order of the combat file.
 pub fn measures(RunContext { program, combat, .. }: RunContext<'_>) -> Vec<Measure> {
+    let is_flag = |id: DefId| program.checked[id].signature.result == Type::FLAG;
     let mut measures = Vec::new();
     for thing in [Thing::Unit, Thing::Fighter, Thing::Side, Thing::Combat] {
-        let is_reported = |&id: &DefId| {
-            let (definition, signature) = (&program.rulebook.definitions[id], &program.checked[id].signature);
-            let is_news =
-                definition.kind() == Kind::Outcome && thing == Thing::Unit && !definition.has(Mark::Quiet);
-            let has_default = program.checked[id].default.is_some();
-            definition.owner() == Some(thing)
-                && signature.parameters.is_empty()
-                && signature.effects.dice.is_none()
-                && [Type::FLAG, Type::NUMBER].contains(&signature.result)
-                && (definition.has(Mark::Reported)
-                    || (is_news && has_default && signature.result == Type::FLAG))
-        };
-        let ids: Vec<DefId> = program.of_kind(&[Kind::Outcome, Kind::Value]).filter(is_reported).collect();
+        let ids: Vec<DefId> = program
+            .of_kind(&[Kind::Outcome, Kind::Value])
+            .filter(|id| is_measured(program, *id, thing))
+            .collect();
         for owner in combat.as_listed(thing) {
-            let is_flag = |id: DefId| program.checked[id].signature.result == Type::FLAG;
             measures.extend(ids.iter().map(|&id| Measure { id, thing, owner, is_flag: is_flag(id) }));
         }
     }
     measures
 }
 
+/// A plain flag or number is measured if it is marked `reported`. So is a unit's flag outcome that has a default,
+/// unless it is marked `quiet`.
+fn is_measured(program: &Program, id: DefId, thing: Thing) -> bool {
+    let (definition, checked) = (&program.rulebook.definitions[id], &program.checked[id]);
+    let signature = &checked.signature;
+    let is_plain = signature.parameters.is_empty()
+        && signature.effects.dice.is_none()
+        && [Type::FLAG, Type::NUMBER].contains(&signature.result);
+    let is_unit_fate = definition.kind() == Kind::Outcome
+        && thing == Thing::Unit
+        && signature.result == Type::FLAG
+        && checked.default.is_some()
+        && !definition.has(Mark::Quiet);
+    definition.owner() == Some(thing) && is_plain && (definition.has(Mark::Reported) || is_unit_fate)
+}
+
 impl Measure {
-    /// Its value as things stand, which is 0 for a unit that left in an earlier round.
+    /// Returns its present value, which is 0 if its unit left in an earlier round.
     pub fn read(&self, evaluator: &mut Evaluator<'_>) -> Term {
-        let has_left = evaluator
-            .combat
-            .unit_of(self.thing, self.owner)
-            .is_some_and(|unit| !evaluator.lineup.present[unit]);
+        let unit = evaluator.combat.unit_of(self.thing, self.owner);
+        let has_left = unit.is_some_and(|unit| !evaluator.lineup.present[unit]);
         if has_left { NO } else { evaluator.get(self.id, self.owner) }
     }
 }

@@ -1,206 +1,328 @@
-//! A round as a circuit, which serves every state that has the same units in the same places.
+//! Plans: rounds compiled to circuits, each of which serves many states. `docs/tape.md` has an example.
+//!
+//! A long fight meets thousands of states, and evaluating the rules costs far more than running a circuit. So a plan
+//! divides the columns of a state in two:
+//!
+//! - A *fixed* column is compiled in as a constant. These are the columns that say who is present and who fights
+//!   whom, which the evaluator must know, and any that is [`UNSET`]. States that differ in a fixed column have
+//!   different plans.
+//! - An *open* column, such as a unit's number of models, is an input of the circuit. The plan is compiled for a
+//!   range of its values, and folds away whatever that range decides. A range of one value is a constant too.
+//!
+//! Before each round, [`Planner::cover`] groups the states by their fixed columns. If a group has no plan, or one
+//! whose ranges are too narrow, it compiles one.
+//!
+//! # Assumptions
+//!
+//! - **A round depends only on its state.** Outcomes start each round at their defaults, and only a fact's `next`
+//!   carries anything over. One plan can therefore serve any round.
+//! - **A plan is run only within its ranges.** Outside them it gives wrong answers and no error, so every state
+//!   must go through `cover`.
+//! - **The first state that is covered is that of the first round.** Only the first plan observes who wins the
+//!   round. All the columns of that state are fixed, so its plan is never compiled again.
+//! - **All plans share one table of faults and one of ties.** A code or an index then means the same in each.
+
+use std::ops::Index;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::carry::UNSET;
-use super::probe::{Observed, Occasion, Probe};
-use super::{Carry, OddsQuery, OddsResult};
+use super::carry::Carry;
+use super::context::EVALUATOR_STEP_COST;
+use super::observe::{Observation, RoundOptions, observe};
+use super::probe::Probe;
+use super::query::OddsQuery;
+use super::result::OddsResult;
+use super::state::{RoundState, StateRef, UNSET};
+use crate::budget::Budget;
 use crate::diagnostic::Diagnostic;
 use crate::eval::{Faults, Tie};
 use crate::limits;
 use crate::tape::{Circuit, Term, YES};
 
-/// The least and the most that a column of a state may hold.
-type Range = (i64, i64);
+/// The least and the most that a column may hold, inclusive.
+#[derive(Clone, Copy)]
+struct ColumnRange {
+    low: i64,
+    high: i64,
+}
 
+impl ColumnRange {
+    fn only(value: i64) -> Self {
+        Self { low: value, high: value }
+    }
+
+    fn join(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    fn contains(self, other: Self) -> bool {
+        self.low <= other.low && other.high <= self.high
+    }
+
+    /// Widens it to contain `needed`. A bound that must move goes to twice what is needed, or to 0 if that is
+    /// further, so that plans are rarely rebuilt.
+    fn widen(self, needed: Self) -> Self {
+        let doubled = |bound: i64| bound.saturating_mul(2).clamp(-limits::NUMBER, limits::NUMBER);
+        Self {
+            low: if needed.low < self.low { doubled(needed.low).min(0) } else { self.low },
+            high: if needed.high > self.high { doubled(needed.high).max(0) } else { self.high },
+        }
+    }
+}
+
+/// One round, compiled for all the states within some ranges.
 pub struct Plan {
     pub circuit: Circuit,
-    /// The column of the state that each input takes.
-    columns: Vec<usize>,
-    ranges: Vec<Range>,
+    /// The meaning of each of the circuit's probes.
     pub probes: Vec<Probe>,
-    /// As in `Observed`. The circuit's joint results fill the places that are not known.
-    leaves: Vec<Term>,
-    /// The work that making it took.
+    /// For each column, the values that the circuit is valid for.
+    ranges: Vec<ColumnRange>,
+    /// For each of the circuit's inputs, the column that supplies it. A column that the round never reads has none.
+    input_columns: Vec<usize>,
+    /// [`Observation::handover`]. The circuit's joint results are those of its terms that are not known, in order.
+    handover: Vec<Term>,
+    /// The evaluator's work in compiling it.
     work: u64,
 }
 
-pub struct Cover {
-    /// The number of each state's plan.
-    pub plans: Vec<usize>,
-    /// The plans that have just been made, or made again.
-    pub fresh: Vec<usize>,
+impl Plan {
+    pub fn inputs(&self, state: StateRef<'_>) -> Vec<i64> {
+        self.input_columns.iter().map(|column| state.columns[*column]).collect()
+    }
+
+    /// Decodes a row of joint results into the next round's state, not yet tidied, and for each measure whether it
+    /// is a flag that held. Returns `None` if there is no next round.
+    pub fn successor(
+        &self,
+        mut joint: impl Iterator<Item = i64>,
+    ) -> Option<(RoundState, impl Iterator<Item = i64>)> {
+        let mut values = self.handover.iter().map(move |term| match term {
+            Term::Known(value) => *value,
+            Term::Node(_) => joint.next().unwrap_or(0),
+        });
+        if values.next()? != 1 {
+            return None;
+        }
+        // The spare capacity lets a trial append the flags without allocating again.
+        let mut columns = Vec::with_capacity(values.len());
+        columns.extend(values.by_ref().take(self.ranges.len()));
+        Some((RoundState { columns }, values))
+    }
+
+    /// Whether [`successor`](Self::successor) would return something. This is much cheaper.
+    #[inline]
+    pub fn has_successor(&self, joint: &[i64]) -> bool {
+        match self.handover.first() {
+            Some(Term::Node(_)) => joint[0] == 1,
+            known => known == Some(&YES),
+        }
+    }
 }
 
-/// Why some states could not be given plans.
+/// Identifies a group of states, and so its plan. It stays the same when the plan is compiled again.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct PlanId(usize);
+
+impl PlanId {
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
+/// What the states that share a plan have in common.
+#[derive(PartialEq, Eq, Hash)]
+struct PlanKey {
+    /// The value of each fixed column, and 0 for each open one.
+    fixed: Vec<i64>,
+    is_last_round: bool,
+}
+
+/// The plans for some states.
+pub struct PlanCover {
+    /// For each state, its plan.
+    pub plans: Vec<PlanId>,
+    /// The plans that have just been compiled. Anything that was cached for their former circuits is stale.
+    pub compiled: Vec<PlanId>,
+}
+
 pub enum PlanError {
-    OutOfFuel,
+    /// The budget for all the plans is exhausted.
+    Exhausted,
     /// One plan takes more work than a round may.
     Overrun(Diagnostic),
 }
 
-/// What the plans are for, which decides how many states each is made to serve.
+/// How many states each plan is compiled to serve.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    /// A plan's ranges are kept tight, since what folds away lets more states merge.
+pub enum PlanStrategy {
+    /// For exact odds. Ranges are kept tight, because the more that folds away, the more states merge.
     Exact,
-    /// A plan that must be made again takes in every value met so far, so that it is seldom made a third time.
+    /// For sampling. A plan that must be compiled again takes in every value that any state has had, so that it
+    /// is seldom compiled a third time.
     Sampling,
-    /// Each state has its own plan, for rules that take too much work while their facts are open.
+    /// For sampling rules that take too much work while any column is open. Each state has a plan of its own.
     SamplingEachState,
 }
 
-/// The plans made so far, by the part of a state that they hold fixed.
-pub struct Plans<'a, 'p> {
+/// Compiles and keeps the plans of one query.
+pub struct Planner<'a, 'p> {
     query: OddsQuery<'p>,
     carry: &'a Carry<'p>,
-    pub purpose: Purpose,
-    /// Whether the plans made from now on are for the last round, and so need not say what it leaves.
-    pub is_last: bool,
-    pub all: IndexMap<Vec<i64>, Plan, FxBuildHasher>,
-    /// For each column, the values that it has had in any state, other than `UNSET`.
-    seen: Vec<Option<Range>>,
+    pub strategy: PlanStrategy,
+    /// Whether the states to be covered are those of the last round, whose plans need no handover.
+    pub is_last_round: bool,
+    plans: IndexMap<PlanKey, Plan, FxBuildHasher>,
+    /// For each column, the values other than `UNSET` that it has had in any state.
+    seen: Vec<Option<ColumnRange>>,
     faults: Faults<'p>,
     ties: IndexSet<Tie>,
 }
 
-/// Widens `old` to take in `needed`. It doubles, so that plans are rarely made again.
-fn widen(old: Range, needed: Range) -> Range {
-    let doubled = |bound: i64| bound.saturating_mul(2).clamp(-limits::NUMBER, limits::NUMBER);
-    let low = if needed.0 < old.0 { doubled(needed.0).min(0) } else { old.0 };
-    (low, if needed.1 > old.1 { doubled(needed.1).max(0) } else { old.1 })
+impl Index<PlanId> for Planner<'_, '_> {
+    type Output = Plan;
+
+    fn index(&self, id: PlanId) -> &Plan {
+        &self.plans[id.index()]
+    }
 }
 
-fn join(a: Range, b: Range) -> Range {
-    (a.0.min(b.0), a.1.max(b.1))
-}
-
-impl<'a, 'p> Plans<'a, 'p> {
-    pub fn new(query: OddsQuery<'p>, carry: &'a Carry<'p>, purpose: Purpose) -> Self {
+impl<'a, 'p> Planner<'a, 'p> {
+    pub fn new(query: OddsQuery<'p>, carry: &'a Carry<'p>, strategy: PlanStrategy) -> Self {
         Self {
             query,
             carry,
-            purpose,
-            is_last: query.rounds == 1,
-            all: IndexMap::default(),
+            strategy,
+            is_last_round: query.rounds == 1,
+            plans: IndexMap::default(),
             seen: vec![None; carry.width()],
             faults: Faults::default(),
             ties: IndexSet::new(),
         }
     }
 
+    pub fn plan_count(&self) -> usize {
+        self.plans.len()
+    }
+
     pub fn faults(&self) -> &Faults<'p> {
         &self.faults
     }
 
-    /// Gives findings the faults and ties that their numbers stand for.
-    pub fn complete(self, result: OddsResult<'p>) -> OddsResult<'p> {
+    /// Gives a result the tables of faults and ties that its codes and indices refer to.
+    pub fn finish(self, result: OddsResult<'p>) -> OddsResult<'p> {
         OddsResult { faults: self.faults, ties: self.ties, ..result }
     }
 
-    /// Whether a plan holds a column fixed at this value, and does not take it as an input.
-    fn is_fixed(&self, column: usize, value: i64) -> bool {
-        value == UNSET || self.carry.is_structural(column) || self.purpose == Purpose::SamplingEachState
-    }
-
-    /// Sees that each state has a plan. The first state ever given must be that of the first round.
+    /// Finds or compiles a plan for each state, and pays for what it compiles.
     pub fn cover<'s>(
         &mut self,
-        states: impl Iterator<Item = &'s [i64]>,
-        fuel: &mut u64,
-    ) -> Result<Cover, PlanError> {
-        let mut needs: IndexMap<Vec<i64>, Vec<Range>, FxBuildHasher> = IndexMap::default();
-        let mut kinds = Vec::new();
+        states: impl Iterator<Item = StateRef<'s>>,
+        budget: &mut Budget,
+    ) -> Result<PlanCover, PlanError> {
+        // The ranges that each group of states needs.
+        let mut groups: IndexMap<PlanKey, Vec<ColumnRange>, FxBuildHasher> = IndexMap::default();
+        let mut group_of_state = Vec::new();
         for state in states {
-            let fixed =
-                |(column, &value): (usize, &i64)| if self.is_fixed(column, value) { value } else { 0 };
-            let entry =
-                needs.entry(state.iter().enumerate().map(fixed).chain([self.is_last.into()]).collect());
-            kinds.push(entry.index());
-            let ranges = entry.or_insert_with(|| state.iter().map(|value| (*value, *value)).collect());
-            ranges.iter_mut().zip(state).for_each(|(range, value)| *range = join(*range, (*value, *value)));
-        }
-        for ranges in needs.values() {
-            for (seen, range) in self.seen.iter_mut().zip(ranges).filter(|(_, range)| range.0 != UNSET) {
-                *seen = Some(seen.map_or(*range, |seen| join(seen, *range)));
+            let entry = groups.entry(self.key(state));
+            group_of_state.push(entry.index());
+            let points = state.columns.iter().copied().map(ColumnRange::only);
+            let ranges = entry.or_insert_with(|| points.clone().collect());
+            for (range, point) in ranges.iter_mut().zip(points) {
+                *range = range.join(point);
             }
         }
-        let (mut numbers, mut fresh) = (Vec::new(), Vec::new());
-        for (key, mut ranges) in needs {
-            if let Some((number, _, old)) = self.all.get_full(&key) {
-                if old.ranges.iter().zip(&ranges).all(|(old, needed)| join(*old, *needed) == *old) {
-                    numbers.push(number);
+        for ranges in groups.values() {
+            for (seen, range) in self.seen.iter_mut().zip(ranges).filter(|(_, range)| range.low != UNSET) {
+                *seen = Some(seen.map_or(*range, |seen| seen.join(*range)));
+            }
+        }
+
+        let mut plan_of_group = Vec::new();
+        let mut compiled = Vec::new();
+        for (key, mut ranges) in groups {
+            if let Some((index, _, old)) = self.plans.get_full(&key) {
+                if old.ranges.iter().zip(&ranges).all(|(old, needed)| old.contains(*needed)) {
+                    plan_of_group.push(PlanId(index));
                     continue;
                 }
-                for (column, range) in ranges.iter_mut().enumerate() {
-                    if !self.is_fixed(column, range.0) {
-                        let pooled = self.seen[column].filter(|_| self.purpose == Purpose::Sampling);
-                        *range = widen(old.ranges[column], pooled.unwrap_or(*range));
-                    }
-                }
+                self.widen(&mut ranges, old);
             }
-            let plan = self.make(ranges).map_err(PlanError::Overrun)?;
-            *fuel = fuel.checked_sub(super::EVALUATOR_STEP_COST * plan.work).ok_or(PlanError::OutOfFuel)?;
-            let number = self.all.insert_full(key, plan).0;
-            numbers.push(number);
-            fresh.push(number);
+            let plan = self.compile(ranges).map_err(PlanError::Overrun)?;
+            budget.spend(EVALUATOR_STEP_COST * plan.work).map_err(|_| PlanError::Exhausted)?;
+            let (index, _) = self.plans.insert_full(key, plan);
+            plan_of_group.push(PlanId(index));
+            compiled.push(PlanId(index));
         }
-        Ok(Cover { plans: kinds.into_iter().map(|kind| numbers[kind]).collect(), fresh })
+        Ok(PlanCover {
+            plans: group_of_state.into_iter().map(|group| plan_of_group[group]).collect(),
+            compiled,
+        })
     }
 
-    fn make(&mut self, ranges: Vec<Range>) -> Result<Plan, Diagnostic> {
+    fn is_fixed(&self, column: usize, value: i64) -> bool {
+        value == UNSET || self.carry.is_structural(column) || self.strategy == PlanStrategy::SamplingEachState
+    }
+
+    fn key(&self, state: StateRef<'_>) -> PlanKey {
+        let if_fixed = |(column, &value): (usize, &i64)| if self.is_fixed(column, value) { value } else { 0 };
+        PlanKey {
+            fixed: state.columns.iter().enumerate().map(if_fixed).collect(),
+            is_last_round: self.is_last_round,
+        }
+    }
+
+    /// Turns the ranges that a group now needs into those of the plan that replaces `old`.
+    fn widen(&self, ranges: &mut [ColumnRange], old: &Plan) {
+        for (column, range) in ranges.iter_mut().enumerate() {
+            if !self.is_fixed(column, range.low) {
+                let needed = match self.seen[column] {
+                    Some(seen) if self.strategy == PlanStrategy::Sampling => seen,
+                    _ => *range,
+                };
+                *range = old.ranges[column].widen(needed);
+            }
+        }
+    }
+
+    /// Evaluates a round with symbolic dice, and with an input for each column whose range has several values.
+    fn compile(&mut self, ranges: Vec<ColumnRange>) -> Result<Plan, Diagnostic> {
         let query = self.query;
-        let lows: Vec<i64> = ranges.iter().map(|range| range.0).collect();
-        let mut inputs = Vec::new();
-        let mut evaluator = self.carry.begin(&lows, |evaluator, column| match ranges[column] {
-            (low, high) if low == high => Term::Known(low),
-            (low, high) => {
-                inputs.push((evaluator.graph.input(low, high), column));
-                inputs[inputs.len() - 1].0
+        // `begin` reads only the fixed columns of its state, so any state within the ranges will do.
+        let state: RoundState = ranges.iter().map(|range| range.low).collect();
+        let mut column_of_input: IndexMap<Term, usize, FxBuildHasher> = IndexMap::default();
+        let mut evaluator = self.carry.begin(&state, |evaluator, column| {
+            let ColumnRange { low, high } = ranges[column];
+            if low == high {
+                return Term::Known(low);
             }
+            let input = evaluator.graph.input(low, high);
+            column_of_input.insert(input, column);
+            input
         });
+
+        let options = RoundOptions {
+            is_first: self.plans.is_empty(),
+            is_last: self.is_last_round,
+            seals_after_score: self.strategy == PlanStrategy::Exact && query.rounds > 1,
+        };
         evaluator.faults = std::mem::take(&mut self.faults);
-        let seals = self.purpose == Purpose::Exact && query.rounds > 1;
-        let occasion = Occasion { is_first: self.all.is_empty(), is_last: self.is_last, seals };
-        let Observed { probes, leaves } = query.observe(&mut evaluator, self.carry, occasion, &mut self.ties);
-        let (within_limits, work) = (evaluator.within_limits(), evaluator.work());
-        self.faults = evaluator.faults;
-        within_limits?;
-        let joint: Vec<Term> = leaves.iter().copied().filter(|term| matches!(term, Term::Node(_))).collect();
-        let (probes, terms): (Vec<Probe>, Vec<Term>) = probes.into_iter().unzip();
-        // With the outcomes given, no dice are common to every probe.
-        let (circuit, read) = if query.context.takes_outcomes && query.rounds == 1 {
-            (Circuit::apart(evaluator.graph, &terms), Vec::new())
+        let Observation { probes, handover } =
+            observe(&query, &mut evaluator, self.carry, options, &mut self.ties);
+        self.faults = std::mem::take(&mut evaluator.faults);
+        evaluator.within_limits()?;
+        let work = evaluator.work();
+
+        let joint: Vec<Term> =
+            handover.iter().copied().filter(|term| matches!(term, Term::Node(_))).collect();
+        let (probes, probe_terms): (Vec<Probe>, Vec<Term>) = probes.into_iter().unzip();
+        // If the combat file gives the outcomes, the only dice are those of separate tests, which few probes share.
+        let (circuit, inputs) = if query.context.takes_outcomes && query.rounds == 1 {
+            (Circuit::with_separate_probes(evaluator.graph, &probe_terms), Vec::new())
         } else {
-            Circuit::new(evaluator.graph, &joint, &terms)
+            Circuit::new(evaluator.graph, &joint, &probe_terms)
         };
-        let column = |term: &Term| {
-            inputs.binary_search_by_key(term, |(input, _)| *input).ok().map(|index| inputs[index].1)
-        };
-        Ok(Plan { circuit, columns: read.iter().filter_map(column).collect(), ranges, probes, leaves, work })
-    }
-}
-
-impl Plan {
-    pub fn inputs(&self, state: &[i64]) -> Vec<i64> {
-        self.columns.iter().map(|column| state[*column]).collect()
-    }
-
-    /// Fills in what a round leaves: the next state, and then the measured flags. Gives nothing if it is over.
-    pub fn leaves(&self, joint: impl IntoIterator<Item = i64>) -> Option<Vec<i64>> {
-        let mut joint = joint.into_iter();
-        let mut fill =
-            |term: &Term| if let Term::Known(value) = term { *value } else { joint.next().unwrap_or(0) };
-        (fill(self.leaves.first()?) == 1).then(|| self.leaves[1..].iter().map(fill).collect())
-    }
-
-    /// Whether a joint result is sure to end the combat. It spares the work of `leaves`.
-    #[inline]
-    pub fn ends(&self, joint: &[i64]) -> bool {
-        match self.leaves.first() {
-            Some(Term::Node(_)) => joint[0] != 1,
-            known => known != Some(&YES),
-        }
+        let input_columns = inputs.iter().filter_map(|input| column_of_input.get(input).copied()).collect();
+        Ok(Plan { circuit, probes, ranges, input_columns, handover, work })
     }
 }

@@ -1,113 +1,148 @@
-//! Adds up what a round's probes give, and passes it on to the findings.
+//! Adds up the values of a round's probes, and passes the totals on to the result.
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::carry::UNSET;
-use super::probe::{DRAW, GOES_ON, MEASURES, PARTED, PREVAILS, Probe, SCORES};
-use super::{Blame, OddsQuery, OddsResult};
-use crate::tape::op::is_fault;
+use super::probe::{Probe, sum};
+use super::query::OddsQuery;
+use super::result::{Blame, OddsResult};
+use super::state::UNSET;
+use crate::limits;
+use crate::tape::FaultCode;
+use crate::tape::op::{as_fault, fault_value, is_fault};
 
-/// What the probes of some runs of one round gave, weighted by their chances.
+/// The values of the probes over many runs of one round. Each has a weight: a chance, or a number of trials.
 #[derive(Clone)]
 pub struct Tally {
+    /// The weighted totals, as [`sum`] lays them out.
     sums: Vec<f64>,
-    others: IndexMap<(Probe, i64), f64, FxBuildHasher>,
+    /// The weight of each value of the probes whose whole distribution is wanted, and of each fault.
+    histogram: IndexMap<(Probe, i64), f64, FxBuildHasher>,
 }
 
 impl Tally {
     pub fn new(query: &OddsQuery<'_>) -> Self {
-        let sums = query.left_sums(query.context.combat.units.len())[0];
-        Self { sums: vec![0.0; sums], others: IndexMap::default() }
+        Self { sums: vec![0.0; sum::count(query)], histogram: IndexMap::default() }
     }
 
     #[inline(always)]
-    pub fn note(&mut self, probe: Probe, value: i64, weight: f64) {
+    pub fn record(&mut self, probe: Probe, value: i64, weight: f64) {
         match probe {
-            Probe::Sum(sum) if !is_fault(value) => self.sums[sum] += value as f64 * weight,
+            Probe::Sum(index) if !is_fault(value) => self.sums[index] += value as f64 * weight,
             Probe::Ending if !is_fault(value) => self.sums[value as usize] += weight,
             Probe::Check(_) if !is_fault(value) => {}
             Probe::Tie(_) if value != 1 => {}
-            probe => self.note_other(probe, value, weight),
+            probe => self.record_in_histogram(probe, value, weight),
         }
     }
 
     #[inline(never)]
-    fn note_other(&mut self, probe: Probe, value: i64, weight: f64) {
+    fn record_in_histogram(&mut self, probe: Probe, value: i64, weight: f64) {
         if value != UNSET && !self.is_full() {
-            *self.others.entry((probe, value)).or_default() += weight;
+            *self.histogram.entry((probe, value)).or_default() += weight;
         }
     }
 
-    /// About how many numbers' worth of memory it takes.
+    /// Records a trial that a fault has ended.
+    pub fn record_failed_trial(&mut self, fault: FaultCode) {
+        self.record(Probe::Ending, fault_value(fault), 1.0);
+    }
+
+    /// Estimates its memory, in words of eight bytes.
     pub fn size(&self) -> usize {
-        self.sums.len() + 6 * self.others.len()
+        self.sums.len() + 6 * self.histogram.len()
     }
 
-    /// A full tally takes no more, so its caller must give up.
+    /// A full tally drops what it is given, so its caller must give up.
     pub fn is_full(&self) -> bool {
-        self.size() >= crate::limits::STATES
+        self.size() >= limits::STATES
     }
 
-    pub fn measure(&mut self, index: usize) -> &mut f64 {
-        &mut self.sums[MEASURES + index]
+    /// Returns the weighted total of one of the query's measures.
+    pub fn measure(&self, index: usize) -> f64 {
+        self.sums[sum::MEASURES + index]
     }
 
+    pub fn set_measure(&mut self, index: usize, total: f64) {
+        self.sums[sum::MEASURES + index] = total;
+    }
+
+    /// Whether it has a fault that must stop the fight. One in an answer counts only if this is the last round.
     pub fn has_fault(&self) -> bool {
-        self.others.keys().any(|(probe, value)| is_fault(*value) && !matches!(probe, Probe::Answer(_)))
+        self.histogram.keys().any(|(probe, value)| is_fault(*value) && !matches!(probe, Probe::Answer(_)))
     }
 
     pub fn merge(&mut self, other: &Self) {
-        self.sums.iter_mut().zip(&other.sums).for_each(|(sum, more)| *sum += more);
-        for (key, weight) in &other.others {
-            *self.others.entry(*key).or_default() += weight;
+        for (total, more) in self.sums.iter_mut().zip(&other.sums) {
+            *total += more;
+        }
+        for (key, weight) in &other.histogram {
+            *self.histogram.entry(*key).or_default() += weight;
         }
     }
 
-    /// Adds all but the measures to the findings for their latest round, with which `weight` reaches this one.
-    pub fn add_to(&self, result: &mut OddsResult<'_>, query: &OddsQuery<'_>, weight: f64) {
+    /// Adds it to a result's latest round, with every weight multiplied by `scale`.
+    ///
+    /// The caller adds the measures, because a flag must count only once however many rounds it holds in.
+    pub fn add_to(&self, result: &mut OddsResult<'_>, query: &OddsQuery<'_>, scale: f64) {
         let round = result.endings.len();
+        // The tally cannot say which round it is for. A later round may begin just as the first did, and share its plan.
         let (is_first, is_last) = (round == 1, round == query.rounds as usize);
-        let sum = |place: usize| weight * self.sums[place];
+        let scaled = |index: usize| scale * self.sums[index];
         if let Some(ending) = result.endings.last_mut() {
-            ending.goes_on += sum(GOES_ON);
-            ending.parted += sum(PARTED);
-            ending.prevails.iter_mut().zip(PREVAILS..).for_each(|(chance, place)| *chance += sum(place));
-        }
-        // A later round may begin just as the first did, and so be played by the first's plan.
-        if is_first {
-            result.draw += sum(DRAW);
-            result.scores.iter_mut().zip(SCORES..).for_each(|(score, place)| *score += sum(place));
-        }
-        for (unit, left) in result.left.iter_mut().enumerate() {
-            let [done, playing_on] = query.left_sums(unit).map(sum);
-            *left += if is_last { done + playing_on } else { done };
-        }
-        for (&(probe, value), chance) in &self.others {
-            let (spread, blame) = match probe {
-                Probe::Answer(_) if !is_last => continue,
-                Probe::LastAnswer(_) if is_last => continue,
-                Probe::Answer(index) | Probe::LastAnswer(index) => {
-                    (Some(&mut result.answers[index]), Blame::Question(index))
-                }
-                Probe::Margin(_) if !is_first => continue,
-                Probe::Margin(side) => (Some(&mut result.margins[side]), Blame::End),
-                Probe::Tie(tie) => {
-                    *result.tie_chances.entry(tie).or_default() += weight * chance;
-                    continue;
-                }
-                Probe::Check(stage) => (None, Blame::Stage(stage)),
-                Probe::Sum(sum) if (MEASURES..MEASURES + query.measures.len()).contains(&sum) => {
-                    (None, Blame::Measure(sum - MEASURES))
-                }
-                Probe::Sum(_) | Probe::Ending => (None, Blame::End),
-            };
-            match spread {
-                Some(spread) if !is_fault(value) => *spread.entry(value).or_default() += weight * chance,
-                _ => {
-                    result.failures.insert((blame, value));
-                }
+            ending.goes_on += scaled(sum::GOES_ON);
+            ending.parted += scaled(sum::PARTED);
+            for (side, chance) in ending.prevails.iter_mut().enumerate() {
+                *chance += scaled(sum::PREVAILS + side);
             }
         }
+        if is_first {
+            result.draw += scaled(sum::DRAW);
+            for (side, score) in result.scores.iter_mut().enumerate() {
+                *score += scaled(sum::SCORES + side);
+            }
+        }
+        for (unit, left) in result.left.iter_mut().enumerate() {
+            let [if_done, if_fighting_on] = sum::left(query, unit).map(scaled);
+            *left += if is_last { if_done + if_fighting_on } else { if_done };
+        }
+        for (&(probe, value), weight) in &self.histogram {
+            let applies = match probe {
+                Probe::Answer(_) => is_last,
+                Probe::FinalAnswer(_) => !is_last,
+                Probe::Margin(_) => is_first,
+                Probe::Sum(_) | Probe::Ending | Probe::Check(_) | Probe::Tie(_) => true,
+            };
+            if applies {
+                add_value(result, query, probe, value, scale * weight);
+            }
+        }
+    }
+}
+
+/// Adds one entry of a histogram to a result.
+fn add_value(result: &mut OddsResult<'_>, query: &OddsQuery<'_>, probe: Probe, value: i64, chance: f64) {
+    if let Some(fault) = as_fault(value) {
+        result.failures.insert((blame(query, probe), fault));
+        return;
+    }
+    match probe {
+        Probe::Answer(index) | Probe::FinalAnswer(index) => {
+            *result.answers[index].entry(value).or_default() += chance
+        }
+        Probe::Margin(side) => *result.margins[side].entry(value).or_default() += chance,
+        Probe::Tie(tie) => *result.tie_chances.entry(tie).or_default() += chance,
+        // Only the faults of these reach the histogram.
+        Probe::Sum(_) | Probe::Ending | Probe::Check(_) => {}
+    }
+}
+
+fn blame(query: &OddsQuery<'_>, probe: Probe) -> Blame {
+    let measures = sum::MEASURES..sum::MEASURES + query.measures.len();
+    match probe {
+        Probe::Answer(index) | Probe::FinalAnswer(index) => Blame::Question(index),
+        Probe::Check(stage) => Blame::Stage(stage),
+        Probe::Sum(index) if measures.contains(&index) => Blame::Measure(index - measures.start),
+        Probe::Sum(_) | Probe::Ending | Probe::Margin(_) | Probe::Tie(_) => Blame::End,
     }
 }

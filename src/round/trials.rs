@@ -1,251 +1,286 @@
-//! Odds by seeded trials.
+//! Estimates odds from seeded trials, each of which plays the combat to its end.
 //!
-//! Trials are played to their end in cohorts, each as large as the work that is left seems to allow. So there is
-//! an answer as soon as the first is done. A cohort is cut into fixed batches, each with its own stream of dice,
-//! so any number of cores gives the same answer.
+//! Trials are played in *cohorts*, each as large as the remaining budget seems to allow, so there is an answer as soon
+//! as the first is done. A cohort's trials play each round together, so that they share plans. For each round they are
+//! cut into fixed *batches*, each with its own stream of dice, so that any number of cores gives the same answer.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxHashMap;
 
-use super::plan::{PlanError, Plans, Purpose};
-use super::probe::Probe;
-use super::query::RoundEnding;
+use super::carry::Carry;
+use super::plan::{PlanError, PlanId, PlanStrategy, Planner};
+use super::query::OddsQuery;
+use super::result::{OddsResult, RoundEnding};
+use super::state::StateRef;
 use super::tally::Tally;
-use super::{Carry, OddsQuery, OddsResult};
+use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits;
 use crate::parallel::in_parallel;
-use crate::tape::{Dice, Hand, Rows, Sampler};
+use crate::tape::{Dice, Rows, Sampler};
 
-const BATCHES: u64 = 16;
-/// The size of the first cohort, and the most for the second. They measure what a trial costs.
-const PILOTS: [u64; 2] = [2, 128];
-/// The share of the work that is left that a cohort is expected to take. The rest is spare, in case it is unlucky.
-const SHARE: f64 = 0.7;
-
-/// The work that is still allowed.
-#[derive(Clone, Copy)]
-struct Fuel {
-    rolling: u64,
-    planning: u64,
-}
+/// The most batches in one round of a cohort.
+const MAX_BATCHES: u64 = 16;
+const MIN_BATCH_SIZE: usize = 64;
+/// The size of the first cohort. It and the second are small, because they measure what a trial costs.
+const FIRST_COHORT: u64 = 2;
+const MAX_SECOND_COHORT: u64 = 128;
+/// The share of the remaining budget that a cohort is sized to take. The rest is spare, in case its fights run long.
+const COHORT_SHARE: f64 = 0.7;
+/// The work that is counted for each number in a trial's row. It bounds the memory of the trials that go on.
+const CELL_COST: u64 = 24;
 
 struct Trials<'a, 'p> {
     query: OddsQuery<'p>,
     carry: &'a Carry<'p>,
-    plans: Plans<'a, 'p>,
-    fuel: Fuel,
-    /// The streams of dice that have been used.
-    streams: u64,
-    /// The rounds played so far, and how many are expected if anyone is watching.
-    played: AtomicU64,
-    expected: Option<f64>,
+    planner: Planner<'a, 'p>,
+    /// The budget for running circuits.
+    rolling: Budget,
+    /// The budget for compiling plans.
+    planning: Budget,
+    /// The first stream of dice that has not been used.
+    next_stream: u64,
+    /// The rounds that all trials have played so far.
+    rounds_played: AtomicU64,
+    /// How many they are expected to play in the end, once that can be estimated. Both are for reporting progress.
+    rounds_expected: Option<f64>,
 }
 
-/// One round of some of the trials.
+/// Trials that are about to play a round. A row is a state, followed by a 1 for each measure that is a flag and has
+/// held. Its weight is the number of trials that it stands for.
+type LiveTrials = Rows;
+
+/// What came of one round of some of a cohort's trials.
 struct Batch {
     tally: Tally,
-    /// The trials that go on: each one's state, and then which flags have held.
-    next: Rows,
-    spent: u64,
+    survivors: LiveTrials,
+    work: u64,
 }
 
-/// A cohort that a limit on work stopped.
-struct Stop {
+/// A limit on work stopped a cohort.
+struct CohortError {
     rounds_done: u32,
     /// If one plan took more work than a round may, the error that says where.
     overrun: Option<Diagnostic>,
 }
 
-/// `fuel` is for rolling. Planning may take as much again as a whole command. If no cohort can be played to its
-/// end, it answers for as many rounds as one could be.
-pub fn sample<'p>(
+/// `budget` pays for running circuits. Planning has a budget of its own, as large as a whole command's.
+///
+/// If no cohort can be played to its end, it starts again with the same budget and fewer rounds.
+pub fn sampled_odds<'p>(
     query: OddsQuery<'p>,
     carry: &Carry<'p>,
-    fuel: &mut u64,
+    budget: &mut Budget,
 ) -> Result<OddsResult<'p>, Diagnostics> {
-    let work = query.context.command_work();
+    let limit = query.context.command_work();
     let mut trials = Trials {
         query,
         carry,
-        plans: Plans::new(query, carry, Purpose::Sampling),
-        fuel: Fuel { rolling: *fuel, planning: work },
-        streams: 0,
-        played: AtomicU64::new(0),
-        expected: None,
+        planner: Planner::new(query, carry, PlanStrategy::Sampling),
+        rolling: *budget,
+        planning: Budget::new(limit),
+        next_stream: 0,
+        rounds_played: AtomicU64::new(0),
+        rounds_expected: None,
     };
-    let played = trials.play_all();
-    query.context.budget.spend(work - trials.fuel.planning);
+    let played = trials.play_cohorts();
+    query.context.budget.spend(trials.planning.spent());
     match played {
         Ok(result) => {
-            *fuel = trials.fuel.rolling;
-            Ok(trials.plans.complete(result))
+            *budget = trials.rolling;
+            Ok(trials.planner.finish(result))
         }
-        Err(Stop { rounds_done, .. }) if query.rounds > 1 => {
-            let result = sample(OddsQuery { rounds: rounds_done.max(1), ..query }, carry, fuel)?;
+        Err(CohortError { rounds_done, .. }) if query.rounds > 1 => {
+            let result = sampled_odds(OddsQuery { rounds: rounds_done.max(1), ..query }, carry, budget)?;
             Ok(OddsResult { is_cut_short: true, ..result })
         }
-        Err(Stop { overrun: Some(error), .. }) => Err(error.into()),
-        Err(Stop { overrun: None, .. }) => {
+        Err(CohortError { overrun: Some(error), .. }) => Err(error.into()),
+        Err(CohortError { overrun: None, .. }) => {
             let message =
-                format!("even sampling this combat takes more than the limit of {work} steps of work");
+                format!("even sampling this combat takes more than the limit of {limit} steps of work");
             Err(Diagnostic::error("limit", message).help("raise the limit with `--effort`").into())
         }
     }
 }
 
+/// Estimates how many more trials a budget should be asked to pay for, from what the last `size` of them cost.
+fn affordable_trials(before: Budget, now: Budget, size: u64) -> f64 {
+    let cost = now.spent() - before.spent();
+    COHORT_SHARE * now.remaining() as f64 * size as f64 / cost.max(1) as f64
+}
+
 impl<'p> Trials<'_, 'p> {
-    fn play_all(&mut self) -> Result<OddsResult<'p>, Stop> {
+    fn play_cohorts(&mut self) -> Result<OddsResult<'p>, CohortError> {
         let wanted = limits::TRIALS.saturating_mul(self.query.context.effort);
+        // One for each round.
         let mut totals: Vec<Tally> = Vec::new();
-        let (mut done, mut size) = (0, PILOTS[0]);
-        // A cohort that would add little is not worth its start.
+        let (mut done, mut size) = (0, FIRST_COHORT);
+        // A cohort that would add little is not worth starting, unless it completes the number wanted.
         while size > done / 2 || (size > 0 && done + size == wanted) {
-            let before = self.fuel;
-            let cohort = match self.play_cohort(size) {
-                Ok(cohort) => cohort,
-                Err(Stop { overrun: None, .. }) if done > 0 => break,
-                Err(stop) => return Err(stop),
+            let (rolling_before, planning_before) = (self.rolling, self.planning);
+            let tallies = match self.play_cohort(size) {
+                Ok(tallies) => tallies,
+                // An unfinished cohort is dropped whole. Keeping its short fights would bias the result.
+                Err(CohortError { overrun: None, .. }) if done > 0 => break,
+                Err(error) => return Err(error),
             };
-            totals.resize(totals.len().max(cohort.len()), Tally::new(&self.query));
-            totals.iter_mut().zip(&cohort).for_each(|(total, tally)| total.merge(tally));
+            totals.resize(totals.len().max(tallies.len()), Tally::new(&self.query));
+            for (total, tally) in totals.iter_mut().zip(&tallies) {
+                total.merge(tally);
+            }
             done += size;
-            if cohort.iter().any(Tally::has_fault) {
+            if tallies.iter().any(Tally::has_fault) {
                 break;
             }
-            let affordable =
-                |before: u64, now: u64| SHARE * now as f64 * size as f64 / (before - now).max(1) as f64;
-            let [rolling, planning] = [
-                affordable(before.rolling, self.fuel.rolling),
-                affordable(before.planning, self.fuel.planning),
-            ];
-            let most = if done == PILOTS[0] { PILOTS[1] } else { wanted - done };
-            size = most.min(rolling.min(planning) as u64);
-            let rounds = self.played.load(Ordering::Relaxed) as f64 / done as f64;
-            self.expected = (done > PILOTS[0]).then(|| rounds * (done as f64 + rolling).min(wanted as f64));
+            let can_roll = affordable_trials(rolling_before, self.rolling, size);
+            let can_plan = affordable_trials(planning_before, self.planning, size);
+            let most = if done == FIRST_COHORT { MAX_SECOND_COHORT } else { wanted - done };
+            size = most.min(can_roll.min(can_plan) as u64);
+
+            let rounds_each = self.rounds_played.load(Ordering::Relaxed) as f64 / done as f64;
+            let trials_expected = (done as f64 + can_roll).min(wanted as f64);
+            self.rounds_expected = (done > FIRST_COHORT).then_some(rounds_each * trials_expected);
         }
-        Ok(self.result(totals, done))
+        Ok(self.result(&totals, done))
     }
 
     /// `totals` has a tally for each round.
-    fn result(&self, totals: Vec<Tally>, trials: u64) -> OddsResult<'p> {
-        let mut result = OddsResult { trials: Some(trials), ..self.query.blank() };
-        let share = 1.0 / trials as f64;
-        for mut tally in totals {
+    fn result(&self, totals: &[Tally], trials: u64) -> OddsResult<'p> {
+        let mut result = OddsResult { trials: Some(trials), ..OddsResult::empty(&self.query) };
+        let scale = 1.0 / trials as f64;
+        for tally in totals {
             result.endings.push(RoundEnding::default());
-            tally.add_to(&mut result, &self.query, share);
+            tally.add_to(&mut result, &self.query, scale);
             for (index, total) in result.measures.iter_mut().enumerate() {
-                *total += share * *tally.measure(index);
+                *total += scale * tally.measure(index);
             }
         }
         result
     }
 
-    /// Plays some trials a round at a time, so that they share their plans. Gives a tally for each round.
-    fn play_cohort(&mut self, size: u64) -> Result<Vec<Tally>, Stop> {
-        let mut alive = Rows::default();
-        alive.add(&[self.carry.first(), vec![0; self.query.measures.len()]].concat(), size as f64);
-        let mut tallies: Vec<Tally> = Vec::new();
+    /// Plays `size` trials to their end, and returns a tally for each round.
+    fn play_cohort(&mut self, size: u64) -> Result<Vec<Tally>, CohortError> {
+        let mut live = LiveTrials::default();
+        live.add(&[self.carry.first().columns, vec![0; self.query.measures.len()]].concat(), size as f64);
+        let mut tallies = Vec::new();
         for rounds_done in 0..self.query.rounds {
-            let plans = self.cover(&alive).map_err(|error| match error {
-                PlanError::OutOfFuel => Stop { rounds_done, overrun: None },
-                PlanError::Overrun(error) => Stop { rounds_done, overrun: Some(error) },
+            let plans = self.plan(&live).map_err(|error| match error {
+                PlanError::Exhausted => CohortError { rounds_done, overrun: None },
+                PlanError::Overrun(error) => CohortError { rounds_done, overrun: Some(error) },
             })?;
-            let each: Vec<usize> = alive
-                .iter()
-                .enumerate()
-                .flat_map(|(row, (_, count))| std::iter::repeat_n(row, count as usize))
-                .collect();
-            let parts: Vec<&[usize]> = each.chunks(each.len().div_ceil(BATCHES as usize).max(64)).collect();
-            let fuel = self.fuel.rolling / parts.len() as u64;
-            let batches = in_parallel(parts.len(), |batch| {
-                let dice = Dice::new(self.query.seed, self.streams + batch as u64);
-                self.play_batch(&alive, &plans, parts[batch], dice, fuel)
-            });
-            self.streams += BATCHES;
-            let mut tally = Tally::new(&self.query);
-            alive = Rows::default();
-            for batch in batches {
-                let batch = batch.ok_or(Stop { rounds_done, overrun: None })?;
-                self.fuel.rolling -= batch.spent;
-                tally.merge(&batch.tally);
-                for (row, count) in batch.next.iter() {
-                    alive.add(row, count);
-                }
-            }
-            let is_over = alive.len() == 0 || tally.has_fault();
+            let (tally, survivors) =
+                self.play_round(&live, &plans).ok_or(CohortError { rounds_done, overrun: None })?;
+            let is_over = survivors.is_empty() || tally.has_fault();
             tallies.push(tally);
             if is_over {
                 break;
             }
+            live = survivors;
         }
         Ok(tallies)
     }
 
-    /// The number of each row's plan.
-    fn cover(&mut self, alive: &Rows) -> Result<Vec<usize>, PlanError> {
-        let states = alive.iter().map(|(row, _)| &row[..self.carry.width()]);
-        match self.plans.cover(states, &mut self.fuel.planning) {
-            Err(PlanError::Overrun(_)) if self.plans.purpose == Purpose::Sampling => {
-                self.plans.purpose = Purpose::SamplingEachState;
-                self.cover(alive)
+    /// Returns the plan for each row. If a plan with open columns is too much work, each state gets its own.
+    fn plan(&mut self, live: &LiveTrials) -> Result<Vec<PlanId>, PlanError> {
+        let states = live.iter().map(|(row, _)| StateRef { columns: &row[..self.carry.width()] });
+        match self.planner.cover(states, &mut self.planning) {
+            Err(PlanError::Overrun(_)) if self.planner.strategy == PlanStrategy::Sampling => {
+                self.planner.strategy = PlanStrategy::SamplingEachState;
+                self.plan(live)
             }
             cover => cover.map(|cover| cover.plans),
         }
     }
 
-    /// Gives nothing if it would take more than `fuel`, or its tally would be too large.
+    /// Plays one round of every live trial, in parallel. Returns its tally and the trials that go on, or `None` if
+    /// any batch fails.
+    fn play_round(&mut self, live: &LiveTrials, plans: &[PlanId]) -> Option<(Tally, LiveTrials)> {
+        let row_of_trial: Vec<usize> = live
+            .iter()
+            .enumerate()
+            .flat_map(|(row, (_, count))| std::iter::repeat_n(row, count as usize))
+            .collect();
+        let batch_size = row_of_trial.len().div_ceil(MAX_BATCHES as usize).max(MIN_BATCH_SIZE);
+        let batch_rows: Vec<&[usize]> = row_of_trial.chunks(batch_size).collect();
+        let share = self.rolling.share(batch_rows.len() as u64);
+        let batches = in_parallel(batch_rows.len(), |index| {
+            let dice = Dice::new(self.query.seed, self.next_stream + index as u64);
+            self.play_batch(live, plans, batch_rows[index], dice, share)
+        });
+        self.next_stream += MAX_BATCHES;
+
+        let mut tally = Tally::new(&self.query);
+        let mut survivors = LiveTrials::default();
+        for batch in batches {
+            let batch = batch?;
+            self.rolling.spend(batch.work).ok()?;
+            tally.merge(&batch.tally);
+            for (row, count) in batch.survivors.iter() {
+                survivors.add(row, count);
+            }
+        }
+        Some((tally, survivors))
+    }
+
+    /// Plays one round of one trial for each of `rows`. Returns `None` if that exhausts `budget` or fills the tally.
     fn play_batch(
         &self,
-        alive: &Rows,
-        plans: &[usize],
+        live: &LiveTrials,
+        plans: &[PlanId],
         rows: &[usize],
         mut dice: Dice,
-        fuel: u64,
+        mut budget: Budget,
     ) -> Option<Batch> {
         let width = self.carry.width();
-        let mut batch = Batch { tally: Tally::new(&self.query), next: Rows::default(), spent: 0 };
-        let mut samplers: FxHashMap<usize, Sampler> = FxHashMap::default();
-        let mut before = Vec::new();
-        for &row in rows {
-            let plan = &self.plans.all[plans[row]];
-            let (state, marked) = alive.row(row).split_at(width);
-            let sampler = samplers.entry(plans[row]).or_default();
-            let allowance = self.query.context.round_work();
-            let mut hand = Hand { dice: &mut dice, fuel: allowance };
-            if let Err(fault) = sampler.run(&plan.circuit, &plan.inputs(state), &mut hand) {
-                batch.tally.note(Probe::Ending, fault, 1.0);
+        let mut tally = Tally::new(&self.query);
+        let mut survivors = LiveTrials::default();
+        let mut samplers: FxHashMap<PlanId, Sampler> = FxHashMap::default();
+        let mut saved_totals = Vec::new();
+        for &index in rows {
+            let (row, plan) = (live.row(index), &self.planner[plans[index]]);
+            let (columns, has_held) = row.split_at(width);
+            let sampler = samplers.entry(plans[index]).or_default();
+            let mut round_budget = Budget::new(self.query.context.round_work());
+            let inputs = plan.inputs(StateRef { columns });
+            if let Err(fault) = sampler.run(&plan.circuit, &inputs, &mut dice, &mut round_budget) {
+                tally.record_failed_trial(fault);
                 break;
             }
-            // Counting the row also bounds the memory of those that go on.
-            batch.spent += allowance - hand.fuel
-                + plan.circuit.probes() as u64
-                + if self.query.rounds > 1 { 24 * alive.row(row).len() as u64 } else { 0 };
-            // A flag counts once in a trial, however many rounds it holds in.
-            let held = || (0..marked.len()).filter(|flag| marked[*flag] == 1);
-            before.clear();
-            before.extend(held().map(|flag| *batch.tally.measure(flag)));
+            let row_cost = if self.query.rounds > 1 { CELL_COST * row.len() as u64 } else { 0 };
+            budget.spend(round_budget.spent() + plan.circuit.probe_count() as u64 + row_cost).ok()?;
+
+            // A flag counts once in a trial, so the totals of those that have already held are put back.
+            let held = (0..has_held.len()).filter(|measure| has_held[*measure] == 1);
+            saved_totals.clear();
+            saved_totals.extend(held.map(|measure| (measure, tally.measure(measure))));
             for (probe, value) in plan.probes.iter().zip(sampler.probes(&plan.circuit)) {
-                batch.tally.note(*probe, value, 1.0);
+                tally.record(*probe, value, 1.0);
             }
-            held().zip(&before).for_each(|(flag, sum)| *batch.tally.measure(flag) = *sum);
-            if batch.spent > fuel || batch.tally.is_full() {
+            for &(measure, total) in &saved_totals {
+                tally.set_measure(measure, total);
+            }
+            if tally.is_full() {
                 return None;
             }
-            if let Some(mut next) = plan.leaves(sampler.joint(&plan.circuit)) {
-                held().for_each(|flag| next[width + flag] = 1);
-                if let Err(fault) = self.carry.tidy(&mut next[..width], self.plans.faults()) {
-                    batch.tally.note(Probe::Ending, fault, 1.0);
-                } else {
-                    batch.next.add(&next, 1.0);
-                }
+
+            let Some((mut state, flags)) = plan.successor(sampler.joint(&plan.circuit)) else { continue };
+            if let Err(fault) = self.carry.tidy(&mut state, self.planner.faults()) {
+                tally.record_failed_trial(fault);
+            } else {
+                let mut next_row = state.columns;
+                next_row.extend(flags.zip(has_held).map(|(now, before)| if *before == 1 { 1 } else { now }));
+                survivors.add(&next_row, 1.0);
             }
         }
-        let played = self.played.fetch_add(rows.len() as u64, Ordering::Relaxed) + rows.len() as u64;
-        if let Some((progress, expected)) = self.query.progress.zip(self.expected) {
+        self.report_progress(rows.len() as u64);
+        Some(Batch { tally, survivors, work: budget.spent() })
+    }
+
+    fn report_progress(&self, more_rounds: u64) {
+        let played = self.rounds_played.fetch_add(more_rounds, Ordering::Relaxed) + more_rounds;
+        if let Some((progress, expected)) = self.query.progress.zip(self.rounds_expected) {
             progress((played as f64 / expected).min(1.0));
         }
-        Some(batch)
     }
 }

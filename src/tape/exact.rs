@@ -1,75 +1,102 @@
-//! Runs a tape over every way that its dice can fall, merging equal states after each draw.
+//! Computes the exact distribution of a circuit's results.
+//!
+//! A run keeps a table of states, each a row of carried registers with its chance. For each segment, it executes
+//! the code once for every state and every outcome of the draw, and adds the result to the next table. Rolls that
+//! leave equal rows merge there, so the work grows with the number of states and not with the number of rolls.
+//!
+//! The distribution of each draw is computed once for each row of inputs, and cached.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::bytecode::{DiceOp, DiceOpKind, Register, Tape, execute};
+use super::circuit::Circuit;
 use super::op::{Op, is_fault};
-use super::{Circuit, DiceOp, DiceOpKind, Rows, Tape, run};
+use super::rows::{RowMap, Rows};
+use crate::budget::{Budget, Exhausted};
 use crate::limits;
+
+/// The work of finding a row in a table, in instructions.
+const LOOKUP_COST: usize = 16;
+/// A sum whose terms are all within this distance of 0 is computed in a dense array.
+const MAX_DENSE_VALUE: i64 = 1000;
 
 /// Exact odds would pass a limit on states, memory or work.
 #[derive(Clone, Copy, Debug)]
 pub struct TooLarge;
 
-/// The work of finding a row's place, in instructions.
-const MERGE: usize = 16;
-
-/// Holds the odds of every toss met so far, so it serves one circuit only.
-#[derive(Default)]
-pub struct Exact {
-    /// By the number that `cache_of` gives: the inputs met, and where the odds for each are.
-    caches: Vec<(Rows, Vec<usize>)>,
-    /// The sums and pools met so far.
-    repeats: IndexSet<DiceOp, FxBuildHasher>,
-    odds: Vec<Rows>,
-    spare: Vec<Scratch>,
-    /// Bytes in the caches, and in the runs that are waiting on a block.
-    pub bytes: usize,
-    /// Bytes that the caller holds, which count towards the same limit.
-    pub elsewhere: usize,
-    /// The work that is still allowed.
-    pub fuel: u64,
+impl From<Exhausted> for TooLarge {
+    fn from(_: Exhausted) -> Self {
+        Self
+    }
 }
 
+/// An index into `ExactSolver::distributions`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct DistributionId(usize);
+
+/// Runs a circuit exactly. Its caches refer to blocks by index, so one solver must serve only one circuit.
+#[derive(Default)]
+pub struct ExactSolver {
+    /// The distribution of the outputs of every draw that has been computed.
+    distributions: Vec<Rows>,
+    /// For each operation, as `cache_index` numbers them, the distribution for each row of inputs.
+    caches: Vec<RowMap<DistributionId>>,
+    /// The sums and pools met so far, which numbers their caches.
+    repeated_ops: IndexSet<DiceOp, FxBuildHasher>,
+    /// Buffers to reuse. A block runs in the middle of its caller's run, so several can be in use at once.
+    spare_scratch: Vec<Scratch>,
+    /// The memory of the caches, and of the states of runs that are waiting for a block.
+    bytes: usize,
+    /// Memory that is used elsewhere, and counts towards the same limit.
+    pub reserved_bytes: usize,
+}
+
+/// The buffers of one run of a tape.
 #[derive(Default)]
 struct Scratch {
     registers: Vec<i64>,
     row: Vec<i64>,
-    before: Rows,
-    after: Rows,
+    states: Rows,
+    next_states: Rows,
 }
 
-fn gather(row: &mut Vec<i64>, registers: &[i64], from: &[u32]) {
+/// Replaces `row` with the values of the registers in `from`.
+fn gather(row: &mut Vec<i64>, registers: &[i64], from: &[Register]) {
     row.clear();
     row.extend(from.iter().map(|register| registers[*register as usize]));
 }
 
-impl Exact {
-    /// Calls `probe` with each probe's number, value and chance, and `result` with each joint row and its chance.
+impl ExactSolver {
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Runs a circuit over every roll. It calls `on_probe` with a probe's index, a value and a chance, and
+    /// `on_joint` with a row of joint results and a chance. A value or row may come many times, and the caller
+    /// sums its chances.
     pub fn run(
         &mut self,
         circuit: &Circuit,
         inputs: &[i64],
-        mut probe: impl FnMut(usize, i64, f64),
-        result: impl FnMut(&[i64], f64),
+        budget: &mut Budget,
+        mut on_probe: impl FnMut(usize, i64, f64),
+        on_joint: impl FnMut(&[i64], f64),
     ) -> Result<(), TooLarge> {
-        if circuit.apart.is_empty() {
-            return self.run_tape(circuit, &circuit.main, inputs, probe, result);
+        if circuit.probe_tapes.is_empty() {
+            return self.run_tape(circuit, &circuit.main, inputs, budget, on_probe, on_joint);
         }
-        circuit.apart.iter().enumerate().try_for_each(|(number, tape)| {
-            self.run_tape(circuit, tape, &[], |_, value, chance| probe(number, value, chance), |_, _| ())
-        })
-    }
-
-    pub fn burn(&mut self, work: usize) -> Result<(), TooLarge> {
-        self.fuel = self.fuel.checked_sub(work as u64).ok_or(TooLarge)?;
+        for (index, tape) in circuit.probe_tapes.iter().enumerate() {
+            let on_only_probe = |_, value, chance| on_probe(index, value, chance);
+            self.run_tape(circuit, tape, &[], budget, on_only_probe, |_, _| ())?;
+        }
         Ok(())
     }
 
-    /// Checks that `growing`, which is not yet counted, has room to double.
-    fn fit(&self, growing: &Rows) -> Result<(), TooLarge> {
+    /// Checks that a table, which `bytes` does not yet count, is within the limits and has room to double.
+    fn check_room(&self, growing: &Rows) -> Result<(), TooLarge> {
         if growing.len() > limits::STATES
-            || self.elsewhere + self.bytes + 2 * growing.bytes() > limits::ODDS_BYTES
+            || self.reserved_bytes + self.bytes + 2 * growing.bytes() > limits::ODDS_BYTES
         {
             Err(TooLarge)
         } else {
@@ -77,251 +104,270 @@ impl Exact {
         }
     }
 
+    /// This is the hot loop of exact odds.
     fn run_tape(
         &mut self,
         circuit: &Circuit,
         tape: &Tape,
         inputs: &[i64],
-        mut probe: impl FnMut(usize, i64, f64),
-        mut result: impl FnMut(&[i64], f64),
+        budget: &mut Budget,
+        mut on_probe: impl FnMut(usize, i64, f64),
+        mut on_joint: impl FnMut(&[i64], f64),
     ) -> Result<(), TooLarge> {
-        if tape.is_unwieldy {
+        if tape.is_sampling_only {
             return Err(TooLarge);
         }
-        let mut scratch = self.spare.pop().unwrap_or_default();
-        let Scratch { registers, row, before, after } = &mut scratch;
+        let mut scratch = self.spare_scratch.pop().unwrap_or_default();
+        let Scratch { registers, row, states, next_states } = &mut scratch;
         registers.clone_from(&tape.registers);
-        registers[..tape.inputs].copy_from_slice(inputs);
+        registers[..tape.input_count].copy_from_slice(inputs);
+
+        // The first segment has no dice, so it runs once and leaves one state, the empty row.
         let first = &tape.segments[0];
-        self.burn(registers.len() + first.code.len())?;
-        run(&first.code, registers);
-        first.probes.iter().for_each(|&number| probe(number, registers[tape.probes[number] as usize], 1.0));
-        before.reset(0);
-        before.add(&[], 1.0);
-        let mut carried: &[u32] = &[];
+        budget.spend((registers.len() + first.code.len()) as u64)?;
+        execute(&first.code, registers);
+        for &probe in &first.probes {
+            on_probe(probe, registers[tape.probes[probe] as usize], 1.0);
+        }
+        states.reset(0);
+        states.add(&[], 1.0);
+        let mut carried: &[Register] = &[];
+
         for (index, segment) in tape.segments.iter().enumerate() {
             let Some(draw) = &segment.draw else { continue };
             let is_last = index + 1 == tape.segments.len();
-            let outputs = draw.outputs.start as usize..draw.outputs.end as usize;
-            let cost = MERGE
+            let outputs = draw.output_range();
+            let cost_per_outcome = LOOKUP_COST
                 + segment.code.len()
                 + 2 * segment.carried.len()
                 + 4 * segment.probes.len()
                 + outputs.len();
-            let cache = self.cache_of(circuit, &draw.toss);
-            after.reset(segment.carried.len());
-            self.bytes += before.bytes();
-            for (state, weight) in before.iter() {
-                carried
-                    .iter()
-                    .zip(state)
-                    .for_each(|(register, value)| registers[*register as usize] = *value);
+            let cache = self.cache_index(circuit, &draw.op);
+            next_states.reset(segment.carried.len());
+            self.bytes += states.bytes();
+            for (state, state_chance) in states.iter() {
+                for (register, value) in carried.iter().zip(state) {
+                    registers[*register as usize] = *value;
+                }
                 gather(row, registers, &draw.inputs);
-                let odds = self.odds_of(circuit, cache, &draw.toss, row, outputs.len())?;
-                self.burn(MERGE + 2 * row.len() + cost * self.odds[odds].len())?;
-                for (drawn, chance) in self.odds[odds].iter() {
-                    let weight = weight * chance;
-                    registers[outputs.clone()]
-                        .iter_mut()
-                        .zip(drawn)
-                        .for_each(|(register, value)| *register = *value);
-                    run(&segment.code, registers);
-                    segment
-                        .probes
-                        .iter()
-                        .for_each(|&number| probe(number, registers[tape.probes[number] as usize], weight));
-                    // The caller merges the last rows in its own way.
+                let id = self.draw_distribution(circuit, cache, &draw.op, row, outputs.len(), budget)?;
+                let outcomes = self.distribution(id);
+                budget.spend((LOOKUP_COST + 2 * row.len() + cost_per_outcome * outcomes.len()) as u64)?;
+                for (outcome, outcome_chance) in outcomes.iter() {
+                    let chance = state_chance * outcome_chance;
+                    for (register, value) in registers[outputs.clone()].iter_mut().zip(outcome) {
+                        *register = *value;
+                    }
+                    execute(&segment.code, registers);
+                    for &probe in &segment.probes {
+                        on_probe(probe, registers[tape.probes[probe] as usize], chance);
+                    }
+                    // The last rows go straight to the caller, which merges them in its own way.
                     if is_last {
                         gather(row, registers, &tape.joint);
-                        result(row, weight);
+                        on_joint(row, chance);
                     } else {
                         gather(row, registers, &segment.carried);
-                        after.add(row, weight);
-                        self.fit(after)?;
+                        next_states.add(row, chance);
+                        self.check_room(next_states)?;
                     }
                 }
             }
-            self.bytes -= before.bytes();
-            std::mem::swap(before, after);
+            self.bytes -= states.bytes();
+            std::mem::swap(states, next_states);
             carried = &segment.carried;
         }
         if tape.segments.len() == 1 {
             gather(row, registers, &tape.joint);
-            result(row, 1.0);
+            on_joint(row, 1.0);
         }
-        self.spare.push(scratch);
+        self.spare_scratch.push(scratch);
         Ok(())
     }
 
-    pub(super) fn odds(&self, number: usize) -> &Rows {
-        &self.odds[number]
+    #[inline]
+    pub(super) fn distribution(&self, id: DistributionId) -> &Rows {
+        &self.distributions[id.0]
     }
 
-    /// The number of a toss's cache. Tosses share one only if equal inputs give them equal odds.
-    fn cache_of(&mut self, circuit: &Circuit, toss: &DiceOp) -> usize {
-        match toss.kind {
+    /// Returns an operation's index in `caches`. Operations share one only if equal inputs give them equal
+    /// distributions: all dice have the first, then each block has one, and then each sum or pool.
+    fn cache_index(&mut self, circuit: &Circuit, op: &DiceOp) -> usize {
+        match op.kind {
             DiceOpKind::Die => 0,
-            DiceOpKind::Once => 1 + toss.block,
+            DiceOpKind::Once => 1 + op.block,
             DiceOpKind::Sum | DiceOpKind::Pool(_) => {
-                1 + circuit.blocks.len() + self.repeats.insert_full(*toss).0
+                let (index, _) = self.repeated_ops.insert_full(*op);
+                1 + circuit.blocks.len() + index
             }
         }
     }
 
-    /// The number of the odds of one run of a toss's block.
-    pub(super) fn odds_of_block(
+    /// Finds or computes the distribution of a single run of an operation's block. `inputs` begins with a count
+    /// of 1.
+    pub(super) fn block_distribution(
         &mut self,
         circuit: &Circuit,
-        toss: &DiceOp,
+        op: &DiceOp,
         inputs: &[i64],
-    ) -> Result<usize, TooLarge> {
-        let once = DiceOp { kind: DiceOpKind::Once, ..*toss };
-        let cache = self.cache_of(circuit, &once);
-        self.odds_of(circuit, cache, &once, inputs, circuit.blocks[toss.block].joint.len())
+        budget: &mut Budget,
+    ) -> Result<DistributionId, TooLarge> {
+        let once = DiceOp { kind: DiceOpKind::Once, ..*op };
+        let cache = self.cache_index(circuit, &once);
+        self.draw_distribution(circuit, cache, &once, inputs, circuit.blocks[op.block].joint.len(), budget)
     }
 
-    /// Finds or works out the odds of a toss, and gives their number.
+    /// Finds or computes the distribution of a draw that has `width` outputs.
     #[inline]
-    fn odds_of(
+    fn draw_distribution(
         &mut self,
         circuit: &Circuit,
         cache: usize,
-        toss: &DiceOp,
+        op: &DiceOp,
         inputs: &[i64],
         width: usize,
-    ) -> Result<usize, TooLarge> {
-        if let Some((known, places)) = self.caches.get(cache).filter(|(known, _)| known.len() > 0)
-            && let Some(number) = known.find(inputs)
-        {
-            return Ok(places[number]);
+        budget: &mut Budget,
+    ) -> Result<DistributionId, TooLarge> {
+        if let Some(id) = self.caches.get(cache).and_then(|cache| cache.get(inputs)) {
+            return Ok(id);
         }
-        let odds = limits::deeper(|| self.work_out(circuit, toss, inputs, width))?;
-        self.bytes += odds.bytes() + 16 * inputs.len();
-        self.fit(&odds)?;
-        self.odds.push(odds);
+        let distribution = limits::deeper(|| self.compute_draw(circuit, op, inputs, width, budget))?;
+        self.bytes += distribution.bytes() + 16 * inputs.len();
+        self.check_room(&distribution)?;
+        let id = DistributionId(self.distributions.len());
+        self.distributions.push(distribution);
         if self.caches.len() <= cache {
-            self.caches.resize_with(cache + 1, Default::default);
+            self.caches.resize_with(cache + 1, RowMap::default);
         }
-        let (known, places) = &mut self.caches[cache];
-        if known.len() == 0 {
-            known.reset(inputs.len());
-        }
-        known.add(inputs, 0.0);
-        places.push(self.odds.len() - 1);
-        Ok(self.odds.len() - 1)
+        self.caches[cache].insert_if_absent(inputs, id);
+        Ok(id)
     }
 
-    fn work_out(
+    fn compute_draw(
         &mut self,
         circuit: &Circuit,
-        toss: &DiceOp,
+        op: &DiceOp,
         inputs: &[i64],
         width: usize,
+        budget: &mut Budget,
     ) -> Result<Rows, TooLarge> {
-        let count = inputs[0];
+        let (count, block_inputs) = (inputs[0], &inputs[1..]);
         if count == 0 || is_fault(count) {
             return Ok(Rows::certain(&vec![count; width]));
         }
-        let mut rows = Rows::new(width);
-        match toss.kind {
-            DiceOpKind::Die => {
-                self.burn(count as usize * MERGE)?;
-                for face in 1..=count {
-                    rows.add(&[face], 1.0 / count as f64);
-                    self.fit(&rows)?;
+        match op.kind {
+            DiceOpKind::Die => self.compute_die(count, budget),
+            DiceOpKind::Once => self.compute_block(circuit, &circuit.blocks[op.block], block_inputs, budget),
+            DiceOpKind::Sum | DiceOpKind::Pool(_) => {
+                let once = self.block_distribution(circuit, op, &[&[1], block_inputs].concat(), budget)?;
+                let each: Vec<(i64, f64)> =
+                    self.distribution(once).iter().map(|(row, chance)| (row[0], chance)).collect();
+                let is_dense =
+                    each.iter().all(|(value, _)| (-MAX_DENSE_VALUE..=MAX_DENSE_VALUE).contains(value));
+                if op.kind == DiceOpKind::Sum && is_dense {
+                    convolve(&each, count as usize, budget)
+                } else {
+                    self.compute_repeats(op, &each, count as usize, width, budget)
                 }
             }
-            DiceOpKind::Once => {
-                let mut fits = true;
-                self.run_tape(
-                    circuit,
-                    &circuit.blocks[toss.block],
-                    &inputs[1..],
-                    |_, _, _| (),
-                    |row, chance| {
-                        fits &= rows.len() <= limits::STATES && rows.bytes() <= limits::ODDS_BYTES / 4;
-                        if fits {
-                            rows.add(row, chance);
-                        }
-                    },
-                )?;
-                return if fits { Ok(rows) } else { Err(TooLarge) };
-            }
-            DiceOpKind::Sum | DiceOpKind::Pool(_) => {
-                let once: Vec<i64> = std::iter::once(1).chain(inputs[1..].iter().copied()).collect();
-                let each = self.odds_of_block(circuit, toss, &once)?;
-                let each: Vec<(i64, f64)> =
-                    self.odds[each].iter().map(|(row, chance)| (row[0], chance)).collect();
-                return self.repeat(toss, &each, count as usize, width);
-            }
+        }
+    }
+
+    fn compute_die(&self, faces: i64, budget: &mut Budget) -> Result<Rows, TooLarge> {
+        budget.spend((faces as usize * LOOKUP_COST) as u64)?;
+        let mut rows = Rows::new(1);
+        for face in 1..=faces {
+            rows.add(&[face], 1.0 / faces as f64);
+            self.check_room(&rows)?;
         }
         Ok(rows)
     }
 
-    /// The odds of the sum, or of the sorted pool, of `count` independent results.
-    fn repeat(
+    fn compute_block(
         &mut self,
-        toss: &DiceOp,
+        circuit: &Circuit,
+        block: &Tape,
+        inputs: &[i64],
+        budget: &mut Budget,
+    ) -> Result<Rows, TooLarge> {
+        let mut rows = Rows::new(block.joint.len());
+        let mut fits = true;
+        let on_joint = |row: &[i64], chance| {
+            fits &= rows.len() <= limits::STATES && rows.bytes() <= limits::ODDS_BYTES / 4;
+            if fits {
+                rows.add(row, chance);
+            }
+        };
+        self.run_tape(circuit, block, inputs, budget, |_, _, _| (), on_joint)?;
+        if fits { Ok(rows) } else { Err(TooLarge) }
+    }
+
+    /// Computes the sum, or the sorted pool, of `count` independent values from the distribution `each`, by adding
+    /// one value at a time.
+    fn compute_repeats(
+        &self,
+        op: &DiceOp,
         each: &[(i64, f64)],
         count: usize,
         width: usize,
+        budget: &mut Budget,
     ) -> Result<Rows, TooLarge> {
-        if toss.kind == DiceOpKind::Sum && each.iter().all(|(value, _)| (-1000..=1000).contains(value)) {
-            return self.convolve(each, count);
-        }
-        // A sorted pool has one state for each way to share the results among their values.
-        let ways = (1..each.len()).fold(1.0, |ways, value| ways * (count + value) as f64 / value as f64);
-        if toss.kind != DiceOpKind::Sum && ways > limits::STATES as f64 {
+        if op.kind != DiceOpKind::Sum && multiset_count(each.len(), count) > limits::STATES as f64 {
             return Err(TooLarge);
         }
         let mut rows = Rows::certain(&vec![0; width]);
         let mut row = Vec::new();
         for done in 0..count {
-            self.burn(rows.len() * each.len() * (MERGE + 3 * width))?;
+            budget.spend((rows.len() * each.len() * (LOOKUP_COST + 3 * width)) as u64)?;
             let mut next = Rows::new(width);
-            for (so_far, weight) in rows.iter() {
+            for (so_far, chance_so_far) in rows.iter() {
                 for &(value, chance) in each {
                     row.clear();
                     row.extend_from_slice(so_far);
-                    if toss.kind == DiceOpKind::Sum {
-                        row[0] = Op::Add.checked(row[0], value, toss.overrun);
+                    if op.kind == DiceOpKind::Sum {
+                        row[0] = Op::Add.apply_checked(row[0], value, op.overrun);
                     } else {
-                        let at = row[..done].partition_point(|earlier| *earlier <= value);
-                        row[at..=done].rotate_right(1);
-                        row[at] = value;
+                        let position = row[..done].partition_point(|earlier| *earlier <= value);
+                        row[position..=done].rotate_right(1);
+                        row[position] = value;
                     }
-                    next.add(&row, weight * chance);
-                    self.fit(&next)?;
+                    next.add(&row, chance_so_far * chance);
+                    self.check_room(&next)?;
                 }
             }
             rows = next;
         }
         Ok(rows)
     }
+}
 
-    /// Sums small numbers in a plain array.
-    fn convolve(&mut self, each: &[(i64, f64)], count: usize) -> Result<Rows, TooLarge> {
-        let low = each.iter().map(|(value, _)| *value).min().unwrap_or(0);
-        let spread = each.iter().map(|(value, _)| (value - low) as usize).max().unwrap_or(0);
-        if spread * count > limits::STATES {
-            return Err(TooLarge);
-        }
-        self.burn((1 + spread * count / 2) * count * each.len())?;
-        let mut chances = vec![1.0];
-        for _ in 0..count {
-            let mut next = vec![0.0; chances.len() + spread];
-            for &(value, chance) in each {
-                next[(value - low) as usize..]
-                    .iter_mut()
-                    .zip(&chances)
-                    .for_each(|(sum, so_far)| *sum += so_far * chance);
-            }
-            chances = next;
-        }
-        let mut rows = Rows::new(1);
-        for (offset, chance) in chances.into_iter().enumerate().filter(|(_, chance)| *chance > 0.0) {
-            rows.add(&[low * count as i64 + offset as i64], chance);
-        }
-        Ok(rows)
+/// Returns how many sorted pools of `size` results there are, if each is one of `values` values.
+fn multiset_count(values: usize, size: usize) -> f64 {
+    (1..values).fold(1.0, |ways, value| ways * (size + value) as f64 / value as f64)
+}
+
+/// Computes the sum of `count` independent values from the distribution `each`, by repeated convolution.
+fn convolve(each: &[(i64, f64)], count: usize, budget: &mut Budget) -> Result<Rows, TooLarge> {
+    let low = each.iter().map(|(value, _)| *value).min().unwrap_or(0);
+    let spread = each.iter().map(|(value, _)| (value - low) as usize).max().unwrap_or(0);
+    if spread * count > limits::STATES {
+        return Err(TooLarge);
     }
+    budget.spend(((1 + spread * count / 2) * count * each.len()) as u64)?;
+    // The chance of each sum so far, from the least possible upwards.
+    let mut chances = vec![1.0];
+    for _ in 0..count {
+        let mut next = vec![0.0; chances.len() + spread];
+        for &(value, chance) in each {
+            for (sum, so_far) in next[(value - low) as usize..].iter_mut().zip(&chances) {
+                *sum += so_far * chance;
+            }
+        }
+        chances = next;
+    }
+    let mut rows = Rows::new(1);
+    for (offset, chance) in chances.into_iter().enumerate().filter(|(_, chance)| *chance > 0.0) {
+        rows.add(&[low * count as i64 + offset as i64], chance);
+    }
+    Ok(rows)
 }

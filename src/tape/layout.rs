@@ -1,157 +1,207 @@
-//! Cuts a tape from the graph: which dice are thrown when, and what must be carried past each throw.
+//! Compiles a graph to a tape: orders the draws, assigns registers, and finds what is live after each draw.
+//!
+//! Exact odds keep one state for each combination of live values, so the aim is to keep few of them. Each
+//! instruction goes in the earliest segment that has all its operands. A die is then usually reduced to a flag or a
+//! count at once, and need not be carried past the next draw.
+
+use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::graph::NodeKind;
+use super::bytecode::{Draw, Instruction, Register, Segment, Tape};
+use super::graph::{DiceSite, Graph, NodeKind};
 use super::op::Op;
-use super::{DiceStep, Graph, Instruction, Register, Segment, Tape, Term};
+use super::term::Term;
+
+/// The most carried registers, summed over a tape's segments, that are listed for exact odds.
+const MAX_CARRIED: usize = 1 << 22;
 
 impl Tape {
-    /// Lays out what the results need. Nodes that depend on no dice of `scope` become inputs.
+    /// Compiles what the results need, and returns the tape with the terms that it takes as inputs. Those are the
+    /// graph's own inputs, and any node that depends on no dice of `scope`.
     ///
-    /// Dice are thrown as they are needed, or else in the order of the rules if that looks cheaper.
-    pub(super) fn cut(graph: &Graph, joint: &[Term], probes: &[Term], scope: u32) -> (Self, Vec<Term>) {
-        let (mut own, inputs) = needed(graph, &[probes, joint].concat(), scope);
-        let as_needed = Self::lay_out(graph, &own, &inputs, joint, probes);
-        if as_needed.0.segments.len() <= 2 {
-            return (as_needed.0, inputs);
+    /// It tries two orders for the draws, that in which the results need them and that in which the rules made
+    /// them, and keeps whichever looks cheaper to run exactly.
+    pub(super) fn compile(graph: &Graph, joint: &[Term], probes: &[Term], scope: u32) -> (Self, Vec<Term>) {
+        let Dependencies { mut nodes, inputs } = dependencies(graph, &[probes, joint].concat(), scope);
+        let (as_needed, cost_as_needed) = TapeBuilder::new(graph, &inputs).build(&nodes, joint, probes);
+        let draw_count = as_needed.segments.len() - 1;
+        if draw_count <= 1 {
+            return (as_needed, inputs);
         }
-        own.sort_unstable();
-        let as_written = Self::lay_out(graph, &own, &inputs, joint, probes);
-        (if as_needed.1 < as_written.1 { as_needed.0 } else { as_written.0 }, inputs)
+        nodes.sort_unstable();
+        let (as_written, cost_as_written) = TapeBuilder::new(graph, &inputs).build(&nodes, joint, probes);
+        (if cost_as_needed < cost_as_written { as_needed } else { as_written }, inputs)
     }
+}
 
-    /// Also gives a rough count of the rows that exact odds would go through.
-    fn lay_out(graph: &Graph, own: &[u32], inputs: &[Term], joint: &[Term], probes: &[Term]) -> (Self, f64) {
-        let mut layout = Layout {
+/// The part of a graph that some results depend on.
+struct Dependencies {
+    /// The nodes to compute, each after its operands.
+    nodes: Vec<u32>,
+    /// The nodes to take as inputs.
+    inputs: Vec<Term>,
+}
+
+/// Traverses the graph in post-order. It keeps its own stack, because a graph can be very deep.
+fn dependencies(graph: &Graph, results: &[Term], scope: u32) -> Dependencies {
+    enum Visit {
+        Enter(Term),
+        Leave(u32),
+    }
+    let mut stack: Vec<Visit> = results.iter().rev().copied().map(Visit::Enter).collect();
+    let mut seen = FxHashSet::default();
+    let (mut nodes, mut inputs) = (Vec::new(), Vec::new());
+    while let Some(visit) = stack.pop() {
+        match visit {
+            Visit::Enter(term @ Term::Node(node)) if seen.insert(node) => {
+                let is_in_scope = graph.scope_of(term) >= scope;
+                let operands: &[Term] = match &graph.nodes[node as usize].kind {
+                    NodeKind::Op(_, operands) if is_in_scope => operands,
+                    NodeKind::Drawn(draw) if is_in_scope => &graph.draws[*draw].inputs,
+                    _ => {
+                        inputs.push(term);
+                        continue;
+                    }
+                };
+                stack.push(Visit::Leave(node));
+                stack.extend(operands.iter().rev().copied().map(Visit::Enter));
+            }
+            Visit::Enter(_) => {}
+            Visit::Leave(node) => nodes.push(node),
+        }
+    }
+    Dependencies { nodes, inputs }
+}
+
+struct TapeBuilder<'a> {
+    graph: &'a Graph,
+    input_count: usize,
+    segments: Vec<Segment>,
+    register_of: FxHashMap<Term, Register>,
+    /// For each register, its initial contents.
+    registers: Vec<i64>,
+    /// For each register, the segment that writes it. Inputs and constants count as written by the first.
+    written_in: Vec<usize>,
+    /// For each register, how many values its interval allows.
+    value_counts: Vec<f64>,
+}
+
+impl<'a> TapeBuilder<'a> {
+    fn new(graph: &'a Graph, inputs: &[Term]) -> Self {
+        let mut builder = Self {
             graph,
+            input_count: inputs.len(),
+            segments: vec![Segment::default()],
+            register_of: FxHashMap::default(),
             registers: Vec::new(),
-            of: FxHashMap::default(),
-            born: Vec::new(),
-            values: Vec::new(),
+            written_in: Vec::new(),
+            value_counts: Vec::new(),
         };
         for input in inputs {
-            layout.add(*input, 0);
+            builder.allocate(*input, 0);
         }
-        let mut segments = vec![Segment::default()];
-        for &node in own {
-            match graph.nodes[node as usize].origin {
-                NodeKind::Op(op, operands) => {
-                    let from = operands.map(|operand| layout.register(operand));
-                    let segment =
-                        from.iter().map(|register| layout.born[*register as usize]).max().unwrap_or(0);
-                    let may_fail = |term: &Term| graph.interval(*term).may_fail;
-                    let checked = operands[..if op == Op::Select { 1 } else { 3 }].iter().any(may_fail);
-                    let to = layout.add(Term::Node(node), segment);
-                    segments[segment].code.push(Instruction { op, checked, to, from });
+        builder
+    }
+
+    /// Lays out `nodes`, making their draws in the order given. Returns the tape and its estimated cost.
+    fn build(mut self, nodes: &[u32], joint: &[Term], probes: &[Term]) -> (Tape, f64) {
+        let graph = self.graph;
+        for &node in nodes {
+            match graph.nodes[node as usize].kind {
+                NodeKind::Op(op, operands) => self.add_instruction(node, op, operands),
+                // The first output of a draw to be met allocates all of them.
+                NodeKind::Drawn(draw) if !self.register_of.contains_key(&Term::Node(node)) => {
+                    self.add_segment(&graph.draws[draw]);
                 }
-                NodeKind::Drawn(draw) if !layout.of.contains_key(&Term::Node(node)) => {
-                    let draw = &graph.draws[draw];
-                    let inputs = draw.inputs.iter().map(|input| layout.register(*input)).collect();
-                    let first = layout.registers.len() as Register;
-                    for output in draw.outputs.clone() {
-                        layout.add(Term::Node(output), segments.len());
-                    }
-                    let outputs = first..layout.registers.len() as Register;
-                    segments.push(Segment {
-                        draw: Some(DiceStep { toss: draw.toss, inputs, outputs }),
-                        ..Segment::default()
-                    });
-                }
-                _ => {}
+                NodeKind::Drawn(_) | NodeKind::Input => {}
             }
         }
-        let [joint, probes] =
-            [joint, probes].map(|terms| terms.iter().map(|term| layout.register(*term)).collect::<Vec<_>>());
-        for (number, probe) in probes.iter().enumerate() {
-            segments[layout.born[*probe as usize]].probes.push(number);
+        let joint = self.registers_for(joint);
+        let probes = self.registers_for(probes);
+        for (index, probe) in probes.iter().enumerate() {
+            self.segments[self.written_in[*probe as usize]].probes.push(index);
         }
-        let is_unwieldy = !mark_carried(&mut segments, &layout.born, &joint);
+        let is_sampling_only = !self.mark_carried(&joint);
+        let cost = if is_sampling_only { f64::INFINITY } else { self.estimate_cost() };
+        let Self { registers, input_count, segments, .. } = self;
         let draws = segments.iter().filter_map(|segment| segment.draw.as_ref());
-        let paths = draws.fold(1, |paths: u64, draw| paths.saturating_mul(draw.toss.paths));
-        let rows = if is_unwieldy { f64::INFINITY } else { layout.rows(&segments) };
-        let (registers, inputs) = (layout.registers, inputs.len());
-        (Self { registers, inputs, segments, joint, probes, is_unwieldy, paths }, rows)
+        let paths = draws.fold(1, |paths: u64, draw| paths.saturating_mul(draw.op.paths));
+        (Tape { registers, input_count, segments, joint, probes, is_sampling_only, paths }, cost)
     }
-}
 
-/// The nodes to work out, each just after what it needs, and the nodes to take as inputs.
-fn needed(graph: &Graph, results: &[Term], scope: u32) -> (Vec<u32>, Vec<Term>) {
-    let mut pending: Vec<(Term, bool)> = results.iter().rev().map(|term| (*term, false)).collect();
-    let mut seen = FxHashSet::default();
-    let (mut own, mut inputs) = (Vec::new(), Vec::new());
-    while let Some((term, is_ready)) = pending.pop() {
-        let Term::Node(node) = term else { continue };
-        let needs: &[Term] = match &graph.nodes[node as usize].origin {
-            _ if is_ready => {
-                own.push(node);
-                continue;
-            }
-            _ if !seen.insert(node) => continue,
-            NodeKind::Op(_, operands) if graph.scope_of(term) >= scope => operands,
-            NodeKind::Drawn(draw) if graph.scope_of(term) >= scope => &graph.draws[*draw].inputs,
-            _ => {
-                inputs.push(term);
-                continue;
-            }
-        };
-        pending.push((term, true));
-        pending.extend(needs.iter().rev().map(|need| (*need, false)));
+    /// Adds an instruction to the earliest segment in which all its operands are known.
+    fn add_instruction(&mut self, node: u32, op: Op, terms: [Term; 3]) {
+        let operands = terms.map(|term| self.register_for(term));
+        let segment = operands.iter().map(|register| self.written_in[*register as usize]).max().unwrap_or(0);
+        // A `Select` copies a fault in a branch like any other value. Arithmetic that can overflow has a fault as
+        // its third operand.
+        let inspected = if op == Op::Select { &terms[..1] } else { &terms[..] };
+        let is_checked = inspected.iter().any(|term| self.graph.may_fail(*term));
+        let destination = self.allocate(Term::Node(node), segment);
+        self.segments[segment].code.push(Instruction { op, is_checked, destination, operands });
     }
-    (own, inputs)
-}
 
-struct Layout<'a> {
-    graph: &'a Graph,
-    registers: Vec<i64>,
-    of: FxHashMap<Term, Register>,
-    /// The segment that writes each register.
-    born: Vec<usize>,
-    /// How many values each register may hold.
-    values: Vec<f64>,
-}
-
-impl Layout<'_> {
-    fn rows(&self, segments: &[Segment]) -> f64 {
-        let values = |register: Register| self.values[register as usize];
-        let (mut states, mut rows) = (1.0, 0.0);
-        for (segment, draw) in segments.iter().filter_map(|segment| Some((segment, segment.draw.as_ref()?))) {
-            states *= draw.outputs.clone().map(values).product::<f64>().min(draw.toss.paths as f64);
-            rows += states;
-            states = f64::min(states, segment.carried.iter().copied().map(values).product());
+    fn add_segment(&mut self, site: &DiceSite) {
+        let inputs = self.registers_for(&site.inputs);
+        let first_output = self.registers.len() as Register;
+        for output in site.outputs.clone() {
+            self.allocate(Term::Node(output), self.segments.len());
         }
-        rows
+        let outputs = first_output..self.registers.len() as Register;
+        self.segments
+            .push(Segment { draw: Some(Draw { op: site.op, inputs, outputs }), ..Segment::default() });
     }
 
-    fn add(&mut self, term: Term, segment: usize) -> Register {
+    /// Allocates a register for a term that `segment` computes.
+    fn allocate(&mut self, term: Term, segment: usize) -> Register {
         let register = self.registers.len() as Register;
         self.registers.push(if let Term::Known(value) = term { value } else { 0 });
-        self.born.push(segment);
-        let extent = self.graph.interval(term);
-        self.values.push(1.0 + (extent.high - extent.low).max(0) as f64);
-        self.of.insert(term, register);
+        self.written_in.push(segment);
+        let interval = self.graph.interval(term);
+        self.value_counts.push(1.0 + (interval.high - interval.low).max(0) as f64);
+        self.register_of.insert(term, register);
         register
     }
 
-    fn register(&mut self, term: Term) -> Register {
-        self.of.get(&term).copied().unwrap_or_else(|| self.add(term, 0))
+    /// Returns a term's register. A constant is allocated one at its first use.
+    fn register_for(&mut self, term: Term) -> Register {
+        self.register_of.get(&term).copied().unwrap_or_else(|| self.allocate(term, 0))
     }
-}
 
-/// Gives up, and says so, if there is too much to carry.
-fn mark_carried(segments: &mut [Segment], born: &[usize], joint: &[Register]) -> bool {
-    const MOST: usize = 1 << 22;
-    let mut total = 0;
-    let mut live: std::collections::BTreeSet<Register> = joint.iter().copied().collect();
-    for (index, segment) in segments.iter_mut().enumerate().skip(1).rev() {
-        live.retain(|register| (1..=index).contains(&born[*register as usize]));
-        total += live.len();
-        if total > MOST {
-            return false;
-        }
-        segment.carried = live.iter().copied().collect();
-        live.extend(segment.code.iter().flat_map(|instruction| instruction.from));
-        live.extend(segment.draw.iter().flat_map(|draw| &draw.inputs));
+    fn registers_for(&mut self, terms: &[Term]) -> Vec<Register> {
+        terms.iter().map(|term| self.register_for(*term)).collect()
     }
-    true
+
+    /// Fills in each segment's `carried` by a backward liveness analysis. Returns false, and leaves the job
+    /// unfinished, if there is too much to carry.
+    fn mark_carried(&mut self, joint: &[Register]) -> bool {
+        let mut total = 0;
+        let mut live: BTreeSet<Register> = joint.iter().copied().collect();
+        for (index, segment) in self.segments.iter_mut().enumerate().skip(1).rev() {
+            // What the first segment writes is the same for every roll, so it can stay in its register.
+            live.retain(|register| (1..=index).contains(&self.written_in[*register as usize]));
+            total += live.len();
+            if total > MAX_CARRIED {
+                return false;
+            }
+            segment.carried = live.iter().copied().collect();
+            live.extend(segment.code.iter().flat_map(|instruction| instruction.operands));
+            live.extend(segment.draw.iter().flat_map(|draw| &draw.inputs));
+        }
+        true
+    }
+
+    /// Estimates how many times an exact run would execute a segment: once for each state and outcome of its draw.
+    fn estimate_cost(&self) -> f64 {
+        let value_count = |register: Register| self.value_counts[register as usize];
+        let (mut states, mut cost) = (1.0, 0.0);
+        for segment in &self.segments {
+            let Some(draw) = &segment.draw else { continue };
+            states *= draw.outputs.clone().map(value_count).product::<f64>().min(draw.op.paths as f64);
+            cost += states;
+            states = f64::min(states, segment.carried.iter().copied().map(value_count).product());
+        }
+        cost
+    }
 }

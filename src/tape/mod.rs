@@ -1,141 +1,57 @@
-//! Straight-line programs over whole numbers and dice, run exactly or by sampling. Nothing here knows a rule.
+//! Compiles arithmetic over whole numbers and dice to straight-line programs, and runs them exactly or by
+//! sampling. Nothing here knows a rule. `docs/tape.md` follows one example through every stage.
+//!
+//! # Terms
+//!
+//! | Term | Meaning | File |
+//! |---|---|---|
+//! | Term | A known number, or a node of the graph. | `term.rs` |
+//! | Fault | An error, such as a missing fact, encoded as a number below every real one. | `op.rs` |
+//! | Graph | Operations on inputs and dice, simplified as they are added. | `graph.rs` |
+//! | Interval | The least and the most that a term can be, and whether it can be a fault. | `interval.rs` |
+//! | Scope | A part of the graph whose dice are private to it. Scopes nest. | `block.rs` |
+//! | Block | A scope that has been *sealed*: compiled to a tape of its own. | `block.rs` |
+//! | Draw | One random step: a die, or a block that is run once or many times. | `bytecode.rs` |
+//! | Tape | A register program with no jumps, divided into segments. | `bytecode.rs`, `layout.rs` |
+//! | Segment | A draw, and the instructions that can run as soon as it is made. | `bytecode.rs` |
+//! | Carried | The registers that depend on dice so far, and that a later segment reads. | `layout.rs` |
+//! | Joint results | Results whose distribution is wanted together, as one row. | `bytecode.rs` |
+//! | Probe | A result whose distribution is wanted alone. | `bytecode.rs` |
+//! | Circuit | A main tape, with all the blocks that it draws from. | `circuit.rs` |
+//!
+//! `exact.rs` runs a circuit over every roll, and `sample.rs` runs it once with seeded dice.
+//!
+//! # Assumptions
+//!
+//! - **Draws are independent, given their inputs.** Operations with equal operands share a node, but draws never
+//!   do. To read one die twice, use its term twice.
+//! - **Operations are pure and total.** Both arms of a branch are computed, and an error is a value, so an
+//!   instruction may run at any time after its operands are known.
+//! - **Intervals are sound.** Simplification and unchecked arithmetic trust them, so a circuit gives wrong
+//!   answers, with no error, for an input outside the range that [`Graph::input`] was given.
+//! - **A block's distribution depends only on its inputs.** This lets it be cached. It requires that nothing
+//!   reads a scope's dice after it is sealed, other than through the block's results.
+//! - **Order is deterministic.** Rows keep their order of insertion and work is counted in steps, so the same
+//!   circuit gives the same floating-point sums on every run.
 
+mod block;
+mod bytecode;
+mod circuit;
 mod dice;
 mod exact;
 mod graph;
+mod interval;
 mod layout;
 pub mod op;
 mod rows;
 mod sample;
+mod term;
 
-pub use exact::{Exact, TooLarge};
-pub use graph::{Graph, NO, Term, YES};
-pub use rows::Rows;
-pub use sample::{Dice, Hand, Sampler};
-
-use op::Op;
-
-type Register = u32;
-
-/// A run of instructions after each draw of dice. Every instruction runs as early as it can, so that what
-/// must be carried past a draw is small and equal states merge.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Tape {
-    /// The registers before a run: the inputs first, then constants and blanks.
-    registers: Vec<i64>,
-    /// How many registers are inputs. Equal tapes share a block, and this tells an input from a constant 0.
-    inputs: usize,
-    segments: Vec<Segment>,
-    /// Results that are wanted together.
-    joint: Vec<Register>,
-    /// Results that are each wanted alone, and so need not be carried.
-    probes: Vec<Register>,
-    /// Whether so much must be carried that only sampling can run it.
-    is_unwieldy: bool,
-    /// A bound on the number of ways that its dice can fall.
-    paths: u64,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-struct Segment {
-    /// The first segment has none.
-    draw: Option<DiceStep>,
-    code: Vec<Instruction>,
-    /// The numbers of the probes that are known once it has run.
-    probes: Vec<usize>,
-    /// The registers that depend on dice and that later segments read.
-    carried: Vec<Register>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct DiceStep {
-    toss: DiceOp,
-    /// How many faces or results, or whether to toss at all; then the block's inputs.
-    inputs: Vec<Register>,
-    outputs: std::ops::Range<Register>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct DiceOp {
-    kind: DiceOpKind,
-    block: usize,
-    /// A bound on the number of ways that its dice can fall.
-    paths: u64,
-    /// The fault to give if it takes too much work, or its sum is too large.
-    overrun: i64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum DiceOpKind {
-    Die,
-    Once,
-    Sum,
-    /// Up to this many results, sorted.
-    Pool(usize),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Instruction {
-    op: Op,
-    /// Whether a fault can come into it or out of it.
-    checked: bool,
-    to: Register,
-    from: [Register; 3],
-}
-
-/// A tape with the blocks that its draws run.
-#[derive(Clone, Debug)]
-pub struct Circuit {
-    main: Tape,
-    blocks: Vec<Tape>,
-    /// If there are any, one for each probe. Exact odds then run these and not `main`.
-    apart: Vec<Tape>,
-}
-
-/// The most registers that working probes out apart may take in all.
-const APART: usize = 1 << 20;
-
-impl Circuit {
-    /// Also gives the graph's inputs that it reads, in the order in which it takes them.
-    pub fn new(graph: Graph, joint: &[Term], probes: &[Term]) -> (Self, Vec<Term>) {
-        let (main, inputs) = Tape::cut(&graph, joint, probes, 0);
-        (Self { main, blocks: graph.blocks.into_iter().collect(), apart: Vec::new() }, inputs)
-    }
-
-    /// A circuit with no inputs, whose probes are each worked out alone. Independent tests then add to the
-    /// work and do not multiply it, but dice that many probes depend on are thrown again for each.
-    pub fn apart(graph: Graph, probes: &[Term]) -> Self {
-        let mut size = 0;
-        let cut = |probe: &Term| {
-            let tape = Tape::cut(&graph, &[], &[*probe], 0).0;
-            size += tape.registers.len();
-            (size <= APART).then_some(tape)
-        };
-        let apart = probes.iter().map(cut).collect::<Option<_>>().unwrap_or_default();
-        Self { apart, ..Self::new(graph, &[], probes).0 }
-    }
-
-    pub fn probes(&self) -> usize {
-        self.main.probes.len()
-    }
-
-    /// Registers for `work_out`. The inputs go at their front.
-    pub fn registers(&self) -> Vec<i64> {
-        self.main.registers.clone()
-    }
-
-    /// Runs a circuit that has no dice, and gives its probes.
-    #[inline]
-    pub fn work_out<'a>(&'a self, registers: &'a mut [i64]) -> impl Iterator<Item = i64> {
-        run(&self.main.segments[0].code, registers);
-        self.main.probes.iter().map(|register| registers[*register as usize])
-    }
-}
-
-#[inline]
-fn run(code: &[Instruction], registers: &mut [i64]) {
-    for &Instruction { op, checked, to, from } in code {
-        let [a, b, c] = from.map(|register| registers[register as usize]);
-        registers[to as usize] = if checked { op.checked(a, b, c) } else { op.plain(a, b, c) };
-    }
-}
+pub use circuit::Circuit;
+pub use dice::Dice;
+pub use exact::{ExactSolver, TooLarge};
+pub use graph::Graph;
+pub use op::FaultCode;
+pub use rows::{RowMap, Rows};
+pub use sample::Sampler;
+pub use term::{NO, Term, YES};
