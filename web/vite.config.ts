@@ -4,10 +4,6 @@ import { readFileSync } from "node:fs";
 import { defineConfig, type Plugin } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 
-// The editor colours the grammar's own keywords, so the two cannot drift apart.
-const grammar = readFileSync(new URL("../grammar/rules.pest", import.meta.url), "utf8");
-const keywords = new Set(Array.from(grammar.matchAll(/\^"([a-z]{2,})"/g), (match) => match[1]));
-
 /** The fonts' licence must travel with them. Vite lists only the licences of scripts. */
 const fontLicences: Plugin = {
   name: "font-licences",
@@ -25,7 +21,6 @@ const fontLicences: Plugin = {
 export default defineConfig({
   // Relative addresses let the folder be published under any path.
   base: "./",
-  define: { KEYWORDS: JSON.stringify([...keywords]) },
   build: { assetsInlineLimit: 0, license: { fileName: "licences.txt" } },
   worker: { format: "es" },
   plugins: [

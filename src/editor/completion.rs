@@ -1,23 +1,23 @@
-//! What may be written at a place.
+//! Completion: lists what may be written at a token, given what is [`Expected`] there.
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::keywords as words;
 use super::scope::Participant;
 use super::sketch::is_string;
-use super::slot::{Expected, owners};
+use super::slot::{Expected, key_owners};
 use super::view::Site;
-use crate::check::{Function, OTHER, built_in_names};
-use crate::check::{Scalar, Type};
+use crate::check::{Function, OTHER, Scalar, Type, built_in_names};
 use crate::layer::{Definition, Key, SCORE, Space};
 use crate::load::{CORE, shipped};
 use crate::syntax::ast::{Edit, Kind, Thing};
+use crate::syntax::keywords::{KeywordList, Menu, OWNED_KINDS};
 
 #[derive(Default, Serialize)]
 pub struct Completions {
-    /// The text that a choice takes the place of.
+    /// The text that the chosen item replaces.
     pub range: Range<usize>,
     /// The likeliest first.
     pub items: Vec<Completion>,
@@ -31,6 +31,7 @@ pub struct Completion {
     pub detail: String,
 }
 
+/// What a completion names. Editors choose its icon by this.
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Sort {
@@ -48,213 +49,305 @@ pub enum Sort {
     Option,
 }
 
+/// Returns the completions for a token, or `None` in a number or in a string that names nothing.
 pub fn at(site: Site<'_>) -> Option<Completions> {
-    let (slot, token) = (site.slot(), site.token());
-    let mut offers = Offers { site, items: Vec::new() };
-    let mut range = token.range();
-    match slot {
-        Expected::Ruleset => range = site.ruleset_name(),
-        Expected::Example | Expected::Party if is_string(token) => {}
+    let (expected, token) = (site.slot(), site.token());
+    let range = match expected {
+        Expected::Ruleset => site.ruleset_name(),
+        Expected::Example | Expected::Party if is_string(token) => token.range(),
         _ if is_string(token) || token.text.starts_with(|c: char| c.is_ascii_digit()) => return None,
-        _ => {}
-    }
-    offers.fill(slot);
-    let mut seen = rustc_hash::FxHashSet::default();
-    offers.items.retain(|item| !item.text.is_empty() && seen.insert(item.text.clone()));
-    Some(Completions { range, items: offers.items })
+        _ => token.range(),
+    };
+    let mut completer = Completer { site, items: Vec::new() };
+    completer.add_expected(expected);
+    // Where a text is offered twice, the first and likelier one stays.
+    let mut seen = FxHashSet::default();
+    completer.items.retain(|item| !item.text.is_empty() && seen.insert(item.text.clone()));
+    Some(Completions { range, items: completer.items })
 }
 
-struct Offers<'a> {
+/// Collects the completions for one token, the likeliest first.
+struct Completer<'a> {
     site: Site<'a>,
     items: Vec<Completion>,
 }
 
-impl Offers<'_> {
+impl<'a> Completer<'a> {
+    fn add_expected(&mut self, expected: Expected) {
+        let site = self.site;
+        match expected {
+            Expected::Free | Expected::Path => {}
+            Expected::Keyword(menus) => {
+                for menu in menus {
+                    self.add_menu(menu);
+                }
+            }
+            Expected::Ruleset => {
+                for name in shipped::names().filter(|name| *name != CORE) {
+                    self.add(name, Sort::Ruleset, "");
+                }
+            }
+            Expected::Group => self.add_groups(),
+            Expected::Example => self.add_examples(),
+            Expected::Defined(kind, owner) => self.add_definition_names(kind, owner),
+            Expected::Type => {
+                self.add_menu(Menu::Types);
+                self.add_definitions(|definition| definition.kind() == Kind::Choice);
+            }
+            Expected::Option(Some(key)) => self.add_options(|choice| choice.key() == key),
+            Expected::Option(None) => self.add_options(|_| true),
+            Expected::Label => self.add_labels(),
+            Expected::Operand => self.add_operands(),
+            Expected::Member if site.back(2).is(&["points"]) => {
+                self.add_definitions(|definition| definition.key().space == Space::Bonus);
+            }
+            Expected::Member => {
+                for owner in site.owners() {
+                    self.add_readable_names(Some(owner));
+                }
+            }
+            Expected::Key(thing) => self.add_example_keys(thing),
+            Expected::Datum(Some(key)) => self.add_values_of_type(site.view.type_of(&key)),
+            // A key that is not a fact is most likely `special`, which lists flags.
+            Expected::Datum(None) => self.add_definitions(|definition| {
+                definition.is_stored()
+                    && definition.owner() >= Some(Thing::Unit)
+                    && site.view.type_of(&definition.key()) == Type::FLAG
+            }),
+            Expected::Party => self.add_parties(Thing::from_word(&site.back(1).word())),
+        }
+    }
+
     fn add(&mut self, text: impl Into<String>, sort: Sort, detail: impl Into<String>) {
         self.items.push(Completion { text: text.into(), sort, detail: detail.into() });
     }
 
-    fn keywords(&mut self, words: &[&str]) {
-        words.iter().for_each(|word| self.add(*word, Sort::Keyword, ""));
-    }
-
-    fn fill(&mut self, slot: Expected) {
-        let (site, rulebook) = (self.site, &self.site.view.rulebook);
-        let is_name = site.node().is_some_and(|node| node.name == site.index);
-        match slot {
-            Expected::Free | Expected::Path => {}
-            Expected::Keyword(lists) => lists.iter().for_each(|list| self.keywords(list)),
-            Expected::Ruleset => {
-                shipped::names()
-                    .filter(|name| *name != CORE)
-                    .for_each(|name| self.add(name, Sort::Ruleset, ""));
-            }
-            Expected::Group if site.node().is_some_and(|node| node.is_group()) => {}
-            Expected::Group => {
-                let wanted_on = site.node().is_some_and(|node| node.word == "withdraw");
-                let mut groups: Vec<_> = rulebook.groups.iter().collect();
-                groups.sort_by_key(|group| group.on != wanted_on);
-                groups.into_iter().for_each(|it| self.add(&it.syntax.name.text, Sort::Group, it.title()));
-            }
-            Expected::Example if is_name => {}
-            Expected::Example => {
-                for (origin, example) in rulebook.examples.iter().rev() {
-                    self.add(quoted(&example.title.text), Sort::Example, rulebook.author(*origin));
-                }
-            }
-            Expected::Defined(kind, owner) => self.defined(kind, owner, is_name),
-            Expected::Type => {
-                self.keywords(words::TYPES);
-                self.definitions(|it| it.kind() == Kind::Choice);
-            }
-            Expected::Option(choice) => self.options(|it| choice.as_ref().is_none_or(|key| it.key() == *key)),
-            Expected::Label => self.labels(),
-            Expected::Operand => self.operands(),
-            Expected::Member if site.back(2).is(&["points"]) => {
-                self.definitions(|it| it.key().space == Space::Bonus)
-            }
-            Expected::Member => site.owners().into_iter().for_each(|owner| self.readings(Some(owner))),
-            Expected::Key(thing) => {
-                owners(thing)
-                    .for_each(|owner| self.definitions(|it| it.is_stored() && it.owner() == Some(owner)));
-                self.keywords(match thing {
-                    Thing::Combat => &["expect", "side", "text", "source"],
-                    Thing::Side => &["unit"],
-                    Thing::Unit => &["fighter", "special"],
-                    Thing::Fighter => &["special"],
-                });
-            }
-            Expected::Datum(Some(key)) => self.members_of(site.view.type_of(&key)),
-            Expected::Datum(None) => self.definitions(|it| {
-                it.is_stored()
-                    && it.owner() >= Some(Thing::Unit)
-                    && site.view.type_of(&it.key()) == Type::FLAG
-            }),
-            Expected::Party => self.cast(Thing::from_word(&site.back(1).word())),
+    fn add_menu(&mut self, menu: Menu) {
+        for &phrase in KeywordList::in_menu(menu).as_slice() {
+            self.add(phrase, Sort::Keyword, "");
         }
     }
 
-    fn definitions(&mut self, take: impl Fn(&Definition) -> bool) {
-        for definition in self.site.view.rulebook.definitions.values().filter(|it| take(it)) {
-            let sort = if definition.is_stored() { Sort::Fact } else { Sort::Rule };
-            self.add(definition.name(), sort, format!("{}: {}", definition.kind(), definition.title()));
+    fn definitions(&self) -> impl Iterator<Item = &'a Definition> + use<'a> {
+        self.site.view.rulebook.definitions.values()
+    }
+
+    fn add_definition(&mut self, text: impl Into<String>, definition: &Definition) {
+        let sort = if definition.is_stored() { Sort::Fact } else { Sort::Rule };
+        self.add(text, sort, format!("{}: {}", definition.kind(), definition.title()));
+    }
+
+    fn add_definitions(&mut self, is_wanted: impl Fn(&Definition) -> bool) {
+        for definition in self.definitions().filter(|definition| is_wanted(definition)) {
+            self.add_definition(definition.name(), definition);
         }
     }
 
-    fn defined(&mut self, kind: Kind, owner: Option<Thing>, is_name: bool) {
+    /// Whether the token is the name of the item that it is in.
+    fn is_item_name(&self) -> bool {
+        self.site.node().is_some_and(|node| node.name == self.site.index)
+    }
+
+    /// Adds the groups for a `use` or a `withdraw`. Those that it would change come first.
+    fn add_groups(&mut self) {
         let node = self.site.node();
-        let is_new = is_name && node.is_some_and(|node| node.edit == Edit::Declare);
-        let kind = if is_new && kind == Kind::Next { Kind::Fact } else { kind };
-        if !is_new || node.is_some_and(|node| node.kind() == Some(Kind::Next)) {
-            let start = self.items.len();
-            self.definitions(|it| it.kind() == kind && (it.owner() == owner || owner.is_none()));
-            // With no owner typed yet, each name brings its own.
-            let all = self
-                .site
-                .view
-                .rulebook
-                .definitions
-                .values()
-                .filter(|it| it.kind() == kind && owner.is_none());
-            self.items[start..].iter_mut().zip(all).for_each(|(item, it)| item.text = it.key().to_string());
-        } else if owner.is_none() && matches!(kind, Kind::Fact | Kind::Outcome | Kind::Value) {
-            self.keywords(words::THINGS);
-        }
-        if node.is_some_and(|node| node.kind() == Some(Kind::Sequence)) {
-            self.keywords(&[SCORE]);
-            self.keywords(words::PLACEMENTS);
-        }
-    }
-
-    fn options(&mut self, take: impl Fn(&Definition) -> bool) {
-        let all = self.site.view.rulebook.definitions.values();
-        for choice in all.filter(|it| it.kind() == Kind::Choice && take(it)) {
-            choice.options().into_iter().for_each(|option| self.add(option, Sort::Option, choice.title()));
-        }
-    }
-
-    fn labels(&mut self) {
-        let site = self.site;
-        let is_let = site.back(1).is(&["let"]);
-        if !site.back(1 + usize::from(is_let)).is(&["replace", "drop"]) {
+        // A group's own name is a new one.
+        if node.is_some_and(|node| node.is_group()) {
             return;
         }
-        for labelled in site.definition().into_iter().flat_map(|it| &it.clauses) {
+        let is_withdrawal = node.is_some_and(|node| node.word == "withdraw");
+        let mut groups: Vec<_> = self.site.view.rulebook.groups.iter().collect();
+        groups.sort_by_key(|group| group.on != is_withdrawal);
+        for group in groups {
+            self.add(&group.syntax.name.text, Sort::Group, group.title());
+        }
+    }
+
+    /// Adds the titles that may follow `like`, the latest first.
+    fn add_examples(&mut self) {
+        if self.is_item_name() {
+            return;
+        }
+        let rulebook = &self.site.view.rulebook;
+        for (origin, example) in rulebook.examples.iter().rev() {
+            self.add(string_literal(&example.title.text), Sort::Example, rulebook.author(*origin));
+        }
+    }
+
+    /// Adds what may stand where a definition is named: in a heading, in a sequence, or after `expect warn`.
+    fn add_definition_names(&mut self, kind: Kind, owner: Option<Thing>) {
+        let node = self.site.node();
+        let is_new = self.is_item_name() && node.is_some_and(|node| node.edit == Edit::Declare);
+        if !is_new {
+            self.add_existing(kind, owner);
+        } else if kind == Kind::Next {
+            // A new `next` takes the name of its fact.
+            self.add_existing(Kind::Fact, owner);
+        } else if owner.is_none() && OWNED_KINDS.contains(&kind.word()) {
+            self.add_menu(Menu::Things);
+        }
+        if node.is_some_and(|node| node.kind() == Some(Kind::Sequence)) {
+            self.add(SCORE, Sort::Keyword, "");
+            self.add_menu(Menu::Placements);
+        }
+    }
+
+    /// Adds the definitions of a kind. If no owner has been typed yet, each name comes with its own.
+    fn add_existing(&mut self, kind: Kind, owner: Option<Thing>) {
+        for definition in self.definitions().filter(|definition| definition.kind() == kind) {
+            if owner.is_none() {
+                self.add_definition(definition.key().to_string(), definition);
+            } else if definition.owner() == owner {
+                self.add_definition(definition.name(), definition);
+            }
+        }
+    }
+
+    /// Adds the options of each choice that is wanted.
+    fn add_options(&mut self, is_wanted: impl Fn(&Definition) -> bool) {
+        let choices = self.definitions().filter(|definition| definition.kind() == Kind::Choice);
+        for choice in choices.filter(|choice| is_wanted(choice)) {
+            for option in choice.options() {
+                self.add(option, Sort::Option, choice.title());
+            }
+        }
+    }
+
+    /// Adds the labels that may follow `replace`, `replace let` or `drop`. Any other label is a new one.
+    fn add_labels(&mut self) {
+        let site = self.site;
+        let follows_let = site.back(1).is(&["let"]);
+        let verb = site.back(if follows_let { 2 } else { 1 });
+        if !verb.is(&["replace", "drop"]) {
+            return;
+        }
+        for labelled in site.definition().into_iter().flat_map(|definition| &definition.clauses) {
             let clause =
                 labelled.versions.last().map(|version| version.clause.to_string()).unwrap_or_default();
-            if let Some(label) = labelled.shown_label().filter(|_| !is_let || clause.starts_with("let ")) {
+            if let Some(label) = labelled.shown_label()
+                && (!follows_let || clause.starts_with("let "))
+            {
                 self.add(label, Sort::Label, clause);
             }
         }
         if site.back(1).is(&["replace"]) {
-            self.keywords(&["let"]);
+            self.add("let", Sort::Keyword, "");
         }
     }
 
-    /// What expressions read by name, with this owner.
-    fn readings(&mut self, owner: Option<Thing>) {
-        let view = self.site.view;
-        self.definitions(|it| it.key().space == Space::Reading && it.owner() == owner);
+    /// Adds the names that an expression can read on an owner, or without one.
+    fn add_readable_names(&mut self, owner: Option<Thing>) {
+        let (view, rulebook) = (self.site.view, &self.site.view.rulebook);
+        self.add_definitions(|definition| {
+            definition.key().space == Space::Reading && definition.owner() == owner
+        });
         if owner.is_some() {
-            built_in_names(owner).into_iter().for_each(|name| self.add(name, Sort::Rule, "built in"));
+            for name in built_in_names(owner) {
+                self.add(name, Sort::Rule, "built in");
+            }
         }
-        let is_broken = |key: &&Key| view.rulebook.absent.iter().all(|(_, it)| Key::of(it) != **key);
-        let own = view.declared.iter().filter(|key| key.space == Space::Reading && key.owner == owner);
-        let broken = own.filter(|key| !view.rulebook.definitions.contains_key(*key)).filter(is_broken);
-        broken.for_each(|key| self.add(&key.name, Sort::Rule, ""));
+        // A declaration that is missing from the rulebook for no known reason has a syntax error. Its name is still
+        // worth offering.
+        for key in view.declared.iter().filter(|key| key.space == Space::Reading && key.owner == owner) {
+            let is_broken = !rulebook.definitions.contains_key(key)
+                && rulebook.absent.iter().all(|(_, declaration)| Key::of(declaration) != *key);
+            if is_broken {
+                self.add(&key.name, Sort::Rule, "");
+            }
+        }
     }
 
-    fn members_of(&mut self, of: Type) {
-        match of.scalar {
-            Scalar::Flag => self.keywords(words::FLAGS),
-            Scalar::Thing(thing) => self.cast(Some(thing)),
+    /// Adds what may begin an entry in the braces of a thing.
+    fn add_example_keys(&mut self, thing: Thing) {
+        for owner in key_owners(thing) {
+            self.add_definitions(|definition| definition.is_stored() && definition.owner() == Some(owner));
+        }
+        self.add_menu(match thing {
+            Thing::Combat => Menu::InExample,
+            Thing::Side => Menu::InSide,
+            Thing::Unit => Menu::InUnit,
+            Thing::Fighter => Menu::InFighter,
+        });
+    }
+
+    /// Adds every value of a type, if its values have names.
+    fn add_values_of_type(&mut self, wanted: Type) {
+        match wanted.scalar {
+            Scalar::Flag => self.add_menu(Menu::Flags),
+            Scalar::Thing(thing) => self.add_parties(Some(thing)),
             Scalar::Choice(id) => {
-                let choice = self.site.view.rulebook.definitions[id].key();
-                self.options(|it| it.key() == choice);
+                let key = self.site.view.rulebook.definitions[id].key();
+                self.add_options(|choice| choice.key() == key);
             }
             _ => {}
         }
     }
 
-    fn cast(&mut self, wanted: Option<Thing>) {
-        let here = self.site.sketch.span(self.site.index);
+    /// Adds the sides, units and fighters of the enclosing example, or only those that are one kind of thing.
+    fn add_parties(&mut self, wanted: Option<Thing>) {
+        let being_typed = self.site.sketch.span(self.site.index);
         for Participant { thing, name, span } in self.site.participants() {
-            let is_word = name.starts_with(char::is_alphabetic) && name.chars().all(char::is_alphanumeric);
-            if wanted.is_none_or(|wanted| wanted == thing) && span != here {
-                self.add(if is_word { name.to_owned() } else { quoted(name) }, Sort::Local, thing.word());
+            if wanted.is_none_or(|wanted| wanted == thing) && span != being_typed {
+                let is_word =
+                    name.starts_with(char::is_alphabetic) && name.chars().all(char::is_alphanumeric);
+                self.add(
+                    if is_word { name.to_owned() } else { string_literal(name) },
+                    Sort::Local,
+                    thing.word(),
+                );
             }
         }
     }
 
-    fn operands(&mut self) {
+    fn add_operands(&mut self) {
         let site = self.site;
-        // What is compared with a choice is likely one of its options.
-        let mut operator = site.parent().filter(|open| open.is(&["["])).unwrap_or(site).back(1);
-        let is_compared = operator.is(&["is", "in", "not"]);
-        while operator.is_keyword(&["is", "in", "not"]) {
-            operator = operator.back(1);
+        if let Some(term) = self.compared_term() {
+            self.add_values_of_type(term.type_of_term());
         }
-        if is_compared {
-            self.members_of(operator.type_of_term());
-        }
-        for name in site.locals().into_iter().filter(|name| name.token().start != site.token().start) {
-            self.add(name.word(), Sort::Local, "");
+        for local in site.locals().into_iter().filter(|local| local.token().start != site.token().start) {
+            self.add(local.word(), Sort::Local, "");
         }
         if site.node().is_some_and(|node| node.word == "example") {
-            self.cast(None);
-            self.keywords(if site.back(1).is(&["expect"]) { words::CLAIMS } else { &[] });
+            self.add_parties(None);
+            if site.back(1).is(&["expect"]) {
+                self.add_menu(Menu::Claims);
+            }
         }
+        // The subjects in scope, the smallest first. `enemy`, which is not a thing, is in scope wherever `side` is.
         let subject = site.subject();
-        let in_scope = |name: &&str| Thing::from_word(name).unwrap_or(Thing::Side) <= subject;
-        let subjects = built_in_names(None).into_iter().rev().filter(in_scope);
-        subjects.chain(site.far_end().map(|_| OTHER)).for_each(|name| self.add(name, Sort::Local, ""));
-        self.readings(None);
-        Function::all().for_each(|f| self.add(f.name(), Sort::Function, f.example()));
-        self.keywords(words::OPERANDS);
-        self.options(|_| true);
+        for name in built_in_names(None).into_iter().rev() {
+            if Thing::from_word(name).unwrap_or(Thing::Side) <= subject {
+                self.add(name, Sort::Local, "");
+            }
+        }
+        if site.far_end().is_some() {
+            self.add(OTHER, Sort::Local, "");
+        }
+        self.add_readable_names(None);
+        for function in Function::all() {
+            self.add(function.name(), Sort::Function, function.example());
+        }
+        self.add_menu(Menu::Operands);
+        self.add_options(|_| true);
+    }
+
+    /// Returns the last token of the term that this operand is compared with, as in `TERM is _` or
+    /// `TERM not in [a, _]`.
+    fn compared_term(&self) -> Option<Site<'a>> {
+        const COMPARISON_WORDS: &[&str] = &["is", "in", "not"];
+        let operand_start = self.site.parent().filter(|bracket| bracket.is(&["["])).unwrap_or(self.site);
+        let mut before = operand_start.back(1);
+        if !before.is(COMPARISON_WORDS) {
+            return None;
+        }
+        while before.is_keyword(COMPARISON_WORDS) {
+            before = before.back(1);
+        }
+        Some(before)
     }
 }
 
-fn quoted(text: &str) -> String {
+/// Returns a text as it is written in a rule file, in quotation marks.
+fn string_literal(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "\\\""))
 }

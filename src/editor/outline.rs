@@ -11,55 +11,66 @@ use crate::syntax::token::TokenKind;
 
 #[derive(Serialize)]
 pub struct OutlineEntry {
-    /// As in `value`, `house rule` or `example`.
+    /// Its keyword, such as `value`, `house rule` or `example`.
     pub kind: String,
     pub name: String,
-    /// What is done to it, and its title.
+    /// Its keywords and its title, as in `amend bonus "Rank bonus"`.
     pub detail: String,
     pub range: Range<usize>,
     pub name_range: Range<usize>,
+    /// The entries inside a group.
     pub members: Vec<OutlineEntry>,
 }
 
-/// The declarations, groups and examples of a file, whether or not they parse.
+/// Returns the declarations, groups and examples of a file, whether or not they parse.
 pub fn outline(source: &Source) -> Vec<OutlineEntry> {
-    let sketch = TokenTree::of(source, None);
-    let mut headings: Vec<OutlineEntry> = Vec::new();
-    let mut group = None;
-    for (index, node) in sketch.nodes.iter().enumerate() {
-        let Some(heading) = heading(&sketch, node) else { continue };
-        match headings.last_mut().filter(|_| node.group.is_some() && node.group == group) {
-            Some(last) => last.members.push(heading),
-            None => {
-                headings.push(heading);
-                group = Some(index);
+    let tree = TokenTree::of(source, None);
+    let mut entries: Vec<OutlineEntry> = Vec::new();
+    // The node of the last entry at the top level. The members of a group with no entry go at the top level too.
+    let mut last_top_level = None;
+    for (index, node) in tree.nodes.iter().enumerate() {
+        let Some(entry) = entry(&tree, node) else { continue };
+        match entries.last_mut() {
+            Some(group) if node.group == last_top_level => group.members.push(entry),
+            _ => {
+                entries.push(entry);
+                last_top_level = Some(index);
             }
         }
     }
-    headings
+    entries
 }
 
-fn heading(sketch: &TokenTree<'_>, node: &TokenNode) -> Option<OutlineEntry> {
-    let is_listed = node.kind().is_some() || node.is_group() || ["example", "ruleset"].contains(&&*node.word);
-    let (name, token) = (sketch.as_typed(node.name), sketch.get(node.name));
-    if !is_listed
-        || !node.tokens.contains(&node.name)
-        || token.kind == TokenKind::Sign
-        || name.trim().is_empty()
-    {
+/// Returns the entry for an item, unless it has no name yet or is a line such as `extends`.
+fn entry(tree: &TokenTree<'_>, node: &TokenNode) -> Option<OutlineEntry> {
+    let is_listed = node.kind().is_some() || node.is_group() || matches!(&*node.word, "example" | "ruleset");
+    let (name, name_token) = (tree.as_typed(node.name), tree.get(node.name));
+    let has_name =
+        node.tokens.contains(&node.name) && name_token.kind != TokenKind::Sign && !name.trim().is_empty();
+    if !is_listed || !has_name {
         return None;
     }
-    let parameters = sketch.is(node.name + 1, &["("]).then(|| sketch.inside(node.name + 1).last()).flatten();
-    let title = Some(parameters.unwrap_or(node.name) + 1).filter(|at| is_string(sketch.get(*at)));
     let edit = if node.edit == Edit::Declare { String::new() } else { format!("{} ", node.edit) };
-    let title = title.map(|at| format!(" \"{}\"", sketch.as_typed(at))).unwrap_or_default();
-    let end = node.tokens.clone().map(|index| sketch.get(index).range().end).max()?;
+    let title = title(tree, node).map(|title| format!(" \"{title}\"")).unwrap_or_default();
+    // The last token may be in a hole, and so end before its string does.
+    let end = node.tokens.clone().map(|index| tree.get(index).range().end).max()?;
     Some(OutlineEntry {
         kind: node.word.clone(),
         name: node.owner.map_or_else(|| name.to_owned(), |owner| format!("{owner}.{name}")),
         detail: format!("{edit}{}{title}", node.word),
-        range: sketch.get(node.tokens.start).start..end,
-        name_range: token.range(),
+        range: tree.get(node.tokens.start).start..end,
+        name_range: name_token.range(),
         members: Vec::new(),
     })
+}
+
+/// Returns the string that follows an item's name and any parameters.
+fn title<'a>(tree: &TokenTree<'a>, node: &TokenNode) -> Option<&'a str> {
+    let mut index = node.name + 1;
+    if tree.is(index, &["("])
+        && let Some(closing_bracket) = tree.inside(index).last()
+    {
+        index = closing_bracket + 1;
+    }
+    is_string(tree.get(index)).then(|| tree.as_typed(index))
 }

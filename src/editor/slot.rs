@@ -1,215 +1,258 @@
-//! What kind of name belongs at a place, judged by the words around it.
+//! Decides what kind of word belongs at a token, from the tokens around it.
+//!
+//! Completion uses the answer to choose what to offer, and the other queries use it to resolve a name.
 
-use super::keywords::{self as words, BEFORE_OPERAND};
+use super::keywords::BEFORE_OPERAND;
 use super::sketch::{TokenNode, is_string};
 use super::view::Site;
 use crate::layer::{Key, Space};
 use crate::syntax::ast::{Kind, Thing};
+use crate::syntax::keywords::{CHECKS, EDITS, Menu, NOTES, PARTIES, SWITCHES};
 use crate::syntax::token::TokenKind;
 
-pub type Keywords = Vec<&'static [&'static str]>;
-
+/// What belongs at a token.
 pub enum Expected {
     /// A title, a note, or a name that nothing refers to.
     Free,
-    Keyword(Keywords),
+    /// A keyword from one of these menus.
+    Keyword(Vec<Menu>),
+    /// The name of a shipped ruleset.
     Ruleset,
+    /// The path of a rule file.
     Path,
+    /// The name of a group.
     Group,
+    /// The title of an example.
     Example,
-    /// The name of a definition, outside any expression.
+    /// The name of a definition with this kind and owner, outside any expression.
     Defined(Kind, Option<Thing>),
     Type,
-    /// An option of this choice, or else of any.
+    /// An option of this choice, or of any choice if `None`.
     Option(Option<Key>),
+    /// The label of a clause.
     Label,
     /// The start of a term.
     Operand,
-    /// After a dot.
+    /// The name after a dot.
     Member,
-    /// The start of an entry in an example, for this thing.
+    /// The key of an entry in an example, in the braces of this thing.
     Key(Thing),
-    /// What an entry gives for this fact or outcome.
+    /// The value of an entry in an example, with the fact or outcome that its key names, if it names one.
     Datum(Option<Key>),
     /// The name of a side, unit or fighter in an example.
     Party,
 }
 
 impl Site<'_> {
+    /// Returns what belongs at this token.
     pub fn slot(self) -> Expected {
         let Some(node) = self.node().filter(|node| node.tokens.start != self.index) else {
-            return Expected::Keyword(self.beginnings());
+            return Expected::Keyword(self.item_menus());
         };
-        let last = self.back(1);
-        if self.index == node.tokens.start + 1 && last.is(&["amend", "remove", "optional"]) {
-            return Expected::Keyword(vec![if last.is(&["optional"]) {
-                words::GROUPS
-            } else {
-                words::KINDS
-            }]);
+        let previous = self.back(1);
+        if self.index == node.tokens.start + 1 {
+            if previous.is(&["optional"]) {
+                return Expected::Keyword(vec![Menu::Groups]);
+            }
+            if previous.is(EDITS) {
+                return Expected::Keyword(vec![Menu::Kinds]);
+            }
         }
-        let listed = self.index == node.name || last.is(&[",", "/", "-"]);
+        // A shipped ruleset's name may have `/` and `-` in it, which split it into several tokens.
+        let is_in_name_list = self.index == node.name || previous.is(&[",", "/", "-"]);
         match node.word.as_str() {
-            "example" => self.in_example(node),
-            "extends" | "include" if listed && is_string(self.token()) => Expected::Path,
-            "extends" if listed => Expected::Ruleset,
-            "use" | "withdraw" if listed => Expected::Group,
+            "example" => self.expected_in_example(node),
+            "extends" | "include" if is_in_name_list && is_string(self.token()) => Expected::Path,
+            "extends" if is_in_name_list => Expected::Ruleset,
+            word if is_in_name_list && SWITCHES.contains(&word) => Expected::Group,
             _ if is_string(self.token()) => Expected::Free,
             _ if node.is_group() && self.index == node.name => Expected::Group,
             _ => match node.kind() {
-                Some(kind) => self.in_declaration(node, kind),
+                Some(kind) => self.expected_in_declaration(node, kind),
                 None if self.index <= node.name => Expected::Free,
-                None => Expected::Keyword(self.beginnings()),
+                None => Expected::Keyword(self.item_menus()),
             },
         }
     }
 
-    /// What may begin here, at the top of a file or in a group.
-    fn beginnings(self) -> Keywords {
-        let mut all = vec![words::EDITS, words::KINDS, words::NOTES];
-        all.extend(self.parent().is_none().then_some(words::HEADS));
-        all
-    }
-
-    fn wants_operand(self) -> bool {
-        let last = self.back(1);
-        last.is_keyword(BEFORE_OPERAND)
-            || (last.token().kind == TokenKind::Sign && !last.is(&[")", "]", "{", "}", ":"]))
-    }
-
-    /// Anything inside an expression, or just after one, where `otherwise` may follow it.
-    fn in_expression(self, mut otherwise: Keywords) -> Expected {
-        let last = self.back(1);
-        // `5+` ends a line, and `1..` ends some bounds.
-        let ends_number = (last.is(&["+"]) && self.token().starts_line && self.follows_target())
-            || (last.is(&["."]) && self.back(2).is(&["."]));
-        if last.is(&["."]) && !ends_number {
-            return Expected::Member;
+    /// Returns the menus of what may begin an item here, at the top level or in a group.
+    fn item_menus(self) -> Vec<Menu> {
+        let mut menus = vec![Menu::Items, Menu::Kinds, Menu::Notes];
+        if self.parent().is_none() {
+            menus.push(Menu::TopLevel);
         }
-        if self.wants_operand() && !ends_number {
-            return Expected::Operand;
-        }
-        if self.parent().is_some_and(|open| !open.is(&["{"])) {
-            otherwise.clear();
-        }
-        let ended = last.is(&["{", "}", ":"]) || is_string(last.token());
-        otherwise.extend((!ended).then_some(words::OPERATORS));
-        Expected::Keyword(otherwise)
+        menus
     }
 
-    fn follows_target(self) -> bool {
-        let number = self.back(2).token();
-        number.text.parse::<u32>().is_ok() && number.range().end == self.back(1).token().start
-    }
-
-    fn in_declaration(self, node: &TokenNode, kind: Kind) -> Expected {
-        let last = self.back(1);
+    fn expected_in_declaration(self, node: &TokenNode, kind: Kind) -> Expected {
         if self.index < node.name {
-            return Expected::Keyword(vec![words::THINGS]);
+            return Expected::Keyword(vec![Menu::Things]);
         }
         if self.index == node.name {
             return Expected::Defined(kind, node.owner);
         }
-        let body = node.body.filter(|body| *body < self.index);
-        let in_body = body.is_some_and(|body| self.sketch.around(self.index).any(|open| open == body));
+        let body = node.body.filter(|brace| *brace < self.index);
+        let is_in_body = body.is_some_and(|body| self.sketch.around(self.index).any(|brace| brace == body));
+        if body.is_some() && !is_in_body {
+            return Expected::Keyword(self.item_menus());
+        }
         match kind {
-            _ if body.is_some() && !in_body => Expected::Keyword(self.beginnings()),
-            Kind::Choice if last.is(&["=", ",", "add", "drop"]) => Expected::Option(self.key()),
-            Kind::Choice if in_body => Expected::Keyword(vec![words::OPTIONS, words::NOTES]),
-            Kind::Table if in_body => Expected::Option(None),
-            Kind::Sequence if in_body => Expected::Defined(Kind::Step, None),
-            _ if in_body => self.in_clauses(kind),
-            _ if last.is(&[":"]) || (last.is(&["of"]) && self.back(2).is(&["list"])) => Expected::Type,
-            _ if last.is_keyword(&["each", "best", "per"]) => Expected::Keyword(vec![&words::THINGS[1..]]),
-            _ if self.token().starts_line && !self.wants_operand() => {
-                self.in_expression([self.beginnings(), vec![words::ACTORS]].concat())
-            }
-            Kind::Fact | Kind::Outcome => self.in_expression(vec![words::STORAGE]),
-            Kind::Bonus | Kind::Tiebreak => self.in_expression(vec![words::REACHES]),
-            Kind::Step | Kind::Forbid | Kind::Warn => self.in_expression(vec![words::ACTORS]),
-            _ => self.in_expression(Vec::new()),
+            Kind::Choice if self.back(1).is(&["=", ",", "add", "drop"]) => Expected::Option(self.key()),
+            _ if !is_in_body => self.expected_in_heading(kind),
+            Kind::Choice => Expected::Keyword(vec![Menu::Options, Menu::Notes]),
+            Kind::Table => Expected::Option(None),
+            Kind::Sequence => Expected::Defined(Kind::Step, None),
+            _ => self.expected_in_clauses(kind),
         }
     }
 
-    fn in_clauses(self, kind: Kind) -> Expected {
-        let last = self.back(1);
-        if last.is_keyword(&["replace", "drop", "let"]) || self.next().is(&[":"]) {
+    /// For a token after a declaration's name, and before its body if it has one.
+    fn expected_in_heading(self, kind: Kind) -> Expected {
+        let previous = self.back(1);
+        if previous.is(&[":"]) || (previous.is(&["of"]) && self.back(2).is(&["list"])) {
+            return Expected::Type;
+        }
+        if previous.is_keyword(&["each", "best", "per"]) {
+            return Expected::Keyword(vec![Menu::Parties]);
+        }
+        let menus = match kind {
+            // A new line may begin the next item, or continue this heading.
+            _ if self.token().starts_line && !self.needs_operand() => {
+                [self.item_menus(), vec![Menu::Actors]].concat()
+            }
+            Kind::Fact | Kind::Outcome => vec![Menu::Storage],
+            Kind::Bonus | Kind::Tiebreak => vec![Menu::Reaches],
+            Kind::Step | Kind::Forbid | Kind::Warn => vec![Menu::Actors],
+            _ => Vec::new(),
+        };
+        self.expected_in_expression(menus)
+    }
+
+    fn expected_in_clauses(self, kind: Kind) -> Expected {
+        let previous = self.back(1);
+        if previous.is_keyword(&["replace", "drop", "let"]) || self.next().is(&[":"]) {
             return Expected::Label;
         }
-        let mut all =
-            vec![words::ANY_CLAUSE, if kind == Kind::Step { words::ACTIONS } else { words::AMOUNTS }];
-        if !last.is(&[":"]) {
-            all.push(words::NOTES);
-            all.extend((kind != Kind::Step).then_some(words::MARKS));
-            all.extend((!last.is(&["{"])).then_some(words::TAILS));
+        let mut menus = vec![Menu::Clauses, if kind == Kind::Step { Menu::Actions } else { Menu::Amounts }];
+        let follows_label = previous.is(&[":"]);
+        if !follows_label {
+            menus.push(Menu::Notes);
+            if kind != Kind::Step {
+                menus.push(Menu::Marks);
+            }
+            if !previous.is(&["{"]) {
+                menus.push(Menu::Tails);
+            }
         }
-        self.in_expression(all)
+        self.expected_in_expression(menus)
     }
 
-    fn in_example(self, node: &TokenNode) -> Expected {
-        let last = self.back(1);
-        let body = node.body;
-        let Some(open) = self.parent().filter(|open| body.is_some_and(|body| open.index >= body)) else {
-            return match () {
-                () if self.index == node.name || last.is(&["like"]) => Expected::Example,
-                () if last.is(&["}"]) => Expected::Keyword(self.beginnings()),
-                () => Expected::Keyword(vec![&["like"]]),
+    /// For a token that may be in an expression. `menus` are what may stand here if the expression has ended, or if
+    /// there is none.
+    fn expected_in_expression(self, mut menus: Vec<Menu>) -> Expected {
+        let previous = self.back(1);
+        if !self.follows_end_of_number() {
+            if previous.is(&["."]) {
+                return Expected::Member;
+            }
+            if self.needs_operand() {
+                return Expected::Operand;
+            }
+        }
+        // An expression cannot end inside round or square brackets.
+        if self.parent().is_some_and(|bracket| !bracket.is(&["{"])) {
+            menus.clear();
+        }
+        if !previous.is(&["{", "}", ":"]) && !is_string(previous.token()) {
+            menus.push(Menu::Operators);
+        }
+        Expected::Keyword(menus)
+    }
+
+    /// Whether the previous token is an operator, an opening bracket, or a keyword that an operand follows.
+    fn needs_operand(self) -> bool {
+        let previous = self.back(1);
+        previous.is_keyword(BEFORE_OPERAND)
+            || (previous.token().kind == TokenKind::Sign && !previous.is(&[")", "]", "{", "}", ":"]))
+    }
+
+    /// Whether the previous token only looks like an operator: the plus of a `5+` that ends a line, or the last dot
+    /// of bounds such as `1..`.
+    fn follows_end_of_number(self) -> bool {
+        let (before, symbol) = (self.back(2).token(), self.back(1).token());
+        match symbol.text {
+            "+" => {
+                self.token().starts_line
+                    && before.text.parse::<u32>().is_ok()
+                    && before.range().end == symbol.start
+            }
+            "." => before.text == ".",
+            _ => false,
+        }
+    }
+
+    fn expected_in_example(self, node: &TokenNode) -> Expected {
+        let previous = self.back(1);
+        let is_in_body = |bracket: &Self| node.body.is_some_and(|body| bracket.index >= body);
+        let Some(bracket) = self.parent().filter(is_in_body) else {
+            return if self.index == node.name || previous.is(&["like"]) {
+                Expected::Example
+            } else if previous.is(&["}"]) {
+                Expected::Keyword(self.item_menus())
+            } else {
+                Expected::Keyword(vec![Menu::ExampleHeading])
             };
         };
-        // The braces or square brackets of a datum follow its key and a colon.
-        if open.back(1).is(&[":"]) {
-            let far_end = open.is(&["{"]) && !last.is(&[":"]);
-            return if far_end { Expected::Party } else { Expected::Datum(open.back(2).stored()) };
+        // Brackets after a colon hold an entry's value: a list, or a relation such as `engages: { Orcs: front }`.
+        if bracket.back(1).is(&[":"]) {
+            let is_relation_key = bracket.is(&["{"]) && !previous.is(&[":"]);
+            return if is_relation_key { Expected::Party } else { Expected::Datum(bracket.back(2).stored()) };
         }
-        if last.is(&[":"]) {
+        if previous.is(&[":"]) {
             return Expected::Datum(self.back(2).stored());
         }
-        if last.is_keyword(&words::THINGS[1..]) && open.is(&["{"]) && !self.token().starts_line {
+        if previous.is_keyword(PARTIES) && bracket.is(&["{"]) && !self.token().starts_line {
             return Expected::Party;
         }
-        if last.is_keyword(&["forbid", "warn"]) {
-            return Expected::Defined(Kind::from_word(&last.word()).unwrap_or(Kind::Forbid), None);
+        if previous.is_keyword(CHECKS) {
+            return Expected::Defined(Kind::from_word(&previous.word()).unwrap_or(Kind::Forbid), None);
         }
-        let thing = self.holder();
-        if is_string(self.token()) && last.is(words::NOTES) {
+        if is_string(self.token()) && previous.is(NOTES) {
             return Expected::Free;
         }
+        // Only the example's own braces hold expectations.
+        let thing = self.enclosing_thing();
         if thing != Thing::Combat || self.next().is(&[":"]) {
             return Expected::Key(thing);
         }
-        match self.in_expression(Vec::new()) {
-            Expected::Keyword(_) if open.is(&["{"]) && (self.token().starts_line || last.is(&["{", "}"])) => {
-                Expected::Key(thing)
-            }
-            slot => slot,
+        let may_begin_entry = bracket.is(&["{"]) && (self.token().starts_line || previous.is(&["{", "}"]));
+        match self.expected_in_expression(Vec::new()) {
+            Expected::Keyword(_) if may_begin_entry => Expected::Key(thing),
+            expected => expected,
         }
     }
 
-    /// Whose braces this token of an example stands in.
-    fn holder(self) -> Thing {
-        let open = self.parent().filter(|open| open.is(&["{"]));
-        open.and_then(|open| Thing::from_word(&open.back(2).word())).unwrap_or(Thing::Combat)
+    /// Returns the thing whose braces this token of an example is directly inside.
+    fn enclosing_thing(self) -> Thing {
+        let brace = self.parent().filter(|bracket| bracket.is(&["{"]));
+        brace.and_then(|brace| Thing::from_word(&brace.back(2).word())).unwrap_or(Thing::Combat)
     }
 
-    /// The fact or outcome that this key of an example gives.
+    /// Returns the fact or outcome that this key of an example names. Failing one in the rulebook, a declaration that
+    /// is broken or switched off will do.
     pub fn stored(self) -> Option<Key> {
         let name = crate::combat::fold_key(&self.word());
-        let keys = owners(self.holder()).map(|owner| Key {
-            space: Space::Reading,
-            owner: Some(owner),
-            name: name.clone(),
-        });
-        let keys: Vec<Key> = keys.collect();
-        let is_stored =
-            |key: &&Key| self.view.rulebook.definitions.get(*key).is_some_and(|it| it.is_stored());
-        keys.iter()
-            .find(is_stored)
-            .or_else(|| keys.iter().find(|key| self.view.declared.contains(*key)))
-            .cloned()
+        let candidates: Vec<Key> = key_owners(self.enclosing_thing())
+            .map(|owner| Key { space: Space::Reading, owner: Some(owner), name: name.clone() })
+            .collect();
+        let definitions = &self.view.rulebook.definitions;
+        let is_stored = |key: &&Key| definitions.get(*key).is_some_and(|definition| definition.is_stored());
+        let is_declared = |key: &&Key| self.view.declared.contains(*key);
+        candidates.iter().find(is_stored).or_else(|| candidates.iter().find(is_declared)).cloned()
     }
 }
 
-/// Whose keys may be written on a thing: a unit takes those of its troops too.
-pub fn owners(thing: Thing) -> impl Iterator<Item = Thing> {
+/// Returns the owners whose facts may be given on a thing. A unit takes the facts of its troops too.
+pub fn key_owners(thing: Thing) -> impl Iterator<Item = Thing> {
     std::iter::once(thing).chain((thing == Thing::Unit).then_some(Thing::Fighter))
 }

@@ -11,7 +11,7 @@ use super::convert::{bytes_to_range, position_to_offset};
 use super::workspace::Workspace;
 use crate::diagnostic::{Source, Span};
 use crate::editor::{self, Document, OutlineEntry, Sort};
-use crate::syntax;
+use crate::syntax::{self, ast::Kind};
 
 /// Why a message could not be handled.
 pub struct ProtocolError {
@@ -165,18 +165,23 @@ fn document_symbols(
     Some(to_symbols(editor::outline(document.source()), document.source()).into())
 }
 
+/// Returns the icon for an item that begins with `keyword`.
+fn symbol_kind(keyword: &str) -> SymbolKind {
+    match Kind::from_word(keyword) {
+        Some(Kind::Fact | Kind::Outcome | Kind::Next) => SymbolKind::FIELD,
+        Some(Kind::Value | Kind::Table) => SymbolKind::FUNCTION,
+        Some(Kind::Bonus | Kind::Tiebreak) => SymbolKind::CONSTANT,
+        Some(Kind::Step | Kind::Sequence | Kind::Forbid | Kind::Warn) => SymbolKind::EVENT,
+        Some(Kind::Choice) => SymbolKind::ENUM,
+        None if keyword == "example" => SymbolKind::OBJECT,
+        None => SymbolKind::MODULE,
+    }
+}
+
 fn to_symbols(entries: Vec<OutlineEntry>, source: &Source) -> Vec<lsp::DocumentSymbol> {
     #[allow(deprecated, reason = "the protocol's type has a field that is no longer used")]
     let to_symbol = |entry: OutlineEntry| lsp::DocumentSymbol {
-        kind: match entry.kind.as_str() {
-            "fact" | "outcome" | "next" => SymbolKind::FIELD,
-            "value" | "table" => SymbolKind::FUNCTION,
-            "bonus" | "tiebreak" => SymbolKind::CONSTANT,
-            "step" | "sequence" | "forbid" | "warn" => SymbolKind::EVENT,
-            "choice" => SymbolKind::ENUM,
-            "example" => SymbolKind::OBJECT,
-            _ => SymbolKind::MODULE,
-        },
+        kind: symbol_kind(&entry.kind),
         name: entry.name,
         detail: Some(entry.detail),
         range: bytes_to_range(source, entry.range),

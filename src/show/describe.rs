@@ -6,9 +6,7 @@ use serde::Serialize;
 use crate::layer::{Definition, Group, Key, Labelled, Rulebook, Version};
 use crate::syntax::ast::{Annotation, Declaration, Kind, Mark, Reach, Verb};
 use crate::syntax::commas;
-
-/// The kinds of note that are shown, in reading order.
-const NOTE_KINDS: [&str; 6] = ["question", "answer", "text", "reason", "source", "since"];
+use crate::syntax::keywords::NOTES_IN_READING_ORDER;
 
 /// The text of some notes, by kind.
 pub type NotesByKind = IndexMap<&'static str, String>;
@@ -77,7 +75,7 @@ pub fn definition(rulebook: &Rulebook, definition: &Definition) -> ShownDefiniti
         heading: heading(definition, HeadingDetail::Full),
         origin: rulebook.author(definition.origin),
         place: definition.span().place(),
-        notes: NOTE_KINDS.into_iter().filter_map(note).collect(),
+        notes: NOTES_IN_READING_ORDER.iter().copied().filter_map(note).collect(),
         clauses,
     }
 }
@@ -190,8 +188,9 @@ fn summary(declaration: &Declaration) -> String {
 
 /// Returns the first note of each kind, in reading order.
 pub fn notes(notes: &[Annotation]) -> NotesByKind {
-    NOTE_KINDS
-        .into_iter()
+    NOTES_IN_READING_ORDER
+        .iter()
+        .copied()
         .filter_map(|kind| Some((kind, Annotation::find(notes, kind)?.to_owned())))
         .collect()
 }

@@ -1,4 +1,6 @@
-//! Prints syntax on one line in one spelling, so that equal rules give equal text whatever their layout.
+//! Prints syntax in a canonical form: on one line and in one spelling, so that equal rules give equal text.
+//!
+//! Fingerprints are hashes of this text, so a change to it changes them.
 
 use std::fmt::{self, Display, Formatter};
 
@@ -6,6 +8,7 @@ use super::ast::{
     ActorBinding, Bounds, Clause, Comprehension, Covers, Expr, ExprKind, Literal, Parameter, Storage,
     Template, TemplatePart, TypeName, Verb,
 };
+use super::dash::CANNOT;
 use crate::limits;
 
 /// Joins items with commas.
@@ -13,15 +16,18 @@ pub fn commas<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
-/// Writes `item` after `word`, if there is one.
-fn after(f: &mut Formatter<'_>, word: &str, item: Option<&impl Display>) -> fmt::Result {
-    item.map_or(Ok(()), |item| write!(f, "{word}{item}"))
+/// Writes `prefix` and then `item`, or nothing if there is no item.
+fn write_optional(f: &mut Formatter<'_>, prefix: &str, item: Option<&impl Display>) -> fmt::Result {
+    match item {
+        Some(item) => write!(f, "{prefix}{item}"),
+        None => Ok(()),
+    }
 }
 
-fn arguments(f: &mut Formatter<'_>, arguments: &[Expr]) -> fmt::Result {
+fn write_arguments(f: &mut Formatter<'_>, arguments: &[Expr]) -> fmt::Result {
     match arguments {
         [] => Ok(()),
-        [Expr { kind: ExprKind::Each(each), .. }] => write!(f, "({each})"),
+        [Expr { kind: ExprKind::Each(comprehension), .. }] => write!(f, "({comprehension})"),
         _ => write!(f, "({})", commas(arguments)),
     }
 }
@@ -35,14 +41,16 @@ impl Display for Expr {
             ExprKind::Dice { count, faces } => write!(f, "{count}d{faces}"),
             ExprKind::Previous => f.write_str("previous"),
             ExprKind::Quoted(name) => write!(f, "\"{name}\""),
-            ExprKind::Call { name, arguments: given } => {
-                f.write_str(&name.text).and_then(|()| arguments(f, given))
+            ExprKind::Call { name, arguments } => {
+                f.write_str(&name.text)?;
+                write_arguments(f, arguments)
             }
-            ExprKind::Member { of, name, arguments: given } => {
-                write!(f, "{of}.{}", name.text).and_then(|()| arguments(f, given))
+            ExprKind::Member { of: receiver, name, arguments } => {
+                write!(f, "{receiver}.{}", name.text)?;
+                write_arguments(f, arguments)
             }
             ExprKind::List(items) => write!(f, "[{}]", commas(items)),
-            ExprKind::Each(each) => write!(f, "[{each}]"),
+            ExprKind::Each(comprehension) => write!(f, "[{comprehension}]"),
             ExprKind::Bracketed(inner) => write!(f, "({inner})"),
             ExprKind::Not(inner) => write!(f, "not {inner}"),
             ExprKind::Negate(inner) => write!(f, "-{inner}"),
@@ -65,38 +73,44 @@ impl Display for Comprehension {
             write!(f, "{result} for ")?;
         }
         write!(f, "{} in {}", self.name.text, self.list)?;
-        after(f, " where ", self.filter.as_ref())?;
-        after(f, " by ", (!self.keys.is_empty()).then(|| commas(&self.keys)).as_ref())
+        write_optional(f, " where ", self.filter.as_ref())?;
+        write_optional(f, " by ", (!self.keys.is_empty()).then(|| commas(&self.keys)).as_ref())
     }
 }
 
-/// What the clause does: without its label, and without the words that only explain it.
+/// Prints only what the clause does, without its label or its `because`.
 impl Display for Clause {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (amount, place) = (self.amount.as_ref(), self.place.as_ref());
         self.verb.fmt(f)?;
         match self.verb {
             Verb::Let => {
-                after(f, " ", self.label.as_ref().map(|label| &label.text))?;
-                after(f, " = ", amount)?;
+                write_optional(f, " ", self.label.as_ref().map(|label| &label.text))?;
+                write_optional(f, " = ", amount)?;
             }
-            Verb::Set => after(f, " ", place).and_then(|()| after(f, " to ", amount))?,
-            Verb::Say => after(f, " ", self.words.as_ref())?,
-            _ => after(f, " ", amount).and_then(|()| after(f, " to ", place))?,
+            Verb::Set => {
+                write_optional(f, " ", place)?;
+                write_optional(f, " to ", amount)?;
+            }
+            Verb::Say => write_optional(f, " ", self.words.as_ref())?,
+            _ => {
+                write_optional(f, " ", amount)?;
+                write_optional(f, " to ", place)?;
+            }
         }
-        after(f, " when ", self.when.as_ref())
+        write_optional(f, " when ", self.when.as_ref())
     }
 }
 
 impl Display for Template {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str("\"")?;
-        for piece in &self.0 {
-            match piece {
+        for part in &self.0 {
+            match part {
                 TemplatePart::Text(text) => f.write_str(&text.replace('"', "\\\"").replace('{', "\\{"))?,
                 TemplatePart::Hole { expr, forms: None } => write!(f, "{{{expr}}}")?,
-                TemplatePart::Hole { expr, forms: Some((one, many)) } => {
-                    write!(f, "{{{expr}: {one}|{many}}}")?
+                TemplatePart::Hole { expr, forms: Some((singular, plural)) } => {
+                    write!(f, "{{{expr}: {singular}|{plural}}}")?
                 }
             }
         }
@@ -107,15 +121,15 @@ impl Display for Template {
 impl Display for ActorBinding {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name.text)?;
-        after(f, " in ", self.list.as_ref())?;
-        after(f, " where ", self.filter.as_ref())
+        write_optional(f, " in ", self.list.as_ref())?;
+        write_optional(f, " where ", self.filter.as_ref())
     }
 }
 
 impl Display for Parameter {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name.text)?;
-        after(f, ": ", self.type_name.as_ref())
+        write_optional(f, ": ", self.type_name.as_ref())
     }
 }
 
@@ -128,25 +142,25 @@ impl Display for TypeName {
 impl Display for Storage {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.type_name.fmt(f)?;
-        after(f, " ", self.bounds.as_ref())?;
-        after(f, " per ", self.per.as_ref())?;
-        after(f, " ", self.own.then_some(&"own"))?;
-        after(f, " ", self.mutual.then_some(&"mutual"))
+        write_optional(f, " ", self.bounds.as_ref())?;
+        write_optional(f, " per ", self.per.as_ref())?;
+        write_optional(f, " ", self.own.then_some(&"own"))?;
+        write_optional(f, " ", self.mutual.then_some(&"mutual"))
     }
 }
 
 impl Display for Bounds {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        after(f, "", self.low.as_ref())?;
+        write_optional(f, "", self.low.as_ref())?;
         f.write_str("..")?;
-        after(f, "", self.high.as_ref())
+        write_optional(f, "", self.high.as_ref())
     }
 }
 
 impl Display for Literal {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Number(super::CANNOT) => f.write_str("-"),
+            Self::Number(CANNOT) => f.write_str("-"),
             Self::Number(number) => number.fmt(f),
             Self::Flag(flag) => f.write_str(if *flag { "yes" } else { "no" }),
             Self::Option(name) => f.write_str(name),

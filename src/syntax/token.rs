@@ -1,16 +1,18 @@
-//! Splits any text, broken or not, into words, strings, comments and signs.
+//! A tokenizer that accepts any text, for the code that must read files that do not parse.
+//!
+//! pest reads characters, and does not use these tokens.
 
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
-    /// A run of letters and digits.
+    /// A run of letters, digits and underscores: a keyword, a name, a number or dice.
     Word,
     String,
-    /// A string with no end, taken to the end of its first line.
+    /// A string with no closing quotation mark. The token runs to the end of its first line.
     Unclosed,
     Comment,
-    /// Any other single character.
+    /// Any other single character. `<=` is two tokens.
     Sign,
 }
 
@@ -18,7 +20,9 @@ pub enum TokenKind {
 pub struct Token<'a> {
     pub kind: TokenKind,
     pub text: &'a str,
+    /// Its byte offset in the whole text.
     pub start: usize,
+    /// Whether it is the first token on its line, or in the range that was tokenized.
     pub starts_line: bool,
 }
 
@@ -27,7 +31,7 @@ impl Token<'_> {
         self.start..self.start + self.text.len()
     }
 
-    /// `words` are in lower case.
+    /// Whether it is one of `words`, in any letter case. `words` must be in lower case.
     #[inline]
     pub fn is_any(&self, words: &[&str]) -> bool {
         let first = self.text.bytes().next().map(|byte| byte.to_ascii_lowercase());
@@ -35,11 +39,24 @@ impl Token<'_> {
     }
 }
 
+/// Whether the token `distance` places before `tokens[index]` is one of `words`.
+#[inline]
+pub fn is_preceded_by(tokens: &[Token<'_>], index: usize, distance: usize, words: &[&str]) -> bool {
+    index.checked_sub(distance).is_some_and(|earlier| tokens[earlier].is_any(words))
+}
+
+/// Whether there are as many opening braces as closing ones.
+pub fn has_balanced_braces(tokens: &[Token<'_>]) -> bool {
+    let count = |brace| tokens.iter().filter(|token| token.text == brace).count();
+    count("{") == count("}")
+}
+
+/// Whether a character is white space, or one of the invisible characters that pasted text often has.
 pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
 }
 
-fn is_letter(c: char) -> bool {
+fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
@@ -47,71 +64,94 @@ fn is_quote(c: char) -> bool {
     matches!(c, '"' | '“' | '”' | '„')
 }
 
-/// The tokens other than comments.
-pub fn code(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>> {
-    tokens(text, range).filter(|token| token.kind != TokenKind::Comment)
-}
-
-/// The words and signs in a text, or one for every 16 bytes if that is more. Each byte of a string with holes counts.
+/// Returns how much a text counts towards the limit on the words in a ruleset.
+///
+/// That is its number of tokens, or one for every 16 bytes if that is more. A string with holes counts each of
+/// its bytes, because the holes are parsed too.
 pub fn size(text: &str) -> usize {
-    let size = |token: Token<'_>| match token.kind {
+    let weight = |token: Token<'_>| match token.kind {
         TokenKind::String if token.text.contains('{') => token.text.len(),
         _ => 1,
     };
-    tokens(text, 0..text.len()).map(size).sum::<usize>().max(text.len() / 16)
+    tokens(text, 0..text.len()).map(weight).sum::<usize>().max(text.len() / 16)
 }
 
+/// Returns the tokens in a range of a text, without the comments.
+pub fn code_tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>> {
+    tokens(text, range).filter(|token| token.kind != TokenKind::Comment)
+}
+
+/// Returns the tokens in a range of a text.
 pub fn tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>> {
-    let mut at = range.start;
-    // How far a straight and a curly quotation mark have been found to have no partner, so as not to look again.
-    let mut barren = [0; 2];
+    let mut position = range.start;
+    // A quotation mark before these offsets is known to have no partner. Without them, a text full of unclosed
+    // strings would take quadratic time.
+    let (mut straight_unclosed_until, mut curly_unclosed_until) = (0, 0);
     std::iter::from_fn(move || {
-        let before = &text[at..range.end];
-        let blanks = run_length(before, is_blank);
-        let (start, rest) = (at + blanks, &before[blanks..]);
+        let unread = &text[position..range.end];
+        let blanks = prefix_length(unread, is_blank);
+        let (start, rest) = (position + blanks, &unread[blanks..]);
         let starts_line =
-            at == range.start || before.bytes().take(blanks).any(|byte| matches!(byte, b'\n' | b'\r'));
-        let line_end = || rest.find(['\n', '\r']).unwrap_or(rest.len());
+            position == range.start || unread.bytes().take(blanks).any(|byte| matches!(byte, b'\n' | b'\r'));
+        let line_length = || rest.find(['\n', '\r']).unwrap_or(rest.len());
         let (kind, length) = match rest.chars().next()? {
-            '#' => (TokenKind::Comment, line_end()),
-            c if is_quote(c) && start < barren[usize::from(c != '"')] => (TokenKind::Unclosed, line_end()),
-            c if is_quote(c) => match string_length(rest, c) {
-                Ok(length) => (TokenKind::String, length),
-                Err(searched) => {
-                    barren[usize::from(c != '"')] = start + searched;
-                    (TokenKind::Unclosed, line_end())
+            '#' => (TokenKind::Comment, line_length()),
+            quote if is_quote(quote) => {
+                let unclosed_until =
+                    if quote == '"' { &mut straight_unclosed_until } else { &mut curly_unclosed_until };
+                if start < *unclosed_until {
+                    (TokenKind::Unclosed, line_length())
+                } else {
+                    match scan_string(rest, quote) {
+                        StringEnd::Closed { length } => (TokenKind::String, length),
+                        StringEnd::Unclosed { searched } => {
+                            *unclosed_until = start + searched;
+                            (TokenKind::Unclosed, line_length())
+                        }
+                    }
                 }
-            },
-            c if is_letter(c) => (TokenKind::Word, run_length(rest, is_letter)),
+            }
+            c if is_word_char(c) => (TokenKind::Word, prefix_length(rest, is_word_char)),
             c => (TokenKind::Sign, c.len_utf8()),
         };
-        at = start + length;
+        position = start + length;
         Some(Token { kind, text: &rest[..length], start, starts_line })
     })
 }
 
-/// How many bytes at the start of a text are of one sort. ASCII, the usual case, needs no decoding.
-fn run_length(text: &str, is_sort: impl Fn(char) -> bool) -> usize {
-    let ascii = text.bytes().take_while(|byte| byte.is_ascii() && is_sort(char::from(*byte))).count();
+/// Returns the length in bytes of the longest prefix whose characters all pass a test.
+fn prefix_length(text: &str, test: impl Fn(char) -> bool) -> usize {
+    // ASCII, the usual case, needs no decoding.
+    let ascii = text.bytes().take_while(|byte| byte.is_ascii() && test(char::from(*byte))).count();
     match text.as_bytes().get(ascii) {
-        Some(0x80..) => text.len() - text[ascii..].trim_start_matches(is_sort).len(),
+        Some(0x80..) => text.len() - text[ascii..].trim_start_matches(test).len(),
         _ => ascii,
     }
 }
 
-/// The error is how far the search went.
-fn string_length(text: &str, open: char) -> Result<usize, usize> {
+/// The result of looking for the end of a string, in bytes from its start.
+enum StringEnd {
+    Closed { length: usize },
+    Unclosed { searched: usize },
+}
+
+/// Finds the end of the string that begins `text`. Any quotation mark closes a curly one, but only a straight
+/// mark closes a straight one.
+fn scan_string(text: &str, opening: char) -> StringEnd {
     let mut chars = text.char_indices().skip(1);
-    while let Some((at, c)) = chars.next() {
+    while let Some((offset, c)) = chars.next() {
         if c == '\\' {
             chars.next();
-        } else if c == '"' || (open != '"' && is_quote(c)) {
-            let end = at + c.len_utf8();
-            // On a later line, a quotation mark just before a word opens another string.
-            let before_hole = text[..at].ends_with(' ') && text[end..].starts_with('{');
-            let opens = text[..at].contains('\n') && (text[end..].starts_with(is_letter) || before_hole);
-            return if opens { Err(at) } else { Ok(end) };
+        } else if c == '"' || (opening != '"' && is_quote(c)) {
+            let length = offset + c.len_utf8();
+            let (before, after) = (&text[..offset], &text[length..]);
+            // On a later line, a quotation mark just before a word or a hole is taken to open another string.
+            let is_before_hole = before.ends_with(' ') && after.starts_with('{');
+            if before.contains('\n') && (after.starts_with(is_word_char) || is_before_hole) {
+                return StringEnd::Unclosed { searched: offset };
+            }
+            return StringEnd::Closed { length };
         }
     }
-    Err(text.len())
+    StringEnd::Unclosed { searched: text.len() }
 }

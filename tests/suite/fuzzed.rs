@@ -9,8 +9,9 @@ use crate::support::seeded;
 const WORDS: &str = include_str!("../../fuzz/words.dict");
 
 fn edited(seed: &'static str) -> impl Strategy<Value = Vec<u8>> {
+    let entries = WORDS.lines().filter(|line| !line.starts_with('#'));
     let words: Vec<&str> =
-        WORDS.lines().map(|word| word.trim_matches('"')).filter(|word| !word.contains('\\')).collect();
+        entries.map(|entry| entry.trim_matches('"')).filter(|word| !word.contains('\\')).collect();
     prop::collection::vec((0..5, any::<Index>(), any::<Index>(), any::<char>()), 1..4).prop_map(
         move |edits| {
             let mut pieces: Vec<String> =

@@ -19,7 +19,7 @@ const registry = new Registry({
   loadGrammar: () => Promise.resolve(parseRawGrammar(readFileSync(GRAMMAR, "utf8"), GRAMMAR)),
 });
 
-/** Each piece that has a scope, as `text → scope`, and how deep the last line ends. */
+/** Returns each token that has a scope, as `text → scope`, and the depth of the rule stack after the last line. */
 async function highlight(text: string): Promise<{ pieces: string[]; depth: number }> {
   const grammar = await registry.loadGrammar("source.rankfile");
   assert(grammar);
@@ -35,7 +35,7 @@ async function highlight(text: string): Promise<{ pieces: string[]; depth: numbe
   return { pieces, depth: state.depth };
 }
 
-async function assertHas(text: string, expected: string[]): Promise<void> {
+async function assertHighlights(text: string, expected: string[]): Promise<void> {
   const { pieces } = await highlight(text);
   assert.deepEqual(
     expected.filter((piece) => !pieces.includes(piece)),
@@ -44,7 +44,7 @@ async function assertHas(text: string, expected: string[]): Promise<void> {
 }
 
 void test("the core ruleset is coloured", async () => {
-  await assertHas(readFileSync(join(RULES, "core.rules"), "utf8"), [
+  await assertHighlights(readFileSync(join(RULES, "core.rules"), "utf8"), [
     "ruleset → storage.type",
     "version → keyword.other.header",
     "  amend them but not remove them. → string.quoted.double",
@@ -60,7 +60,7 @@ void test("the core ruleset is coloured", async () => {
 });
 
 void test("a keyword is a plain name as a label and after a dot", async () => {
-  await assertHas("step: GIVES unit.text + 2D6 # when", [
+  await assertHighlights("step: GIVES unit.text + 2D6 # when", [
     "step → entity.name.tag",
     "GIVES → keyword.control",
     "text → variable.other.property",
@@ -69,8 +69,8 @@ void test("a keyword is a plain name as a label and after a dot", async () => {
   ]);
 });
 
-void test("a hole in some words holds an expression", async () => {
-  await assertHas('say "# \\" {unit.size: model|models}" { save: 5+ }', [
+void test("a hole in a string holds an expression", async () => {
+  await assertHighlights('say "# \\" {unit.size: model|models}" { save: 5+ }', [
     '\\" → constant.character.escape',
     "size → variable.other.property",
     ": model|models → string.quoted.double",
@@ -78,8 +78,17 @@ void test("a hole in some words holds an expression", async () => {
   ]);
 });
 
+void test("a keyword that is also a name is told apart by what follows it", async () => {
+  await assertHighlights('next unit.models = unit.size next round for each unit since "1.1"', [
+    "next → storage.type",
+    "next round → keyword.operator.word",
+    "for each → keyword.control",
+    "since → keyword.other.note",
+  ]);
+});
+
 void test("no string or hole is left open in any shipped file", async () => {
-  const files = readdirSync(RULES, { recursive: true, encoding: "utf8" }).filter((it) => it.endsWith(".rules"));
+  const files = readdirSync(RULES, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".rules"));
   assert(files.length > 0);
   for (const file of files) {
     assert.equal((await highlight(readFileSync(join(RULES, file), "utf8"))).depth, 1, file);

@@ -1,12 +1,15 @@
-//! Examples as written. Their keys and values are also what a combat file is read into.
+//! Examples as written. A combat file is read into the same keys and values.
 
 use super::{Annotation, Expr, Kind, Measure, Name, Operator, StringLiteral};
 use crate::diagnostic::Span;
 
+/// A combat, with what the rules are expected to make of it.
 #[derive(Debug)]
 pub struct Example {
     pub title: StringLiteral,
+    /// Whether it is an `odds example`.
     pub odds: bool,
+    /// The title of the example whose combat this one starts from.
     pub like: Option<StringLiteral>,
     pub notes: Vec<Annotation>,
     pub entries: Vec<KeyValue>,
@@ -19,6 +22,7 @@ pub struct Example {
 pub struct Party {
     pub name: StringLiteral,
     pub entries: Vec<KeyValue>,
+    /// A side's units, or a unit's fighters.
     pub members: Vec<Party>,
 }
 
@@ -29,6 +33,7 @@ pub struct KeyValue {
     pub datum: Datum,
 }
 
+/// The value of a key, before it is checked against the type of a fact.
 #[derive(Clone, Debug)]
 pub struct Datum {
     pub value: Data,
@@ -39,13 +44,15 @@ pub struct Datum {
 pub enum Data {
     Null,
     Flag(bool),
-    /// It is read from its span, since `+1` and `1.000` may not mean what TOML takes them for.
+    /// Its value is read from the span, because `+1` and `1.000` may not mean what TOML takes them to mean.
     Number,
+    /// A string. In an example, every single value is text.
     Text(String),
     List(Vec<Datum>),
     Table(Vec<KeyValue>),
 }
 
+/// An `expect` line.
 #[derive(Debug)]
 pub struct Expectation {
     pub claim: Claim,
@@ -54,14 +61,10 @@ pub struct Expectation {
 
 #[derive(Debug)]
 pub enum Claim {
+    /// A condition is true.
     Holds(Expr),
-    /// `tolerance` is half of the last digit written, for a figure that is rounded.
-    Measured {
-        measure: Measure,
-        of: Expr,
-        operator: Operator,
-        figure: f64,
-        tolerance: f64,
-    },
+    /// A chance or an average compares with a figure. For a rounded figure, `tolerance` is half of its last digit.
+    Measured { measure: Measure, of: Expr, operator: Operator, figure: f64, tolerance: f64 },
+    /// The `forbid` or `warn` with this name applies.
     Raises(Kind, Name),
 }

@@ -17,6 +17,7 @@ pub enum ExprKind {
         count: i64,
         faces: i64,
     },
+    /// `previous`: the amount before this clause.
     Previous,
     /// A unit, fighter or side, by its name in quotes.
     Quoted(String),
@@ -25,6 +26,7 @@ pub enum ExprKind {
         name: Name,
         arguments: Vec<Expr>,
     },
+    /// `RECEIVER.NAME`, with its arguments if it has any.
     Member {
         of: Box<Expr>,
         name: Name,
@@ -32,14 +34,16 @@ pub enum ExprKind {
     },
     List(Vec<Expr>),
     Each(Box<Comprehension>),
+    /// Round brackets, kept so that the expression prints as it was written.
     Bracketed(Box<Expr>),
     Not(Box<Expr>),
     Negate(Box<Expr>),
-    /// Operators of one precedence, kept flat so that a long sum is not deep.
+    /// Operands joined by operators of one precedence. It is flat, so that a long sum is not a deep tree.
     Chain {
         first: Box<Expr>,
         rest: Vec<(Operator, Expr)>,
     },
+    /// Each arm is a condition and its result. An `else if` adds an arm, and does not nest.
     If {
         arms: Vec<(Expr, Expr)>,
         otherwise: Box<Expr>,
@@ -47,7 +51,7 @@ pub enum ExprKind {
     Suffixed(Box<Expr>, Suffix),
 }
 
-/// `RESULT for NAME in LIST where FILTER by KEYS`.
+/// `RESULT for NAME in LIST where FILTER by KEYS`. Only `NAME in LIST` is required.
 #[derive(Debug)]
 pub struct Comprehension {
     pub result: Option<Expr>,

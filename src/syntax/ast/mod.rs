@@ -1,24 +1,33 @@
-//! A rule file as written: nothing in it is resolved yet.
+//! The syntax tree: a rule file as written, with no name resolved.
 
+mod enums;
 mod example;
 mod expression;
-mod words;
 
 use std::sync::Arc;
 
+pub use enums::*;
 pub use example::*;
 pub use expression::*;
-pub use words::*;
 
 use crate::diagnostic::Span;
 
+/// Anything at the top level of a file.
 #[derive(Clone, Debug)]
 pub enum Item {
-    Header { name: Name, title: Option<String> },
+    /// `ruleset NAME "TITLE"`.
+    Header {
+        name: Name,
+        title: Option<String>,
+    },
     Version(StringLiteral),
     Extends(Vec<Base>),
     Include(StringLiteral),
-    Switch { on: bool, names: Vec<Name> },
+    /// `use` or `withdraw`, with the names of some groups.
+    Switch {
+        on: bool,
+        names: Vec<Name>,
+    },
     Note(Annotation),
     Group(Arc<GroupDeclaration>),
     Declaration(Arc<Declaration>),
@@ -27,22 +36,24 @@ pub enum Item {
     Bundled(BundledFileHeader),
 }
 
-/// A name, in lower case. Its span has it as typed.
+/// A name, in lower case. The text of its span is the name as it was typed.
 #[derive(Clone, Debug)]
 pub struct Name {
     pub text: String,
     pub span: Span,
 }
 
-/// The contents of a string, or a word whose letter case is kept.
+/// The contents of a string, with its escapes resolved, or a bare word in its original letter case.
 #[derive(Clone, Debug)]
 pub struct StringLiteral {
     pub text: String,
     pub span: Span,
 }
 
+/// What an `extends` names.
 #[derive(Clone, Debug)]
 pub enum Base {
+    /// A shipped ruleset.
     Named(Name),
     Path(StringLiteral),
     Remote(Remote),
@@ -61,7 +72,7 @@ pub struct Remote {
 #[derive(Clone, Debug)]
 pub struct BundleHeader {
     pub fingerprint: StringLiteral,
-    /// The shipped rulesets that it rests on, with their versions.
+    /// The shipped rulesets that it depends on, each with its version.
     pub footings: Vec<(Name, Option<String>)>,
 }
 
@@ -69,29 +80,32 @@ pub struct BundleHeader {
 #[derive(Clone, Debug)]
 pub struct BundledFileHeader {
     pub name: String,
-    /// Paths that the file names, each with the bundled file that it leads to.
+    /// Each path that the file mentions, with the name of the bundled file that it resolves to.
     pub links: Vec<(String, String)>,
     pub span: Span,
 }
 
+/// A note, such as `source "Rulebook, page 73"`.
 #[derive(Clone, Debug)]
 pub struct Annotation {
-    /// `source`, `text`, `reason`, `question` or `answer`.
+    /// One of [`NOTES`](super::keywords::NOTES).
     pub kind: String,
     pub text: String,
 }
 
 impl Annotation {
-    /// The text of the first note of a kind.
+    /// Returns the text of the first note of a kind.
     pub fn find<'a>(notes: &'a [Self], kind: &str) -> Option<&'a str> {
         notes.iter().find(|note| note.kind == kind).map(|note| note.text.as_str())
     }
 }
 
+/// Declarations that are switched on and off together, such as a house rule.
 #[derive(Debug)]
 pub struct GroupDeclaration {
-    /// `ruling`, `erratum`, `house rule` or `special rule`.
+    /// One of [`GROUPS`](super::keywords::GROUPS).
     pub kind: String,
+    /// Whether it is off until something switches it on.
     pub optional: bool,
     pub name: Name,
     pub title: Option<String>,
@@ -100,32 +114,59 @@ pub struct GroupDeclaration {
     pub examples: Vec<Arc<Example>>,
 }
 
-/// A declaration, an amendment or a removal. Each kind fills only the parts that it has.
+/// A declaration, an amendment or a removal. The fields that its kind has no use for are empty.
 #[derive(Debug)]
 pub struct Declaration {
     pub edit: Edit,
     pub kind: Kind,
+    /// The `unit` of `unit.models`.
     pub owner: Option<Thing>,
     /// Its span covers the owner too.
     pub name: Name,
     pub title: Option<String>,
-    /// What a `forbid` or `warn` says.
+    /// The message of a `forbid` or a `warn`.
     pub message: Option<Template>,
     pub parameters: Vec<Parameter>,
     pub storage: Option<Storage>,
     pub reach: Option<Reach>,
+    /// The `for each` of a step or a check.
     pub actors: Option<Vec<ActorBinding>>,
+    /// The `by` of a step, which orders its actors.
     pub keys: Option<Vec<Expr>>,
     pub notes: Vec<Annotation>,
     pub marks: Vec<Mark>,
     pub clauses: Vec<Arc<Clause>>,
     pub cells: Vec<Cell>,
-    /// Options of a choice: added if `true`, and otherwise dropped.
+    /// The options of a choice, each with whether it is added, rather than dropped.
     pub options: Vec<(bool, Name)>,
+    /// The entries of a sequence.
     pub placements: Vec<Placement>,
 }
 
 impl Declaration {
+    /// Returns a declaration with nothing after its name.
+    pub(super) fn empty(edit: Edit, kind: Kind, owner: Option<Thing>, name: Name) -> Self {
+        Self {
+            edit,
+            kind,
+            owner,
+            name,
+            title: None,
+            message: None,
+            parameters: Vec::new(),
+            storage: None,
+            reach: None,
+            actors: None,
+            keys: None,
+            notes: Vec::new(),
+            marks: Vec::new(),
+            clauses: Vec::new(),
+            cells: Vec::new(),
+            options: Vec::new(),
+            placements: Vec::new(),
+        }
+    }
+
     /// Whether it holds notes, and nothing that could change a result.
     pub fn is_only_notes(&self) -> bool {
         let has_heading =
@@ -144,29 +185,33 @@ pub struct Parameter {
     pub type_name: Option<TypeName>,
 }
 
+/// A type as written, such as `number` or `list of units`.
 #[derive(Debug)]
 pub struct TypeName {
+    /// Whether it begins with `list of`.
     pub list: bool,
     pub name: Name,
 }
 
-/// What follows the colon of a fact or outcome.
+/// The type and modifiers of a fact or an outcome: all that is between its colon and its `=`.
 #[derive(Debug)]
 pub struct Storage {
     pub type_name: TypeName,
     pub bounds: Option<Bounds>,
+    /// Set for a relation, which holds a value for each other unit or fighter.
     pub per: Option<Thing>,
     pub own: bool,
     pub mutual: bool,
 }
 
+/// An inclusive range, either end of which may be open.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Bounds {
     pub low: Option<i64>,
     pub high: Option<i64>,
 }
 
-/// One name in a `for each`.
+/// One `NAME in LIST where FILTER` of a `for each`.
 #[derive(Debug)]
 pub struct ActorBinding {
     pub name: Name,
@@ -174,6 +219,7 @@ pub struct ActorBinding {
     pub filter: Option<Expr>,
 }
 
+/// One statement in a body, such as `cap: at most 3 when unit.disrupted`.
 #[derive(Debug)]
 pub struct Clause {
     pub label: Option<Name>,
@@ -185,13 +231,13 @@ pub struct Clause {
     /// The outcome that a `set` or `add` writes.
     pub place: Option<Expr>,
     pub when: Option<Expr>,
-    /// The words of a `because` or a `say`.
+    /// The string of a `because` or a `say`.
     pub words: Option<Template>,
     pub span: Span,
 }
 
 impl Clause {
-    /// A `drop` with no other part.
+    /// Returns a `drop` with no label, for the caller to fill in.
     pub fn bare(span: Span) -> Self {
         Self {
             label: None,
@@ -206,14 +252,18 @@ impl Clause {
     }
 }
 
-/// Words with holes for expressions.
+/// A string with holes for expressions, such as `"{unit.ranks} ranks"`.
 #[derive(Debug)]
 pub struct Template(pub Vec<TemplatePart>);
 
 #[derive(Debug)]
 pub enum TemplatePart {
     Text(String),
-    Hole { expr: Expr, forms: Option<(String, String)> },
+    /// `{EXPR}`, or `{EXPR: SINGULAR|PLURAL}` with the two forms of a noun to count.
+    Hole {
+        expr: Expr,
+        forms: Option<(String, String)>,
+    },
 }
 
 /// One result in a table, with a heading for each dimension.
@@ -224,19 +274,23 @@ pub struct Cell {
     pub span: Span,
 }
 
+/// The heading of a row or a column.
 #[derive(Clone, Debug)]
 pub struct TableHeading {
     pub covers: Covers,
     pub span: Span,
 }
 
+/// The values that a heading matches.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Covers {
     Range(Bounds),
     Any(Vec<Literal>),
+    /// Whatever no other heading matches.
     Otherwise,
 }
 
+/// A value in a table.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Literal {
     Number(i64),
@@ -252,9 +306,16 @@ pub struct Placement {
     pub span: Span,
 }
 
+/// Where a [`Placement`] puts its step.
 #[derive(Debug)]
 pub enum Position {
+    /// Where it stands in the list.
     Listed,
-    Beside { moves: bool, after: bool, anchor: Name },
+    /// `insert` or `move`, and then `after` or `before` another step.
+    Beside {
+        moves: bool,
+        after: bool,
+        anchor: Name,
+    },
     Dropped,
 }

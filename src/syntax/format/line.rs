@@ -2,85 +2,108 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::statement::{At, Joint, Word};
+use super::document::Word;
+use crate::limits;
+use crate::syntax::keywords::BreakKind;
 
 pub const WIDTH: usize = 110;
 pub const INDENT: usize = 2;
 
-/// Text being written. Its last line is still open.
+/// The lines of one statement, while they are being written.
 #[derive(Default)]
-pub struct Lines {
+pub struct LineWriter {
     pub text: String,
+    /// The column at which the last line ends.
     pub column: usize,
-    /// Whether any line has gone past the width.
-    overflows: bool,
-    /// Where a line that carries on from the first begins.
+    /// Whether any line has gone past [`WIDTH`].
+    has_overflowed: bool,
+    /// The least indentation of a continuation line.
     margin: usize,
-    /// The costs of the breaks that this line hangs from.
-    hung: Vec<usize>,
+    /// The costs of the breaks that the current line is nested under, cheapest first. Each adds one indent.
+    enclosing_breaks: Vec<usize>,
 }
 
-/// A statement's words, from `indent`. Lines after the first begin at `margin` or further in.
-pub fn lay(words: &[Word], indent: usize, margin: usize) -> Lines {
-    let start = || Lines { column: indent, margin, ..Lines::default() };
-    let is_commented = |word: &Word| !word.comments.is_empty();
-    let is_set_out = |word: &Word| is_commented(word) || (word.is_at(At::Else) && word.breaks > 0);
-    if words[1..].iter().any(is_set_out) || !start().fits(words) {
-        let mut kept = start();
-        kept.parts(words, |word| is_commented(word) || (word.joint.is_some() && word.breaks > 0), Lines::put);
-        if !kept.overflows {
-            return kept;
+/// Lays out a statement that begins at column `indent`. Its other lines begin at `margin` or further in.
+///
+/// A statement that fits goes on one line, unless it has a comment or its author broke it before an `else`.
+/// Otherwise the author's breaks are kept, if every line then fits. Failing that, it is broken afresh.
+pub fn lay_out(words: &[Word], indent: usize, margin: usize) -> LineWriter {
+    let new_writer = || LineWriter { column: indent, margin, ..LineWriter::default() };
+    let has_authors_break = |word: &Word| word.break_point.is_some() && word.newlines_before > 0;
+    let forces_break =
+        |word: &Word| word.has_comments() || (word.breaks_as(BreakKind::Else) && has_authors_break(word));
+    if words[1..].iter().any(forces_break) || !new_writer().fits(words) {
+        let mut as_written = new_writer();
+        let is_break = |word: &Word| word.has_comments() || has_authors_break(word);
+        as_written.write_split(words, is_break, LineWriter::write_unbroken);
+        if !as_written.has_overflowed {
+            return as_written;
         }
     }
-    let mut fresh = start();
-    fresh.parts(words, is_commented, Lines::fill);
-    fresh
+    let mut filled = new_writer();
+    filled.write_split(words, Word::has_comments, LineWriter::fill);
+    filled
 }
 
-/// The words on one line.
-pub fn joined(words: &[Word]) -> String {
-    let mut line = Lines::default();
-    line.put(words);
-    line.text
+/// Returns the words on one line, however long.
+pub fn join(words: &[Word]) -> String {
+    let mut writer = LineWriter::default();
+    writer.write_unbroken(words);
+    writer.text
 }
 
-impl Lines {
-    /// Whether there is room for the words, the first of which takes no space before it.
+fn total_width(words: &[Word]) -> usize {
+    words.iter().map(Word::width).sum()
+}
+
+impl LineWriter {
+    /// Whether the rest of the line has room for some words, with no space before the first.
     fn fits(&self, words: &[Word]) -> bool {
-        self.column + words.iter().map(Word::width).sum::<usize>() <= WIDTH + usize::from(words[0].spaced)
+        self.column + total_width(words) <= WIDTH + usize::from(words[0].has_space_before)
     }
 
-    /// Starts a line at each word that `breaks` picks.
-    fn parts(&mut self, words: &[Word], breaks: impl Fn(&Word) -> bool, write: fn(&mut Self, &[Word])) {
-        for (index, part) in words.chunk_by(|_, word| !breaks(word)).enumerate() {
+    /// Begins a line at each word that `is_break` picks, and writes each run of words with `write`.
+    fn write_split(
+        &mut self,
+        words: &[Word],
+        is_break: impl Fn(&Word) -> bool,
+        write: fn(&mut Self, &[Word]),
+    ) {
+        for (index, run) in words.chunk_by(|_, word| !is_break(word)).enumerate() {
             if index > 0 {
-                self.carry_on(&part[0]);
+                self.break_before(&run[0]);
             }
-            write(self, part);
+            write(self, run);
         }
     }
 
+    /// Splits words that do not fit at their cheapest break points, and packs as many of the runs on each line as it
+    /// can. A run that is too long for a line of its own is split in the same way.
     fn fill(&mut self, words: &[Word]) {
-        let cheapest = words[1..].iter().filter_map(|word| word.joint).map(Joint::cost).min();
+        let cheapest = words[1..].iter().filter_map(Word::break_cost).min();
         if cheapest.is_none() || self.fits(words) {
-            return self.put(words);
+            return self.write_unbroken(words);
         }
-        let mut is_crowded = false;
-        for (index, part) in words.chunk_by(|_, word| word.joint.map(Joint::cost) != cheapest).enumerate() {
-            let has_room = self.column + part.iter().map(Word::width).sum::<usize>() <= WIDTH;
-            if index > 0 && has_room && !is_crowded && !part[0].is_at(At::Else) {
-                self.write(if part[0].spaced { " " } else { "" });
-            } else if index > 0 {
-                self.carry_on(&part[0]);
+        let mut was_last_run_split = false;
+        for (index, run) in words.chunk_by(|_, word| word.break_cost() != cheapest).enumerate() {
+            if index > 0 {
+                let has_room = self.column + total_width(run) <= WIDTH;
+                if !has_room || was_last_run_split || run[0].breaks_as(BreakKind::Else) {
+                    self.break_before(&run[0]);
+                } else if run[0].has_space_before {
+                    self.write(" ");
+                }
             }
-            is_crowded = !self.fits(part);
-            crate::limits::deeper(|| self.fill(part));
+            was_last_run_split = !self.fits(run);
+            limits::deeper(|| self.fill(run));
         }
     }
 
-    fn put(&mut self, words: &[Word]) {
+    fn write_unbroken(&mut self, words: &[Word]) {
         for (index, word) in words.iter().enumerate() {
-            self.write(if index > 0 && word.spaced { " " } else { "" });
+            if index > 0 && word.has_space_before {
+                self.write(" ");
+            }
             self.write(&word.text);
         }
     }
@@ -88,46 +111,62 @@ impl Lines {
     fn write(&mut self, text: &str) {
         self.text += text;
         self.column += text.width();
-        self.overflows |= self.column > WIDTH;
+        self.has_overflowed |= self.column > WIDTH;
     }
 
-    /// Begins a line for a word, further in than the lines that were broken at a cheaper joint.
-    fn carry_on(&mut self, word: &Word) {
-        let cost = word.joint.map_or(usize::MAX, Joint::cost);
-        self.hung.retain(|outer| *outer < cost);
-        self.column = self.margin + INDENT * self.hung.len();
-        // The parts of an amount that begins a line stay level with it. Only what is in brackets goes further in.
-        self.hung.push(if word.is_at(At::Equals) { At::Title as usize } else { cost });
-        begin_line(&mut self.text, word, self.column, self.column, Blanks::None);
+    /// Begins a line for a word, indented further than the lines that began at cheaper break points.
+    fn break_before(&mut self, word: &Word) {
+        let cost = word.break_cost().unwrap_or(usize::MAX);
+        self.enclosing_breaks.retain(|enclosing| *enclosing < cost);
+        self.column = self.margin + INDENT * self.enclosing_breaks.len();
+        // When an amount begins a line after `=`, its parts stay level with it. Counting that break as dearer than a
+        // sum's means that only still dearer ones, such as those in brackets, go further in.
+        let is_after_equals = word.breaks_as(BreakKind::Equals);
+        self.enclosing_breaks.push(if is_after_equals { BreakKind::Title as usize } else { cost });
+        begin_line(&mut self.text, word, self.column, self.column, KeepBlankLines::None);
     }
 }
 
-/// Where the author's blank lines are kept, around the comments above a word.
+/// Which of the author's blank lines are kept, among the gaps around the comments above a word.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Blanks {
+pub enum KeepBlankLines {
     None,
     All,
-    NotFirst,
-    NotLast,
+    /// For the first statement in a block.
+    ExceptFirst,
+    /// For a closing brace.
+    ExceptLast,
 }
 
-/// Ends the line, writes the comments before a word at `margin`, and begins the word's line at `indent`.
-pub fn begin_line(text: &mut String, word: &Word, margin: usize, indent: usize, blanks: Blanks) {
-    let mut keeps = matches!(blanks, Blanks::All | Blanks::NotLast);
-    let mut begin = |text: &mut String, is_blank: bool, indent: usize| {
-        if !text.is_empty() {
-            *text += if keeps && is_blank { "\n\n" } else { "\n" };
-        }
-        *text += &" ".repeat(indent);
-        keeps = blanks != Blanks::None;
-    };
+/// Ends the current line, writes the comments above a word, and indents the line that the word will begin.
+pub fn begin_line(
+    text: &mut String,
+    word: &Word,
+    comment_indent: usize,
+    indent: usize,
+    keep: KeepBlankLines,
+) {
+    let mut may_keep_blank = matches!(keep, KeepBlankLines::All | KeepBlankLines::ExceptLast);
     for (index, comment) in word.comments.iter().enumerate() {
-        if index == 0 && comment.breaks == 0 && !text.is_empty() {
+        let is_trailing = index == 0 && comment.newlines_before == 0 && !text.is_empty();
+        if is_trailing {
             *text += "  ";
         } else {
-            begin(text, comment.breaks > 1, margin);
+            let newlines = if may_keep_blank && comment.newlines_before > 1 { 2 } else { 1 };
+            new_line(text, newlines, comment_indent);
+            may_keep_blank = keep != KeepBlankLines::None;
         }
         *text += &comment.text;
     }
-    begin(text, word.breaks > 1 && blanks != Blanks::NotLast, indent);
+    may_keep_blank &= keep != KeepBlankLines::ExceptLast;
+    let newlines = if may_keep_blank && word.newlines_before > 1 { 2 } else { 1 };
+    new_line(text, newlines, indent);
+}
+
+/// Writes some line breaks, unless this is the start of the file, and then an indent.
+fn new_line(text: &mut String, newlines: usize, indent: usize) {
+    if !text.is_empty() {
+        text.extend(std::iter::repeat_n('\n', newlines));
+    }
+    text.extend(std::iter::repeat_n(' ', indent));
 }

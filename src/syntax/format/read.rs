@@ -1,240 +1,285 @@
-//! Turns pest's pairs into statements. Comments and unnamed signs are found in the gaps between pairs.
+//! Turns pest's parse tree into statements and words.
+//!
+//! Comments, and the symbols that have no rule of their own, such as `(` and `.`, are not in the parse tree. So the
+//! reader keeps its position in the text, and tokenizes the gap before each pair to find them.
 
 use pest::Parser as _;
 
-use super::statement::{At, Block, Comment, Joint, LineSharing, Statement, Word};
-use super::{string, table};
+use super::document::{Block, BreakPoint, Comment, LineSharing, Statement, Word};
+use super::string::{self, StringStyle};
+use super::table;
 use crate::diagnostic::{Diagnostics, Source};
 use crate::limits;
-use crate::syntax::build::{Pair, keyword};
+use crate::syntax::build::keyword;
+use crate::syntax::chunk;
+use crate::syntax::grammar::{Grammar, Pair, Rule};
+use crate::syntax::keywords::{self, BreakKind};
 use crate::syntax::token::{TokenKind, is_blank, tokens};
-use crate::syntax::{Grammar, Rule, outline};
 
-/// Reads a file that has no syntax error.
+/// Reads a file, which must have no syntax error.
 pub fn file(source: &Source) -> Block {
     let mut reader = StatementReader { text: source.text(), ..StatementReader::default() };
     let mut statements = Vec::new();
-    for chunk in outline::chunks(source, &mut Diagnostics::default()) {
-        reader.offset = chunk.range.start;
-        let items = Grammar::parse(Rule::items, &source.text()[chunk.range]).into_iter().flatten();
-        let items = items.flat_map(Pair::into_inner).filter(|item| item.as_rule() != Rule::EOI);
+    for chunk in chunk::split(source, &mut Diagnostics::default()) {
+        reader.chunk_start = chunk.range.start;
+        let parsed = Grammar::parse(Rule::items, &source.text()[chunk.range]).into_iter().flatten();
+        let items = parsed.flat_map(Pair::into_inner).filter(|item| item.as_rule() != Rule::EOI);
         statements.extend(items.map(|item| reader.statement(item)));
     }
-    reader.advance(source.text().len());
-    Block { statements, closer: reader.word(""), is_short: false }
+    reader.read_gap(source.text().len());
+    Block { statements, closer: reader.finish_word(""), is_inline: false }
 }
 
 #[derive(Default)]
 struct StatementReader<'a> {
+    /// The whole file.
     text: &'a str,
     /// Where the text that pest parsed begins.
-    offset: usize,
+    chunk_start: usize,
     /// How far the text has been read.
-    at: usize,
-    /// The statement so far.
+    position: usize,
+    /// The words of the current statement so far.
     words: Vec<Word>,
+    /// How many brackets are open.
     depth: usize,
-    /// What is known of the next word.
-    next: Word,
-    /// Whether the next word is joined to the last.
-    tight: bool,
+    /// The comments, line breaks and break point that have been gathered for the next word.
+    pending: Word,
+    /// Whether the next word takes no space before it.
+    attach_next: bool,
 }
 
 impl StatementReader<'_> {
     fn statement(&mut self, pair: Pair<'_>) -> Statement {
-        let rule = pair.as_rule();
-        let company = match rule {
+        let sharing = match pair.as_rule() {
             Rule::entry => LineSharing::Entry,
-            Rule::listed => LineSharing::Listed,
-            Rule::party | Rule::placement | Rule::omission => LineSharing::Apart,
+            Rule::listed => LineSharing::Step,
+            Rule::party | Rule::placement | Rule::omission => LineSharing::AloneWithComma,
             _ => LineSharing::Alone,
         };
         let mut parts = pair.clone().into_inner();
-        let is_block = parts.clone().any(|part| part.as_rule() == Rule::open_brace);
-        self.head(pair);
+        self.read_words(pair);
         let words = std::mem::take(&mut self.words);
-        (self.next.joint, self.tight) = (None, false);
-        let brace = parts.find(|part| is_block && part.as_rule() == Rule::open_brace);
-        let block = brace.map(|brace| self.block(self.offset + brace.as_span().start(), parts));
-        Statement { words, block, company }
+        self.pending.break_point = None;
+        self.attach_next = false;
+        let brace = parts.find(|part| part.as_rule() == Rule::open_brace);
+        let block = brace.map(|brace| self.block(self.start_of(&brace), parts));
+        Statement { words, block, sharing }
     }
 
+    /// Reads the pairs that follow an opening brace, which is at `start`.
     fn block<'i>(&mut self, start: usize, parts: impl Iterator<Item = Pair<'i>>) -> Block {
         let mut statements = Vec::new();
-        let (mut rows, mut places) = (Vec::new(), Vec::new());
         let mut closer = Word::default();
+        // A table's rows cannot be aligned until all are read, so each first gets a statement with no text.
+        let (mut rows, mut row_statements) = (Vec::new(), Vec::new());
         for part in parts {
             match part.as_rule() {
-                Rule::comma => self.pass(&part),
+                Rule::comma => self.skip(&part),
                 Rule::close_brace => {
-                    self.pass(&part);
-                    closer = self.word("}");
+                    self.skip(&part);
+                    closer = self.finish_word("}");
                 }
                 Rule::row => {
-                    self.pass(&part);
+                    self.skip(&part);
                     let cells = table::cells(part.as_str());
                     if !cells.is_empty() {
                         rows.push(cells);
-                        places.push(statements.len());
-                        statements.push(Statement { words: vec![self.word("")], ..Statement::default() });
+                        row_statements.push(statements.len());
+                        statements
+                            .push(Statement { words: vec![self.finish_word("")], ..Statement::default() });
                     }
                 }
                 _ => statements.push(limits::deeper(|| self.statement(part))),
             }
         }
-        let is_short = rows.is_empty() && !self.text[start..self.at].contains(['\n', '\r']);
-        for (place, line) in places.into_iter().zip(table::aligned(rows)) {
-            statements[place].words[0].text = line;
+        let is_inline = rows.is_empty() && !self.text[start..self.position].contains(['\n', '\r']);
+        for (index, line) in row_statements.into_iter().zip(table::align(rows)) {
+            statements[index].words[0].text = line;
         }
-        Block { statements, closer, is_short }
+        Block { statements, closer, is_inline }
     }
 
-    /// Reads a pair's words, as far as the brace of its block.
-    fn head(&mut self, pair: Pair<'_>) {
+    /// Reads a pair's words, as far as the opening brace of its block if it has one.
+    fn read_words(&mut self, pair: Pair<'_>) {
         let rule = pair.as_rule();
         let parts: Vec<Pair<'_>> = pair.clone().into_inner().collect();
         if parts.is_empty() || rule == Rule::quantity {
-            return self.leaf(&pair);
+            return self.read_leaf(&pair);
         }
-        let first = parts[0].as_rule();
-        let is_check = parts.iter().take(2).any(|part| part.as_rule() == Rule::kw_check);
-        let is_prose = is_check || rule == Rule::clause || matches!(first, Rule::kw_note | Rule::kw_because);
+        let style = string_style(rule, &parts);
         if rule == Rule::bracketed {
-            self.advance(self.offset + pair.as_span().start());
-            self.at += 1;
-            self.sign("(", true);
+            // Unlike the bracket of a call, this one has a space before it.
+            self.read_gap(self.start_of(&pair));
+            self.position += 1;
+            self.push_symbol("(");
         }
         let mut parts = parts.into_iter().peekable();
-        let mut members = 0;
+        let mut is_first_datum = true;
         while let Some(part) = parts.next() {
             let following = parts.peek().map(Pair::as_rule);
-            // Commas in data are optional, so they are put in afresh.
+            // Commas between data are optional, so the author's are dropped and new ones are put in.
             if matches!(rule, Rule::data | Rule::entries) && !is_punctuation(part.as_rule()) {
-                members += 1;
-                if members > 1 {
-                    self.words.push(Word::plain(",", false));
-                    self.joint(At::Comma);
+                if !is_first_datum {
+                    self.words.push(Word::attached(","));
+                    self.allow_break(BreakKind::Comma);
                 }
+                is_first_datum = false;
             }
             match part.as_rule() {
-                Rule::comma if rule == Rule::data || following.is_none_or(is_punctuation) => self.pass(&part),
+                // A trailing comma is dropped too.
+                Rule::comma if rule == Rule::data || following.is_none_or(is_punctuation) => self.skip(&part),
                 Rule::string => {
-                    if !is_prose && matches!(rule, Rule::declaration | Rule::group | Rule::header) {
-                        self.joint(At::Title);
+                    let has_title = matches!(rule, Rule::declaration | Rule::group | Rule::header);
+                    if has_title && style == StringStyle::Unbroken {
+                        self.allow_break(BreakKind::Title);
                     }
-                    self.string(&part, is_prose);
+                    self.read_string(&part, style);
                 }
                 Rule::word if rule == Rule::type_name => {
-                    self.pass(&part);
-                    self.push(&keyword(&part));
+                    self.skip(&part);
+                    self.push_word(&keyword(&part));
                 }
-                Rule::open_brace => return self.leaf(&part),
+                Rule::open_brace => return self.read_leaf(&part),
                 Rule::equals => {
-                    self.leaf(&part);
+                    self.read_leaf(&part);
                     if following != Some(Rule::options) {
-                        self.joint(At::Equals);
+                        self.allow_break(BreakKind::Equals);
                     }
                 }
-                _ => limits::deeper(|| self.head(part)),
+                _ => limits::deeper(|| self.read_words(part)),
             }
         }
     }
 
-    fn leaf(&mut self, pair: &Pair<'_>) {
-        self.pass(pair);
+    /// Reads a pair that is one word. Names keep their letter case, and all else is put in its standard spelling.
+    fn read_leaf(&mut self, pair: &Pair<'_>) {
+        self.skip(pair);
         let (rule, typed) = (pair.as_rule(), pair.as_str());
         let text = match rule {
             Rule::word | Rule::name | Rule::shipped | Rule::plain => typed.to_owned(),
             Rule::bounds | Rule::quantity => typed.replace(is_blank, "").to_lowercase().replace("in", " in "),
             _ => keyword(pair),
         };
-        if let Some(at) = joint_before(rule, &text) {
-            self.joint(at);
+        if let Some(kind) = break_before(rule, &text) {
+            self.allow_break(kind);
         }
         match rule {
-            Rule::comma | Rule::colon | Rule::close_round | Rule::close_square => self.sign(&text, false),
-            Rule::close_brace => self.sign(&text, true),
-            _ => self.push(&text),
+            Rule::comma | Rule::colon | Rule::close_round | Rule::close_square => self.attach_symbol(&text),
+            Rule::close_brace => self.push_symbol(&text),
+            _ => self.push_word(&text),
         }
         match rule {
-            Rule::comma => self.joint(At::Comma),
-            Rule::prefix => self.tight = text == "-",
-            // `5+` followed by a sign on the same line would read as a sum.
+            Rule::comma => self.allow_break(BreakKind::Comma),
+            Rule::prefix => self.attach_next = text == "-",
+            // With a symbol after it on the same line, `5+` would read as the start of a sum, so it loses its plus.
             Rule::operator if !text.starts_with(char::is_alphabetic) => {
-                let number = self.words.iter_mut().nth_back(1).filter(|word| word.text.ends_with('+'));
-                number.into_iter().for_each(|number| number.text.truncate(number.text.len() - 1));
+                if let [.., operand, _operator] = self.words.as_mut_slice()
+                    && operand.text.ends_with('+')
+                {
+                    operand.text.pop();
+                }
             }
             _ => {}
         }
     }
 
-    fn string(&mut self, pair: &Pair<'_>, is_prose: bool) {
-        self.pass(pair);
-        let mut pieces = string::pieces(pair.as_str(), is_prose).into_iter();
-        self.push(&pieces.next().unwrap_or_default().text);
+    fn read_string(&mut self, pair: &Pair<'_>, style: StringStyle) {
+        self.skip(pair);
+        let mut pieces = string::split(pair.as_str(), style).into_iter();
+        self.push_word(&pieces.next().unwrap_or_default().text);
         self.words.extend(pieces);
     }
 
-    /// Reads up to a pair and steps over it.
-    fn pass(&mut self, pair: &Pair<'_>) {
-        self.advance(self.offset + pair.as_span().start());
-        self.at = self.offset + pair.as_span().end();
+    fn start_of(&self, pair: &Pair<'_>) -> usize {
+        self.chunk_start + pair.as_span().start()
     }
 
-    fn advance(&mut self, to: usize) {
-        for token in tokens(self.text, self.at..to) {
-            self.count_breaks(token.start);
+    /// Reads the gap before a pair, and steps over the pair itself.
+    fn skip(&mut self, pair: &Pair<'_>) {
+        self.read_gap(self.start_of(pair));
+        self.position = self.chunk_start + pair.as_span().end();
+    }
+
+    /// Reads the comments, symbols and line breaks from the current position to `end`.
+    fn read_gap(&mut self, end: usize) {
+        for token in tokens(self.text, self.position..end) {
+            self.count_newlines(token.start);
             if token.kind == TokenKind::Comment {
-                let breaks = std::mem::take(&mut self.next.breaks);
-                self.next.comments.push(Comment { text: token.text.trim_end().to_owned(), breaks });
+                let newlines_before = std::mem::take(&mut self.pending.newlines_before);
+                self.pending
+                    .comments
+                    .push(Comment { text: token.text.trim_end().to_owned(), newlines_before });
+            } else if matches!(token.text, "[" | "{") {
+                self.push_symbol(token.text);
             } else {
-                self.sign(token.text, matches!(token.text, "[" | "{"));
+                self.attach_symbol(token.text);
             }
-            self.at = token.range().end;
+            self.position = token.range().end;
         }
-        self.count_breaks(to);
-        self.at = to;
+        self.count_newlines(end);
+        self.position = end;
     }
 
-    fn count_breaks(&mut self, to: usize) {
-        let gap = &self.text[self.at..to];
-        let breaks = gap.matches('\n').count().max(gap.matches('\r').count());
-        self.next.breaks = self.next.breaks.max(breaks);
+    /// Records the line breaks between the current position and `end`, whichever line ending the file uses.
+    fn count_newlines(&mut self, end: usize) {
+        let gap = &self.text[self.position..end];
+        let newlines = gap.matches('\n').count().max(gap.matches('\r').count());
+        self.pending.newlines_before = self.pending.newlines_before.max(newlines);
     }
 
-    fn sign(&mut self, sign: &str, spaced: bool) {
-        if matches!(sign, ")" | "]" | "}") {
+    /// Adds a symbol with no space before it.
+    fn attach_symbol(&mut self, symbol: &str) {
+        self.attach_next = true;
+        self.push_symbol(symbol);
+    }
+
+    /// Adds a symbol, and keeps count of the open brackets.
+    fn push_symbol(&mut self, symbol: &str) {
+        if matches!(symbol, ")" | "]" | "}") {
             self.depth = self.depth.saturating_sub(1);
-            self.next.joint = None;
+            self.pending.break_point = None;
         }
-        self.tight |= !spaced || (sign == "}" && self.words.last().is_some_and(|last| last.text == "{"));
-        self.push(sign);
-        self.tight = matches!(sign, "(" | "[" | ".");
-        if matches!(sign, "(" | "[" | "{") {
+        let closes_empty_braces = symbol == "}" && self.words.last().is_some_and(|last| last.text == "{");
+        self.attach_next |= closes_empty_braces;
+        self.push_word(symbol);
+        self.attach_next = matches!(symbol, "(" | "[" | ".");
+        if matches!(symbol, "(" | "[" | "{") {
             self.depth += 1;
-            self.joint(At::Bracket);
+            self.allow_break(BreakKind::Bracket);
         }
     }
 
-    fn joint(&mut self, at: At) {
-        self.next.joint = Some(Joint { at, depth: self.depth });
+    /// Lets a line begin with the next word.
+    fn allow_break(&mut self, kind: BreakKind) {
+        self.pending.break_point = Some(BreakPoint { kind, depth: self.depth });
     }
 
-    fn word(&mut self, text: &str) -> Word {
-        let spaced = !std::mem::take(&mut self.tight);
-        Word { text: text.to_owned(), spaced, ..std::mem::take(&mut self.next) }
+    /// Makes a word from its text and all that has been gathered for it.
+    fn finish_word(&mut self, text: &str) -> Word {
+        let has_space_before = !std::mem::take(&mut self.attach_next);
+        Word { text: text.to_owned(), has_space_before, ..std::mem::take(&mut self.pending) }
     }
 
-    fn push(&mut self, text: &str) {
-        let word = self.word(text);
-        // A break after `and`, `+` or the like is moved before it.
-        let is_link = |last: &&mut Word| last.joint.is_some_and(|joint| joint.at.is_link());
-        if let Some(last) = self.words.last_mut().filter(is_link)
-            && word.comments.is_empty()
+    fn push_word(&mut self, text: &str) {
+        let word = self.finish_word(text);
+        // An author's line break after `and`, `+` or the like is moved before it.
+        if let Some(last) = self.words.last_mut()
+            && last.break_point.is_some_and(BreakPoint::is_at_connective)
+            && !word.has_comments()
         {
-            last.breaks = last.breaks.max(word.breaks);
+            last.newlines_before = last.newlines_before.max(word.newlines_before);
         }
         self.words.push(word);
+    }
+}
+
+/// Returns the style of any string among `parts`, which are the children of a `rule`.
+fn string_style(rule: Rule, parts: &[Pair<'_>]) -> StringStyle {
+    let is_check = parts.iter().take(2).any(|part| part.as_rule() == Rule::kw_check);
+    if is_check || matches!(rule, Rule::clause | Rule::note | Rule::because) {
+        StringStyle::Prose
+    } else {
+        StringStyle::Unbroken
     }
 }
 
@@ -242,21 +287,12 @@ fn is_punctuation(rule: Rule) -> bool {
     matches!(rule, Rule::comma | Rule::close_round | Rule::close_square | Rule::close_brace)
 }
 
-fn joint_before(rule: Rule, text: &str) -> Option<At> {
-    Some(match (rule, text) {
-        (
-            Rule::kw_for_each | Rule::reach | Rule::kw_by | Rule::kw_because | Rule::kw_like | Rule::kw_from,
-            _,
-        ) => At::Part,
-        (Rule::kw_when, _) => At::When,
-        (Rule::kw_for | Rule::kw_where | Rule::kw_to, _) => At::Phrase,
-        (Rule::kw_else, _) => At::Else,
-        (Rule::kw_then, _) => At::Then,
-        (Rule::operator, "or") => At::Or,
-        (Rule::operator, "and") => At::And,
-        (Rule::operator, "+" | "-") => At::Sum,
-        (Rule::operator, "*" | "/" | "%") => At::Product,
-        (Rule::operator, _) => At::Comparison,
-        _ => return None,
-    })
+/// Returns the kind of line break that may come before a keyword or an operator.
+fn break_before(rule: Rule, text: &str) -> Option<BreakKind> {
+    match (rule, text) {
+        (Rule::operator, "+" | "-") => Some(BreakKind::Sum),
+        (Rule::operator, "*" | "/" | "%") => Some(BreakKind::Product),
+        (Rule::operator, "<" | "<=" | ">" | ">=") => Some(BreakKind::Comparison),
+        _ => keywords::break_before(rule, text),
+    }
 }

@@ -1,34 +1,34 @@
-// Colours rule files. The library, not this, decides what they mean.
+// Syntax highlighting for rule files. It only splits text into tokens: the library does all the parsing.
 
 import { HighlightStyle, StreamLanguage, type StringStream, syntaxHighlighting } from "@codemirror/language";
 import { tags } from "@lezer/highlight";
 
-/** The grammar's keywords, which vite.config.ts reads from it. */
-declare const KEYWORDS: string[];
+import { keywords } from "./keywords";
 
-const keywords = new Set(KEYWORDS);
-
-interface State {
-  /** What ends the string that is open, since a string may run over several lines. */
-  closer: RegExp | null;
+interface TokenizerState {
+  /** Matches the quotation mark that will close the open string, if there is one. A string may span lines. */
+  closingQuote: RegExp | null;
 }
 
-function restOfString(stream: StringStream, state: State): string {
-  for (let letter = stream.next(); letter; letter = stream.next()) {
-    if (letter === "\\") stream.next();
-    else if (state.closer?.test(letter)) {
-      state.closer = null;
+/** Consumes the open string, as far as its end or the end of the line. */
+function readString(stream: StringStream, state: TokenizerState): string {
+  for (let char = stream.next(); char; char = stream.next()) {
+    if (char === "\\") stream.next();
+    else if (state.closingQuote?.test(char)) {
+      state.closingQuote = null;
       break;
     }
   }
   return "string";
 }
 
-function token(stream: StringStream, state: State): string | null {
-  if (!state.closer && stream.eat(/["“”„]/)) state.closer = stream.current() === '"' ? /"/ : /["“”„]/;
-  if (state.closer) return restOfString(stream, state);
+/** Consumes one token, and returns its highlight tag. */
+function readToken(stream: StringStream, state: TokenizerState): string | null {
+  if (!state.closingQuote && stream.eat(/["“”„]/)) state.closingQuote = stream.current() === '"' ? /"/ : /["“”„]/;
+  if (state.closingQuote) return readString(stream, state);
   if (stream.match(/^#.*/)) return "comment";
   if (stream.match(/^(\d*d\d+|\d+(\.\d+)?|yes|no)\b/i)) return "number";
+  // A word next to a dot is a member or its owner, even if it is spelt like a keyword.
   if (stream.match(/^\.[\p{L}_][\p{L}\d_]*/u)) return null;
   if (stream.match(/^[\p{L}_][\p{L}\d_]*/u)) {
     const isOwner = stream.peek() === ".";
@@ -39,13 +39,13 @@ function token(stream: StringStream, state: State): string | null {
   return null;
 }
 
-const rules = StreamLanguage.define<State>({
-  startState: () => ({ closer: null }),
-  token,
+const rulesLanguage = StreamLanguage.define<TokenizerState>({
+  startState: () => ({ closingQuote: null }),
+  token: readToken,
   languageData: { commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", "[", "{", '"'] } },
 });
 
-const colours = HighlightStyle.define([
+const highlightStyle = HighlightStyle.define([
   { tag: tags.keyword, class: "code-keyword" },
   { tag: tags.string, class: "code-string" },
   { tag: tags.comment, class: "code-comment" },
@@ -53,4 +53,4 @@ const colours = HighlightStyle.define([
   { tag: tags.labelName, class: "code-label" },
 ]);
 
-export const language = [rules, syntaxHighlighting(colours)];
+export const language = [rulesLanguage, syntaxHighlighting(highlightStyle)];

@@ -1,0 +1,66 @@
+//! Parses a whole file, one chunk at a time.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::ast::Item;
+use super::token::code_tokens;
+use super::{chunk, recovery};
+use crate::diagnostic::{Diagnostic, Diagnostics, Source};
+use crate::limits;
+
+/// Parses a rule file. Broken declarations are reported and left out.
+pub fn parse(source: &Source, diagnostics: &mut Diagnostics) -> Vec<Item> {
+    if is_another_format(source.text()) {
+        let error = Diagnostic::error("no_header", format!("{} is not a rule file", source.name()));
+        let help =
+            "a rule file is plain text that begins with a `ruleset` line; a combat file is for `resolve`";
+        diagnostics.push(error.help(help));
+        return Vec::new();
+    }
+    let with_examples = true;
+    parse_some(source, with_examples, diagnostics)
+}
+
+/// Whether a text looks like a combat file, JSON or a web page.
+fn is_another_format(text: &str) -> bool {
+    let begins_as_toml = code_tokens(text, 0..text.len()).take(2).any(|token| token.is_any(&["=", "["]));
+    (begins_as_toml && text.contains("[[unit]]")) || text.starts_with(['{', '<'])
+}
+
+/// Parses a text that is known to be a rule file, optionally skipping its examples.
+///
+/// Examples are a third of a shipped file, and no combat needs them. Skipping is only an optimisation, so an
+/// example that is laid out unusually may be parsed anyway.
+pub fn parse_some(source: &Source, with_examples: bool, diagnostics: &mut Diagnostics) -> Vec<Item> {
+    let text = source.text();
+    if text.len() > limits::RULE_BYTES {
+        let message =
+            format!("{} is larger than the limit of {} MiB", source.name(), limits::RULE_BYTES >> 20);
+        diagnostics
+            .push(Diagnostic::error("limit", message).help("split it into several files with `include`"));
+        return Vec::new();
+    }
+    let is_skipped = |range: &Range<usize>| !with_examples && is_example(&text[range.clone()]);
+    let mut items = Vec::new();
+    for mut chunk in chunk::split(source, diagnostics) {
+        if is_skipped(&chunk.range) {
+            continue;
+        }
+        if diagnostics.is_full() {
+            break;
+        }
+        let mut chunk_text = Cow::from(&text[chunk.range.clone()]);
+        // A group's examples come last, so the group can be closed where they begin.
+        if let Some(example) = chunk.members.iter().rev().take_while(|member| is_skipped(member)).last() {
+            chunk.range.end = example.start + 1;
+            chunk_text = Cow::from(text[chunk.range.start..example.start].to_owned() + "}");
+        }
+        items.extend(recovery::parse_chunk(source, &chunk, chunk_text, diagnostics));
+    }
+    items
+}
+
+fn is_example(item: &str) -> bool {
+    (item.starts_with("example ") || item.starts_with("odds ")) && item.trim_end().ends_with('}')
+}
