@@ -29,7 +29,7 @@ pub use analysis::Analysis;
 pub use builtin::{Function, OTHER, built_in_member_type, built_in_names};
 pub use effects::Moment;
 pub use ir::{Access, Best, Binder, Body, Clause, Expr, Fold, Fragment, Navigation};
-pub use program::{Program, Stored};
+pub use program::{Program, Stored, TableCell};
 pub use query::Query;
 pub use scope::Participants;
 pub use type_table::TypeTable;
