@@ -1,10 +1,10 @@
-//! The shipped rulesets and cookbook packs, with their optional rules.
+//! Lists the shipped rulesets and cookbook packs, with their optional rules.
 
 use serde::Serialize;
 
 use crate::diagnostic::Diagnostics;
 use crate::diagnostic::words::title_from;
-use crate::load::{self, Loader, shipped};
+use crate::load::{self, Layer, Loader, Stack, shipped};
 use crate::report::page::{ACCENT, BOLD, DIM, PLAIN, Page, Printable, cell};
 use crate::results::FORMAT;
 use crate::syntax::ast::{Annotation, Item};
@@ -16,92 +16,88 @@ pub struct Catalogue {
     pub cookbook: Vec<CatalogueEntry>,
 }
 
+/// One shipped ruleset or pack.
 #[derive(Serialize)]
 pub struct CatalogueEntry {
     pub name: String,
     pub title: Option<String>,
     pub version: Option<String>,
+    /// Its `text` note, which describes it.
     pub text: Option<String>,
-    /// Whether it is a whole game, as one that cites a book is. The others are only there to be extended.
+    /// Whether it is a whole game: it cites a book, or extends a ruleset that does. The others exist to be extended.
     pub playable: bool,
     /// The groups that it declares and leaves off.
-    pub optional: Vec<Optional>,
+    pub optional: Vec<OptionalGroup>,
 }
 
 #[derive(Serialize)]
-pub struct Optional {
+pub struct OptionalGroup {
     pub name: String,
     pub kind: String,
     pub title: String,
 }
 
+/// Loads every shipped ruleset. Each list has the playable ones first, and is otherwise in order of name.
 pub fn catalogue(loader: &dyn Loader) -> Result<Catalogue, Diagnostics> {
     let names: Vec<String> = shipped::names().map(str::to_owned).collect();
     let mut diagnostics = Diagnostics::default();
     let Some(stack) = load::load(&names, loader, &mut diagnostics) else { return Err(diagnostics) };
-    let mut entries = Vec::new();
-    for layer in stack.roots.iter().map(|root| &stack.layers[*root]) {
-        let optional = |item: &Item| match item {
-            Item::Group(group) if group.optional => Some(Optional {
-                name: group.name.text.clone(),
-                kind: group.kind.clone(),
-                title: group.title.clone().unwrap_or_else(|| title_from(&group.name.text)),
-            }),
-            _ => None,
-        };
-        let name = shipped::name_of(&layer.files[0]);
-        entries.push(CatalogueEntry {
-            name: name.to_owned(),
-            title: layer.title.clone(),
-            version: layer.version.clone(),
-            text: Annotation::find(&layer.notes, "text").map(str::to_owned),
-            playable: layer
-                .ancestors
-                .iter()
-                .map(|base| &stack.layers[*base])
-                .chain([layer])
-                .any(|it| Annotation::find(&it.notes, "source").is_some()),
-            optional: layer.items.iter().filter_map(optional).collect(),
-        });
-    }
+    let mut entries: Vec<_> =
+        stack.roots.iter().map(|root| CatalogueEntry::new(&stack, &stack.layers[*root])).collect();
     entries.sort_by(|a, b| (!a.playable, &a.name).cmp(&(!b.playable, &b.name)));
     let (cookbook, rulesets) =
         entries.into_iter().partition(|entry| entry.name.starts_with(shipped::COOKBOOK));
     Ok(Catalogue { format: FORMAT, rulesets, cookbook })
 }
 
+impl CatalogueEntry {
+    fn new(stack: &Stack, layer: &Layer) -> Self {
+        let cites_a_book = |layer: &Layer| Annotation::find(&layer.notes, "source").is_some();
+        Self {
+            name: shipped::name_of(&layer.files[0]).to_owned(),
+            title: layer.title.clone(),
+            version: layer.version.clone(),
+            text: Annotation::find(&layer.notes, "text").map(str::to_owned),
+            playable: cites_a_book(layer)
+                || layer.ancestors.iter().any(|base| cites_a_book(&stack.layers[*base])),
+            optional: layer.items.iter().filter_map(OptionalGroup::from_item).collect(),
+        }
+    }
+}
+
+impl OptionalGroup {
+    fn from_item(item: &Item) -> Option<Self> {
+        let Item::Group(group) = item else { return None };
+        group.optional.then(|| Self {
+            name: group.name.text.clone(),
+            kind: group.kind.clone(),
+            title: group.title.clone().unwrap_or_else(|| title_from(&group.name.text)),
+        })
+    }
+}
+
 impl Printable for Catalogue {
     fn write(&self, page: &mut Page) {
-        let playable = |playable: bool| {
-            self.rulesets.iter().filter(|entry| entry.playable == playable).collect::<Vec<_>>()
-        };
-        let sections = [
-            ("Rulesets", playable(true)),
-            ("What they build on", playable(false)),
-            ("Cookbook packs", self.cookbook.iter().collect()),
-        ];
-        for (title, entries) in sections.into_iter().filter(|(_, entries)| !entries.is_empty()) {
-            page.say(0, title, BOLD);
-            let mut rows = Vec::new();
-            for entry in entries {
-                rows.push(vec![
-                    cell(&entry.name, ACCENT),
-                    cell(entry.title.as_deref().unwrap_or_default(), PLAIN),
-                ]);
-                rows.extend(
-                    entry
-                        .optional
-                        .iter()
-                        .map(|it| vec![cell(format!("  --with {}", it.name), DIM), cell(&it.title, DIM)]),
-                );
-            }
-            page.table(2, &rows);
-            page.gap();
+        write_section(page, "Rulesets", self.rulesets.iter().filter(|entry| entry.playable));
+        write_section(page, "What they build on", self.rulesets.iter().filter(|entry| !entry.playable));
+        write_section(page, "Cookbook packs", self.cookbook.iter());
+        let hint = "Name one with `--rules`. A ruleset also has the optional rules of those that it extends.";
+        page.say(0, hint, DIM);
+    }
+}
+
+/// Writes a table of entries under a title. Writes nothing if there are none.
+fn write_section<'a>(page: &mut Page, title: &str, entries: impl Iterator<Item = &'a CatalogueEntry>) {
+    let mut rows = Vec::new();
+    for entry in entries {
+        rows.push(vec![cell(&entry.name, ACCENT), cell(entry.title.as_deref().unwrap_or_default(), PLAIN)]);
+        for group in &entry.optional {
+            rows.push(vec![cell(format!("  --with {}", group.name), DIM), cell(&group.title, DIM)]);
         }
-        page.say(
-            0,
-            "Name one with `--rules`. A ruleset also has the optional rules of those that it extends.",
-            DIM,
-        );
+    }
+    if !rows.is_empty() {
+        page.say(0, title, BOLD);
+        page.table(2, &rows);
+        page.gap();
     }
 }

@@ -1,4 +1,4 @@
-//! JSON Schemas: of each result, and of the combat files that a ruleset reads.
+//! Writes JSON Schemas: for each type of result, and for the combat files that a ruleset reads.
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -10,106 +10,133 @@ use crate::limits;
 use crate::run::Rules;
 use crate::syntax::ast::{Kind, Thing};
 
-/// The draft that editors support best.
-const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
+/// The version of JSON Schema that editors support best.
+const DIALECT: &str = "http://json-schema.org/draft-07/schema#";
 
+/// Returns the schema of the JSON that a result type is written as.
 pub fn result<T: JsonSchema>() -> Value {
     SchemaSettings::draft07().for_serialize().into_generator().into_root_schema_for::<T>().to_value()
 }
 
-/// It describes the tidy spelling of each key and value. The reader takes others too.
+/// Returns the schema of a combat file under some rules.
+///
+/// It describes the canonical spelling of each key and value. The reader accepts other spellings too.
 pub fn combat(rules: &Rules) -> Value {
     let program = rules.program();
-    let words = |description: &str| json!({ "description": description, "type": "string", "minLength": 1 });
-    let defined = |name: &str| json!({ "$ref": format!("#/definitions/{name}") });
     let notes = json!({ "description": "For the reader. It changes nothing." });
-    let names =
+    let ruleset =
         json!({ "description": "A shipped ruleset, or a path from this file's folder.", "type": "string" });
-    let own = json!({
+    let combat_keys = json!({
         "$schema": { "type": "string" },
-        "title": words("Printed above the result."),
+        "title": nonempty_string("Printed above the result."),
         "notes": notes,
-        "rules": one_or_many(names),
-        "side": { "description": "Each side's own keys, by its name.", "type": "object", "additionalProperties": defined("side") },
-        "unit": { "type": "array", "items": defined("unit"), "minItems": 2, "maxItems": limits::UNITS },
+        "rules": one_or_many(ruleset),
+        "side": {
+            "description": "Each side's own keys, by its name.",
+            "type": "object",
+            "additionalProperties": reference("side"),
+        },
+        "unit": { "type": "array", "items": reference("unit"), "minItems": 2, "maxItems": limits::UNITS },
     });
-    let unit = json!({
-        "name": words("The unit's name, which no other unit has."),
-        "side": words("The name of its side, which allies share."),
+    let unit_keys = json!({
+        "name": nonempty_string("The unit's name, which no other unit has."),
+        "side": nonempty_string("The name of its side, which allies share."),
         "notes": notes,
-        "fighter": one_or_many(defined("fighter")),
+        "fighter": one_or_many(reference("fighter")),
     });
-    let fighter = json!({ "name": words("The fighter's name."), "notes": notes });
-    let table = |own, owners, required| table(program, own, owners, required);
-    let mut top = table(own, &[Thing::Combat], &["unit"]);
-    top["definitions"] = json!({
-        "side": table(json!({}), &[Thing::Side], &[]),
-        "unit": table(unit, &[Thing::Unit, Thing::Fighter], &["name", "side"]),
-        "fighter": table(fighter, &[Thing::Fighter], &["name"]),
-    });
+    let fighter_keys = json!({ "name": nonempty_string("The fighter's name."), "notes": notes });
+
     let mut schema =
-        entries(json!({ "$schema": DRAFT, "title": format!("A combat under {}", rules.identity().name) }));
-    schema.extend(entries(top));
+        into_map(json!({ "$schema": DIALECT, "title": format!("A combat under {}", rules.identity().name) }));
+    schema.extend(into_map(table_schema(program, combat_keys, &[Thing::Combat], &["unit"])));
+    let definitions = json!({
+        "side": table_schema(program, json!({}), &[Thing::Side], &[]),
+        // A unit's table also holds the keys of its troops.
+        "unit": table_schema(program, unit_keys, &[Thing::Unit, Thing::Fighter], &["name", "side"]),
+        "fighter": table_schema(program, fighter_keys, &[Thing::Fighter], &["name"]),
+    });
+    schema.insert("definitions".to_owned(), definitions);
     schema.into()
 }
 
-fn entries(object: Value) -> Map<String, Value> {
+fn into_map(object: Value) -> Map<String, Value> {
     if let Value::Object(entries) = object { entries } else { Map::new() }
 }
 
-fn one_or_many(one: Value) -> Value {
-    json!({ "anyOf": [one, { "type": "array", "items": one }] })
+fn nonempty_string(description: &str) -> Value {
+    json!({ "description": description, "type": "string", "minLength": 1 })
 }
 
-/// A table with its `own` keys, and those of its owners. The first owner to have a key takes it.
-fn table(program: &Program, own: Value, owners: &[Thing], required: &[&str]) -> Value {
-    let (mut keys, mut flags) = (entries(own), Vec::new());
+fn reference(definition: &str) -> Value {
+    json!({ "$ref": format!("#/definitions/{definition}") })
+}
+
+fn one_or_many(item: Value) -> Value {
+    json!({ "anyOf": [item, { "type": "array", "items": item }] })
+}
+
+/// The schema of a table that has `built_in` keys, and the facts and outcomes of `owners`. Where two keys have the
+/// same name, the earlier wins.
+fn table_schema(program: &Program, built_in: Value, owners: &[Thing], required: &[&str]) -> Value {
+    let mut properties = into_map(built_in);
+    let mut flags = Vec::new();
     for owner in owners {
-        for id in
-            program.of_kind(&[Kind::Fact, Kind::Outcome]).filter(|id| !program.rulebook.is_shadowed(*id))
-        {
+        for id in program.of_kind(&[Kind::Fact, Kind::Outcome]) {
+            let Some(stored) = program.checked[id].stored else { continue };
             let name = program.rulebook.definitions[id].name();
-            if let Some(stored) =
-                program.checked[id].stored.filter(|it| it.owner == *owner && !keys.contains_key(name))
-            {
-                keys.insert(name.to_owned(), key(program, id, stored));
-                flags.extend(program.is_plain_flag(id).then_some(name));
+            if stored.owner != *owner || program.rulebook.is_shadowed(id) || properties.contains_key(name) {
+                continue;
+            }
+            properties.insert(name.to_owned(), key_schema(program, id, stored));
+            if program.is_plain_flag(id) {
+                flags.push(name);
             }
         }
     }
     if !flags.is_empty() {
-        // Any words pass, since a rule's name may have spaces, and one string may name several.
+        // The `enum` is for completion. Any string is valid, since a name may have spaces and one string may hold several.
         let mut special = one_or_many(json!({ "anyOf": [{ "enum": flags }, { "type": "string" }] }));
         special["description"] = json!("Flags to set, by name.");
-        keys.insert("special".to_owned(), special);
+        properties.insert("special".to_owned(), special);
     }
-    json!({ "type": "object", "properties": keys, "required": required, "additionalProperties": false })
+    json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
 }
 
-fn key(program: &Program, id: DefId, stored: Stored) -> Value {
-    let (definition, of) = (&program.rulebook.definitions[id], program.checked[id].signature.result);
-    let (low, high) = stored.range().into_inner();
-    let mut schema = match of.scalar {
-        Scalar::Flag => json!({ "enum": [true, false, "yes", "no"] }),
-        Scalar::Choice(choice) => json!({ "enum": program.rulebook.definitions[choice].options() }),
-        Scalar::Thing(_) => json!({ "type": "string" }),
-        _ if stored.is_target => {
-            json!({ "type": ["integer", "string"], "minimum": low.max(1), "maximum": high, "pattern": "^([0-9]+[+]?|-)$" })
-        }
-        _ => json!({ "type": "integer", "minimum": low, "maximum": high }),
-    };
-    if of.list {
+/// The schema of the value of one fact or outcome.
+fn key_schema(program: &Program, id: DefId, stored: Stored) -> Value {
+    let definition = &program.rulebook.definitions[id];
+    let value_type = program.checked[id].signature.result;
+    let mut schema = scalar_schema(program, value_type.scalar, stored);
+    if value_type.list {
         schema = one_or_many(schema);
     }
     if stored.per.is_some() {
         let by_name = json!({ "type": "object", "additionalProperties": schema });
-        let short =
+        // In place of the table, `engages` takes the enemies' names, and any other `per` fact takes a bare value.
+        let shorthand =
             if id == program.core.engages { one_or_many(json!({ "type": "string" })) } else { schema };
-        schema = json!({ "anyOf": [by_name, short] });
+        schema = json!({ "anyOf": [by_name, shorthand] });
     }
     schema["title"] = json!(definition.title());
     if let Some(text) = definition.note("text") {
         schema["description"] = json!(text);
     }
     schema
+}
+
+fn scalar_schema(program: &Program, scalar: Scalar, stored: Stored) -> Value {
+    let (low, high) = stored.range().into_inner();
+    match scalar {
+        Scalar::Flag => json!({ "enum": [true, false, "yes", "no"] }),
+        Scalar::Choice(choice) => json!({ "enum": program.rulebook.definitions[choice].options() }),
+        Scalar::Thing(_) => json!({ "type": "string" }),
+        // A target number may also be written as "4+" or "-".
+        _ if stored.is_target => json!({
+            "type": ["integer", "string"],
+            "minimum": low.max(1),
+            "maximum": high,
+            "pattern": "^([0-9]+[+]?|-)$",
+        }),
+        _ => json!({ "type": "integer", "minimum": low, "maximum": high }),
+    }
 }

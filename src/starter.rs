@@ -1,13 +1,19 @@
-//! A first house-rule file, which checks and tests on any base.
+//! `new`: the text of a first house-rule file, which checks and passes its tests on any base.
 
 use crate::diagnostic::words::title_from;
+use crate::syntax::commas;
 
-/// `name` is a name in the language. Each base is a shipped name, or a path from the new file's folder.
+/// Fills in the template. `name` must be a valid name in the language. Each base is a shipped name, or a path from
+/// the new file's folder.
 pub fn starter(name: &str, bases: &[String]) -> String {
-    let written =
-        |base: &String| if base.contains('.') { format!("\"{base}\"") } else { base.to_lowercase() };
     include_str!("starter.txt")
         .replace("{{name}}", name)
         .replace("{{title}}", &title_from(name))
-        .replace("{{bases}}", &crate::syntax::commas(bases.iter().map(written)))
+        .replace("{{bases}}", &commas(bases.iter().map(|base| extends_entry(base))))
+}
+
+/// Writes a base as `extends` takes it: a path in quotes, and a shipped name bare.
+fn extends_entry(base: &str) -> String {
+    let is_path = base.contains('.');
+    if is_path { format!("\"{base}\"") } else { base.to_lowercase() }
 }

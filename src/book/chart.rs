@@ -5,14 +5,14 @@ use std::ops::RangeInclusive;
 use maud::{Markup, html};
 
 use super::markup::plain;
+use crate::check::grid::{TableRef, axis_cases};
 use crate::check::{Program, Type};
 use crate::diagnostic::words::{joined, title_from};
 use crate::diagnostic::{Diagnostics, Source};
-use crate::diff::cells;
 use crate::english::range;
 use crate::example::{Variants, check_budget};
 use crate::layer::{DefId, Definition, Key, Labelled};
-use crate::run::{CombatFile, Options, Rules};
+use crate::run::{CombatFile, Options, OutcomeSource, Rules};
 use crate::syntax::ast::{Bounds, Covers, Expr, ExprKind, Kind, Template, Verb};
 use crate::syntax::{DASH_NUMBER, commas, parse_expression};
 
@@ -49,7 +49,7 @@ impl Chart {
         });
         let is_table = definition.kind() == Kind::Table;
         let cases = |axis| match is_table {
-            true => cells::cases([definition, old.map_or(definition, |old| old.1)], axis),
+            true => axis_cases([definition, old.map_or(definition, |old| old.1)], axis),
             false => SCALE.map(|at| Covers::Range(Bounds { low: Some(at), high: Some(at) })).collect(),
         };
         let axes: Axes =
@@ -165,7 +165,7 @@ fn reader<'a>(
     move |at| {
         let definition = program.rulebook.definitions.get(key)?;
         if definition.kind() == Kind::Table {
-            let typed = cells::look_up((program, definition), at)?.1.text?;
+            let typed = TableRef { program, definition }.look_up(at)?.span.text();
             return Some(if typed == "-" { "–".to_owned() } else { typed.replace('_', " ") });
         }
         check_budget(&variants.budget, variants.effort).ok()?;
@@ -175,7 +175,7 @@ fn reader<'a>(
         );
         let call = parse_expression(&call, 0..call.text().len(), &mut Diagnostics::default())?;
         let query = program.query(&call, Type::NUMBER, &combat.roster).ok()?;
-        let mut evaluator = combat.context(true, &Options::default()).first();
+        let mut evaluator = combat.run_context(OutcomeSource::File, &Options::default()).first();
         let value = evaluator.ask(&query);
         let number = value.term().number().filter(|_| evaluator.within_limits().is_ok())?;
         Some(match number {

@@ -13,7 +13,6 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::diagnostic::words::{joined, title_from};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::diff::ledger::twin;
 use crate::english::English;
 use crate::example::{Variants, check_budget};
 use crate::layer::{Origin, Rulebook};
@@ -110,7 +109,8 @@ fn title(layer: &Layer) -> String {
 impl BookWriter<'_> {
     /// Returns whether there is a base, and it lacks this ruleset or group.
     fn is_fresh(&self, origin: Origin) -> bool {
-        self.base.is_some_and(|base| twin(self.rulebook, origin, &base.program().rulebook).is_none())
+        self.base
+            .is_some_and(|base| self.rulebook.counterpart_origin(origin, &base.program().rulebook).is_none())
     }
 
     /// Returns the titles of the base's rulesets, joined with "and".

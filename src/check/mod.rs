@@ -11,6 +11,7 @@ mod definition;
 mod effects;
 mod expression;
 mod function;
+pub mod grid;
 mod ir;
 mod lint;
 mod name;

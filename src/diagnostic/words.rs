@@ -85,6 +85,11 @@ pub fn clipped(text: &str, max_chars: usize) -> String {
     }
 }
 
+/// Splits the text of a rule into its names and numbers.
+pub fn split_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
 /// Turns a name such as `rank_bonus` into a title such as "Rank bonus".
 pub fn title_from(name: &str) -> String {
     let mut letters = name.chars().map(|c| if c == '_' { ' ' } else { c });

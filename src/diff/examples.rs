@@ -1,11 +1,13 @@
-//! The examples of either ruleset that come out differently under the other.
+//! Runs the examples of both rulesets under both, and finds those that come out differently.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::common::known_to;
-use super::contrast::{Contrast, RunKind};
+use super::contrast::Contrast;
+use super::restrict::restrict;
+use super::result::RunKind;
 use crate::combat::Draft;
 use crate::example::{self, expectation};
 use crate::layer::Rulebook;
@@ -13,6 +15,7 @@ use crate::parallel::in_parallel;
 use crate::run::{Options, Rounds, Rules};
 use crate::syntax::ast::Example;
 
+/// The result of comparing the examples.
 #[derive(Serialize)]
 pub struct Examples {
     /// How many were run under both rulesets.
@@ -20,76 +23,80 @@ pub struct Examples {
     pub changed: Vec<Changed>,
 }
 
+/// An example in which a figure changes, or which passes under only one of the rulesets.
 #[derive(Serialize)]
 pub struct Changed {
     pub title: String,
     pub ruleset: String,
     pub group: Option<String>,
     pub place: String,
-    /// Whether what it expects holds. None if it asks about something that those rules do not have.
+    /// Whether its expectations hold under the old rules. `None` if it uses something that they do not have.
     pub passes_old: Option<bool>,
+    /// The same, under the new rules.
     pub passes_new: Option<bool>,
     #[serde(flatten)]
     pub contrast: Contrast,
 }
 
-/// An example in force in one of the rulesets, with its combat.
-pub struct Case<'a> {
+/// An example that is not in a group that is off, with its combat.
+pub struct ActiveExample<'a> {
     pub example: &'a Example,
     pub draft: Draft,
     ruleset: &'a str,
     group: Option<&'a str>,
 }
 
-/// Every example that either ruleset has in force, those of their ancestors included, each once.
-pub fn cases<'a>(old: &'a Rules, new: &'a Rules) -> Vec<Case<'a>> {
-    let of = |rulebook: &'a Rulebook| {
-        let in_force = rulebook
-            .examples
-            .iter()
-            .filter(|(origin, _)| origin.group.is_none_or(|it| rulebook.groups[it].on));
-        in_force.filter_map(|(origin, example)| {
-            Some(Case {
-                example,
-                draft: example::draft(rulebook, *origin, example).ok()?,
-                ruleset: &rulebook.stack.layers[origin.layer].name.text,
-                group: origin.group.map(|group| rulebook.groups[group].syntax.name.text.as_str()),
-            })
-        })
-    };
-    let name = |case: &Case<'a>| (case.ruleset, case.group, case.example.title.text.as_str());
-    let mut cases: Vec<Case<'a>> = of(&new.program().rulebook).collect();
-    let known: rustc_hash::FxHashSet<_> = cases.iter().map(name).collect();
-    cases.extend(of(&old.program().rulebook).filter(|case| !known.contains(&name(case))));
-    cases
-}
-
-/// An example has changed if a figure of its result has, or if it passes under only one of the rulesets.
+/// Compares the active examples of both rulesets, in parallel.
 pub fn examples(old: &Rules, new: &Rules, options: &Options) -> Examples {
-    let cases = cases(old, new);
-    let quiet = Options { progress: None, rounds: Rounds::AtMost(1), ..options.clone() };
+    let examples = active_examples(old, new);
+    let run_options = Options { progress: None, rounds: Rounds::AtMost(1), ..options.clone() };
     let done = AtomicUsize::new(0);
-    let changed = in_parallel(cases.len(), |index| {
-        let changed = cases[index].compare([old, new], &quiet);
-        if let Some(progress) = &options.progress {
-            progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / cases.len() as f64);
-        }
+    let changed = in_parallel(examples.len(), |index| {
+        let changed = examples[index].compare(old, new, &run_options);
+        options.report_progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / examples.len() as f64);
         changed
     });
-    Examples { compared: cases.len(), changed: changed.into_iter().flatten().collect() }
+    Examples { compared: examples.len(), changed: changed.into_iter().flatten().collect() }
 }
 
-impl Case<'_> {
-    fn compare(&self, [old, new]: [&Rules; 2], options: &Options) -> Option<Changed> {
+/// Returns the active examples of both rulesets and their ancestors. Of one that both have, it takes the new version.
+pub fn active_examples<'a>(old: &'a Rules, new: &'a Rules) -> Vec<ActiveExample<'a>> {
+    let mut examples: Vec<_> = active_in(&new.program().rulebook).collect();
+    let in_new: FxHashSet<_> = examples.iter().map(ActiveExample::qualified_title).collect();
+    examples
+        .extend(active_in(&old.program().rulebook).filter(|old| !in_new.contains(&old.qualified_title())));
+    examples
+}
+
+/// The active examples of one rulebook, leaving out any whose combat cannot be read.
+fn active_in(rulebook: &Rulebook) -> impl Iterator<Item = ActiveExample<'_>> {
+    rulebook.examples.iter().filter_map(|(origin, example)| {
+        let group = origin.group.map(|group| &rulebook.groups[group]);
+        if group.is_some_and(|group| !group.on) {
+            return None;
+        }
+        Some(ActiveExample {
+            example,
+            draft: example::draft(rulebook, *origin, example).ok()?,
+            ruleset: &rulebook.stack.layers[origin.layer].name.text,
+            group: group.map(|group| group.syntax.name.text.as_str()),
+        })
+    })
+}
+
+impl<'a> ActiveExample<'a> {
+    /// Identifies the example across rulesets.
+    fn qualified_title(&self) -> (&'a str, Option<&'a str>, &'a str) {
+        (self.ruleset, self.group, &self.example.title.text)
+    }
+
+    fn compare(&self, old: &Rules, new: &Rules, options: &Options) -> Option<Changed> {
         let command = if self.example.odds { RunKind::Odds } else { RunKind::Resolve };
         let contrast = Contrast::new([old, new], &self.draft, command, options);
-        let [passes_old, passes_new] = [(old, new), (new, old)].map(|(own, other)| {
-            let combat = own.combat(&known_to(own.program(), other.program(), &self.draft).0).ok()?;
-            expectation::queries(&combat, self.example).ok()?;
-            Some(expectation::judge(&combat, self.example, options).is_ok())
-        });
-        let is_upset = passes_old.zip(passes_new).is_some_and(|(old, new)| old != new);
-        (is_upset || contrast.differs()).then(|| Changed {
+        let passes_old = self.passes(old, new, options);
+        let passes_new = self.passes(new, old, options);
+        let verdict_changes = passes_old.zip(passes_new).is_some_and(|(old, new)| old != new);
+        (verdict_changes || contrast.differs()).then(|| Changed {
             title: self.example.title.text.clone(),
             ruleset: self.ruleset.to_owned(),
             group: self.group.map(str::to_owned),
@@ -98,5 +105,12 @@ impl Case<'_> {
             passes_new,
             contrast,
         })
+    }
+
+    /// Whether the example passes under `rules`, or `None` if its combat or expectations do not check under them.
+    fn passes(&self, rules: &Rules, other: &Rules, options: &Options) -> Option<bool> {
+        let combat = rules.combat(&restrict(&self.draft, rules, other).file).ok()?;
+        expectation::queries(&combat, self.example).ok()?;
+        Some(expectation::judge(&combat, self.example, options).is_ok())
     }
 }

@@ -1,16 +1,18 @@
-//! The figures of two results, side by side.
+//! Flattens two results into named figures, and sets those side by side.
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
-use super::contrast::Ran;
+use super::result::Ran;
+use crate::diagnostic::Severity;
 use crate::diagnostic::words::joined;
 use crate::limits::NEGLIGIBLE;
-use crate::results::{Fates, Method};
+use crate::results::{Fates, Heading, Method, Odds, Resolution, Sheet};
 
 /// Exact figures that are closer than this differ only by rounding.
-pub const ROUNDING: f64 = 1e-9;
+pub const EPSILON: f64 = 1e-9;
 
+/// One figure of a result, under the old rules and the new.
 #[derive(Serialize)]
 pub struct Figure {
     /// What it is, such as `winner`, `score`, `points.ranks` or `chance.broken`.
@@ -33,135 +35,179 @@ pub enum FigureValue {
     Words(String),
 }
 
-/// By owner and name, with their titles.
-type Figures = IndexMap<(Option<String>, String), (String, FigureValue)>;
-
-impl Ran {
-    pub(super) fn is_scored(&self) -> bool {
-        match self {
-            Self::Resolved(result) => result.sheet.scored,
-            Self::Surveyed(odds) => odds.scored,
-            Self::Refused(_) => false,
-        }
-    }
-
-    /// The step that could not go on without some facts.
-    fn stopped_at(&self) -> Option<&str> {
-        let Self::Resolved(result) = self else { return None };
-        result.needs.first().map(|need| need.step.as_str())
-    }
-
-    fn figures(&self, with_fates: bool) -> Figures {
-        let mut figures = Figures::new();
-        let mut put = |owner: Option<&String>, name: &str, title: &str, value| {
-            figures.insert((owner.cloned(), name.to_owned()), (title.to_owned(), value));
-        };
-        let fates: &Fates = match self {
-            Self::Resolved(result) => {
-                let winner = result.sheet.winner.clone().unwrap_or_else(|| "a draw".to_owned());
-                put(None, "winner", "Winner", FigureValue::Words(winner));
-                put(None, "margin", "Margin", FigureValue::Points(result.sheet.margin));
-                for side in &result.sheet.sides {
-                    put(Some(&side.name), "score", "Score", FigureValue::Points(side.score));
-                    for line in side.lines.iter().filter(|line| line.points != 0) {
-                        let name = format!("points.{}", line.bonus);
-                        put(Some(&side.name), &name, &line.title, FigureValue::Points(line.points));
-                    }
-                }
-                if !with_fates && !result.needs.is_empty() {
-                    let keys: IndexSet<&String> = result.needs.iter().map(|need| &need.key).collect();
-                    put(None, "needs", "Needed for the chances", FigureValue::Words(joined(keys, "and")));
-                }
-                &result.fates
-            }
-            Self::Surveyed(odds) => {
-                for (side, chance) in &odds.prevails {
-                    put(Some(side), "prevails", "Holds the field", FigureValue::Chance(*chance));
-                }
-                if odds.parted > 0.0 {
-                    put(None, "parted", "Neither side holds the field", FigureValue::Chance(odds.parted));
-                }
-                let undecided = if odds.undecided < NEGLIGIBLE { 0.0 } else { odds.undecided };
-                put(None, "undecided", "The combat is still going", FigureValue::Chance(undecided));
-                if let Some(left) = &odds.left {
-                    put(
-                        None,
-                        "average_rounds",
-                        "Rounds, on average",
-                        FigureValue::Average(odds.average_rounds),
-                    );
-                    let title = format!("{}, on average", left.title);
-                    for (side, left) in &left.sides {
-                        put(Some(side), "left", &title, FigureValue::Average(left.total.average));
-                    }
-                }
-                put(None, "draw", "The first round is drawn", FigureValue::Chance(odds.draw));
-                for (side, chance) in &odds.wins {
-                    put(Some(side), "wins", "Wins the first round", FigureValue::Chance(*chance));
-                    put(Some(side), "score", "Score, on average", FigureValue::Average(odds.scores[side]));
-                }
-                &odds.fates
-            }
-            Self::Refused(errors) => {
-                let first = errors.iter().find(|it| it.severity() == crate::Severity::Error);
-                first.into_iter().for_each(|it| {
-                    put(None, "refusal", "Refused", FigureValue::Words(it.message().to_owned()))
-                });
-                return figures;
-            }
-        };
-        for (owner, chances) in fates.chances.iter().filter(|_| with_fates) {
-            for (key, chance) in chances {
-                put(Some(owner), &format!("chance.{key}"), &fates.titles[key], FigureValue::Chance(*chance));
-            }
-        }
-        for (owner, averages) in fates.averages.iter().filter(|_| with_fates) {
-            for (key, average) in averages {
-                let title = format!("{}, on average", fates.titles[key]);
-                put(Some(owner), &format!("average.{key}"), &title, FigureValue::Average(*average));
-            }
-        }
-        let warnings = self.heading().into_iter().flat_map(|heading| heading.warnings.iter());
-        let queries: Vec<&str> =
-            warnings.filter(|it| it.code() == "queried").map(|it| it.message()).collect();
-        if !queries.is_empty() {
-            put(None, "warning", "Warning", FigureValue::Words(queries.join("; ")));
-        }
-        figures
-    }
+#[derive(PartialEq, Eq, Hash)]
+struct FigureKey {
+    owner: Option<String>,
+    name: String,
 }
 
-pub fn figures(old: &Ran, new: &Ran) -> Vec<Figure> {
-    // Chances that stop at different steps are not about the same thing.
-    let with_fates = old.stopped_at() == new.stopped_at();
-    let [before, after] = [old, new].map(|ran| ran.figures(with_fates));
-    let noise =
-        |ran: &Ran| if let Some(Method::Sampled { error, .. }) = ran.method() { 2.0 * error } else { 0.0 };
-    let noise = noise(old).max(noise(new)).max(ROUNDING);
-    let both_ran = old.heading().is_some() && new.heading().is_some();
-    let keys: IndexSet<_> = before.keys().chain(after.keys()).collect();
-    let owners: IndexSet<_> = [&None].into_iter().chain(keys.iter().map(|(owner, _)| owner)).collect();
-    let figure = |key: &(Option<String>, String)| {
-        let (title, known) = after.get(key).or(before.get(key))?;
-        // Points and chances of 0 are left out of results.
-        let nothing = match known {
+struct TitledValue {
+    title: String,
+    value: FigureValue,
+}
+
+/// The figures of one result, in the order in which they were added.
+#[derive(Default)]
+struct FigureSet(IndexMap<FigureKey, TitledValue>);
+
+/// Pairs the figures of two results. Who holds the field comes first, and the rest are grouped by owner.
+pub fn compare_figures(old: &Ran, new: &Ran) -> Vec<Figure> {
+    let (FigureSet(old_figures), FigureSet(new_figures)) =
+        (FigureSet::new(old, new), FigureSet::new(new, old));
+    let tolerance = sampling_noise(old).max(sampling_noise(new)).max(EPSILON);
+    let both_ran = !old.is_refused() && !new.is_refused();
+
+    let mut keys: IndexSet<&FigureKey> = old_figures.keys().chain(new_figures.keys()).collect();
+    let owners: IndexSet<_> = [&None].into_iter().chain(keys.iter().map(|&key| &key.owner)).collect();
+    keys.sort_by_cached_key(|key| (key.name != "prevails", owners.get_index_of(&&key.owner)));
+
+    let pair = |key: &FigureKey| {
+        let TitledValue { title, value } = new_figures.get(key).or(old_figures.get(key))?;
+        // A result leaves out points and chances that are 0.
+        let implied = match value {
             FigureValue::Points(_) if both_ran => Some(FigureValue::Points(0)),
             FigureValue::Chance(_) if both_ran => Some(FigureValue::Chance(0.0)),
             _ => None,
         };
-        let [old, new] = [&before, &after].map(|own| own.get(key).map(|it| it.1.clone()).or(nothing.clone()));
+        let [old, new] = [&old_figures, &new_figures]
+            .map(|figures| figures.get(key).map(|figure| figure.value.clone()).or(implied.clone()));
         let changed = match (&old, &new) {
-            (Some(FigureValue::Chance(old)), Some(FigureValue::Chance(new))) => (old - new).abs() > noise,
+            (Some(FigureValue::Chance(old)), Some(FigureValue::Chance(new))) => (old - new).abs() > tolerance,
             (Some(FigureValue::Average(old)), Some(FigureValue::Average(new))) => {
-                (old - new).abs() > noise * (2.0 + old.abs())
+                (old - new).abs() > tolerance * (2.0 + old.abs())
             }
-            _ if matches!(known, FigureValue::Average(_)) => false,
+            // An average that only one result has cannot be compared.
+            _ if matches!(value, FigureValue::Average(_)) => false,
             _ if both_ran => old != new,
-            _ => key.1 == "refusal" && old.is_some() != new.is_some(),
+            // If a ruleset refuses the combat, the only possible change is that the other does not.
+            _ => key.name == "refusal" && old.is_some() != new.is_some(),
         };
-        Some(Figure { name: key.1.clone(), owner: key.0.clone(), title: title.clone(), old, new, changed })
+        Some(Figure {
+            name: key.name.clone(),
+            owner: key.owner.clone(),
+            title: title.clone(),
+            old,
+            new,
+            changed,
+        })
     };
-    let mut keys: Vec<_> = keys.iter().copied().collect();
-    keys.sort_by_key(|(owner, name)| (name != "prevails", owners.get_index_of(&owner)));
-    keys.into_iter().filter_map(figure).collect()
+    keys.into_iter().filter_map(pair).collect()
+}
+
+/// The largest gap between two chances that this result's sampling can explain.
+fn sampling_noise(result: &Ran) -> f64 {
+    match result.method() {
+        Some(Method::Sampled { error, .. }) => 2.0 * error,
+        _ => 0.0,
+    }
+}
+
+impl FigureSet {
+    /// The figures of `result` that can be compared with those of `other`.
+    fn new(result: &Ran, other: &Ran) -> Self {
+        // Results that stop at different steps have fates that are not about the same thing.
+        let fates_are_comparable = result.stopped_at() == other.stopped_at();
+        let mut figures = Self::default();
+        let (heading, fates) = match result {
+            Ran::Resolution(resolution) => {
+                figures.add_sheet(&resolution.sheet);
+                if !fates_are_comparable {
+                    figures.add_needs(resolution);
+                }
+                (&resolution.heading, &resolution.fates)
+            }
+            Ran::Odds(odds) => {
+                figures.add_odds(odds);
+                (&odds.heading, &odds.fates)
+            }
+            Ran::Refused(errors) => {
+                if let Some(error) = errors.iter().find(|error| error.severity() == Severity::Error) {
+                    figures.add(None, "refusal", "Refused", FigureValue::Words(error.message().to_owned()));
+                }
+                return figures;
+            }
+        };
+        if fates_are_comparable {
+            figures.add_fates(fates);
+        }
+        figures.add_warnings(heading);
+        figures
+    }
+
+    fn add(&mut self, owner: Option<&str>, name: &str, title: &str, value: FigureValue) {
+        let key = FigureKey { owner: owner.map(str::to_owned), name: name.to_owned() };
+        self.0.insert(key, TitledValue { title: title.to_owned(), value });
+    }
+
+    fn add_sheet(&mut self, sheet: &Sheet) {
+        let winner = sheet.winner.clone().unwrap_or_else(|| "a draw".to_owned());
+        self.add(None, "winner", "Winner", FigureValue::Words(winner));
+        self.add(None, "margin", "Margin", FigureValue::Points(sheet.margin));
+        for side in &sheet.sides {
+            self.add(Some(&side.name), "score", "Score", FigureValue::Points(side.score));
+            for line in side.lines.iter().filter(|line| line.points != 0) {
+                let name = format!("points.{}", line.bonus);
+                self.add(Some(&side.name), &name, &line.title, FigureValue::Points(line.points));
+            }
+        }
+    }
+
+    fn add_needs(&mut self, resolution: &Resolution) {
+        let keys: IndexSet<&String> = resolution.needs.iter().map(|need| &need.key).collect();
+        if !keys.is_empty() {
+            self.add(None, "needs", "Needed for the chances", FigureValue::Words(joined(keys, "and")));
+        }
+    }
+
+    fn add_odds(&mut self, odds: &Odds) {
+        use FigureValue::{Average, Chance};
+        for (side, chance) in &odds.prevails {
+            self.add(Some(side), "prevails", "Holds the field", Chance(*chance));
+        }
+        if odds.parted > 0.0 {
+            self.add(None, "parted", "Neither side holds the field", Chance(odds.parted));
+        }
+        let undecided = if odds.undecided < NEGLIGIBLE { 0.0 } else { odds.undecided };
+        self.add(None, "undecided", "The combat is still going", Chance(undecided));
+        if let Some(left) = &odds.left {
+            self.add(None, "average_rounds", "Rounds, on average", Average(odds.average_rounds));
+            let title = format!("{}, on average", left.title);
+            for (side, left) in &left.sides {
+                self.add(Some(side), "left", &title, Average(left.total.average));
+            }
+        }
+        self.add(None, "draw", "The first round is drawn", Chance(odds.draw));
+        for (side, chance) in &odds.wins {
+            self.add(Some(side), "wins", "Wins the first round", Chance(*chance));
+            self.add(Some(side), "score", "Score, on average", Average(odds.scores[side]));
+        }
+    }
+
+    fn add_fates(&mut self, fates: &Fates) {
+        for (owner, chances) in &fates.chances {
+            for (key, chance) in chances {
+                self.add(
+                    Some(owner),
+                    &format!("chance.{key}"),
+                    &fates.titles[key],
+                    FigureValue::Chance(*chance),
+                );
+            }
+        }
+        for (owner, averages) in &fates.averages {
+            for (key, average) in averages {
+                let title = format!("{}, on average", fates.titles[key]);
+                self.add(Some(owner), &format!("average.{key}"), &title, FigureValue::Average(*average));
+            }
+        }
+    }
+
+    /// Adds the messages of the `warn` rules that apply, as one figure.
+    fn add_warnings(&mut self, heading: &Heading) {
+        let from_rules = heading.warnings.iter().filter(|warning| warning.code() == "queried");
+        let messages: Vec<&str> = from_rules.map(|warning| warning.message()).collect();
+        if !messages.is_empty() {
+            self.add(None, "warning", "Warning", FigureValue::Words(messages.join("; ")));
+        }
+    }
 }

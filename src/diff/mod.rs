@@ -1,18 +1,15 @@
 //! What one ruleset changes from another: its rules, its examples, and the combats that show it.
 
-pub mod cells;
 pub mod changes;
-mod clauses;
-mod common;
 pub mod contrast;
-mod definition;
 pub mod examples;
 pub mod figures;
-pub mod ledger;
 pub mod markdown;
 pub mod report;
+mod restrict;
+mod result;
 pub mod search;
-mod sequence;
+mod terminal;
 
 use std::sync::Arc;
 
@@ -64,9 +61,7 @@ impl Diff {
             examples::examples(old, new, &scale_progress(options, 0.0, EXAMPLES_SHARE))
         };
         let search = if plan.tries == 0 {
-            if let Some(progress) = &options.progress {
-                progress(1.0);
-            }
+            options.report_progress(1.0);
             search::Search { seed: options.seed, tried: 0, found: None }
         } else {
             let options = scale_progress(options, EXAMPLES_SHARE, 1.0);
@@ -84,9 +79,4 @@ fn scale_progress(options: &Options, start: f64, end: f64) -> Options {
         scaled.progress = Some(Arc::new(move |done| progress(start + done * (end - start))));
     }
     scaled
-}
-
-/// Splits the text of a rule into its names and numbers.
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }

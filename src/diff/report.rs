@@ -1,35 +1,47 @@
-//! Tells a diff in words, once, for the terminal and for Markdown.
+//! Words a diff as a list of blocks, which the terminal, Markdown and the web page each render.
+
+use serde::Serialize;
 
 use super::Diff;
 use super::changes::{Action, EditTarget, Patch, RuleEdit};
-use super::contrast::{Contrast, Ran};
-use super::examples::Changed;
+use super::contrast::{Contrast, Outcome};
+use super::examples::{Changed, Examples};
 use super::figures::{Figure, FigureValue};
+use super::result::Ran;
 use super::search::Search;
 use crate::diagnostic::words::{counted, joined, title_from};
-use crate::report::page::{ACCENT, BAD, BOLD, DIM, GOOD, PLAIN, Page, Printable, cell, figure};
 use crate::report::{average, percent};
 
-/// A piece of a report. Its text is plain: each format makes it safe in its own way.
-#[derive(serde::Serialize)]
+/// A piece of a report. Its text is not escaped: each renderer does that in its own way.
+#[derive(Serialize)]
 #[serde(tag = "kind", content = "content", rename_all = "lowercase")]
 pub enum ReportBlock {
     Title(String),
+    /// The heading of a section.
     Section(String),
-    /// With a remark, such as its place.
+    /// The heading of an item within a section, and a remark such as its file and line.
     Entry(String, String),
+    /// A paragraph.
     Words(String),
+    /// A paragraph of less importance.
     Aside(String),
     /// Lines of rules, each marked with `+`, `-` or a space.
     Edits(Vec<(char, String)>),
-    /// Lines to copy.
+    /// Code for the reader to copy.
     Listing {
         caption: String,
         language: &'static str,
         text: String,
     },
-    /// A row of headings, and then rows that each have a name and figures.
+    /// A row of headings, and then rows that each have a title, the old figure, the new one and the change.
     Table(Vec<[String; 4]>),
+}
+
+/// Which figures of a [`Contrast`] a report shows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FigureFilter {
+    All,
+    OnlyChanged,
 }
 
 impl Diff {
@@ -42,23 +54,15 @@ impl Diff {
             blocks.push(ReportBlock::Words("No clause differs.".to_owned()));
         }
         blocks.extend(self.changes.iter().flat_map(Patch::blocks));
-        blocks.push(ReportBlock::Section("Examples that change".to_owned()));
-        blocks.push(ReportBlock::Words(match (self.examples.changed.len(), self.examples.compared) {
-            (_, 0) => "Neither ruleset has an example.".to_owned(),
-            (0, compared) => format!("None of {}.", counted(compared, "example")),
-            (changed, compared) => format!("{changed} of {}.", counted(compared, "example")),
-        }));
-        blocks.extend(self.examples.changed.iter().flat_map(Changed::blocks));
+        blocks.extend(self.examples.blocks());
         blocks.extend(self.search.blocks());
         if !self.combats.is_empty() {
             blocks.push(ReportBlock::Section("Your combats".to_owned()));
         }
         for combat in &self.combats {
-            blocks.push(ReportBlock::Entry(
-                combat.title.clone().unwrap_or_else(|| "Untitled".to_owned()),
-                combat.file.clone(),
-            ));
-            blocks.extend(combat.contrast.blocks(true));
+            let title = combat.title.clone().unwrap_or_else(|| "Untitled".to_owned());
+            blocks.push(ReportBlock::Entry(title, combat.file.clone()));
+            blocks.extend(combat.contrast.blocks(FigureFilter::All));
         }
         blocks
     }
@@ -80,8 +84,10 @@ impl Patch {
         }));
         let mut lines = Vec::new();
         for edits in self.edits.chunk_by(|a, b| a.key == b.key) {
-            if !matches!(edits[0].part, EditTarget::Definition | EditTarget::Heading) {
-                lines.push((' ', format!("{} {}", edits[0].kind, edits[0].name)));
+            // Name the definition, unless its first edit already does.
+            let first = &edits[0];
+            if !matches!(first.part, EditTarget::Definition | EditTarget::Heading) {
+                lines.push((' ', format!("{} {}", first.kind, first.name)));
             }
             lines.extend(edits.iter().flat_map(RuleEdit::lines));
         }
@@ -95,33 +101,59 @@ impl Patch {
 }
 
 impl RuleEdit {
+    /// A `-` line for the old text and a `+` line for the new.
     fn lines(&self) -> Vec<(char, String)> {
-        let line = |text: &String| match (self.part, self.label.as_deref()) {
-            (EditTarget::Definition | EditTarget::Heading, _) => text.clone(),
+        let mut lines = Vec::new();
+        if let Some(old) = &self.old {
+            lines.push(('-', self.line(old)));
+        }
+        if let Some(new) = &self.new {
+            let because = self.because.as_ref().map(|words| format!(" because \"{words}\""));
+            lines.push(('+', self.line(new) + &because.unwrap_or_default()));
+        }
+        lines
+    }
+
+    /// Indents and labels the old or new text, much as a rule file would.
+    fn line(&self, text: &str) -> String {
+        let includes_label =
+            ["let ", "default ", "replace ", "drop "].iter().any(|verb| text.starts_with(verb));
+        match (self.part, self.label.as_deref()) {
+            (EditTarget::Definition | EditTarget::Heading, _) => text.to_owned(),
             (EditTarget::Order, _) => format!("  in the order {text}"),
             (EditTarget::Step, Some(step)) => format!("  {step} {text}"),
-            (EditTarget::Option, _) | (_, None) => format!("  {text}"),
-            _ if ["let ", "default ", "replace ", "drop "].iter().any(|it| text.starts_with(it)) => {
-                format!("  {text}")
+            (target, Some(label)) if target != EditTarget::Option && !includes_label => {
+                format!("  {label}: {text}")
             }
-            (_, Some(label)) => format!("  {label}: {text}"),
+            _ => format!("  {text}"),
+        }
+    }
+}
+
+impl Examples {
+    fn blocks(&self) -> Vec<ReportBlock> {
+        let summary = match (self.changed.len(), self.compared) {
+            (_, 0) => "Neither ruleset has an example.".to_owned(),
+            (0, compared) => format!("None of {}.", counted(compared, "example")),
+            (changed, compared) => format!("{changed} of {}.", counted(compared, "example")),
         };
-        let because = self.because.as_ref().map(|words| format!(" because \"{words}\"")).unwrap_or_default();
-        let old = self.old.iter().map(|text| ('-', line(text)));
-        old.chain(self.new.iter().map(|text| ('+', line(text) + &because))).collect()
+        let mut blocks =
+            vec![ReportBlock::Section("Examples that change".to_owned()), ReportBlock::Words(summary)];
+        blocks.extend(self.changed.iter().flat_map(Changed::blocks));
+        blocks
     }
 }
 
 impl Changed {
     pub fn blocks(&self) -> Vec<ReportBlock> {
         let mut blocks = vec![ReportBlock::Entry(self.title.clone(), self.place.clone())];
-        blocks.extend(self.contrast.blocks(false));
-        let upset = match (self.passes_old, self.passes_new) {
+        blocks.extend(self.contrast.blocks(FigureFilter::OnlyChanged));
+        let passing = match (self.passes_old, self.passes_new) {
             (Some(true), Some(false)) => "old",
             (Some(false), Some(true)) => "new",
             _ => return blocks,
         };
-        blocks.push(ReportBlock::Aside(format!("What it expects holds only under the {upset} rules.")));
+        blocks.push(ReportBlock::Aside(format!("What it expects holds only under the {passing} rules.")));
         blocks
     }
 }
@@ -142,10 +174,11 @@ impl Search {
         };
         let caption = format!("The smallest found {tried}:");
         blocks.push(ReportBlock::Listing { caption, language: "toml", text: found.toml.clone() });
-        blocks.extend(found.contrast.blocks(false));
-        let caption = match found.saved {
-            true => format!("It is saved as {}. To see the difference, run:", found.file),
-            false => format!("To see the difference, save it as {}, and run:", found.file),
+        blocks.extend(found.contrast.blocks(FigureFilter::OnlyChanged));
+        let caption = if found.saved {
+            format!("It is saved as {}. To see the difference, run:", found.file)
+        } else {
+            format!("To see the difference, save it as {}, and run:", found.file)
         };
         blocks.push(ReportBlock::Listing { caption, language: "sh", text: found.commands.join("\n") });
         blocks
@@ -153,124 +186,103 @@ impl Search {
 }
 
 impl Contrast {
-    /// `whole` takes in the figures that stay as they were.
-    pub fn blocks(&self, whole: bool) -> Vec<ReportBlock> {
-        let is_scored = self.outcomes().iter().any(|outcome| outcome.ran.is_scored());
-        let is_about_score =
-            |it: &Figure| ["winner", "margin", "score", "draw", "wins"].contains(&it.name.as_str());
-        let shown =
-            self.figures.iter().filter(|it| (it.changed || whole) && (is_scored || !is_about_score(it)));
-        let is_sentence = |it: &&Figure| ["refusal", "warning", "needs"].contains(&it.name.as_str());
-        let (sentences, rows): (Vec<_>, Vec<_>) = shown.partition(is_sentence);
+    /// A table of the figures, followed by the remarks on each ruleset's result.
+    pub fn blocks(&self, filter: FigureFilter) -> Vec<ReportBlock> {
+        let shows_all = filter == FigureFilter::All;
+        let is_scored = self.old.ran.is_scored() || self.new.ran.is_scored();
+        let (messages, rows): (Vec<&Figure>, Vec<&Figure>) = self
+            .figures
+            .iter()
+            .filter(|figure| (shows_all || figure.changed) && (is_scored || !figure.is_about_score()))
+            .partition(|figure| figure.is_message());
         let mut blocks = Vec::new();
-        if let Ran::Surveyed(odds) = &self.new.ran
-            && (whole || odds.rounds != Some(1))
+        if let Ran::Odds(odds) = &self.new.ran
+            && (shows_all || odds.rounds != Some(1))
         {
             blocks.push(ReportBlock::Aside(format!("{}.", odds.span())));
         }
         if !rows.is_empty() {
-            let top = ["", "Old", "New", "Change"].map(str::to_owned);
+            let headings = ["", "Old", "New", "Change"].map(str::to_owned);
             blocks.push(ReportBlock::Table(
-                [top].into_iter().chain(rows.into_iter().map(Figure::row)).collect(),
+                [headings].into_iter().chain(rows.into_iter().map(Figure::row)).collect(),
             ));
         }
-        for (index, (age, outcome)) in ["old", "new"].into_iter().zip(self.outcomes()).enumerate() {
-            for it in &sentences {
-                if let Some(FigureValue::Words(words)) = [&it.old, &it.new][index] {
-                    blocks.push(ReportBlock::Words(format!("{} under the {age} rules: {words}", it.title)));
-                }
-            }
-            if !outcome.left_out.is_empty() {
-                let keys = joined(&outcome.left_out, "or");
-                blocks.push(ReportBlock::Aside(format!(
-                    "The {age} rules have no {keys}, so that is left out for them."
-                )));
-            }
-            // What a `warn` rule says is among the figures.
-            let warnings = outcome.ran.heading().into_iter().flat_map(|heading| heading.warnings.iter());
-            for warning in warnings.filter(|it| ["decided_by_name", "cut_short"].contains(&it.code())) {
-                let advice = warning.advice().unwrap_or_default();
-                blocks.push(ReportBlock::Aside(format!(
-                    "Under the {age} rules, {}: {advice}.",
-                    warning.message()
-                )));
-            }
-            let caveat = outcome.ran.method().and_then(|method| method.caveat());
-            blocks
-                .extend(caveat.map(|caveat| ReportBlock::Aside(format!("Under the {age} rules: {caveat}"))));
-        }
+        blocks.extend(
+            messages.iter().filter_map(|figure| message_block(&figure.title, figure.old.as_ref(), "old")),
+        );
+        blocks.extend(self.old.caveats("old"));
+        blocks.extend(
+            messages.iter().filter_map(|figure| message_block(&figure.title, figure.new.as_ref(), "new")),
+        );
+        blocks.extend(self.new.caveats("new"));
         blocks
     }
 }
 
+/// A paragraph for a figure that is a message. `ruleset` is "old" or "new".
+fn message_block(title: &str, value: Option<&FigureValue>, ruleset: &str) -> Option<ReportBlock> {
+    let FigureValue::Words(message) = value? else { return None };
+    Some(ReportBlock::Words(format!("{title} under the {ruleset} rules: {message}")))
+}
+
+impl Outcome {
+    /// What the reader should know before trusting this result. `ruleset` is "old" or "new".
+    fn caveats(&self, ruleset: &str) -> Vec<ReportBlock> {
+        let mut caveats = Vec::new();
+        if !self.left_out.is_empty() {
+            let keys = joined(&self.left_out, "or");
+            caveats.push(format!("The {ruleset} rules have no {keys}, so that is left out for them."));
+        }
+        // The messages of `warn` rules are not repeated here, since they are among the figures.
+        let warnings = self.ran.heading().into_iter().flat_map(|heading| heading.warnings.iter());
+        for warning in warnings.filter(|warning| matches!(warning.code(), "decided_by_name" | "cut_short")) {
+            let advice = warning.advice().unwrap_or_default();
+            caveats.push(format!("Under the {ruleset} rules, {}: {advice}.", warning.message()));
+        }
+        if let Some(caveat) = self.ran.method().and_then(|method| method.caveat()) {
+            caveats.push(format!("Under the {ruleset} rules: {caveat}"));
+        }
+        caveats.into_iter().map(ReportBlock::Aside).collect()
+    }
+}
+
 impl Figure {
+    /// Whether it means nothing in a game that has no score.
+    fn is_about_score(&self) -> bool {
+        matches!(self.name.as_str(), "winner" | "margin" | "score" | "draw" | "wins")
+    }
+
+    /// Whether it is a sentence, which is too long for the table.
+    fn is_message(&self) -> bool {
+        matches!(self.name.as_str(), "refusal" | "warning" | "needs")
+    }
+
     fn row(&self) -> [String; 4] {
-        let title =
-            self.owner.as_ref().map_or_else(|| self.title.clone(), |it| format!("{it}: {}", self.title));
+        use FigureValue::{Average, Chance, Points, Words};
+        let title = match &self.owner {
+            Some(owner) => format!("{owner}: {}", self.title),
+            None => self.title.clone(),
+        };
         let [old, new] = [&self.old, &self.new].map(|value| match value {
-            Some(FigureValue::Points(points)) => points.to_string(),
-            Some(FigureValue::Chance(chance)) => percent(*chance),
-            Some(FigureValue::Average(figure)) => average(*figure),
-            Some(FigureValue::Words(words)) => words.clone(),
+            Some(Points(points)) => points.to_string(),
+            Some(Chance(chance)) => percent(*chance),
+            Some(Average(figure)) => average(*figure),
+            Some(Words(words)) => words.clone(),
             None => "-".to_owned(),
         });
-        // A small change gets as many digits as it takes to show.
-        let signed =
-            |gap: f64, digits: usize| format!("{gap:+.*}", digits.max(-gap.abs().log10().floor() as usize));
         let change = match (&self.old, &self.new) {
             _ if !self.changed => String::new(),
-            (Some(FigureValue::Points(old)), Some(FigureValue::Points(new))) => format!("{:+}", new - old),
-            (Some(FigureValue::Chance(old)), Some(FigureValue::Chance(new))) => {
-                signed((new - old) * 100.0, 1)
-            }
-            (Some(FigureValue::Average(old)), Some(FigureValue::Average(new))) => signed(new - old, 2),
+            (Some(Points(old)), Some(Points(new))) => format!("{:+}", new - old),
+            (Some(Chance(old)), Some(Chance(new))) => format_change((new - old) * 100.0, 1),
+            (Some(Average(old)), Some(Average(new))) => format_change(new - old, 2),
             _ => String::new(),
         };
         [title, old, new, change]
     }
 }
 
-impl Printable for Diff {
-    fn write(&self, page: &mut Page) {
-        let mut indent = 0;
-        for block in self.blocks() {
-            match block {
-                ReportBlock::Title(text) => page.say(0, text, BOLD),
-                ReportBlock::Section(text) => {
-                    page.gap();
-                    page.say(0, text, BOLD.underline());
-                    indent = 2;
-                }
-                ReportBlock::Entry(text, remark) => {
-                    page.gap();
-                    page.say(2, text, BOLD);
-                    page.say(4, remark, DIM);
-                    indent = 4;
-                }
-                ReportBlock::Words(text) => page.say(indent, text, PLAIN),
-                ReportBlock::Aside(text) => page.say(indent, text, DIM),
-                ReportBlock::Edits(lines) => lines.into_iter().for_each(|(mark, text)| {
-                    let style =
-                        [('+', GOOD), ('-', BAD)].iter().find(|it| it.0 == mark).map_or(PLAIN, |it| it.1);
-                    let body = text.trim_start();
-                    let mark = format!("{mark}{}", " ".repeat(text.len() - body.len()));
-                    page.table(indent, &[vec![cell(mark, style), cell(body, style)]]);
-                }),
-                ReportBlock::Listing { caption, text, .. } => {
-                    page.gap();
-                    page.say(indent, caption, PLAIN);
-                    page.gap();
-                    text.lines().for_each(|line| page.line(indent + 2, &[cell(line, ACCENT)]));
-                    page.gap();
-                }
-                ReportBlock::Table(rows) => {
-                    let row = |(index, [title, old, new, change]): (usize, [String; 4])| {
-                        let [style, mark] = if index == 0 { [DIM; 2] } else { [PLAIN, ACCENT] };
-                        vec![cell(title, style), figure(old, style), figure(new, style), figure(change, mark)]
-                    };
-                    page.table(indent, &rows.into_iter().enumerate().map(row).collect::<Vec<_>>());
-                }
-            }
-        }
-    }
+/// Writes a change with its sign. A small one gets as many decimal places as its first digit needs.
+fn format_change(change: f64, min_places: usize) -> String {
+    let places = min_places.max(-change.abs().log10().floor() as usize);
+    format!("{change:+.places$}")
 }

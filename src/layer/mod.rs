@@ -9,6 +9,7 @@
 
 mod amend;
 mod clauses;
+mod counterpart;
 mod definition;
 mod fingerprint;
 mod flatten;

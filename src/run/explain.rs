@@ -1,7 +1,8 @@
-//! Opens a line of the score sheet down to the facts.
+//! `--explain`: expands a line of the score sheet into a tree of everything that it read, down to the facts.
 
 use rustc_hash::FxHashSet;
 
+use crate::budget::Budget;
 use crate::check::Clause;
 use crate::combat::FactSlot;
 use crate::eval::trace::{ClauseEffect, Subject, Trace};
@@ -12,118 +13,151 @@ use crate::round::RunContext;
 use crate::syntax::ast::{ExprKind, Kind, Thing, Verb};
 use crate::syntax::commas;
 
-/// Explains the lines of one sheet. What an earlier line opened is not opened again.
+/// A long line counts as one more line for every this many bytes.
+const BYTES_PER_LINE: usize = 400;
+
+/// Explains the lines of one score sheet. A trace node is expanded only the first time that it is met.
 pub struct Explainer<'a, 'p> {
     context: RunContext<'a>,
     trace: &'a Trace<'p>,
-    opened: FxHashSet<usize>,
-    lines: usize,
+    expanded: FxHashSet<usize>,
+    /// The lines of explanation that the whole sheet may have.
+    lines: Budget,
 }
 
 impl<'a, 'p> Explainer<'a, 'p> {
     pub fn new(context: RunContext<'a>, trace: &'a Trace<'p>) -> Self {
-        Self { context, trace, opened: FxHashSet::default(), lines: 0 }
+        Self {
+            context,
+            trace,
+            expanded: FxHashSet::default(),
+            lines: Budget::new(limits::EXPLANATION as u64),
+        }
     }
 
-    pub fn explain(&mut self, note: usize) -> Vec<Working> {
+    /// Returns a line for each trace node below `root`, depth first.
+    pub fn explain(&mut self, root: usize) -> Vec<Working> {
         let mut workings = Vec::new();
-        let mut pending: Vec<(usize, usize)> =
-            self.trace.reads(note).into_iter().rev().map(|read| (read, 0)).collect();
-        while let Some((note, depth)) = pending.pop() {
-            if self.lines >= limits::EXPLANATION {
+        let mut stack: Vec<(usize, usize)> =
+            self.trace.reads(root).into_iter().rev().map(|child| (child, 0)).collect();
+        while let Some((node, depth)) = stack.pop() {
+            if self.lines.remaining() == 0 {
                 let result = format!("cut here, at the limit of {} lines", limits::EXPLANATION);
                 workings.push(Working { depth, text: "…".to_owned(), result, place: None });
                 break;
             }
-            let Some(mut working) = self.working(note, depth) else { continue };
-            let mut reads = self.reads(note);
-            if self.opened.insert(note) {
-                // A value that is one plain `gives` reads best on one line.
-                if let [only] = reads[..]
-                    && let Subject::Clause { part, .. } = self.trace.notes[only].subject
-                    && let Some(amount) = part.version.clause.amount.as_ref().filter(|_| is_plain(part))
+            let Some(mut working) = self.describe(node, depth) else { continue };
+            let mut children = self.children(node);
+            if self.expanded.insert(node) {
+                // A value with a single unconditional clause is merged with that clause into one line.
+                if let [only] = children[..]
+                    && let Subject::Clause { part: clause, .. } = self.trace.notes[only].subject
+                    && is_unconditional_value(clause)
+                    && let Some(amount) = &clause.version.clause.amount
                 {
-                    let is_literal = matches!(amount.kind, ExprKind::Number(_) | ExprKind::Flag(_));
-                    working.text += &if is_literal { String::new() } else { format!(" = {amount}") };
-                    (working.place, reads) = (Some(self.place(part)), self.reads(only));
+                    if !matches!(amount.kind, ExprKind::Number(_) | ExprKind::Flag(_)) {
+                        working.text += &format!(" = {amount}");
+                    }
+                    working.place = Some(self.place(clause));
+                    children = self.children(only);
                 }
-                pending.extend(reads.into_iter().rev().map(|read| (read, depth + 1)));
-            } else if !reads.is_empty() {
+                stack.extend(children.into_iter().rev().map(|child| (child, depth + 1)));
+            } else if !children.is_empty() {
                 working.result += ", as above";
             }
-            // A very long line counts as many.
-            self.lines += 1 + (working.text.len() + working.result.len()) / 400;
+            // The line that reaches the limit is still shown whole.
+            let lines = 1 + (working.text.len() + working.result.len()) / BYTES_PER_LINE;
+            self.lines.spend(self.lines.remaining().min(lines as u64)).ok();
             workings.push(working);
         }
         workings
     }
 
-    /// What a note read. A default that reads nothing is told on its fact's own line.
-    fn reads(&self, note: usize) -> Vec<usize> {
-        let is_plain_default = |read: usize| {
-            matches!(self.trace.notes[read].subject, Subject::Clause { part, .. } if part.verb() == Verb::Default)
-                && self.trace.notes[read].reads.is_empty()
-        };
-        self.trace.reads(note).into_iter().filter(|read| !is_plain_default(*read)).collect()
+    /// The nodes to show below a node. A default that reads nothing is left out: its fact's line says "by default".
+    fn children(&self, node: usize) -> Vec<usize> {
+        let mut children = self.trace.reads(node);
+        children.retain(|child| !(self.is_default(*child) && self.trace.notes[*child].reads.is_empty()));
+        children
+    }
+
+    fn is_default(&self, node: usize) -> bool {
+        matches!(self.trace.notes[node].subject, Subject::Clause { part: clause, .. } if clause.verb() == Verb::Default)
     }
 
     /// The file and line of a clause, and the group that it came from.
-    fn place(&self, part: &Clause) -> String {
-        match part.version.origin.group.map(|group| &self.context.program.rulebook.groups[group].syntax) {
-            Some(group) => format!("{}, {} {}", part.span().place(), group.kind, group.name.text),
-            None => part.span().place(),
+    fn place(&self, clause: &Clause) -> String {
+        let place = clause.span().place();
+        let Some(group) = clause.version.origin.group else { return place };
+        let group = &self.context.program.rulebook.groups[group].syntax;
+        format!("{place}, {} {}", group.kind, group.name.text)
+    }
+
+    /// The line for one node. A node that only groups others has none.
+    fn describe(&self, node: usize, depth: usize) -> Option<Working> {
+        let RunContext { program, combat: roster, .. } = self.context;
+        match &self.trace.notes[node].subject {
+            Subject::Group => None,
+            Subject::Clause { part: clause, effect, .. } => Some(self.describe_clause(clause, effect, depth)),
+            Subject::Reading { id, owner: (thing, owner), arguments, at_start, result } => {
+                let definition = &program.rulebook.definitions[*id];
+                let mut text = String::new();
+                if *thing != Thing::Combat {
+                    text += &format!("{}.", roster.name(*thing, *owner));
+                }
+                if definition.key().space == Space::Bonus {
+                    text += "points.";
+                }
+                text += definition.name();
+                if !arguments.is_empty() {
+                    text += &format!("({})", commas(arguments));
+                }
+                if *at_start {
+                    text += " at start";
+                }
+
+                let mut result = result.clone().unwrap_or_else(|| "not known".to_owned());
+                let by_default = self.trace.reads(node).into_iter().any(|child| self.is_default(child));
+                if by_default {
+                    result += ", by default";
+                } else if self.trace.notes[node].reads.is_empty() {
+                    // A bonus that ran none of its clauses did not apply at all.
+                    result += match definition.kind() {
+                        Kind::Tiebreak => ", as only a unit in a tied combat earns it",
+                        Kind::Bonus => ", as only a unit in the combat earns it",
+                        _ => "",
+                    };
+                }
+
+                let place = if arguments.is_empty() && !by_default {
+                    roster.given.get(&FactSlot::new(program, *id, *owner, 0)).map(|(_, span)| span.place())
+                } else {
+                    None
+                };
+                Some(Working { depth, text, result, place })
+            }
         }
     }
 
-    fn working(&self, note: usize, depth: usize) -> Option<Working> {
-        let RunContext { program, combat, .. } = self.context;
-        Some(match &self.trace.notes[note].subject {
-            Subject::Group => return None,
-            Subject::Reading { id, owner: (thing, owner), arguments, at_start, result } => {
-                let definition = &program.rulebook.definitions[*id];
-                let is_bonus = definition.key().space == Space::Bonus;
-                let mut text = format!("{}{}", if is_bonus { "points." } else { "" }, definition.name());
-                if *thing != Thing::Combat {
-                    text = format!("{}.{text}", combat.name(*thing, *owner));
-                }
-                text +=
-                    &if arguments.is_empty() { String::new() } else { format!("({})", commas(arguments)) };
-                text += if *at_start { " at start" } else { "" };
-                let mut result = result.clone().unwrap_or_else(|| "not known".to_owned());
-                let is_default = |read: &usize| matches!(self.trace.notes[*read].subject, Subject::Clause { part, .. } if part.verb() == Verb::Default);
-                let by_default = self.trace.reads(note).iter().any(is_default);
-                result += match definition.kind() {
-                    _ if by_default => ", by default",
-                    _ if !self.trace.notes[note].reads.is_empty() => "",
-                    Kind::Tiebreak => ", as only a unit in a tied combat earns it",
-                    Kind::Bonus => ", as only a unit in the combat earns it",
-                    _ => "",
-                };
-                let given = combat
-                    .given
-                    .get(&FactSlot::new(program, *id, *owner, 0))
-                    .filter(|_| arguments.is_empty() && !by_default);
-                Working { depth, text, result, place: given.map(|(_, span)| span.place()) }
+    fn describe_clause(&self, clause: &Clause, effect: &ClauseEffect, depth: usize) -> Working {
+        let syntax = &clause.version.clause;
+        let text = match &clause.label {
+            Some(label) if label != "base" && !matches!(syntax.verb, Verb::Let | Verb::Default) => {
+                format!("{label}: {syntax}")
             }
-            Subject::Clause { part, effect, .. } => {
-                let clause = &part.version.clause;
-                let label = part.label.as_ref().filter(|label| {
-                    *label != "base" && clause.verb != Verb::Let && clause.verb != Verb::Default
-                });
-                let result = match effect {
-                    ClauseEffect::Passed => "passes".to_owned(),
-                    ClauseEffect::Denied { .. } => "fails".to_owned(),
-                    ClauseEffect::Counted(amount) => amount.clone().unwrap_or_else(|| "not known".to_owned()),
-                    ClauseEffect::Idle => "changes nothing".to_owned(),
-                    ClauseEffect::Dropped => "dropped".to_owned(),
-                };
-                let text = label.map_or_else(|| clause.to_string(), |label| format!("{label}: {clause}"));
-                Working { depth, text, result, place: Some(self.place(part)) }
-            }
-        })
+            _ => syntax.to_string(),
+        };
+        let result = match effect {
+            ClauseEffect::Passed => "passes",
+            ClauseEffect::Denied { .. } => "fails",
+            ClauseEffect::Counted(amount) => amount.as_deref().unwrap_or("not known"),
+            ClauseEffect::Idle => "changes nothing",
+            ClauseEffect::Dropped => "dropped",
+        };
+        Working { depth, text, result: result.to_owned(), place: Some(self.place(clause)) }
     }
 }
 
-fn is_plain(part: &Clause) -> bool {
-    matches!(part.verb(), Verb::Gives | Verb::Default) && part.version.clause.when.is_none()
+/// Whether a clause is a `gives` or a `default` with no `when`.
+fn is_unconditional_value(clause: &Clause) -> bool {
+    matches!(clause.verb(), Verb::Gives | Verb::Default) && clause.version.clause.when.is_none()
 }

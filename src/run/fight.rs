@@ -1,15 +1,20 @@
-//! Plays a combat with seeded dice, and tells it.
+//! `fight`: plays a combat with seeded dice, and narrates it.
 
+use super::sheet::score_sheet;
 use super::ties::{self, TieImpact};
-use super::{Combat, Options, sheet};
+use super::{Combat, Options, OutcomeSource};
+use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::eval::{Evaluator, Tie, story::Story};
 use crate::results::{Fight, Heading, Round};
 use crate::round::{self, Carry, Measure, RunContext};
 use crate::tape::{Dice, Term, YES};
 
-/// The most times that a fight is played again, to see whether its ties matter.
-const RETRIES: usize = 4;
+/// The most times that a fight is replayed to see whether its ties matter.
+const MAX_REPLAYS: u64 = 4;
+/// The work that a whole fight may take, as a multiple of the limit for one round. It is far less than other
+/// commands get, because the story is kept in memory.
+const ROUNDS_OF_WORK: u64 = 5;
 
 impl Combat {
     /// Plays the combat step by step with seeded dice. The file's outcomes are ignored.
@@ -17,24 +22,26 @@ impl Combat {
     /// # Errors
     /// If the rules forbid the combat, go wrong on it, or need a fact that it lacks.
     pub fn fight(&self, options: &Options) -> Result<Fight, Diagnostics> {
-        let context = self.context(false, options);
+        let context = self.run_context(OutcomeSource::Dice, options);
         let heading = self.heading(context)?;
-        let (mut fight, ties) = self.play(context, heading.clone(), options)?;
-        let mut retries = 0..RETRIES;
-        let quiet = Options { explain: false, ..options.clone() };
+        let (mut fight, ties) = self.play_fight(context, heading.clone(), options)?;
+        let mut replays = Budget::new(MAX_REPLAYS);
+        let replay_options = Options { explain: false, ..options.clone() };
         let warnings = ties::warnings(context, ties.iter(), |context| {
-            match retries.next().map(|_| self.play(context, heading.clone(), &quiet)) {
-                Some(Ok((other, _))) if comes_out_alike(&fight, &other) => TieImpact::Nothing,
-                Some(_) => TieImpact::Changes(0.0),
-                None => TieImpact::Unknown,
+            if replays.spend(1).is_err() {
+                return TieImpact::Unknown;
+            }
+            match self.play_fight(context, heading.clone(), &replay_options) {
+                Ok((replay, _)) if have_same_results(&fight, &replay) => TieImpact::Nothing,
+                _ => TieImpact::Changes(0.0),
             }
         });
         fight.heading.warnings.append(warnings);
         Ok(fight)
     }
 
-    /// Also gives the ties that names decided.
-    fn play(
+    /// Plays rounds until the combat ends or enough have been played. Also returns the ties that names decided.
+    fn play_fight(
         &self,
         context: RunContext<'_>,
         heading: Heading,
@@ -42,81 +49,80 @@ impl Combat {
     ) -> Result<(Fight, Vec<Tie>), Diagnostics> {
         let mut fight =
             Fight { heading, seed: options.seed, rounds: Vec::new(), over: false, prevailed: None };
+        let measures = round::measures(context);
+        let carry = Carry::new(context, []);
+        let mut budget = Budget::new(ROUNDS_OF_WORK * context.round_work());
+        // Each round has a new evaluator, and these three pass from one to the next.
+        let mut state = carry.first();
+        let mut dice = Some(Dice::new(options.seed, 0));
         let mut ties = Some(Vec::new());
-        let (measures, carry) = (round::measures(context), Carry::new(context, []));
-        let (mut state, mut dice) = (carry.first(), Some(Dice::new(options.seed, 0)));
-        let mut work = 0;
         loop {
             let mut evaluator = carry.begin(&state, |_, column| Term::Known(state[column]));
-            (evaluator.dice, evaluator.ties, evaluator.story) = (dice, ties, Some(Story::default()));
-            fight.rounds.push(self.round(context, &mut evaluator, &measures, options.explain)?);
+            evaluator.dice = dice;
+            evaluator.ties = ties;
+            evaluator.story = Some(Story::default());
+            fight.rounds.push(self.play_round(context, &mut evaluator, &measures, options)?);
+
             let goes_on = Carry::goes_on(&mut evaluator);
-            sound(context, &evaluator, goes_on.fault())?;
+            check_faults(context, &evaluator, goes_on.fault())?;
             fight.over = goes_on != YES;
             if fight.over {
                 let prevailing = Carry::prevailing(&mut evaluator);
-                sound(context, &evaluator, prevailing.iter().filter_map(|term| term.fault()))?;
+                check_faults(context, &evaluator, prevailing.iter().filter_map(|term| term.fault()))?;
                 let side = prevailing.iter().position(|term| *term == YES);
                 fight.prevailed = side.map(|side| self.roster.sides[side].name.clone());
             }
             if fight.over || fight.rounds.len() as u64 >= options.most_rounds().into() {
                 return Ok((fight, evaluator.ties.into_iter().flatten().map(|(tie, _)| tie).collect()));
             }
+
             state = carry
                 .leave(&mut evaluator)
                 .iter()
                 .map(|term| if let Term::Known(value) = term { *value } else { 0 })
                 .collect();
-            sound(context, &evaluator, carry.tidy(&mut state, &evaluator.faults).err())?;
-            // The story is kept, so a fight gets far less work than a command that keeps only figures.
-            work += evaluator.work();
-            if work > 5 * context.round_work() {
-                let message = format!(
-                    "telling this fight takes more than the limit of {} steps of work",
-                    5 * context.round_work()
-                );
-                return Err(Diagnostic::error("limit", message)
-                    .help("ask for fewer rounds, or raise the limit with `--effort`")
-                    .into());
-            }
-            (dice, ties) = (evaluator.dice, evaluator.ties);
+            check_faults(context, &evaluator, carry.tidy(&mut state, &evaluator.faults).err())?;
+            budget.spend(evaluator.work()).map_err(|_| work_limit_error(budget.limit()))?;
+            dice = evaluator.dice;
+            ties = evaluator.ties;
         }
     }
 
-    fn round<'p>(
+    fn play_round<'p>(
         &self,
         context: RunContext<'p>,
         evaluator: &mut Evaluator<'p>,
         measures: &[Measure],
-        explain: bool,
+        options: &Options,
     ) -> Result<Round, Diagnostics> {
         let mut stages = round::to_score(evaluator);
-        sound(context, evaluator, round::known_faults(&stages))?;
-        let sheet = sheet::draw(&self.rules, context, evaluator, explain)?;
+        check_faults(context, evaluator, round::known_faults(&stages))?;
+        let sheet = score_sheet(&self.rules, context, evaluator, options)?;
         stages.extend(round::steps(evaluator, &context.program.after_score));
-        let figures: Vec<Term> = measures.iter().map(|measure| measure.read(evaluator)).collect();
-        sound(
-            context,
-            evaluator,
-            round::known_faults(&stages).into_iter().chain(figures.iter().filter_map(|term| term.fault())),
-        )?;
-        let fates =
-            self.fates(measures.iter().zip(figures.iter().map(|term| term.number().unwrap_or(0) as f64)));
-        Ok(Round { steps: self.told(stages), sheet, fates })
+        let terms: Vec<Term> = measures.iter().map(|measure| measure.read(evaluator)).collect();
+        let measure_faults = terms.iter().filter_map(|term| term.fault());
+        check_faults(context, evaluator, round::known_faults(&stages).into_iter().chain(measure_faults))?;
+        let figures = terms.iter().map(|term| term.number().unwrap_or(0) as f64);
+        let fates = self.fates(measures.iter().zip(figures));
+        Ok(Round { steps: self.narrated_steps(stages), sheet, fates })
     }
 }
 
-fn comes_out_alike(a: &Fight, b: &Fight) -> bool {
-    let is_alike = |(a, b): (&Round, &Round)| {
+/// Whether two fights have the same scores and fates in every round, however their stories differ.
+fn have_same_results(a: &Fight, b: &Fight) -> bool {
+    let is_same_round = |(a, b): (&Round, &Round)| {
         a.sheet.sides.iter().zip(&b.sheet.sides).all(|(a, b)| a.score == b.score)
-            && (&a.sheet.winner, &a.fates.chances, &a.fates.averages)
-                == (&b.sheet.winner, &b.fates.chances, &b.fates.averages)
+            && a.sheet.winner == b.sheet.winner
+            && a.fates.chances == b.fates.chances
+            && a.fates.averages == b.fates.averages
     };
-    (a.rounds.len(), &a.prevailed) == (b.rounds.len(), &b.prevailed)
-        && a.rounds.iter().zip(&b.rounds).all(is_alike)
+    a.rounds.len() == b.rounds.len()
+        && a.prevailed == b.prevailed
+        && a.rounds.iter().zip(&b.rounds).all(is_same_round)
 }
 
-fn sound<'p>(
+/// Fails if the evaluator has passed a limit, or if there are any `faults`.
+fn check_faults<'p>(
     context: RunContext<'p>,
     evaluator: &Evaluator<'p>,
     faults: impl IntoIterator<Item = i64>,
@@ -124,4 +130,9 @@ fn sound<'p>(
     evaluator.within_limits()?;
     let faults: Vec<i64> = faults.into_iter().collect();
     if faults.is_empty() { Ok(()) } else { Err(context.explain(&evaluator.faults, &faults)) }
+}
+
+fn work_limit_error(limit: u64) -> Diagnostic {
+    let message = format!("telling this fight takes more than the limit of {limit} steps of work");
+    Diagnostic::error("limit", message).help("ask for fewer rounds, or raise the limit with `--effort`")
 }

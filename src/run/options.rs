@@ -1,4 +1,4 @@
-//! Choices about one run.
+//! The options for running a combat.
 
 use std::sync::Arc;
 
@@ -14,21 +14,21 @@ pub enum Rounds {
     Finish,
 }
 
-/// Choices about one run. Start from the default, and set what you need.
+/// Options for one run of a combat. Start from the default, and set the fields that you need.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Options {
-    /// For `fight` and `odds`. The default is one round.
+    /// How many rounds `fight` and `odds` play. The default is one.
     pub rounds: Rounds,
-    /// For `fight`, and for the trials of odds that are sampled.
+    /// Seeds the dice of `fight`, and of odds that have to be sampled.
     pub seed: u64,
     /// Whether each line of a score sheet says how it was worked out.
     pub explain: bool,
-    /// For `odds`: expressions whose chances are wanted, such as `Orcs.size`.
+    /// Expressions whose distributions `odds` should report, such as `Orcs.size`.
     pub ask: Vec<String>,
     /// Multiplies the limits on work. The default is 1.
     pub effort: u32,
-    /// Hears how much is done, from 0 to 1, while odds are sampled.
+    /// Called with the fraction done, from 0 to 1, while odds are sampled.
     pub progress: Option<Arc<dyn Fn(f64) + Send + Sync>>,
 }
 
@@ -46,10 +46,23 @@ impl Default for Options {
 }
 
 impl Options {
+    /// The maximum number of rounds to play, which is at least 1.
     pub(crate) fn most_rounds(&self) -> u32 {
         match self.rounds {
             Rounds::AtMost(rounds) => rounds.max(1),
             Rounds::Finish => limits::ROUNDS,
         }
+    }
+
+    /// Passes the fraction done to the progress callback, if there is one.
+    pub(crate) fn report_progress(&self, fraction: f64) {
+        if let Some(progress) = &self.progress {
+            progress(fraction);
+        }
+    }
+
+    /// The progress callback, in the form that an odds query takes.
+    pub(super) fn progress_callback(&self) -> Option<&(dyn Fn(f64) + Sync)> {
+        self.progress.as_deref().map(|progress| progress as _)
     }
 }

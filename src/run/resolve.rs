@@ -1,6 +1,7 @@
-//! Scores a round whose wounds are known, and finds the chances of what follows.
+//! `resolve`: scores a round whose outcomes are known, and finds the chances of what follows.
 
-use super::{Combat, Options, sheet, ties};
+use super::sheet::score_sheet;
+use super::{Combat, Options, OutcomeSource, ties};
 use crate::combat::FactSlot;
 use crate::diagnostic::Diagnostics;
 use crate::eval::{self, story::Story};
@@ -9,14 +10,16 @@ use crate::round::{self, Blame, OddsQuery};
 use crate::syntax::ast::Thing;
 
 impl Combat {
-    /// Takes the file's outcomes as what happened, scores the round, and gives the chances of what follows.
+    /// Takes the file's outcomes as what happened, scores the round, and returns the chances of what follows.
     ///
     /// # Errors
     /// If the rules forbid the combat, go wrong on it, or need a fact for the score that it lacks.
     pub fn resolve(&self, options: &Options) -> Result<Resolution, Diagnostics> {
-        let context = self.context(true, options);
+        let context = self.run_context(OutcomeSource::File, options);
         let program = context.program;
         let mut heading = self.heading(context)?;
+
+        // Up to the score every value is known, so any fault is an error.
         let mut evaluator = context.first();
         evaluator.story = Some(Story::default());
         let mut stages = round::to_score(&mut evaluator);
@@ -25,37 +28,40 @@ impl Combat {
         if !faults.is_empty() {
             return Err(context.explain(&evaluator.faults, &faults));
         }
-        let sheet = sheet::draw(&self.rules, context, &evaluator, options.explain)?;
+        let sheet = score_sheet(&self.rules, context, &evaluator, options)?;
 
+        // The steps after the score roll dice, so they need odds.
         let measures = round::measures(context);
         let mut query = OddsQuery {
             measures: &measures,
             tells_ties: true,
             seed: options.seed,
-            progress: options.progress.as_deref().map(|it| it as _),
+            progress: options.progress_callback(),
             ..OddsQuery::of(context)
         };
         let mut result = query.run()?;
+
+        // A missing fact is no error there. Note what the failing step needs, and play only as far as that step.
         let mut needs = Vec::new();
-        if let Some(&(Blame::Stage(stage), _)) = result.failures.first() {
-            let played = stage + 1 - stages.len();
-            let step = program.rulebook.definitions[program.after_score[played - 1]].name();
-            let lacks = result.failed(|blame| blame == Blame::Stage(stage));
-            needs.extend(
-                lacks
-                    .into_iter()
-                    .filter_map(|fault| result.faults.missing(fault))
-                    .map(|slot| self.need(step, slot)),
-            );
-            query.after_score = played;
+        if let Some(&(Blame::Stage(failed_stage), _)) = result.failures.first() {
+            let steps_played = failed_stage + 1 - stages.len();
+            let step = program.rulebook.definitions[program.after_score[steps_played - 1]].name();
+            for fault in result.failed(|blame| blame == Blame::Stage(failed_stage)) {
+                if let Some(slot) = result.faults.missing(fault) {
+                    needs.push(self.need(step, slot));
+                }
+            }
+            query.after_score = steps_played;
             result = query.run()?;
         }
-        let faults =
+        let other_faults =
             result.failed(|_| true).into_iter().filter(|fault| result.faults.missing(*fault).is_none());
-        result.faults.report(faults, program, &self.roster).checked()?;
+        result.faults.report(other_faults, program, &self.roster).checked()?;
+
+        // Play the same steps once more, only to collect their events.
         stages.extend(round::steps(&mut evaluator, &program.after_score[..query.after_score]));
         evaluator.within_limits()?;
-        heading.warnings.append(ties::in_odds(query, &result));
+        heading.warnings.append(ties::warnings_for_odds(query, &result));
 
         let is_known = |index: usize| result.failed(|blame| blame == Blame::Measure(index)).is_empty();
         let figures = measures.iter().zip(result.measures.iter().copied()).enumerate();
@@ -63,26 +69,24 @@ impl Combat {
         Ok(Resolution {
             heading,
             sheet,
-            steps: self.told(stages),
-            method: Method::of(result.trials),
+            steps: self.narrated_steps(stages),
+            method: Method::from_trials(result.trials),
             fates,
             needs,
         })
     }
 
+    /// Describes a fact that `step` reads and the file does not give.
     fn need(&self, step: &str, slot: FactSlot) -> Need {
-        let (program, combat) = (self.rules.program(), &self.roster);
+        let (program, roster) = (self.rules.program(), &self.roster);
         let (thing, index) = eval::owner(program, slot);
-        let unit = combat.unit_of(thing, index).map(|unit| combat.name(Thing::Unit, unit).to_owned());
-        let owner = combat
-            .named(thing, index)
-            .map(|named| named.name.clone())
-            .filter(|name| Some(name) != unit.as_ref());
+        let unit = roster.unit_of(thing, index).map(|unit| roster.name(Thing::Unit, unit).to_owned());
+        let owner = roster.named(thing, index).map(|named| named.name.clone());
         let definition = &program.rulebook.definitions[slot.id()];
         Need {
             step: step.to_owned(),
+            owner: if owner == unit { None } else { owner },
             unit,
-            owner,
             key: definition.name().to_owned(),
             title: definition.title(),
         }

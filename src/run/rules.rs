@@ -1,4 +1,4 @@
-//! Rules that have been loaded, laid and checked.
+//! [`Rules`]: a selection of rulesets that has been loaded, layered and checked.
 
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -19,7 +19,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// Each is a shipped name or a path. With none, the default ruleset is used.
+    /// Selects rulesets, each by a shipped name or a path. An empty list selects the default ruleset.
     pub fn new(rulesets: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { names: rulesets.into_iter().map(Into::into).collect(), switches: Vec::new() }
     }
@@ -27,21 +27,30 @@ impl Selection {
     /// Switches a ruling, house rule or special rule on.
     #[must_use]
     pub fn with(self, group: &str) -> Self {
-        self.switched(group, true)
+        self.with_switch(Switch { name: fold_key(group), on: true })
     }
 
-    /// Switches one off.
+    /// Switches a ruling, house rule or special rule off.
     #[must_use]
     pub fn without(self, group: &str) -> Self {
-        self.switched(group, false)
+        self.with_switch(Switch { name: fold_key(group), on: false })
     }
 
-    fn switched(mut self, group: &str, on: bool) -> Self {
-        let name = fold_key(group);
-        self.switches.retain(|switch| switch.name != name);
-        self.switches.push(Switch { name, on });
+    /// Adds a switch, replacing any earlier one for the same group.
+    fn with_switch(mut self, switch: Switch) -> Self {
+        self.switches.retain(|earlier| earlier.name != switch.name);
+        self.switches.push(switch);
         self
     }
+}
+
+/// Options for [`Rules::load_with`]. The default is what [`Rules::load`] does.
+#[derive(Clone, Copy, Default)]
+pub struct LoadOptions {
+    /// Saves time by not parsing the examples in shipped files, which running a combat does not need.
+    pub skip_shipped_examples: bool,
+    /// Returns rules even if they have errors, which are then among their warnings. Such rules must not be run.
+    pub allow_errors: bool,
 }
 
 /// Rules that are ready to use. A clone is cheap, and threads may share them.
@@ -53,7 +62,9 @@ struct RulesData {
     program: Program,
     selection: Selection,
     warnings: Diagnostics,
+    /// Computed on first use.
     fingerprint: OnceLock<String>,
+    /// The cache of [`Rules::without_patch`].
     unpatched: Mutex<FxHashMap<Origin, Option<Arc<Program>>>>,
 }
 
@@ -61,7 +72,7 @@ impl Rules {
     /// Loads a shipped ruleset.
     ///
     /// # Errors
-    /// If none has that name.
+    /// If no shipped ruleset has that name.
     pub fn shipped(name: &str) -> Result<Self, Diagnostics> {
         Self::load(&Selection::new([name]), &Vec::<Source>::new())
     }
@@ -71,35 +82,30 @@ impl Rules {
     /// # Errors
     /// Every mistake in the files.
     pub fn load(selection: &Selection, loader: &dyn Loader) -> Result<Self, Diagnostics> {
-        Self::load_some(selection, true, loader)
+        Self::load_with(selection, loader, LoadOptions::default())
     }
 
-    /// The same, with or without the shipped examples, which only the tools read.
-    pub(crate) fn load_some(
+    /// Like [`load`](Self::load), with options.
+    pub(crate) fn load_with(
         selection: &Selection,
-        examples: bool,
         loader: &dyn Loader,
-    ) -> Result<Self, Diagnostics> {
-        Self::load_anyway(selection, examples, loader)?.sound()
-    }
-
-    /// Gives rules even if they have errors, which are then among their warnings. Such rules must not be run.
-    pub(crate) fn load_anyway(
-        selection: &Selection,
-        examples: bool,
-        loader: &dyn Loader,
+        options: LoadOptions,
     ) -> Result<Self, Diagnostics> {
         let mut diagnostics = Diagnostics::default();
         let default = [shipped::DEFAULT.to_owned()];
         let names = if selection.names.is_empty() { &default[..] } else { &selection.names };
-        let Some(stack) = load::load_some(names, examples, loader, &mut diagnostics) else {
+        let Some(stack) = load::load_some(names, !options.skip_shipped_examples, loader, &mut diagnostics)
+        else {
             return Err(diagnostics);
         };
         layer::check_size(&stack)?;
-        Self::lay_anyway(Arc::new(stack), selection.clone(), diagnostics)
+        let rules = Self::compile(Arc::new(stack), selection.clone(), diagnostics)?;
+        if options.allow_errors { Ok(rules) } else { rules.reject_errors() }
     }
 
-    fn lay_anyway(
+    /// Layers and checks a stack. It fails only if the checker produces no program: other errors are left among
+    /// the warnings.
+    fn compile(
         stack: Arc<Stack>,
         selection: Selection,
         mut diagnostics: Diagnostics,
@@ -111,14 +117,14 @@ impl Rules {
         if selection.switches.is_empty() && !diagnostics.has_errors() {
             program.rulebook.check_promise(&mut diagnostics);
         }
-        Ok(Self::of(program, selection, diagnostics))
+        Ok(Self::from_program(program, selection, diagnostics))
     }
 
-    fn sound(self) -> Result<Self, Diagnostics> {
+    fn reject_errors(self) -> Result<Self, Diagnostics> {
         if self.warnings().has_errors() { Err(self.warnings().clone()) } else { Ok(self) }
     }
 
-    pub(crate) fn of(program: Program, selection: Selection, warnings: Diagnostics) -> Self {
+    pub(crate) fn from_program(program: Program, selection: Selection, warnings: Diagnostics) -> Self {
         Self(Arc::new(RulesData {
             program,
             selection,
@@ -128,25 +134,24 @@ impl Rules {
         }))
     }
 
-    /// What may not be as the rules' authors meant.
+    /// The warnings that were found while the rules were loaded and checked.
     pub fn warnings(&self) -> &Diagnostics {
         &self.0.warnings
     }
 
-    /// Their name, version and fingerprint.
+    /// The name, version and fingerprint of the rules, and the groups that were switched.
     pub fn identity(&self) -> Identity {
         let RulesData { program, selection, fingerprint, .. } = &*self.0;
         let stack = &program.rulebook.stack;
         let roots: Vec<_> = stack.roots.iter().map(|root| &stack.layers[*root]).collect();
-        let switched =
-            |on: bool| selection.switches.iter().filter(|it| it.on == on).map(|it| it.name.clone()).collect();
+        let switches = || selection.switches.iter();
         Identity {
             name: roots.iter().map(|layer| layer.name.text.as_str()).collect::<Vec<_>>().join(" + "),
             version: if let [root] = roots[..] { root.version.clone() } else { None },
             fingerprint: fingerprint.get_or_init(|| program.rulebook.fingerprint()).clone(),
             default: selection.names.is_empty(),
-            with: switched(true),
-            without: switched(false),
+            with: switches().filter(|switch| switch.on).map(|switch| switch.name.clone()).collect(),
+            without: switches().filter(|switch| !switch.on).map(|switch| switch.name.clone()).collect(),
         }
     }
 
@@ -154,27 +159,28 @@ impl Rules {
         &self.0.program
     }
 
-    /// A program that scores as these rules would if one group or pack amended nothing.
-    pub(super) fn unpatched(&self, patch: Origin) -> Option<Arc<Program>> {
+    /// Returns a program that scores as these rules would if one group or pack amended nothing. The patch's own
+    /// definitions stay. Returns `None` if what is left does not check.
+    pub(super) fn without_patch(&self, patch: Origin) -> Option<Arc<Program>> {
         let program = self.program();
-        let make = || {
+        let build = || {
             let rulebook = program
                 .rulebook
                 .without(|definition, origin, _| origin == patch && definition.origin != patch);
             program.scoring(rulebook).map(Arc::new)
         };
-        self.0.unpatched.lock().ok()?.entry(patch).or_insert_with(make).clone()
+        self.0.unpatched.lock().ok()?.entry(patch).or_insert_with(build).clone()
     }
 
-    /// The rules that the first so many layers make by themselves.
+    /// Returns the rules that the lowest `count` layers make by themselves.
     pub(crate) fn lowest(&self, count: usize) -> Result<Self, Diagnostics> {
         let stack = Arc::new(self.program().rulebook.stack.lowest(count));
-        Self::lay_anyway(stack, Selection::default(), Diagnostics::default())?.sound()
+        Self::compile(stack, Selection::default(), Diagnostics::default())?.reject_errors()
     }
 
-    /// The same rules with one more group on.
+    /// Returns the same rules with one more group switched on.
     pub(crate) fn with(&self, group: &str) -> Result<Self, Diagnostics> {
         let stack = Arc::clone(&self.program().rulebook.stack);
-        Self::lay_anyway(stack, self.0.selection.clone().with(group), self.warnings().fresh())?.sound()
+        Self::compile(stack, self.0.selection.clone().with(group), self.warnings().fresh())?.reject_errors()
     }
 }

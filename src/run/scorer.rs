@@ -1,8 +1,8 @@
-//! Scores one shape of combat again and again, as some of its numbers change.
+//! [`Scorer`]: scores one combat many times, with different values for some of its numbers.
 
 use std::ops::RangeInclusive;
 
-use super::{Combat, Options};
+use super::{Combat, Options, OutcomeSource};
 use crate::check::Type;
 use crate::combat::{FactSlot, fold_key};
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -11,6 +11,7 @@ use crate::layer::Space;
 use crate::limits;
 use crate::round;
 use crate::syntax::ast::Thing;
+use crate::syntax::commas;
 use crate::tape::Circuit;
 use crate::tape::op::is_fault;
 
@@ -19,11 +20,18 @@ use crate::tape::op::is_fault;
 /// It does not run `forbid` or `warn`.
 pub struct Scorer<'a> {
     combat: &'a Combat,
+    /// Outputs the two sides' scores, followed by the terms that must be checked for faults.
     circuit: Circuit,
     registers: Vec<i64>,
-    /// For each open number: what it may be, and the register that takes it if anything reads it.
-    inputs: Vec<(RangeInclusive<i64>, Option<usize>)>,
+    inputs: Vec<ScorerInput>,
     faults: Faults<'a>,
+}
+
+/// A number or flag that was left open.
+struct ScorerInput {
+    range: RangeInclusive<i64>,
+    /// The register that receives it, or `None` if the circuit never reads it.
+    register: Option<usize>,
 }
 
 impl Combat {
@@ -33,35 +41,36 @@ impl Combat {
     /// # Errors
     /// If there is no such number or flag, or the rules need too much work.
     pub fn scorer(&self, open: &[(&str, &str)]) -> Result<Scorer<'_>, Diagnostics> {
-        let mut evaluator = self.context(true, &Options::default()).first();
-        let mut inputs = Vec::new();
+        let mut evaluator = self.run_context(OutcomeSource::File, &Options::default()).first();
+        let mut open_terms = Vec::new();
         for (name, key) in open {
-            let unknown = || {
-                Diagnostic::error(
-                    "unknown_key",
-                    format!("this combat has no number or flag `{key}` for `{name}`"),
-                )
+            let Some((slot, range)) = self.find_input(name, key) else {
+                let message = format!("this combat has no number or flag `{key}` for `{name}`");
+                return Err(Diagnostic::error("unknown_key", message).into());
             };
-            let (slot, range) = self.opening(name, key).ok_or_else(unknown)?;
             let term = evaluator.graph.input(*range.start(), *range.end());
             let packed = evaluator.pack(slot.id(), &Value::One(term));
             evaluator.write(slot, packed);
-            inputs.push((range, term));
+            open_terms.push((range, term));
         }
         let checks: Vec<_> =
             round::to_score(&mut evaluator).into_iter().flat_map(|stage| stage.checks).collect();
         let scores = self.roster.as_listed(Thing::Side).into_iter().map(|side| evaluator.score(side));
-        let probes: Vec<_> = scores.chain(checks).collect();
+        let outputs: Vec<_> = scores.chain(checks).collect();
         evaluator.within_limits()?;
-        let (circuit, read) = Circuit::new(evaluator.graph, &[], &probes);
-        let inputs = inputs
+        let (circuit, input_terms) = Circuit::new(evaluator.graph, &[], &outputs);
+        let inputs = open_terms
             .into_iter()
-            .map(|(range, term)| (range, read.iter().position(|input| *input == term)))
+            .map(|(range, term)| ScorerInput {
+                range,
+                register: input_terms.iter().position(|input| *input == term),
+            })
             .collect();
         Ok(Scorer { combat: self, registers: circuit.registers(), circuit, inputs, faults: evaluator.faults })
     }
 
-    fn opening(&self, name: &str, key: &str) -> Option<(FactSlot, RangeInclusive<i64>)> {
+    /// Finds the stored number or flag `key` of the unit, fighter or side `name`, and the values that it may take.
+    fn find_input(&self, name: &str, key: &str) -> Option<(FactSlot, RangeInclusive<i64>)> {
         let program = self.rules.program();
         [Thing::Unit, Thing::Fighter, Thing::Side].into_iter().find_map(|thing| {
             let id = program.rulebook.find(Space::Reading, Some(thing), &fold_key(key))?;
@@ -71,41 +80,46 @@ impl Combat {
                 Type::NUMBER => bounds.low.unwrap_or(-limits::STORED)..=bounds.high.unwrap_or(limits::STORED),
                 _ => return None,
             };
-            Some((FactSlot::new(program, id, *self.roster.find(thing, name).first()?, 0), range))
+            let owner = *self.roster.find(thing, name).first()?;
+            Some((FactSlot::new(program, id, owner, 0), range))
         })
     }
 }
 
 impl Scorer<'_> {
-    /// Both sides' scores, in the order of the combat file. `values` holds the open numbers, with flags as 0 or 1.
+    /// Returns both sides' scores, in the order of the combat file. `values` holds the open numbers, with flags
+    /// as 0 or 1.
     ///
     /// # Errors
     /// If a value is missing or out of its bounds, or the rules go wrong on these values.
     #[inline]
     pub fn score(&mut self, values: &[i64]) -> Result<[i64; 2], Diagnostics> {
         if values.len() != self.inputs.len() {
-            return Err(self.refusal());
+            return Err(self.bad_values_error());
         }
-        for ((range, register), value) in self.inputs.iter().zip(values) {
+        for (ScorerInput { range, register }, value) in self.inputs.iter().zip(values) {
             if !range.contains(value) {
-                return Err(self.refusal());
+                return Err(self.bad_values_error());
             }
             if let Some(register) = register {
                 self.registers[*register] = *value;
             }
         }
-        let mut probes = self.circuit.work_out(&mut self.registers);
-        let scores = [probes.next().unwrap_or(0), probes.next().unwrap_or(0)];
-        match probes.find(|check| is_fault(*check)) {
+        let mut outputs = self.circuit.work_out(&mut self.registers);
+        let scores = [outputs.next().unwrap_or(0), outputs.next().unwrap_or(0)];
+        match outputs.find(|check| is_fault(*check)) {
             Some(fault) => Err(self.faults.report([fault], self.combat.rules.program(), &self.combat.roster)),
             None => Ok(scores),
         }
     }
 
     #[cold]
-    fn refusal(&self) -> Diagnostics {
-        let ranges = self.inputs.iter().map(|(range, _)| format!("{} to {}", range.start(), range.end()));
+    fn bad_values_error(&self) -> Diagnostics {
+        let ranges = self
+            .inputs
+            .iter()
+            .map(|ScorerInput { range, .. }| format!("{} to {}", range.start(), range.end()));
         let message = format!("this scorer takes {} values, each within its bounds", self.inputs.len());
-        Diagnostic::error("bad_value", message).help(crate::syntax::commas(ranges)).into()
+        Diagnostic::error("bad_value", message).help(commas(ranges)).into()
     }
 }

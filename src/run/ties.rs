@@ -1,12 +1,12 @@
-//! Warns where a result hangs on the order of names, and says how to settle it.
+//! Warns when a result depends on a tie that was broken by name, and says how to settle it.
 //!
-//! Many ties are harmless, as when a rule only needs someone to speak for a side. So each is tried the other way,
-//! where that is cheap, and is reported only if some figure changes.
+//! Many ties are harmless, as when a rule only needs some unit to speak for a side. So the combat is run again with
+//! each tie broken the other way, where that is cheap, and the tie is reported only if some figure changes.
 
 use indexmap::{IndexMap, IndexSet};
 
 use crate::budget::Budget;
-use crate::check::Type;
+use crate::check::{Program, Type};
 use crate::diagnostic::words::joined;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::eval::{Favourite, Tie};
@@ -15,36 +15,47 @@ use crate::round::{Distribution, OddsQuery, OddsResult, RunContext};
 use crate::syntax::ast::Kind;
 
 /// Figures that are closer than this differ only by rounding.
-const ROUNDING: f64 = 1e-9;
-/// Trying ties the other way may take this fraction of a command's work.
-const WORK_SHARE: u64 = 10;
+const EPSILON: f64 = 1e-9;
+/// Running odds again for ties may take a command's limit on work, divided by this.
+const WORK_DIVISOR: u64 = 10;
 
-/// What comes of settling a tie the other way, from the least to the most telling.
+/// The effect of breaking a tie the other way, in ascending order of importance.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum TieImpact {
     Nothing,
     /// It was too costly to try.
     Unknown,
-    /// With the largest change in a chance, or 0 if only other figures change.
+    /// The result changes. Holds the largest change in a chance, or 0 if only other figures change.
     Changes(f64),
 }
 
-/// The warnings for some odds.
-pub fn in_odds(query: OddsQuery<'_>, result: &OddsResult<'_>) -> Diagnostics {
-    // A tie cannot move a chance by more than its own, so one that is rarer than the stated error is no news.
-    let least = match Method::of(result.trials) {
-        Method::Exact => ROUNDING,
+/// The ties that one warning reports: all those that one key of one chooser would settle, whichever rules met them.
+struct TieGroup<'a> {
+    first: &'a Tie,
+    /// The sides, units or fighters that tie.
+    rivals: IndexSet<usize>,
+    greatest_impact: TieImpact,
+}
+
+/// Returns the warnings for the ties that `query` met on its way to `result`.
+pub fn warnings_for_odds(query: OddsQuery<'_>, result: &OddsResult<'_>) -> Diagnostics {
+    // A tie cannot move a chance by more than its own chance, so one that is rarer than the stated error is ignored.
+    let threshold = match Method::from_trials(result.trials) {
+        Method::Exact => EPSILON,
         Method::Sampled { error, .. } => error,
     };
-    let met = result.tie_chances.iter().filter(|(_, chance)| **chance > least);
-    let allowed = if result.trials.is_some() { 0 } else { query.context.command_work() / WORK_SHARE };
-    let mut budget = Budget::new(allowed);
-    let warnings = warnings(query.context, met.map(|(tie, _)| &result.ties[*tie]), |context| {
-        let other = (budget.remaining() > 0)
-            .then(|| OddsQuery { context, tells_ties: false, ..query }.exactly(&mut budget));
-        if let Some(Ok(Some(other))) = other {
-            return difference(&query, result, &other);
+    let likely = result.tie_chances.iter().filter(|(_, chance)| **chance > threshold);
+    // Sampled odds are too costly to repeat.
+    let limit = if result.trials.is_some() { 0 } else { query.context.command_work() / WORK_DIVISOR };
+    let mut budget = Budget::new(limit);
+    let warnings = warnings(query.context, likely.map(|(tie, _)| &result.ties[*tie]), |context| {
+        let rerun = OddsQuery { context, tells_ties: false, ..query };
+        if budget.remaining() > 0
+            && let Ok(Some(other)) = rerun.exactly(&mut budget)
+        {
+            return compare_odds(&query, result, &other);
         }
+        // Once one run has failed, no more are tried.
         budget.spend(budget.remaining()).ok();
         TieImpact::Unknown
     });
@@ -52,98 +63,112 @@ pub fn in_odds(query: OddsQuery<'_>, result: &OddsResult<'_>) -> Diagnostics {
     warnings
 }
 
-fn difference(query: &OddsQuery<'_>, a: &OddsResult<'_>, b: &OddsResult<'_>) -> TieImpact {
-    let spreads = |(a, b): (&Distribution, &Distribution)| {
-        let chance = |spread: &Distribution, value| spread.get(value).copied().unwrap_or(0.0);
-        a.keys().chain(b.keys()).map(|value| chance(a, value) - chance(b, value)).collect::<Vec<_>>()
-    };
+/// Compares every figure of two results of one query.
+fn compare_odds(query: &OddsQuery<'_>, a: &OddsResult<'_>, b: &OddsResult<'_>) -> TieImpact {
     let wins = |result: &OddsResult<'_>, side: usize| result.margins[side].values().sum::<f64>();
-    let mut chances = vec![a.draw - b.draw, a.parted() - b.parted(), a.undecided() - b.undecided()];
-    chances
-        .extend((0..2).flat_map(|side| [a.prevails(side) - b.prevails(side), wins(a, side) - wins(b, side)]));
-    chances
-        .extend(a.margins.iter().zip(&b.margins).chain(a.answers.iter().zip(&b.answers)).flat_map(spreads));
-    let mut averages = vec![a.rounds() - b.rounds()];
-    averages.extend(a.scores.iter().zip(&b.scores).chain(a.left.iter().zip(&b.left)).map(|(a, b)| a - b));
+    let chance_of =
+        |distribution: &Distribution, value: &i64| distribution.get(value).copied().unwrap_or(0.0);
+
+    let mut chance_gaps = vec![a.draw - b.draw, a.parted() - b.parted(), a.undecided() - b.undecided()];
+    for side in 0..2 {
+        chance_gaps.extend([a.prevails(side) - b.prevails(side), wins(a, side) - wins(b, side)]);
+    }
+    for (a, b) in a.margins.iter().zip(&b.margins).chain(a.answers.iter().zip(&b.answers)) {
+        chance_gaps.extend(a.keys().chain(b.keys()).map(|value| chance_of(a, value) - chance_of(b, value)));
+    }
+    let mut average_gaps = vec![a.rounds() - b.rounds()];
+    average_gaps.extend(a.scores.iter().zip(&b.scores).chain(a.left.iter().zip(&b.left)).map(|(a, b)| a - b));
     for (measure, (a, b)) in query.measures.iter().zip(a.measures.iter().zip(&b.measures)) {
-        let gaps = if measure.is_flag { &mut chances } else { &mut averages };
+        let gaps = if measure.is_flag { &mut chance_gaps } else { &mut average_gaps };
         gaps.push(a - b);
     }
-    let [chance, average] =
-        [chances, averages].map(|gaps| gaps.into_iter().map(f64::abs).fold(0.0, f64::max));
-    if chance.max(average) > ROUNDING || a.failures.len() != b.failures.len() {
-        TieImpact::Changes(chance)
+
+    let largest = |gaps: Vec<f64>| gaps.into_iter().map(f64::abs).fold(0.0, f64::max);
+    let chance_gap = largest(chance_gaps);
+    if chance_gap.max(largest(average_gaps)) > EPSILON || a.failures.len() != b.failures.len() {
+        TieImpact::Changes(chance_gap)
     } else {
         TieImpact::Nothing
     }
 }
 
-/// One warning for each choice that matters. `reverse` runs the combat again with one tie settled the other way.
+/// Returns one warning for each [`TieGroup`] that matters.
+///
+/// `rerun` runs the combat in a context that breaks one tie the other way, and compares the results.
 pub fn warnings<'a, 'p>(
     context: RunContext<'p>,
     ties: impl Iterator<Item = &'a Tie>,
-    mut reverse: impl FnMut(RunContext<'p>) -> TieImpact,
+    mut rerun: impl FnMut(RunContext<'p>) -> TieImpact,
 ) -> Diagnostics {
-    let mut effects: IndexMap<Favourite, TieImpact> = IndexMap::new();
-    // Ties that one key of one chooser would settle are one choice, however many rules meet them.
-    let mut choices: IndexMap<_, (&Tie, IndexSet<usize>, TieImpact)> = IndexMap::new();
+    let mut impacts: IndexMap<Favourite, TieImpact> = IndexMap::new();
+    let mut groups: IndexMap<_, TieGroup<'_>> = IndexMap::new();
     for tie in ties {
         let favourite = tie.reversal();
-        let effect = *effects
+        let impact = *impacts
             .entry(favourite)
-            .or_insert_with(|| reverse(RunContext { favourite: Some(favourite), ..context }));
-        if effect != TieImpact::Nothing {
-            let choice = choices.entry((tie.chooser, tie.key.ok_or(tie.site)));
-            let (_, rivals, most) = choice.or_insert((tie, IndexSet::new(), effect));
-            rivals.extend(tie.preferred.iter().chain([&tie.passed_over]));
-            *most = if effect > *most { effect } else { *most };
+            .or_insert_with(|| rerun(RunContext { favourite: Some(favourite), ..context }));
+        if impact == TieImpact::Nothing {
+            continue;
+        }
+        // Ties that no key settles are grouped by their site instead.
+        let group = groups.entry((tie.chooser, tie.key.ok_or(tie.site)));
+        let group =
+            group.or_insert(TieGroup { first: tie, rivals: IndexSet::new(), greatest_impact: impact });
+        group.rivals.extend(tie.preferred.iter().chain([&tie.passed_over]));
+        if impact > group.greatest_impact {
+            group.greatest_impact = impact;
         }
     }
     let mut warnings = Diagnostics::default();
-    for (tie, mut rivals, effect) in choices.into_values() {
-        rivals.sort_unstable();
-        warnings.push(warning(context, tie, &rivals, effect));
+    for mut group in groups.into_values() {
+        group.rivals.sort_unstable();
+        warnings.push(group.warning(context));
     }
     warnings
 }
 
-fn warning(context: RunContext<'_>, tie: &Tie, rivals: &IndexSet<usize>, effect: TieImpact) -> Diagnostic {
-    let RunContext { program, combat, .. } = context;
-    let names = joined(rivals.iter().map(|rival| combat.name(tie.thing, *rival)), "and");
-    let chooser = tie.chooser.and_then(|(thing, index)| combat.named(thing, index));
-    let whose = chooser.map(|chooser| format!(" in a choice for {}", chooser.name)).unwrap_or_default();
-    let consequence = match effect {
-        TieImpact::Changes(chance @ 0.0005..) => {
-            format!("would move a chance by up to {:.1} points", chance * 100.0)
-        }
-        TieImpact::Changes(ROUNDING..) => "would move the chances by less than 0.1 points".to_owned(),
-        TieImpact::Changes(_) => "would change the result".to_owned(),
-        TieImpact::Unknown | TieImpact::Nothing => "might change the result".to_owned(),
-    };
-    let message = format!("{names} can tie{whose}, and the first by name is taken; another {consequence}");
-    let definition = &program.rulebook.definitions[tie.definition];
-    let passed_over = combat.name(tie.thing, tie.passed_over);
-    let remedy = match tie
-        .key
-        .map(|id| (program.rulebook.definitions[id].name(), &program.checked[id].signature))
-    {
-        Some((key, signature)) => match (signature.result == Type::FLAG, signature.parameters.is_empty()) {
-            (true, true) => format!("give `{key} = true` to just the one that you mean"),
-            (true, false) => {
-                format!("say which you mean, as in `{key} = {{ {} = true }}`", toml::Value::from(passed_over))
+impl TieGroup<'_> {
+    fn warning(&self, context: RunContext<'_>) -> Diagnostic {
+        let RunContext { program, combat: roster, .. } = context;
+        let tie = self.first;
+        let names = joined(self.rivals.iter().map(|rival| roster.name(tie.thing, *rival)), "and");
+        let chooser = tie.chooser.and_then(|(thing, index)| roster.named(thing, index));
+        let whose = chooser.map(|chooser| format!(" in a choice for {}", chooser.name)).unwrap_or_default();
+        let consequence = match self.greatest_impact {
+            TieImpact::Changes(chance @ 0.0005..) => {
+                format!("would move a chance by up to {:.1} points", chance * 100.0)
             }
-            (false, _) => format!("give a higher `{key}` for the one that you mean"),
-        },
-        None if definition.kind() == Kind::Next => "make the rule give one result from both ends".to_owned(),
-        None => {
-            "in the rule, add a key after `by` that tells them apart, or `name` if any will do".to_owned()
-        }
+            TieImpact::Changes(EPSILON..) => "would move the chances by less than 0.1 points".to_owned(),
+            TieImpact::Changes(_) => "would change the result".to_owned(),
+            TieImpact::Unknown | TieImpact::Nothing => "might change the result".to_owned(),
+        };
+        let message =
+            format!("{names} can tie{whose}, and the first by name is taken; another {consequence}");
+        let definition = &program.rulebook.definitions[tie.definition];
+        let remedy = remedy(program, tie, roster.name(tie.thing, tie.passed_over));
+        let help =
+            format!("{remedy}; the rule is `{} {}`, at {}", definition.kind(), definition.key(), tie.place);
+        let span = chooser.or(roster.named(tie.thing, tie.passed_over)).map(|named| &named.span);
+        Diagnostic::warning("decided_by_name", message).maybe_at(span, "").help(help)
+    }
+}
+
+/// Says how to settle a tie: in the combat file if a key can do it, and otherwise in the rule.
+fn remedy(program: &Program, tie: &Tie, passed_over: &str) -> String {
+    let definitions = &program.rulebook.definitions;
+    let Some(id) = tie.key else {
+        let advice = match definitions[tie.definition].kind() {
+            Kind::Next => "make the rule give one result from both ends",
+            _ => "in the rule, add a key after `by` that tells them apart, or `name` if any will do",
+        };
+        return advice.to_owned();
     };
-    let at = chooser.or(combat.named(tie.thing, tie.passed_over)).map(|named| &named.span);
-    Diagnostic::warning("decided_by_name", message).maybe_at(at, "").help(format!(
-        "{remedy}; the rule is `{} {}`, at {}",
-        definition.kind(),
-        definition.key(),
-        tie.place
-    ))
+    let (key, signature) = (definitions[id].name(), &program.checked[id].signature);
+    if signature.result != Type::FLAG {
+        format!("give a higher `{key}` for the one that you mean")
+    } else if signature.parameters.is_empty() {
+        format!("give `{key} = true` to just the one that you mean")
+    } else {
+        format!("say which you mean, as in `{key} = {{ {} = true }}`", toml::Value::from(passed_over))
+    }
 }

@@ -3,11 +3,12 @@
 use crate::diagnostic::Diagnostics;
 use crate::example::{self, Variants, expectation};
 use crate::load::Loader;
-use crate::run::{Rules, Selection};
+use crate::run::{LoadOptions, Rules, Selection};
 
 /// Loads some rulesets, carrying on past errors where it can, and returns every error and warning.
 pub fn load_and_check(selection: &Selection, loader: &dyn Loader) -> Diagnostics {
-    match Rules::load_anyway(selection, true, loader) {
+    let options = LoadOptions { allow_errors: true, ..LoadOptions::default() };
+    match Rules::load_with(selection, loader, options) {
         Ok(rules) => check(&rules),
         Err(errors) => errors,
     }

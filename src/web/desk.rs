@@ -13,7 +13,7 @@ use crate::api::DiffOptions;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::diff::changes::Patch;
 use crate::diff::examples::Changed;
-use crate::diff::report::ReportBlock;
+use crate::diff::report::{FigureFilter, ReportBlock};
 use crate::diff::search::Names;
 
 #[derive(Serialize)]
@@ -82,5 +82,8 @@ pub fn search(choice: &Choice) -> Result<Option<SearchReply>, Diagnostics> {
     };
     let options = DiffOptions { skip_examples: true, names: Some(Arc::new(names)), ..DiffOptions::default() };
     let found = old.diff(&new, &options).diff.search.found;
-    Ok(found.map(|found| SearchReply { contrast: found.contrast.blocks(false), toml: found.toml }))
+    Ok(found.map(|found| SearchReply {
+        contrast: found.contrast.blocks(FigureFilter::OnlyChanged),
+        toml: found.toml,
+    }))
 }

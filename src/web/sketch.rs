@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use crate::check::{Program, Scalar};
 use crate::combat::FactSlot;
 use crate::layer::DefId;
-use crate::run::{Combat, Options};
+use crate::run::{Combat, Options, OutcomeSource};
 use crate::syntax::CANNOT;
 use crate::syntax::ast::{Kind, Thing};
 
@@ -65,7 +65,7 @@ pub fn stated(combat: &Combat) -> JsonObject {
 /// Every plain fact as the rules see it, defaults and all, and the values that `also` names.
 pub fn read(combat: &Combat, also: &[String]) -> JsonObject {
     let program = combat.rules.program();
-    let mut evaluator = combat.context(true, &Options::default()).first();
+    let mut evaluator = combat.run_context(OutcomeSource::File, &Options::default()).first();
     sketch(combat, &mut |id, owner| {
         let (rule, name) = (&program.checked[id], program.rulebook.definitions[id].name());
         let signature = &rule.signature;

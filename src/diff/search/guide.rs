@@ -1,145 +1,190 @@
-//! Which keys, options and numbers are worth trying, going by what the changed clauses read.
+//! Rates the keys, options and numbers that are worth trying, by how closely the changed clauses depend on them.
+//!
+//! Relevance runs from 0 to 1. It is 1 for what a changed clause names, and falls with each step away from it in the
+//! graph of which definitions read which. All the weights here are heuristic: they affect only how soon the search
+//! finds a witness.
 
 use std::collections::BTreeMap;
 
-use super::dials::Inputs;
+use super::inputs::Inputs;
 use crate::check::{Program, Type};
+use crate::diagnostic::words::split_words;
 use crate::diff::changes::{EditTarget, RuleEdit};
-use crate::diff::words;
 use crate::layer::{DefId, Space};
 use crate::syntax::ast::{Kind, Mark, Thing};
 
-/// How much of a definition's heat passes to those that read it.
-const UPWARD: f64 = 0.6;
-/// Heat below this is not passed on.
-const COLD: f64 = 0.02;
+/// The relevance of a definition that has itself changed.
+const CHANGED: f64 = 0.9;
+/// The share of a definition's relevance that passes to those that read it.
+const READER_SHARE: f64 = 0.6;
+/// Relevance that is no greater than this is not passed on.
+const CUTOFF: f64 = 0.02;
 
-/// Heat is 1 for what a changed clause names, and falls with each step away from it.
 pub struct Guide {
-    /// For each dial.
-    pub heat: Vec<f64>,
-    /// For each name or number that a warm clause holds.
+    /// The relevance of each input.
+    pub relevance: Vec<f64>,
+    /// The relevance of each name and number that occurs in a relevant clause.
     pub words: BTreeMap<String, f64>,
-    /// How much a combat is worth trying by `resolve`, and by `odds` over one, two and three rounds.
-    pub lengths: [f64; 4],
-    /// Whether nothing changed but what a combat may be.
-    pub is_about_checks: bool,
+    /// The weight of each value of a candidate's `rounds`: `resolve`, and `odds` over one, two and three rounds.
+    pub round_weights: [f64; 4],
+    /// Whether no change can affect how a combat is played, so that at most a `forbid` or a `warn` can differ.
+    pub only_checks_changed: bool,
 }
 
 impl Guide {
-    pub fn new(programs: [&Program; 2], edits: &[&RuleEdit], dials: &Inputs) -> Self {
-        let heat = vec![0.0; dials.all.len()];
-        let mut guide = Self { heat, words: BTreeMap::new(), lengths: [0.0; 4], is_about_checks: true };
+    pub fn new(programs: [&Program; 2], edits: &[&RuleEdit], inputs: &Inputs) -> Self {
+        let mut guide = Self {
+            relevance: vec![0.0; inputs.all.len()],
+            words: BTreeMap::new(),
+            round_weights: [0.0; 4],
+            only_checks_changed: true,
+        };
         for program in programs {
-            let changed: Vec<DefId> = edits.iter().filter_map(|edit| subject(program, edit)).collect();
-            for (definition, heat) in
-                program.rulebook.definitions.values().zip(spread(program, &changed, edits))
-            {
-                if let Some(dial) = dials.all.get_index_of(&definition.key()) {
-                    guide.heat[dial] = guide.heat[dial].max(heat);
+            let changed: Vec<DefId> =
+                edits.iter().filter_map(|edit| edited_definition(program, edit)).collect();
+            let relevances = definition_relevance(program, &changed, edits);
+            for (definition, relevance) in program.rulebook.definitions.values().zip(relevances) {
+                if let Some(input) = inputs.all.get_index_of(&definition.key()) {
+                    guide.relevance[input] = guide.relevance[input].max(relevance);
                 }
-                for version in definition.clauses.iter().flat_map(|it| &it.versions).filter(|_| heat > COLD) {
-                    guide.warm(&version.clause.to_string(), heat / 2.0);
+                if relevance > CUTOFF {
+                    for version in definition.clauses.iter().flat_map(|clause| &clause.versions) {
+                        guide.raise_words(&version.clause.to_string(), relevance / 2.0);
+                    }
                 }
             }
-            guide.weigh_lengths(program, &changed, edits.iter().any(|edit| edit.part == EditTarget::Step));
+            guide.raise_round_weights(program, &changed, edits);
         }
-        edits.iter().flat_map(|edit| texts(edit)).for_each(|text| guide.warm(text, 1.0));
+        for text in edits.iter().flat_map(|edit| edit_texts(edit)) {
+            guide.raise_words(text, 1.0);
+        }
         guide
     }
 
-    fn warm(&mut self, text: &str, heat: f64) {
-        for word in words(text) {
+    pub fn word_relevance(&self, word: &str) -> f64 {
+        self.words.get(word).copied().unwrap_or(0.0)
+    }
+
+    /// Makes every word of `text` at least this relevant.
+    fn raise_words(&mut self, text: &str, relevance: f64) {
+        for word in split_words(text) {
             let known = self.words.entry(word.to_owned()).or_default();
-            *known = known.max(heat);
+            *known = known.max(relevance);
         }
     }
 
-    fn weigh_lengths(&mut self, program: &Program, changed: &[DefId], is_reordered: bool) {
+    /// Favours the cheapest way of running a combat that reaches the changed definitions.
+    fn raise_round_weights(&mut self, program: &Program, changed: &[DefId], edits: &[&RuleEdit]) {
         let definitions = &program.rulebook.definitions;
-        let meets = |is_root: &dyn Fn(DefId) -> bool| {
-            let read = program.reach(program.rulebook.ids().filter(|id| is_root(*id)), |_| None);
-            changed.iter().any(|id| read[*id])
+        let is_reached_from = |is_root: &dyn Fn(DefId) -> bool| {
+            let is_read = program.reach(program.rulebook.ids().filter(|id| is_root(*id)), |_| None);
+            changed.iter().any(|id| is_read[*id])
         };
-        let at_the_table = meets(&|id| definitions[id].has(Mark::AtTheTable)) || is_reordered;
-        let afterwards = meets(&|id| match definitions[id].kind() {
+        // Only `odds` plays the steps that are `at the table`, and only a second round reads a `next`.
+        let affects_table = is_reached_from(&|id| definitions[id].has(Mark::AtTheTable))
+            || edits.iter().any(|edit| edit.part == EditTarget::Step);
+        let affects_resolve = is_reached_from(&|id| match definitions[id].kind() {
             Kind::Step => !definitions[id].has(Mark::AtTheTable),
             Kind::Bonus | Kind::Tiebreak | Kind::Outcome => true,
+            // Layer 0 is `core`, whose names the interpreter reads itself.
             _ => definitions[id].origin.layer == 0 || definitions[id].has(Mark::Reported),
         });
-        let later = meets(&|id| definitions[id].kind() == Kind::Next);
-        self.is_about_checks &= !at_the_table && !afterwards && !later;
-        let lengths = match (afterwards, at_the_table, later) {
-            (true, ..) => [1.0, if at_the_table { 0.4 } else { 0.1 }, if later { 0.1 } else { 0.02 }, 0.01],
-            (_, true, _) => [0.0, 1.0, if later { 0.2 } else { 0.05 }, 0.01],
-            (.., true) => [0.0, 0.05, 1.0, 0.2],
-            _ => [0.1, 0.01, 0.0, 0.0],
+        let affects_next = is_reached_from(&|id| definitions[id].kind() == Kind::Next);
+        self.only_checks_changed &= !affects_table && !affects_resolve && !affects_next;
+        let weights = if affects_resolve {
+            [1.0, if affects_table { 0.4 } else { 0.1 }, if affects_next { 0.1 } else { 0.02 }, 0.01]
+        } else if affects_table {
+            [0.0, 1.0, if affects_next { 0.2 } else { 0.05 }, 0.01]
+        } else if affects_next {
+            [0.0, 0.05, 1.0, 0.2]
+        } else {
+            [0.1, 0.01, 0.0, 0.0]
         };
-        self.lengths = std::array::from_fn(|at| self.lengths[at].max(lengths[at]));
+        for (known, weight) in self.round_weights.iter_mut().zip(weights) {
+            *known = known.max(weight);
+        }
     }
 }
 
-/// The definition that an edit is to, or the step that it moves.
-fn subject(program: &Program, edit: &RuleEdit) -> Option<DefId> {
+/// The definition that an edit changes, or the step that it moves.
+fn edited_definition(program: &Program, edit: &RuleEdit) -> Option<DefId> {
     match &edit.key {
         Some(key) => program.rulebook.id_of(key),
         None => program.rulebook.find(Space::Step, None, edit.label.as_ref()?),
     }
 }
 
-fn texts(edit: &RuleEdit) -> impl Iterator<Item = &String> {
-    let label = edit.label.iter().filter(|_| edit.part == EditTarget::Cell);
-    edit.old.iter().chain(&edit.new).chain(label)
+/// The old and new text of an edit, and the headings of an edited cell.
+fn edit_texts(edit: &RuleEdit) -> impl Iterator<Item = &String> {
+    let headings = if edit.part == EditTarget::Cell { edit.label.as_ref() } else { None };
+    edit.old.iter().chain(&edit.new).chain(headings)
 }
 
-/// The heat of each definition.
-fn spread(program: &Program, changed: &[DefId], edits: &[&RuleEdit]) -> Vec<f64> {
-    let reads = |id: DefId| {
-        let mut reads: Vec<DefId> = program.checked[id].reads.iter().map(|(read, _)| *read).collect();
-        reads.sort_unstable();
-        reads.dedup();
-        reads
+/// Returns the relevance of each definition.
+fn definition_relevance(program: &Program, changed: &[DefId], edits: &[&RuleEdit]) -> Vec<f64> {
+    let dependencies: Vec<Vec<DefId>> =
+        program.rulebook.ids().map(|id| direct_dependencies(program, id)).collect();
+    let reader_and_read = || {
+        let readers = program.rulebook.ids().zip(&dependencies);
+        readers.flat_map(|(reader, reads)| reads.iter().map(move |read| (reader, *read)))
     };
-    let reads: Vec<Vec<DefId>> = program.rulebook.ids().map(reads).collect();
-    let mut heat = vec![0.0; reads.len()];
-    changed.iter().for_each(|id| heat[*id] = 0.9);
-    // What reads a changed definition decides whether the change comes to anything.
-    let edges = || {
-        program
-            .rulebook
-            .ids()
-            .zip(&reads)
-            .flat_map(|(reader, own)| own.iter().map(move |read| (reader, *read)))
-    };
-    flow(&mut heat, &edges().map(|(reader, read)| (read, reader, UPWARD)).collect::<Vec<_>>());
+    let mut relevance = vec![0.0; dependencies.len()];
+    for id in changed {
+        relevance[*id] = CHANGED;
+    }
+
+    // First up to the readers, which decide whether a change has any effect.
+    let upward =
+        reader_and_read().map(|(reader, read)| Influence { from: read, to: reader, share: READER_SHARE });
+    propagate(&mut relevance, &upward.collect::<Vec<_>>());
+
+    // What an edit names is fully relevant, provided that the edited definition does read it.
+    let owners = [None, Some(Thing::Combat), Some(Thing::Side), Some(Thing::Unit), Some(Thing::Fighter)];
     for edit in edits {
-        let own = subject(program, edit).map_or(&[][..], |id| &reads[id]);
-        for word in texts(edit).flat_map(|text| words(text)) {
-            let owners =
-                [None, Some(Thing::Combat), Some(Thing::Side), Some(Thing::Unit), Some(Thing::Fighter)];
-            let named =
-                owners.into_iter().filter_map(|owner| program.rulebook.find(Space::Reading, owner, word));
-            named.filter(|id| own.contains(id)).for_each(|id| heat[id] = 1.0);
+        let Some(edited) = edited_definition(program, edit) else { continue };
+        for word in edit_texts(edit).flat_map(|text| split_words(text)) {
+            let named = owners.iter().filter_map(|owner| program.rulebook.find(Space::Reading, *owner, word));
+            for id in named.filter(|id| dependencies[edited].contains(id)) {
+                relevance[id] = 1.0;
+            }
         }
     }
-    // The more a definition reads, the less each of them says about it.
-    // But a number rests on all the numbers that go into it, however deep they lie.
+
+    // Then down towards the facts. The more a definition reads, the smaller each dependency's share. The share
+    // shrinks less between numbers, since a number depends on every number that goes into it, however deep.
     let is_number = |id: DefId| program.checked[id].signature.result == Type::NUMBER;
-    let share = |reader: DefId, read: DefId| {
+    let downward = reader_and_read().map(|(reader, read)| {
         let dilution = if is_number(reader) && is_number(read) { 0.02 } else { 0.1 };
-        1.0 / (1.05 + dilution * (reads[reader].len() - 1) as f64)
-    };
-    flow(&mut heat, &edges().map(|(reader, read)| (reader, read, share(reader, read))).collect::<Vec<_>>());
-    heat
+        let share = 1.0 / (1.05 + dilution * (dependencies[reader].len() - 1) as f64);
+        Influence { from: reader, to: read, share }
+    });
+    propagate(&mut relevance, &downward.collect::<Vec<_>>());
+    relevance
 }
 
-/// Passes a share of heat along each edge, from one definition to another, until nothing gets warmer.
-fn flow(heat: &mut [f64], edges: &[(DefId, DefId, f64)]) {
-    let mut warms = true;
-    while std::mem::take(&mut warms) {
-        for &(from, to, share) in edges {
-            if heat[from] > COLD && heat[from] * share > heat[to] {
-                (heat[to], warms) = (heat[from] * share, true);
+fn direct_dependencies(program: &Program, id: DefId) -> Vec<DefId> {
+    let mut reads: Vec<DefId> = program.checked[id].reads.iter().map(|(read, _)| *read).collect();
+    reads.sort_unstable();
+    reads.dedup();
+    reads
+}
+
+/// An edge along which one definition passes a share of its relevance to another.
+struct Influence {
+    from: DefId,
+    to: DefId,
+    share: f64,
+}
+
+/// Raises relevance along the edges until it reaches a fixed point, which it must since every share is below 1.
+fn propagate(relevance: &mut [f64], edges: &[Influence]) {
+    let mut any_raised = true;
+    while any_raised {
+        any_raised = false;
+        for &Influence { from, to, share } in edges {
+            if relevance[from] > CUTOFF && relevance[from] * share > relevance[to] {
+                relevance[to] = relevance[from] * share;
+                any_raised = true;
             }
         }
     }

@@ -1,47 +1,61 @@
-//! Looks for the smallest combat that two rulesets decide differently.
+//! Searches for the smallest combat that two rulesets decide differently.
 //!
-//! It varies the examples' combats, favouring the keys that the changed clauses read, and shrinks what it finds.
-//! Each try has its own stream of dice, and work is counted, so any machine finds the same combat.
+//! It works like a differential fuzzer:
+//!
+//! 1. `guide` rates each key by how closely the changed clauses depend on it.
+//! 2. `corpus` collects the combats of the examples, and `mutate` makes random variations of them.
+//! 3. `probe` runs each candidate under both rulesets. One that comes out differently is a witness.
+//! 4. `shrink` minimises the best witnesses, and `found` confirms one by running it as a user would.
+//!
+//! Each try has its own stream of dice, and work is counted and never timed, so a seed finds the same combat on any
+//! machine. Changing the order or number of random draws changes what a seed finds.
 
-mod dials;
-mod draw;
+mod candidate;
+mod corpus;
 mod found;
+mod generate;
 mod guide;
+mod inputs;
+mod mutate;
 mod probe;
+mod random;
+mod render;
 mod shrink;
-mod sketch;
-mod vary;
+mod value;
 
 use serde::Serialize;
 
 use super::changes::{Patch, RuleEdit};
-use super::examples;
+use crate::budget::Budget;
 use crate::parallel::in_parallel;
-use crate::run::{CombatFile, Options, Rules};
-use crate::tape::Dice;
-use dials::Inputs;
+use crate::run::{Options, Rules};
+use candidate::Candidate;
+use corpus::CorpusEntry;
 pub use found::{Found, Names};
 use guide::Guide;
+use inputs::Inputs;
+use mutate::Mutator;
 use probe::{Difference, Prober, Witness};
-use sketch::{Candidate, InputValue};
-use vary::Varier;
+use random::Random;
 
 /// How many combats are tried, unless the user says otherwise.
 pub const TRIES: usize = 5_000;
-/// The work that a try may take, on average.
-const WORK: u64 = 400_000;
-/// Tries are made this many at a time.
-const BATCH: usize = 32;
-/// Once there is a find, this many more batches look for a smaller one.
-const AFTERWARDS: usize = 4;
-/// How many finds are shrunk.
-const FINALISTS: usize = 4;
+/// The work that one try may take, on average.
+const WORK_PER_TRY: u64 = 400_000;
+/// How many tries run in parallel between checks of whether to stop.
+const BATCH_SIZE: usize = 32;
+/// Once there is a good enough witness, this many more batches look for a smaller one.
+const EXTRA_BATCHES: usize = 4;
+/// How many witnesses are kept for shrinking.
+const MAX_WITNESSES: usize = 4;
 /// The share of the progress bar that is left for shrinking.
-const SHRINKING: f64 = 0.1;
+const SHRINKING_SHARE: f64 = 0.1;
 
+/// The result of a search.
 #[derive(Serialize)]
 pub struct Search {
     pub seed: u64,
+    /// How many combats were tried, not counting those tried while shrinking.
     pub tried: usize,
     pub found: Option<Found>,
 }
@@ -55,88 +69,72 @@ pub fn search(
     options: &Options,
 ) -> Search {
     let edits: Vec<&RuleEdit> = changes.iter().flat_map(|patch| &patch.edits).collect();
-    let tries = if edits.is_empty() { 0 } else { tries };
     let programs = rules.map(Rules::program);
-    let mut dials = Inputs::new(programs);
-    let sketches = stock(rules, &mut dials);
-    let guide = Guide::new(programs, &edits, &dials);
-    let stock = promising(sketches, &guide);
-    let prober = Prober { rules, dials: &dials, options };
-    let attempt = |number: usize| {
-        let dice = Dice::new(options.seed, number as u64);
-        let mut varier = Varier { dials: &dials, guide: &guide, stock: &stock, dice };
-        // Every other try is an example as it stands, while they last.
-        let sketch = match stock.get(number / 2).filter(|_| number.is_multiple_of(2)) {
-            Some((sketch, _)) => varier.complete(sketch.clone()),
-            None => varier.next(),
-        };
-        let mut work = 0;
-        (prober.probe(sketch, &mut work), work)
-    };
-    let tell = |done: f64| options.progress.iter().for_each(|progress| progress(done));
+    let mut inputs = Inputs::new(programs);
+    let candidates = corpus::collect(rules, &mut inputs);
+    let guide = Guide::new(programs, &edits, &inputs);
+    let corpus = corpus::weigh(candidates, &guide);
+    let prober = Prober { rules, inputs: &inputs, options };
 
-    let enough = if guide.is_about_checks { Difference::Warning } else { Difference::Slight };
-    let allowed = WORK.saturating_mul(tries as u64).saturating_mul(options.effort.into());
-    let (mut finds, mut tried, mut work, mut afterwards) = (Vec::<Witness>::new(), 0, 0, 0);
-    while tried < tries && work < allowed && afterwards <= AFTERWARDS {
-        for (witness, cost) in in_parallel(BATCH.min(tries - tried), |number| attempt(tried + number)) {
-            finds.extend(witness);
-            (tried, work) = (tried + 1, work + cost);
+    let mut explorer = Explorer { prober: &prober, guide: &guide, corpus: &corpus, tried: 0 };
+    let witnesses = explorer.find_witnesses(if edits.is_empty() { 0 } else { tries });
+    let mut shrunk = in_parallel(witnesses.len(), |index| shrink::shrink(&prober, witnesses[index].clone()));
+    shrunk.sort_by_cached_key(|witness| shrink::rank(witness, &inputs));
+    let found = shrunk.iter().find_map(|Witness { candidate, .. }| {
+        Found::confirm(rules, &candidate.to_toml(&inputs), candidate.rounds, names, options)
+    });
+    options.report_progress(1.0);
+    Search { seed: options.seed, tried: explorer.tried, found }
+}
+
+/// Generates and probes candidates.
+struct Explorer<'a> {
+    prober: &'a Prober<'a>,
+    guide: &'a Guide,
+    corpus: &'a [CorpusEntry],
+    tried: usize,
+}
+
+impl Explorer<'_> {
+    /// Probes batches of candidates until it has a good enough witness, or runs out of tries or work.
+    /// Returns the best witnesses, the best first.
+    fn find_witnesses(&mut self, max_tries: usize) -> Vec<Witness> {
+        let Prober { inputs, options, .. } = *self.prober;
+        let good_enough =
+            if self.guide.only_checks_changed { Difference::Warning } else { Difference::Slight };
+        let mut budget =
+            Budget::new(WORK_PER_TRY.saturating_mul(max_tries as u64).saturating_mul(options.effort.into()));
+        let mut witnesses = Vec::new();
+        let mut successful_batches = 0;
+        while self.tried < max_tries && budget.remaining() > 0 && successful_batches <= EXTRA_BATCHES {
+            let batch_size = BATCH_SIZE.min(max_tries - self.tried);
+            let results =
+                in_parallel(batch_size, |index| self.prober.probe(self.candidate(self.tried + index)));
+            self.tried += batch_size;
+            witnesses.extend(results.into_iter().filter_map(|result| result.charge_to(&mut budget)));
+
+            witnesses.sort_by_cached_key(|witness| shrink::rank(witness, inputs));
+            witnesses.dedup_by(|a, b| a.candidate == b.candidate);
+            witnesses.truncate(MAX_WITNESSES);
+            if witnesses.first().is_some_and(|best| best.difference >= good_enough) {
+                successful_batches += 1;
+            }
+
+            let tries_used = self.tried as f64 / max_tries as f64;
+            let work_used = budget.spent() as f64 / budget.limit() as f64;
+            options.report_progress((1.0 - SHRINKING_SHARE) * tries_used.max(work_used));
         }
-        finds.sort_by_cached_key(|witness| shrink::rank(witness, &dials));
-        finds.dedup_by(|a, b| a.sketch == b.sketch);
-        finds.truncate(FINALISTS);
-        afterwards += usize::from(finds.first().is_some_and(|best| best.difference >= enough));
-        tell((1.0 - SHRINKING) * (tried as f64 / tries as f64).max(work as f64 / allowed as f64).min(1.0));
+        witnesses
     }
-    let mut finds = in_parallel(finds.len(), |at| shrink::shrink(&prober, finds[at].clone()));
-    finds.sort_by_cached_key(|witness| shrink::rank(witness, &dials));
-    let found = finds
-        .iter()
-        .find_map(|it| Found::confirm(rules, &it.sketch.toml(&dials), it.sketch.rounds, names, options));
-    tell(1.0);
-    Search { seed: options.seed, tried, found }
-}
 
-/// The examples' combats, from which the dials learn what is usual.
-fn stock([old, new]: [&Rules; 2], dials: &mut Inputs) -> Vec<Candidate> {
-    let mut sketches = indexmap::IndexSet::new();
-    for case in examples::cases(old, new) {
-        let file = CombatFile(case.draft);
-        let combat = new.combat(&file).or_else(|_| old.combat(&file)).ok();
-        sketches.extend(
-            combat.map(|it| Candidate { rounds: case.example.odds.into(), ..Candidate::of(&it, dials) }),
-        );
+    /// Returns the candidate for one try. Even-numbered tries take the corpus as it stands, for as long as it lasts.
+    fn candidate(&self, try_number: usize) -> Candidate {
+        let Prober { inputs, options, .. } = *self.prober;
+        let random = Random::new(options.seed, try_number as u64);
+        let mut mutator = Mutator { inputs, guide: self.guide, corpus: self.corpus, random };
+        match self.corpus.get(try_number / 2) {
+            Some(entry) if try_number.is_multiple_of(2) => mutator.complete(entry.candidate.clone()),
+            _ => mutator.mutant(),
+        }
     }
-    sketches.iter().for_each(|sketch| dials.learn(sketch));
-    sketches.insert(Candidate::blank(dials));
-    sketches.into_iter().collect()
-}
-
-/// Weighs each combat by the warm keys that it has and few others do, and puts the best first.
-fn promising(sketches: Vec<Candidate>, guide: &Guide) -> Vec<(Candidate, f64)> {
-    let traits = |sketch: &Candidate| {
-        let option = |value: &InputValue| {
-            if let InputValue::Option(option) = value { Some(option.clone()) } else { None }
-        };
-        sketch
-            .facts
-            .iter()
-            .map(|(place, value)| (place.dial, option(value)))
-            .collect::<std::collections::BTreeSet<_>>()
-    };
-    let mut counts = std::collections::BTreeMap::new();
-    sketches.iter().flat_map(traits).for_each(|it| *counts.entry(it).or_insert(0.0) += 1.0);
-    let floor = 0.3 / sketches.len() as f64;
-    let weigh = |sketch: Candidate| {
-        let worth = |it: (usize, Option<String>)| {
-            let warmth = it.1.as_ref().map_or(1.0, |option| 0.2 + guide.words.get(option).unwrap_or(&0.0));
-            (guide.heat[it.0] * warmth).powi(2) / counts[&it]
-        };
-        let promise = floor + traits(&sketch).into_iter().map(worth).sum::<f64>();
-        (sketch, promise)
-    };
-    let mut stock: Vec<_> = sketches.into_iter().map(weigh).collect();
-    stock.sort_by(|a, b| b.1.total_cmp(&a.1));
-    stock
 }

@@ -1,157 +1,233 @@
-//! Says quickly whether two rulesets decide a combat differently. It draws up no score sheet.
+//! Tests quickly whether two rulesets decide a candidate differently.
+//!
+//! It asks only for exact odds under a small budget, and builds no score sheet.
 
 use std::collections::BTreeMap;
 
-use super::dials::Inputs;
-use super::sketch::Candidate;
+use super::candidate::Candidate;
+use super::inputs::Inputs;
 use crate::budget::Budget;
 use crate::combat::Draft;
 use crate::diagnostic::{Severity, Source};
-use crate::diff::common::known_to;
-use crate::diff::figures::ROUNDING;
-use crate::layer::DefId;
-use crate::round::{self, OddsQuery};
-use crate::run::{Options, Rules};
+use crate::diff::figures::EPSILON;
+use crate::diff::restrict::restrict;
+use crate::round::{self, OddsQuery, OddsResult};
+use crate::run::{Options, OutcomeSource, Rules};
 use crate::syntax::ast::Thing;
 
-/// The work that one combat may take under one ruleset. One that needs more is passed over.
-const WORK: u64 = 10_000_000;
-/// What reading and checking a combat is reckoned to cost.
-const OVERHEAD: u64 = 20_000;
-/// A smaller change does not show in a result that is printed.
-const VISIBLE: f64 = 0.002;
+/// The work that one combat may take under one ruleset. A combat that needs more is skipped.
+const WORK_PER_RUN: u64 = 10_000_000;
+/// The work that is charged for reading and checking a combat.
+const SETUP_WORK: u64 = 20_000;
+/// A smaller change in a chance than this may not show in a printed result.
+const VISIBLE_GAP: f64 = 0.002;
 
-/// From the least telling to the most.
+/// How two results differ, from the least convincing way to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Difference {
-    /// One ruleset queries the combat, and the other does not.
+    /// Different `warn` rules apply.
     Warning,
-    /// One refuses it, or goes wrong on it.
+    /// One ruleset refuses the combat, or goes wrong on it.
     Refusal,
+    /// A figure differs, but perhaps too little to see.
     Slight,
-    Plain,
+    /// A figure differs visibly.
+    Clear,
 }
 
 /// A combat that the rulesets decide differently.
 #[derive(Clone)]
 pub struct Witness {
-    pub sketch: Candidate,
+    pub candidate: Candidate,
     pub difference: Difference,
-    /// How many times a `warn` queries it.
+    /// How many warnings its `warn` rules raise, under the ruleset that raises more.
     pub warnings: usize,
 }
 
 pub struct Prober<'a> {
+    /// The old rules and the new.
     pub rules: [&'a Rules; 2],
-    pub dials: &'a Inputs,
+    pub inputs: &'a Inputs,
     pub options: &'a Options,
 }
 
+/// What a probe found, and the work that has yet to be paid for it.
+pub struct ProbeResult {
+    witness: Option<Witness>,
+    work: u64,
+}
+
+impl ProbeResult {
+    /// Pays for the probe, and returns its witness. The work is already done, so a budget that has too little is
+    /// emptied and the witness still counts.
+    pub fn charge_to(self, budget: &mut Budget) -> Option<Witness> {
+        budget.spend(self.work.min(budget.remaining())).ok();
+        self.witness
+    }
+}
+
+/// The result of a candidate under one ruleset.
 enum Evaluation {
     Refused,
     /// It lacks a fact, or is too large.
-    Unknown,
-    Figures(Measurements),
+    Inconclusive,
+    Measured(Measurements),
 }
 
+/// The figures that `resolve` or `odds` would print.
 struct Measurements {
-    /// By name, and by the number of their owner.
-    chances: BTreeMap<(String, usize), f64>,
-    averages: BTreeMap<(String, usize), f64>,
+    chances: BTreeMap<Metric, f64>,
+    averages: BTreeMap<Metric, f64>,
+    /// The names of the `warn` rules that apply.
     warnings: Vec<String>,
 }
 
+/// Identifies a figure in a way that means the same under both rulesets.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Metric {
+    Wins {
+        side: usize,
+    },
+    Prevails {
+        side: usize,
+    },
+    Score {
+        side: usize,
+    },
+    Margin,
+    Undecided,
+    /// Something that the rules report, by a name such as `unit.broken`.
+    Reported {
+        name: String,
+        owner: usize,
+    },
+}
+
 impl Prober<'_> {
-    /// Adds what it costs to `work`.
-    pub fn probe(&self, sketch: Candidate, work: &mut u64) -> Option<Witness> {
-        let draft = Draft::read(&Source::new("combat.toml", sketch.toml(self.dials))).ok()?;
-        let [old, new] = self.rules;
-        let before = self.read(old, new, &draft, sketch.rounds, work);
-        if matches!(before, Evaluation::Unknown) {
-            return None;
-        }
-        let (difference, warnings) = match (before, self.read(new, old, &draft, sketch.rounds, work)) {
-            (Evaluation::Figures(old), Evaluation::Figures(new)) => {
-                (old.against(&new)?, old.warnings.len().max(new.warnings.len()))
-            }
-            (Evaluation::Figures(one), Evaluation::Refused)
-            | (Evaluation::Refused, Evaluation::Figures(one)) => (Difference::Refusal, one.warnings.len()),
-            _ => return None,
-        };
-        Some(Witness { sketch, difference, warnings })
+    pub fn probe(&self, candidate: Candidate) -> ProbeResult {
+        let mut work = 0;
+        let witness = self.compare(candidate, &mut work);
+        ProbeResult { witness, work }
     }
 
-    fn read(&self, own: &Rules, other: &Rules, draft: &Draft, rounds: u32, work: &mut u64) -> Evaluation {
-        *work += OVERHEAD;
-        let Ok(combat) = own.combat(&known_to(own.program(), other.program(), draft).0) else {
+    /// Runs a candidate under both rulesets, and adds the cost to `work`.
+    fn compare(&self, candidate: Candidate, work: &mut u64) -> Option<Witness> {
+        let draft = Draft::read(&Source::new("combat.toml", candidate.to_toml(self.inputs))).ok()?;
+        let [old, new] = self.rules;
+        let before = self.evaluate(old, new, &draft, &candidate, work);
+        if matches!(before, Evaluation::Inconclusive) {
+            return None;
+        }
+        let after = self.evaluate(new, old, &draft, &candidate, work);
+        let (difference, warnings) = match (before, after) {
+            (Evaluation::Measured(old), Evaluation::Measured(new)) => {
+                (old.difference_from(&new)?, old.warnings.len().max(new.warnings.len()))
+            }
+            (Evaluation::Measured(accepted), Evaluation::Refused)
+            | (Evaluation::Refused, Evaluation::Measured(accepted)) => {
+                (Difference::Refusal, accepted.warnings.len())
+            }
+            _ => return None,
+        };
+        Some(Witness { candidate, difference, warnings })
+    }
+
+    /// Runs a candidate under `rules`, and adds the cost to `work`. `draft` is the candidate as it was read back.
+    fn evaluate(
+        &self,
+        rules: &Rules,
+        other: &Rules,
+        draft: &Draft,
+        candidate: &Candidate,
+        work: &mut u64,
+    ) -> Evaluation {
+        *work += SETUP_WORK;
+        let Ok(combat) = rules.combat(&restrict(draft, rules, other).file) else {
             return Evaluation::Refused;
         };
-        let context = combat.context(rounds == 0, self.options);
-        let name = |id: DefId| own.program().rulebook.definitions[id].name().to_owned();
-        let warnings = match round::raised(context) {
-            Ok(raised) if raised.iter().all(|(_, it)| it.severity() != Severity::Error) => {
-                raised.into_iter().map(|(id, _)| name(id)).collect()
-            }
-            _ => return Evaluation::Refused,
-        };
+        let outcomes = if candidate.uses_resolve() { OutcomeSource::File } else { OutcomeSource::Dice };
+        let context = combat.run_context(outcomes, self.options);
+        let Ok(raised) = round::raised(context) else { return Evaluation::Refused };
+        if raised.iter().any(|(_, diagnostic)| diagnostic.severity() == Severity::Error) {
+            return Evaluation::Refused;
+        }
+
         let measures = round::measures(context);
-        let mut budget = Budget::new(WORK * context.effort);
         let query = OddsQuery {
-            rounds: rounds.max(1),
+            rounds: candidate.rounds.max(1),
             measures: &measures,
-            tells_ending: rounds > 0,
+            tells_ending: !candidate.uses_resolve(),
             ..OddsQuery::of(context)
         };
-        let found = query.exactly(&mut budget);
-        *work += if found.is_ok() { budget.spent() } else { budget.limit() };
-        let Ok(Some(found)) = found else { return Evaluation::Unknown };
-        match found.failed(|_| true).as_slice() {
-            [] => {}
-            faults if faults.iter().any(|it| found.faults.missing(*it).is_some()) => {
-                return Evaluation::Unknown;
-            }
-            _ => return Evaluation::Refused,
+        let mut budget = Budget::new(WORK_PER_RUN * context.effort);
+        let result = query.exactly(&mut budget);
+        // A run that fails does not say how far it got.
+        *work += if result.is_ok() { budget.spent() } else { budget.limit() };
+        let Ok(Some(result)) = result else { return Evaluation::Inconclusive };
+
+        let faults = result.failed(|_| true);
+        if faults.iter().any(|fault| result.faults.missing(*fault).is_some()) {
+            return Evaluation::Inconclusive;
         }
-        let mut figures = Measurements { chances: BTreeMap::new(), averages: BTreeMap::new(), warnings };
-        // The names of these have a space, so that they cannot meet one from the rules.
-        for side in 0..combat.roster.count(Thing::Side) {
-            figures.chances.insert(("to win".to_owned(), side), found.margins[side].values().sum());
-            figures.chances.insert(("to prevail".to_owned(), side), found.prevails(side));
-            figures.averages.insert(("the score".to_owned(), side), found.scores[side]);
+        if !faults.is_empty() {
+            return Evaluation::Refused;
         }
-        match rounds {
-            0 => {
-                let margin =
-                    found.margins.iter().flatten().map(|(margin, chance)| *margin as f64 * chance).sum();
-                figures.averages.insert(("the margin".to_owned(), 0), margin)
-            }
-            _ => figures.chances.insert(("still going".to_owned(), 0), found.undecided()),
-        };
-        for (measure, figure) in measures.iter().zip(found.measures) {
-            let key = (format!("{}.{}", measure.thing, name(measure.id)), measure.owner);
-            // `resolve` prints no averages.
-            match measure.is_flag {
-                true => drop(figures.chances.insert(key, figure)),
-                false if rounds > 0 => drop(figures.averages.insert(key, figure)),
-                false => {}
-            }
-        }
-        Evaluation::Figures(figures)
+        let definitions = &context.program.rulebook.definitions;
+        let warnings = raised.iter().map(|(id, _)| definitions[*id].name().to_owned()).collect();
+        Evaluation::Measured(Measurements::new(candidate, &query, &result, warnings))
     }
 }
 
 impl Measurements {
-    fn against(&self, other: &Self) -> Option<Difference> {
-        let chance = |own: &Self, key| own.chances.get(key).copied().unwrap_or(0.0);
-        let chances =
-            self.chances.keys().chain(other.chances.keys()).map(|key| chance(self, key) - chance(other, key));
-        // An average is printed to fewer places than a chance.
-        let averages =
-            self.averages.iter().filter_map(|(key, own)| Some((own - other.averages.get(key)?) / 10.0));
-        match chances.chain(averages).map(f64::abs).fold(0.0, f64::max) {
-            VISIBLE.. => Some(Difference::Plain),
-            gap if gap > 10.0 * ROUNDING => Some(Difference::Slight),
-            _ => (self.warnings != other.warnings).then_some(Difference::Warning),
+    fn new(
+        candidate: &Candidate,
+        query: &OddsQuery<'_>,
+        result: &OddsResult<'_>,
+        warnings: Vec<String>,
+    ) -> Self {
+        let (mut chances, mut averages) = (BTreeMap::new(), BTreeMap::new());
+        for side in 0..query.context.combat.count(Thing::Side) {
+            chances.insert(Metric::Wins { side }, result.margins[side].values().sum());
+            chances.insert(Metric::Prevails { side }, result.prevails(side));
+            averages.insert(Metric::Score { side }, result.scores[side]);
+        }
+        if candidate.uses_resolve() {
+            let margin =
+                result.margins.iter().flatten().map(|(margin, chance)| *margin as f64 * chance).sum();
+            averages.insert(Metric::Margin, margin);
+        } else {
+            chances.insert(Metric::Undecided, result.undecided());
+        }
+        for (measure, &figure) in query.measures.iter().zip(&result.measures) {
+            let definition = &query.context.program.rulebook.definitions[measure.id];
+            let name = format!("{}.{}", measure.thing, definition.name());
+            let metric = Metric::Reported { name, owner: measure.owner };
+            if measure.is_flag {
+                chances.insert(metric, figure);
+            } else if !candidate.uses_resolve() {
+                // `resolve` does not print these averages.
+                averages.insert(metric, figure);
+            }
+        }
+        Self { chances, averages, warnings }
+    }
+
+    fn difference_from(&self, other: &Self) -> Option<Difference> {
+        let chance = |measured: &Self, metric| measured.chances.get(metric).copied().unwrap_or(0.0);
+        let metrics = self.chances.keys().chain(other.chances.keys());
+        let chance_gaps = metrics.map(|metric| chance(self, metric) - chance(other, metric));
+        // An average is printed to one place fewer than a chance.
+        let average_gaps = self
+            .averages
+            .iter()
+            .filter_map(|(metric, average)| Some((average - other.averages.get(metric)?) / 10.0));
+        let largest_gap = chance_gaps.chain(average_gaps).map(f64::abs).fold(0.0, f64::max);
+        if largest_gap >= VISIBLE_GAP {
+            Some(Difference::Clear)
+        } else if largest_gap > 10.0 * EPSILON {
+            Some(Difference::Slight)
+        } else {
+            (self.warnings != other.warnings).then_some(Difference::Warning)
         }
     }
 }

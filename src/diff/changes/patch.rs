@@ -1,16 +1,13 @@
-//! What differs between the rules of two rulesets, filed under the groups and rulesets that are responsible.
+//! The result of comparing rules: patches and their edits. These types are also the JSON of `diff`.
 
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::ledger::{Ledger, twin};
-use super::{definition, sequence};
 use crate::diagnostic::words::title_from;
 use crate::layer::{Key, Origin, Rulebook};
-use crate::run::Rules;
 use crate::show;
 
-/// A group, or a ruleset's own text, with all that it changes.
+/// A group, or a ruleset's own text outside its groups, with every edit that it is responsible for.
 #[derive(Serialize)]
 pub struct Patch {
     /// `ruling`, `erratum`, `house rule`, `special rule` or `ruleset`.
@@ -19,6 +16,7 @@ pub struct Patch {
     pub title: String,
     /// `added` if only the new rules have it in force, `dropped` if only the old, and otherwise `replaced`.
     pub action: Action,
+    /// The name of the ruleset that holds it.
     pub ruleset: String,
     pub place: String,
     pub notes: IndexMap<&'static str, String>,
@@ -26,6 +24,7 @@ pub struct Patch {
     pub edits: Vec<RuleEdit>,
 }
 
+/// One difference in one definition, or in the sequence of steps.
 #[derive(Serialize)]
 pub struct RuleEdit {
     pub action: Action,
@@ -37,11 +36,14 @@ pub struct RuleEdit {
     pub part: EditTarget,
     /// A clause's label, a cell's headings, an option or a step.
     pub label: Option<String>,
+    /// The text in the old rules, if they have it.
     pub old: Option<String>,
+    /// The text in the new rules, if they have it.
     pub new: Option<String>,
-    /// The words that a score sheet gives for the new clause.
+    /// The `because` words of the new clause.
     pub because: Option<String>,
     pub place: String,
+    /// The key of the definition, or `None` for the sequence.
     #[serde(skip)]
     pub key: Option<Key>,
 }
@@ -54,6 +56,7 @@ pub enum Action {
     Dropped,
 }
 
+/// The part of a definition that an edit changes.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum EditTarget {
@@ -63,46 +66,18 @@ pub enum EditTarget {
     Clause,
     /// The order of the `gives` clauses.
     Order,
+    /// A row of a table.
     Row,
+    /// One cell of a table, or several that are adjacent.
     Cell,
+    /// An option of a choice.
     Option,
+    /// The position of a step in the sequence.
     Step,
 }
 
-/// Titles, notes and the words of `because` and `say` decide nothing, so they are not compared.
-pub fn changes(old: &Rules, new: &Rules) -> Vec<Patch> {
-    let mut ledger = Ledger { old: old.program(), new: new.program(), edits: IndexMap::new() };
-    let (old, new) = (&old.program().rulebook, &new.program().rulebook);
-    for (id, it) in new.iter() {
-        definition::compare(&mut ledger, new.counterpart(id, old).map(|id| &old.definitions[id]), Some(it));
-    }
-    for (_, it) in old.iter().filter(|(id, _)| old.counterpart(*id, new).is_none()) {
-        definition::compare(&mut ledger, Some(it), None);
-    }
-    sequence::compare(&mut ledger);
-    for (is_new, rulebook, other) in [(true, new, old), (false, old, new)] {
-        for (index, group) in rulebook.groups.iter().enumerate().filter(|(_, group)| group.on) {
-            let origin = Origin { layer: group.layer, group: Some(index) };
-            if twin(rulebook, origin, other).is_none() {
-                ledger.edits.entry((is_new, origin)).or_default();
-            }
-        }
-    }
-    ledger.edits.sort_by_cached_key(|(is_new, origin), _| (!is_new, *origin));
-    let patch = |((is_new, origin), edits)| {
-        let (rulebook, other) = if is_new { (new, old) } else { (old, new) };
-        let action = match twin(rulebook, origin, other) {
-            Some(_) => Action::Replaced,
-            None if is_new => Action::Added,
-            None => Action::Dropped,
-        };
-        Patch::new(rulebook, origin, action, edits)
-    };
-    ledger.edits.into_iter().map(patch).collect()
-}
-
 impl Patch {
-    fn new(rulebook: &Rulebook, origin: Origin, action: Action, edits: Vec<RuleEdit>) -> Self {
+    pub(super) fn new(rulebook: &Rulebook, origin: Origin, action: Action, edits: Vec<RuleEdit>) -> Self {
         let layer = &rulebook.stack.layers[origin.layer];
         let (kind, name, title, notes) = match origin.group.map(|group| &rulebook.groups[group].syntax) {
             Some(group) => (group.kind.as_str(), &group.name, &group.title, &group.notes),

@@ -1,0 +1,106 @@
+//! Lets one combat run under two rulesets that do not declare the same keys and options.
+
+use indexmap::IndexSet;
+
+use crate::check::{Program, Scalar};
+use crate::combat::{Draft, fold_key};
+use crate::layer::{DefId, Space};
+use crate::run::{CombatFile, Rules};
+use crate::syntax::ast::{Data, Datum, KeyValue, Thing};
+
+/// A combat that has been cut down to what one ruleset understands.
+pub struct Restricted {
+    pub file: CombatFile,
+    /// The keys and options that were taken out.
+    pub left_out: Vec<String>,
+}
+
+/// Prepares a combat for `rules`, by taking out the keys and options that only `other` declares.
+/// What neither declares stays in, so that it is reported as a mistake.
+pub fn restrict(draft: &Draft, rules: &Rules, other: &Rules) -> Restricted {
+    let mut filter = KeyFilter { target: rules.program(), other: other.program(), left_out: IndexSet::new() };
+    let mut draft = draft.clone();
+    draft.keys.retain(|key, entry| filter.retain_key(key, entry, &[Thing::Combat]));
+    for side in &mut draft.sides {
+        side.keys.retain(|key, entry| filter.retain_key(key, entry, &[Thing::Side]));
+    }
+    for unit in &mut draft.units {
+        unit.own.keys.retain(|key, entry| filter.retain_key(key, entry, &[Thing::Unit, Thing::Fighter]));
+        for fighter in &mut unit.fighters {
+            fighter.keys.retain(|key, entry| filter.retain_key(key, entry, &[Thing::Fighter]));
+        }
+    }
+    Restricted { file: CombatFile(draft), left_out: filter.left_out.into_iter().collect() }
+}
+
+struct KeyFilter<'a> {
+    /// The program that the combat is being prepared for.
+    target: &'a Program,
+    other: &'a Program,
+    left_out: IndexSet<String>,
+}
+
+impl KeyFilter<'_> {
+    /// Filters the value of a key that may belong to any of `owners`. Returns whether the key should stay.
+    fn retain_key(&mut self, key: &str, entry: &mut KeyValue, owners: &[Thing]) -> bool {
+        let (target, other) = (self.target, self.other);
+        // The words of `special` are themselves keys: the flags to set.
+        if key == "special" {
+            return self.retain_words(&mut entry.datum, &|flag| {
+                let is_foreign =
+                    find_stored(target, flag, owners).is_none() && find_stored(other, flag, owners).is_some();
+                is_foreign.then(|| flag.to_owned())
+            });
+        }
+        match (find_stored(target, key, owners), find_stored(other, key, owners)) {
+            (Some(in_target), Some(in_other)) => self.retain_words(&mut entry.datum, &|option| {
+                let is_foreign =
+                    has_option(other, in_other, option) && !has_option(target, in_target, option);
+                is_foreign.then(|| format!("{key} = \"{option}\""))
+            }),
+            (None, Some(_)) => {
+                self.left_out.insert(key.to_owned());
+                false
+            }
+            (_, None) => true,
+        }
+    }
+
+    /// Takes out of a value each word for which `foreign` returns a name, and records that name as left out.
+    /// Returns false if the value was a string and none of it remains.
+    fn retain_words(&mut self, datum: &mut Datum, foreign: &dyn Fn(&str) -> Option<String>) -> bool {
+        match &mut datum.value {
+            Data::List(items) => items.retain_mut(|item| self.retain_words(item, foreign)),
+            Data::Table(entries) => entries.retain_mut(|entry| self.retain_words(&mut entry.datum, foreign)),
+            Data::Text(text) => {
+                let mut kept = Vec::new();
+                for word in text.split(',') {
+                    if let Some(name) = foreign(&fold_key(word)) {
+                        self.left_out.insert(name);
+                    } else {
+                        kept.push(word);
+                    }
+                }
+                let any_kept = !kept.is_empty();
+                *text = kept.join(",");
+                return any_kept;
+            }
+            _ => {}
+        }
+        true
+    }
+}
+
+/// Finds the fact or outcome that `key` names, for the first of `owners` that has one.
+fn find_stored(program: &Program, key: &str, owners: &[Thing]) -> Option<DefId> {
+    owners
+        .iter()
+        .filter_map(|owner| program.rulebook.find(Space::Reading, Some(*owner), key))
+        .find(|id| program.checked[*id].stored.is_some())
+}
+
+/// Whether a fact's type is a choice that has `option`.
+fn has_option(program: &Program, fact: DefId, option: &str) -> bool {
+    let Scalar::Choice(choice) = program.checked[fact].signature.result.scalar else { return false };
+    program.rulebook.definitions[choice].options().contains(&option)
+}

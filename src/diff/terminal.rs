@@ -1,0 +1,65 @@
+//! Renders a diff for the terminal.
+
+use super::Diff;
+use super::report::ReportBlock;
+use crate::report::page::{ACCENT, BAD, BOLD, DIM, GOOD, PLAIN, Page, Printable, cell, figure};
+
+impl Printable for Diff {
+    fn write(&self, page: &mut Page) {
+        // Each heading sets the indent of the blocks that follow it.
+        let mut indent = 0;
+        for block in self.blocks() {
+            match block {
+                ReportBlock::Title(text) => page.say(0, text, BOLD),
+                ReportBlock::Section(text) => {
+                    page.gap();
+                    page.say(0, text, BOLD.underline());
+                    indent = 2;
+                }
+                ReportBlock::Entry(text, remark) => {
+                    page.gap();
+                    page.say(2, text, BOLD);
+                    page.say(4, remark, DIM);
+                    indent = 4;
+                }
+                ReportBlock::Words(text) => page.say(indent, text, PLAIN),
+                ReportBlock::Aside(text) => page.say(indent, text, DIM),
+                ReportBlock::Edits(lines) => {
+                    for (sign, text) in lines {
+                        write_edit(page, indent, sign, &text);
+                    }
+                }
+                ReportBlock::Listing { caption, text, .. } => {
+                    page.gap();
+                    page.say(indent, caption, PLAIN);
+                    page.gap();
+                    for line in text.lines() {
+                        page.line(indent + 2, &[cell(line, ACCENT)]);
+                    }
+                    page.gap();
+                }
+                ReportBlock::Table(rows) => write_table(page, indent, rows),
+            }
+        }
+    }
+}
+
+/// Writes a line of rules as a table of one row, so that a long line wraps under its own first word.
+fn write_edit(page: &mut Page, indent: usize, sign: char, text: &str) {
+    let style = match sign {
+        '+' => GOOD,
+        '-' => BAD,
+        _ => PLAIN,
+    };
+    let body = text.trim_start();
+    let margin = format!("{sign}{}", " ".repeat(text.len() - body.len()));
+    page.table(indent, &[vec![cell(margin, style), cell(body, style)]]);
+}
+
+fn write_table(page: &mut Page, indent: usize, rows: Vec<[String; 4]>) {
+    let row = |(index, [title, old, new, change]): (usize, [String; 4])| {
+        let (style, change_style) = if index == 0 { (DIM, DIM) } else { (PLAIN, ACCENT) };
+        vec![cell(title, style), figure(old, style), figure(new, style), figure(change, change_style)]
+    };
+    page.table(indent, &rows.into_iter().enumerate().map(row).collect::<Vec<_>>());
+}

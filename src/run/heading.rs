@@ -1,0 +1,73 @@
+//! Builds the [`Heading`] that every result begins with: the rules, who fights whom, and any warnings.
+
+use indexmap::IndexSet;
+
+use super::Combat;
+use crate::diagnostic::words::quoted;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::results::{Engagement, FORMAT, Heading};
+use crate::round::{self, RunContext};
+use crate::syntax::ast::Thing;
+
+impl Combat {
+    /// Runs every `forbid` and `warn`, and describes the combat. It fails if a `forbid` applies.
+    pub(super) fn heading(&self, context: RunContext<'_>) -> Result<Heading, Diagnostics> {
+        let (program, roster) = (self.rules.program(), &self.roster);
+        let mut warnings = self.warnings.clone();
+        for (_, diagnostic) in round::raised(context)? {
+            warnings.push(diagnostic);
+        }
+        if !context.takes_outcomes
+            && let Some(warning) = self.ignored_outcomes_warning()
+        {
+            warnings.push(warning);
+        }
+        warnings.sort();
+        let units = roster.as_listed(Thing::Unit);
+        let bystanders = units.iter().filter(|unit| roster.foes(program, **unit).is_empty());
+        Ok(Heading {
+            format: FORMAT,
+            title: roster.title.clone(),
+            rules: self.rules.identity(),
+            engagements: self.list_engagements(&units),
+            bystanders: bystanders.map(|unit| roster.name(Thing::Unit, *unit).to_owned()).collect(),
+            warnings: warnings.checked()?,
+        })
+    }
+
+    /// The warning for a run that rolls its own outcomes, if the file states some.
+    fn ignored_outcomes_warning(&self) -> Option<Diagnostic> {
+        let program = self.rules.program();
+        let given = self.roster.given.iter().map(|(slot, (_, span))| (slot.id(), span));
+        let mut outcomes: Vec<_> = given
+            .filter(|(id, _)| program.checked[*id].stored.is_some_and(|stored| stored.is_outcome))
+            .collect();
+        outcomes.sort_by_key(|(_, span)| span.start);
+        let (_, first_span) = outcomes.first()?;
+        let keys: IndexSet<&str> =
+            outcomes.iter().map(|(id, _)| program.rulebook.definitions[*id].name()).collect();
+        let message = format!("the dice decide {}, so what the file says is ignored", quoted(keys, "and"));
+        let warning = Diagnostic::warning("ignored_outcome", message).at(first_span, "");
+        Some(warning.help("`resolve` takes outcomes as what happened"))
+    }
+
+    /// Lists each engaged pair of `units` once. The attacker is the earlier of the two, unless the later one
+    /// engages it in an arc other than the front.
+    fn list_engagements(&self, units: &[usize]) -> Vec<Engagement> {
+        let (program, roster) = (self.rules.program(), &self.roster);
+        let name = |unit: usize| roster.name(Thing::Unit, unit).to_owned();
+        let arc_of = |attacker, defender| roster.arc(program, attacker, defender).map(|(arc, _)| *arc);
+        let mut engagements = Vec::new();
+        for (index, &first) in units.iter().enumerate() {
+            for &second in &units[index + 1..] {
+                let second_attacks = arc_of(second, first).is_some_and(|arc| arc != program.core.front);
+                let (attacker, defender) = if second_attacks { (second, first) } else { (first, second) };
+                if let Some(arc) = arc_of(attacker, defender) {
+                    let arc = program.vocabulary.options[arc as usize].clone();
+                    engagements.push(Engagement { unit: name(attacker), attacks: name(defender), arc });
+                }
+            }
+        }
+        engagements
+    }
+}
