@@ -5,9 +5,9 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use super::expected::{Expected, key_owners};
 use super::scope::Participant;
-use super::sketch::is_string;
-use super::slot::{Expected, key_owners};
+use super::token_tree::is_string;
 use super::view::Site;
 use crate::check::{Function, OTHER, Scalar, Type, built_in_names};
 use crate::layer::{Definition, Key, SCORE, Space};
@@ -51,7 +51,7 @@ pub enum Sort {
 
 /// Returns the completions for a token, or `None` in a number or in a string that names nothing.
 pub fn at(site: Site<'_>) -> Option<Completions> {
-    let (expected, token) = (site.slot(), site.token());
+    let (expected, token) = (site.expected(), site.token());
     let range = match expected {
         Expected::Ruleset => site.ruleset_name(),
         Expected::Example | Expected::Party if is_string(token) => token.range(),
@@ -285,7 +285,7 @@ impl<'a> Completer<'a> {
 
     /// Adds the sides, units and fighters of the enclosing example, or only those that are one kind of thing.
     fn add_parties(&mut self, wanted: Option<Thing>) {
-        let being_typed = self.site.sketch.span(self.site.index);
+        let being_typed = self.site.tree.span(self.site.index);
         for Participant { thing, name, span } in self.site.participants() {
             if wanted.is_none_or(|wanted| wanted == thing) && span != being_typed {
                 let is_word =

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::completion::{self, Completions};
 use super::hover::{self, Hover};
 use super::root;
-use super::sketch::TokenTree;
 use super::symbol::Symbol;
+use super::token_tree::TokenTree;
 use super::view::{Site, View};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
 use crate::load::{Loader, shipped};
@@ -87,9 +87,8 @@ impl<'a> Document<'a> {
     /// Looks in the rulesets that `view` does not cover, such as a pack that extends this one.
     fn mentions_in_neighbours<'v>(&self, view: &'v View<'v>, symbol: &Symbol) -> Vec<Span> {
         let declarations = view.declarations(symbol);
-        let is_outside_view = |path: &&String| {
-            self.loader.load(path, None).is_ok_and(|file| view.sketch(file.name()).is_none())
-        };
+        let is_outside_view =
+            |path: &&String| self.loader.load(path, None).is_ok_and(|file| view.tree(file.name()).is_none());
         let mut found = Vec::new();
         for path in self.neighbours.iter().filter(is_outside_view) {
             let Some(stack) = root::stack(self.loader, path).map(Arc::new) else { continue };
@@ -119,6 +118,6 @@ impl<'a> Document<'a> {
         let stack = Arc::new(stack?);
         let group = tree.group_at(index);
         let view = View::new(&stack, Some(tree), group);
-        answer(view.site(view.sketch(self.source.name())?, index))
+        answer(view.site(view.tree(self.source.name())?, index))
     }
 }

@@ -38,7 +38,7 @@ impl Description {
 
 pub fn at(site: Site<'_>) -> Option<Hover> {
     let (view, rulebook) = (site.view, &site.view.rulebook);
-    let word = site.sketch.as_typed(site.index);
+    let word = site.tree.as_typed(site.index);
     let typed =
         |code: &str, ty| Description::new(code, format!("This is {}.", view.analysis.describe(rulebook, ty)));
     let Description { code, notes } = match site.symbol()? {

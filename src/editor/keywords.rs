@@ -2,6 +2,8 @@
 
 #[cfg(test)]
 mod generated;
+#[cfg(test)]
+mod tests;
 
 use crate::syntax::keywords::{CLAUSE_KEYWORDS, KeywordList, Role};
 

@@ -5,15 +5,15 @@
 
 mod completion;
 mod document;
+mod expected;
 mod hover;
 mod keywords;
 mod outline;
 mod references;
 mod root;
 mod scope;
-mod sketch;
-mod slot;
 mod symbol;
+mod token_tree;
 mod types;
 mod view;
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::sketch::{TokenNode, TokenTree, is_string};
+use super::token_tree::{TokenNode, TokenTree, is_string};
 use crate::diagnostic::Source;
 use crate::syntax::ast::Edit;
 use crate::syntax::token::TokenKind;

@@ -60,13 +60,12 @@ impl<'a> View<'a> {
             | Symbol::Shipped(name)
             | Symbol::File { path: name, .. } => name,
         });
-        let sites =
-            self.sketches.iter().flat_map(|sketch| sketch.indices().map(|index| self.site(sketch, index)));
+        let sites = self.trees.iter().flat_map(|tree| tree.indices().map(|index| self.site(tree, index)));
         // Resolving is slow, so the spelling is compared first.
         sites
             .filter(|site| site.token().kind != TokenKind::Sign && fold_key(&site.word()) == name)
             .filter(|site| is_wanted(*site) && site.symbol().as_ref() == Some(symbol))
-            .map(|site| site.sketch.span(site.index))
+            .map(|site| site.tree.span(site.index))
             .collect()
     }
 }

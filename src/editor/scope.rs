@@ -22,8 +22,8 @@ impl<'a> Site<'a> {
         // An amendment also sees the names that the declaration and the other amendments introduce.
         let edits = self.definition().into_iter().flat_map(|definition| definition.edits());
         let edits = edits.filter_map(|(_, edit)| {
-            let sketch = self.view.sketch(edit.name.span.source.name())?;
-            Some(self.view.site(sketch, sketch.token_at(edit.name.span.start)?))
+            let tree = self.view.tree(edit.name.span.source.name())?;
+            Some(self.view.site(tree, tree.token_at(edit.name.span.start)?))
         });
         locals.extend(std::iter::once(self).chain(edits).flat_map(Self::item_locals));
         locals
@@ -32,14 +32,14 @@ impl<'a> Site<'a> {
     /// Finds `for NAME in` or `(NAME in` in each bracket around this token, whether before or after it.
     fn loop_variables(self) -> Vec<Self> {
         let mut found = Vec::new();
-        for open in self.sketch.around(self.index).map(|open| self.at(open)).filter(|open| !open.is(&["{"])) {
+        for open in self.tree.around(self.index).map(|open| self.at(open)).filter(|open| !open.is(&["{"])) {
             // In any other bracket, a leading `NAME in` is a test of membership.
             let holds_a_list = open.is(&["["]) || open.back(1).is(OVER_LISTS);
             let is_variable = |name: &Self| {
                 name.next().is(&["in"])
                     && (name.back(1).is(&["for"]) || (holds_a_list && name.index == open.index + 1))
             };
-            found.extend(self.sketch.inside(open.index).map(|index| self.at(index)).filter(is_variable));
+            found.extend(self.tree.inside(open.index).map(|index| self.at(index)).filter(is_variable));
         }
         found
     }
@@ -48,12 +48,12 @@ impl<'a> Site<'a> {
     fn item_locals(self) -> Vec<Self> {
         let Some(node) = self.node().filter(|node| node.kind().is_some()) else { return Vec::new() };
         let find = || {
-            let heading_level = self.sketch.parent(node.tokens.start);
+            let heading_level = self.tree.parent(node.tokens.start);
             let parameter_list = node.name + 1;
             let mut in_actors = false;
             let mut found = Vec::new();
             for site in self.item_tokens() {
-                let (previous, parent) = (site.back(1), self.sketch.parent(site.index));
+                let (previous, parent) = (site.back(1), self.tree.parent(site.index));
                 let in_heading = parent == heading_level;
                 if in_heading && site.is_keyword(&["each", "by", "when", "{", "="]) {
                     in_actors = site.is(&["each"]);
@@ -101,7 +101,7 @@ impl<'a> Site<'a> {
         if !matches!(node.kind()?, Kind::Fact | Kind::Outcome | Kind::Next) {
             return None;
         }
-        let relation = Key::new(Kind::Fact, node.owner, self.sketch.word(node.name));
+        let relation = Key::new(Kind::Fact, node.owner, self.tree.word(node.name));
         self.view.rulebook.definitions.get(&relation)?.storage()?.per
     }
 
@@ -113,11 +113,11 @@ impl<'a> Site<'a> {
             let Some((site, node)) = example else { break };
             for name in site.item_tokens().filter(|name| name.next().is(&["{"])) {
                 if let Some(thing) = Thing::from_word(&name.back(1).word()) {
-                    let (sketch, index) = (name.sketch, name.index);
+                    let (tree, index) = (name.tree, name.index);
                     participants.push(Participant {
                         thing,
-                        name: sketch.as_typed(index),
-                        span: sketch.span(index),
+                        name: tree.as_typed(index),
+                        span: tree.span(index),
                     });
                 }
             }

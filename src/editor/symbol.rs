@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::sketch::is_string;
-use super::slot::Expected;
+use super::expected::Expected;
+use super::token_tree::is_string;
 use super::view::Site;
 use crate::check::{Function, OTHER, built_in_names};
 use crate::combat::{fold_key, fold_name};
@@ -42,15 +42,15 @@ pub enum Symbol {
 
 impl Site<'_> {
     pub fn symbol(self) -> Option<Symbol> {
-        let (word, source) = (self.word(), self.sketch.source);
-        match self.slot() {
+        let (word, source) = (self.word(), self.tree.source);
+        match self.expected() {
             Expected::Free => None,
             // The `unit` of `for each unit` is both a keyword and a local.
             Expected::Keyword(_) if self.back(1).is(&["each"]) => self.local(),
             Expected::Keyword(_) => None,
             Expected::Ruleset => Some(Symbol::Shipped(source.text()[self.ruleset_name()].to_lowercase())),
             Expected::Path => {
-                let path = self.sketch.as_typed(self.index).to_owned();
+                let path = self.tree.as_typed(self.index).to_owned();
                 Some(Symbol::File { path, from: source.name().to_owned() })
             }
             Expected::Group => Some(Symbol::Group(word)),
@@ -61,7 +61,7 @@ impl Site<'_> {
             Expected::Type => self.declared(Kind::Choice, None),
             Expected::Option(_) => self.option(),
             Expected::Label => Some(Symbol::Label(self.key()?, word)),
-            Expected::Key(_) => self.stored().map(Symbol::Definition),
+            Expected::Key(_) => self.stored_key().map(Symbol::Definition),
             Expected::Datum(None) => self.special_flag(),
             Expected::Datum(Some(_)) => self.option().or_else(|| self.participant()),
             Expected::Party => self.participant(),
@@ -126,7 +126,7 @@ impl Site<'_> {
         let word = self.word();
         match self.local_declaration() {
             Some(name) if name.back(1).is(&["let"]) => Some(Symbol::Label(self.key()?, word)),
-            Some(name) => Some(Symbol::Local(name.sketch.span(name.index))),
+            Some(name) => Some(Symbol::Local(name.tree.span(name.index))),
             None if word == OTHER => self.far_end().map(Symbol::Subject),
             None if word == "enemy" => Some(Symbol::Subject(Thing::Side)),
             None => Thing::from_word(&word).map(Symbol::Subject),

@@ -63,7 +63,7 @@ impl Site<'_> {
     /// Looks up some bytes of this file in the checker's table.
     fn recorded_type(self, range: Range<usize>) -> Option<Type> {
         let mut files = self.view.rulebook.stack.layers.iter().flat_map(|layer| &layer.files);
-        let checked = files.find(|file| file.name() == self.sketch.source.name())?;
+        let checked = files.find(|file| file.name() == self.tree.source.name())?;
         self.view.analysis.types.get(&checked.span(range)).filter(|ty| *ty != Type::UNKNOWN)
     }
 
@@ -76,7 +76,7 @@ impl Site<'_> {
         if range.is_empty() || budget.spend(WORK_PER_TERM + range.len() as u64).is_err() {
             return Type::UNKNOWN;
         }
-        let Some(expr) = parse_expression(self.sketch.source, range, &mut Diagnostics::default()) else {
+        let Some(expr) = parse_expression(self.tree.source, range, &mut Diagnostics::default()) else {
             return Type::UNKNOWN;
         };
         let locals = first.locals_mentioned_up_to(self, budget);
@@ -146,7 +146,7 @@ impl Site<'_> {
     /// The last token of the first term of the expression that begins here. Where a whole expression may not parse,
     /// that term stands for its type. For an `if`, it is the first term after `then`.
     fn end_of_first_term(self) -> Self {
-        let closing = |open: Self| self.at(self.sketch.inside(open.index).last().unwrap_or(open.index));
+        let closing = |open: Self| self.at(self.tree.inside(open.index).last().unwrap_or(open.index));
         let mut end = self;
         if self.is_keyword(&["if"]) {
             let then = self.item_tokens().find(|site| site.index > self.index && site.is_keyword(&["then"]));

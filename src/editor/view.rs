@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::sketch::{TokenNode, TokenTree};
+use super::token_tree::{TokenNode, TokenTree};
 use crate::check::{Analysis, Type};
 use crate::combat::fold_name;
 use crate::diagnostic::Diagnostics;
@@ -18,7 +18,7 @@ use crate::syntax::token::Token;
 pub struct View<'a> {
     pub rulebook: Rulebook,
     pub analysis: Analysis,
-    pub sketches: Vec<TokenTree<'a>>,
+    pub trees: Vec<TokenTree<'a>>,
     /// What any file declares, even where it does not parse or its group is off.
     pub declared: IndexSet<Key>,
     /// The examples, by their folded titles.
@@ -36,7 +36,7 @@ struct TitleToken {
 #[derive(Clone, Copy)]
 pub struct Site<'a> {
     pub view: &'a View<'a>,
-    pub sketch: &'a TokenTree<'a>,
+    pub tree: &'a TokenTree<'a>,
     pub index: usize,
 }
 
@@ -45,34 +45,34 @@ impl<'a> View<'a> {
     pub fn new(stack: &'a Arc<Stack>, edited: Option<TokenTree<'a>>, group: Option<String>) -> Self {
         let switches: Vec<Switch> = group.into_iter().map(|name| Switch { name, on: true }).collect();
         let rulebook = layer::lay(Arc::clone(stack), &switches, &mut Diagnostics::default());
-        let mut sketches: Vec<TokenTree<'a>> = edited.into_iter().collect();
+        let mut trees: Vec<TokenTree<'a>> = edited.into_iter().collect();
         for file in stack.layers.iter().flat_map(|layer| &layer.files) {
-            if sketches.iter().all(|known| known.source.name() != file.name()) {
-                sketches.push(TokenTree::of(file, None));
+            if trees.iter().all(|known| known.source.name() != file.name()) {
+                trees.push(TokenTree::of(file, None));
             }
         }
         let mut declared = IndexSet::new();
         let mut examples: FxHashMap<String, Vec<TitleToken>> = FxHashMap::default();
-        for (file, sketch) in sketches.iter().enumerate() {
-            for node in &sketch.nodes {
+        for (file, tree) in trees.iter().enumerate() {
+            for node in &tree.nodes {
                 if node.edit == Edit::Declare {
-                    declared.extend(sketch.key(node));
+                    declared.extend(tree.key(node));
                 }
                 if node.word == "example" {
-                    let title = fold_name(&sketch.word(node.name));
+                    let title = fold_name(&tree.word(node.name));
                     examples.entry(title).or_default().push(TitleToken { file, index: node.name });
                 }
             }
         }
-        Self { analysis: Analysis::new(&rulebook), rulebook, sketches, declared, examples }
+        Self { analysis: Analysis::new(&rulebook), rulebook, trees, declared, examples }
     }
 
-    pub fn sketch(&self, file: &str) -> Option<&TokenTree<'a>> {
-        self.sketches.iter().find(|sketch| sketch.source.name() == file)
+    pub fn tree(&self, file: &str) -> Option<&TokenTree<'a>> {
+        self.trees.iter().find(|tree| tree.source.name() == file)
     }
 
-    pub fn site(&'a self, sketch: &'a TokenTree<'a>, index: usize) -> Site<'a> {
-        Site { view: self, sketch, index }
+    pub fn site(&'a self, tree: &'a TokenTree<'a>, index: usize) -> Site<'a> {
+        Site { view: self, tree, index }
     }
 
     /// The type that a definition gives.
@@ -83,7 +83,7 @@ impl<'a> View<'a> {
     /// Finds the example that another is `like`. The two may have the same title.
     pub fn example(&'a self, title: &str, other_than: &TokenNode) -> Option<(Site<'a>, &'a TokenNode)> {
         let mut found = self.examples.get(&fold_name(title))?.iter().filter_map(|title| {
-            let site = self.site(&self.sketches[title.file], title.index);
+            let site = self.site(&self.trees[title.file], title.index);
             Some((site, site.node()?))
         });
         found.find(|(_, node)| !std::ptr::eq(*node, other_than))
@@ -105,7 +105,7 @@ impl<'a> Site<'a> {
     }
 
     pub fn token(self) -> &'a Token<'a> {
-        self.sketch.get(self.index)
+        self.tree.get(self.index)
     }
 
     /// Whether the token is one of `words`, in any letter case.
@@ -120,17 +120,17 @@ impl<'a> Site<'a> {
 
     /// The token's text in lower case, without any quotation marks.
     pub fn word(self) -> String {
-        self.sketch.word(self.index)
+        self.tree.word(self.index)
     }
 
     /// The innermost opening bracket around this token. A closing bracket is inside its partner.
     pub fn parent(self) -> Option<Self> {
-        self.sketch.parent(self.index).map(|open| self.at(open))
+        self.tree.parent(self.index).map(|open| self.at(open))
     }
 
     /// The item that this token is part of.
     pub fn node(self) -> Option<&'a TokenNode> {
-        self.sketch.node_at(self.index)
+        self.tree.node_at(self.index)
     }
 
     /// Every token of the item that this token is part of.
@@ -140,7 +140,7 @@ impl<'a> Site<'a> {
 
     /// What the item around this token declares or amends.
     pub fn key(self) -> Option<Key> {
-        self.sketch.key(self.node()?)
+        self.tree.key(self.node()?)
     }
 
     pub fn definition(self) -> Option<&'a Definition> {

@@ -2,7 +2,7 @@
 
 use super::Layer;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
-use crate::syntax::ast::{BundleHeader, BundledFileHeader, Item};
+use crate::syntax::ast::{BundleDependency, BundleHeader, BundledFileHeader, Item};
 
 /// The files of a bundle. There is at least one, and the first is the main file of the bundled pack.
 #[derive(PartialEq)]
@@ -72,7 +72,7 @@ impl UnpackedBundle {
 
 /// Warns about each shipped ruleset whose version is not the one that the bundle was made with.
 pub fn check_dependencies(header: &BundleHeader, layers: &[Layer], diagnostics: &mut Diagnostics) {
-    for (name, version) in &header.footings {
+    for BundleDependency { name, version } in &header.dependencies {
         if let Some(installed) = layers.iter().find(|layer| layer.shipped && layer.name.text == name.text)
             && installed.version != *version
         {

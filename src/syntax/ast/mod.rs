@@ -72,8 +72,14 @@ pub struct Remote {
 #[derive(Clone, Debug)]
 pub struct BundleHeader {
     pub fingerprint: StringLiteral,
-    /// The shipped rulesets that it depends on, each with its version.
-    pub footings: Vec<(Name, Option<String>)>,
+    pub dependencies: Vec<BundleDependency>,
+}
+
+/// `rests on NAME "VERSION"`: a shipped ruleset that a bundle was made with.
+#[derive(Clone, Debug)]
+pub struct BundleDependency {
+    pub name: Name,
+    pub version: Option<String>,
 }
 
 /// The line above one file of a bundle.

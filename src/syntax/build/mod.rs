@@ -12,7 +12,8 @@ mod table;
 use std::sync::Arc;
 
 use super::ast::{
-    Annotation, Base, BundleHeader, BundledFileHeader, GroupDeclaration, Item, Name, Remote, StringLiteral,
+    Annotation, Base, BundleDependency, BundleHeader, BundledFileHeader, GroupDeclaration, Item, Name,
+    Remote, StringLiteral,
 };
 use super::grammar::{Pair, Rule};
 use super::token::{code_tokens, is_blank};
@@ -73,7 +74,7 @@ impl Builder<'_> {
             Rule::example => Item::Example(Arc::new(self.example(pair)?)),
             Rule::bundle => Item::Bundle(BundleHeader {
                 fingerprint: self.string(&parts.next()?),
-                footings: parts.filter_map(|dependency| self.dependency(dependency)).collect(),
+                dependencies: parts.filter_map(|dependency| self.dependency(dependency)).collect(),
             }),
             Rule::bundled => Item::Bundled(BundledFileHeader {
                 name: self.string(&parts.next()?).text,
@@ -100,10 +101,10 @@ impl Builder<'_> {
         }
     }
 
-    /// Builds `rests on NAME "VERSION"`.
-    fn dependency(&self, pair: Pair<'_>) -> Option<(Name, Option<String>)> {
+    fn dependency(&self, pair: Pair<'_>) -> Option<BundleDependency> {
         let mut parts = pair.into_inner().skip(1);
-        Some((self.name(&parts.next()?), parts.next().map(|version| self.string(&version).text)))
+        let name = self.name(&parts.next()?);
+        Some(BundleDependency { name, version: parts.next().map(|version| self.string(&version).text) })
     }
 
     /// Returns the strings directly inside a pair, if there are exactly `N`.

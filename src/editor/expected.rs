@@ -3,7 +3,7 @@
 //! Completion uses the answer to choose what to offer, and the other queries use it to resolve a name.
 
 use super::keywords::BEFORE_OPERAND;
-use super::sketch::{TokenNode, is_string};
+use super::token_tree::{TokenNode, is_string};
 use super::view::Site;
 use crate::layer::{Key, Space};
 use crate::syntax::ast::{Kind, Thing};
@@ -45,7 +45,7 @@ pub enum Expected {
 
 impl Site<'_> {
     /// Returns what belongs at this token.
-    pub fn slot(self) -> Expected {
+    pub fn expected(self) -> Expected {
         let Some(node) = self.node().filter(|node| node.tokens.start != self.index) else {
             return Expected::Keyword(self.item_menus());
         };
@@ -92,7 +92,7 @@ impl Site<'_> {
             return Expected::Defined(kind, node.owner);
         }
         let body = node.body.filter(|brace| *brace < self.index);
-        let is_in_body = body.is_some_and(|body| self.sketch.around(self.index).any(|brace| brace == body));
+        let is_in_body = body.is_some_and(|body| self.tree.around(self.index).any(|brace| brace == body));
         if body.is_some() && !is_in_body {
             return Expected::Keyword(self.item_menus());
         }
@@ -206,10 +206,14 @@ impl Site<'_> {
         // Brackets after a colon hold an entry's value: a list, or a relation such as `engages: { Orcs: front }`.
         if bracket.back(1).is(&[":"]) {
             let is_relation_key = bracket.is(&["{"]) && !previous.is(&[":"]);
-            return if is_relation_key { Expected::Party } else { Expected::Datum(bracket.back(2).stored()) };
+            return if is_relation_key {
+                Expected::Party
+            } else {
+                Expected::Datum(bracket.back(2).stored_key())
+            };
         }
         if previous.is(&[":"]) {
-            return Expected::Datum(self.back(2).stored());
+            return Expected::Datum(self.back(2).stored_key());
         }
         if previous.is_keyword(PARTIES) && bracket.is(&["{"]) && !self.token().starts_line {
             return Expected::Party;
@@ -240,7 +244,7 @@ impl Site<'_> {
 
     /// Returns the fact or outcome that this key of an example names. Failing one in the rulebook, a declaration that
     /// is broken or switched off will do.
-    pub fn stored(self) -> Option<Key> {
+    pub fn stored_key(self) -> Option<Key> {
         let name = crate::combat::fold_key(&self.word());
         let candidates: Vec<Key> = key_owners(self.enclosing_thing())
             .map(|owner| Key { space: Space::Reading, owner: Some(owner), name: name.clone() })
