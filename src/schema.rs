@@ -94,7 +94,8 @@ fn table_schema(program: &Program, built_in: Value, owners: &[Thing], required: 
         }
     }
     if !flags.is_empty() {
-        // The `enum` is for completion. Any string is valid, since a name may have spaces and one string may hold several.
+        // The `enum` is for completion. Any string is valid, since a name may have spaces and one string may
+        // hold several names.
         let mut special = one_or_many(json!({ "anyOf": [{ "enum": flags }, { "type": "string" }] }));
         special["description"] = json!("Flags to set, by name.");
         properties.insert("special".to_owned(), special);

@@ -1,219 +1,131 @@
-//! Worked examples: each combat, its score sheet under these rules, and what it shows.
+//! The chapter of worked examples: each combat, its result under these rules, and what it shows.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use maud::{Markup, html};
 
 use super::BookWriter;
+use super::combat::{odds_summary, resolution_summary, stated_facts};
 use super::markup::plain;
-use crate::check::Type;
-use crate::combat::FactSlot;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::english::English;
-use crate::eval;
 use crate::example::expectation::judge;
 use crate::example::{Variants, check_budget};
 use crate::layer::Origin;
 use crate::parallel::in_parallel;
-use crate::report::{percent, signed};
-use crate::results::{Fates, Sheet};
 use crate::run::{Combat, Options};
-use crate::syntax::ast::{Annotation, Claim, Example, Thing};
-use crate::syntax::{CANNOT, DASH_NUMBER};
+use crate::syntax::ast::{Annotation, Claim, Example};
 
-pub struct Worked {
+/// An example that passes, ready to print.
+pub struct WorkedExample {
+    /// Its number in the book, from 1.
     pub number: usize,
     pub group: Option<usize>,
     card: Markup,
 }
 
 impl BookWriter<'_> {
-    /// An example that fails is left out, so that the book never says what is not so.
-    pub fn work_examples(&self, variants: &mut Variants, options: &Options) -> (Vec<Worked>, Diagnostics) {
-        let (rulebook, effort) = (self.rulebook, variants.effort);
-        let is_shown = |(origin, example): &&(Origin, std::sync::Arc<Example>)| {
-            self.is_featured(origin.layer)
-                && origin
-                    .group
-                    .is_none_or(|group| rulebook.groups[group].on || rulebook.groups[group].syntax.optional)
-                && !example.expectations.iter().any(|it| matches!(it.claim, Claim::Raises(..)))
-        };
-        let cases: Vec<_> = rulebook
+    /// Runs the examples that belong in the book. One that fails is left out, so that the book says nothing untrue,
+    /// and gets a warning if it is the pack's own.
+    pub fn work_examples(
+        &self,
+        variants: &mut Variants,
+        options: &Options,
+    ) -> (Vec<WorkedExample>, Diagnostics) {
+        let examples: Vec<_> = self
+            .rulebook
             .examples
             .iter()
-            .filter(is_shown)
-            .map(|(origin, it)| (*origin, it, variants.combat(*origin, it)))
+            .filter(|(origin, example)| self.shows_example(*origin, example))
             .collect();
-        let (quiet, done) = (Options { progress: None, ..options.clone() }, AtomicUsize::new(0));
-        let cards = in_parallel(cases.len(), |index| {
-            let (origin, example, combat) = &cases[index];
-            let combat = combat.as_ref().ok().filter(|combat| {
-                check_budget(&combat.budget, effort).is_ok() && judge(combat, example, &quiet).is_ok()
-            });
-            let card = combat.map(|combat| self.card(*origin, example, combat, &quiet));
-            let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-            options.progress.iter().for_each(|progress| progress(done as f64 / cases.len() as f64));
+        let combats: Vec<_> =
+            examples.iter().map(|(origin, example)| variants.combat(*origin, example)).collect();
+
+        let effort = variants.effort;
+        let run_options = Options { progress: None, ..options.clone() };
+        let card_if_passing = |index: usize| {
+            let (origin, example) = examples[index];
+            let combat = combats[index].as_ref().ok()?;
+            check_budget(&combat.budget, effort).ok()?;
+            judge(combat, example, &run_options).ok()?;
+            Some(self.card(*origin, example, combat, &run_options))
+        };
+        let done = AtomicUsize::new(0);
+        let cards = in_parallel(examples.len(), |index| {
+            let card = card_if_passing(index);
+            options
+                .report_progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / examples.len() as f64);
             card
         });
-        let (mut worked, mut warnings) = (Vec::new(), Diagnostics::default());
-        for ((origin, example, _), card) in cases.iter().zip(cards) {
-            match card {
-                Some(card) => worked.push(Worked { number: worked.len() + 1, group: origin.group, card }),
-                // A pack may well change how an example of its base comes out.
-                None if !rulebook.stack.roots.contains(&origin.layer) => {}
-                None => warnings.push(
-                    Diagnostic::warning(
-                        "failed_example",
-                        "this example fails, so it is left out of the book",
-                    )
-                    .at(&example.title.span, "")
-                    .help("`rankfile test` says why"),
-                ),
+
+        let mut worked = Vec::new();
+        let mut warnings = Diagnostics::default();
+        for ((origin, example), card) in examples.into_iter().zip(cards) {
+            if let Some(card) = card {
+                worked.push(WorkedExample { number: worked.len() + 1, group: origin.group, card });
+            } else if self.rulebook.stack.roots.contains(&origin.layer) {
+                // A base's example gets no warning, since a pack may well mean to change how it comes out.
+                warnings.push(left_out_warning(example));
             }
         }
         (worked, warnings)
     }
 
-    pub fn examples(&self, examples: &[Worked]) -> Markup {
-        html! { @if !examples.is_empty() {
-            p.intro { "Every figure here is worked out from the rules in this book." }
-            div.cards {
-                @for example in examples {
-                    article.card id={ "example-" (example.number) } { (example.card) }
+    /// Whether an example illustrates rules that the book prints. One that expects a `forbid` or a `warn` does not.
+    fn shows_example(&self, origin: Origin, example: &Example) -> bool {
+        let group = origin.group.map(|group| &self.rulebook.groups[group]);
+        self.is_featured(origin.layer)
+            && group.is_none_or(|group| group.on || group.syntax.optional)
+            && !example.expectations.iter().any(|expectation| matches!(expectation.claim, Claim::Raises(..)))
+    }
+
+    pub fn examples(&self, examples: &[WorkedExample]) -> Markup {
+        html! {
+            @if !examples.is_empty() {
+                p.intro { "Every figure here is worked out from the rules in this book." }
+                div.cards {
+                    @for example in examples {
+                        article.card id={ "example-" (example.number) } { (example.card) }
+                    }
                 }
             }
-        } }
+        }
     }
 
     fn card(&self, origin: Origin, example: &Example, combat: &Combat, options: &Options) -> Markup {
         let english = English::new(combat.rules.program());
-        let claims: Vec<_> =
-            example.expectations.iter().filter_map(|it| english.claim(&combat.roster, &it.claim)).collect();
-        let result = match example.odds {
-            true => combat.odds(options).map(|odds| html! {
-                p { (plain(&odds.heading.situation())) }
-                @if odds.scored {
-                    table.sheet {
-                        @for (side, chance) in &odds.wins {
-                            tr { td { b { (plain(side)) } " win the round" } td.figure { (percent(*chance)) } }
-                        }
-                        tr { td { "A draw" } td.figure { (percent(odds.draw)) } }
-                    }
-                } @else {
-                    p.verdict { (plain(&odds.verdict())) }
-                }
-                (fates(&odds.fates))
-                @if let Some(caveat) = odds.method.caveat() { p.source { (caveat) } }
-            }),
-            false => combat.resolve(options).map(|result| html! {
-                p { (plain(&result.heading.situation())) }
-                @if result.sheet.scored { (sheet(&result.sheet)) }
-                @if result.needs.is_empty() { (fates(&result.fates)) }
-            }),
+        let claims: Vec<_> = example
+            .expectations
+            .iter()
+            .filter_map(|expectation| english.claim(&combat.roster, &expectation.claim))
+            .collect();
+        let result = if example.odds {
+            combat.odds(options).map(|odds| odds_summary(&odds))
+        } else {
+            combat.resolve(options).map(|resolution| resolution_summary(&resolution))
         };
         html! {
             h3 { (plain(&example.title.text)) }
-            @if let Some(group) = origin.group { p.see {
-                @if self.rulebook.groups[group].on { "Illustrates " } @else {
-                    "With the optional rule "
-                } (self.group_link(group))
-            } }
+            @if let Some(group) = origin.group {
+                p.see {
+                    @if self.rulebook.groups[group].on { "Illustrates " } @else { "With the optional rule " }
+                    (self.group_link(group))
+                }
+            }
             (self.notes(|kind| Annotation::find(&example.notes, kind)))
-            (forces(combat))
+            (stated_facts(combat))
             (result.unwrap_or_default())
             @if !claims.is_empty() {
-                h4 { "What it shows" } ul { @for claim in &claims { li { (self.phrase(claim)) } } }
+                h4 { "What it shows" }
+                ul { @for claim in &claims { li { (self.phrase(claim)) } } }
             }
             (self.source(Annotation::find(&example.notes, "source")))
         }
     }
 }
 
-/// What the example states of one side, unit or fighter, or of the combat.
-fn stated(combat: &Combat, thing: Thing, owner: usize) -> Vec<String> {
-    let (program, roster) = (combat.rules.program(), &combat.roster);
-    let mut given: Vec<(&FactSlot, i64)> =
-        roster.given.iter().map(|(slot, (value, _))| (slot, *value)).collect();
-    given.sort_unstable();
-    let fact = |(slot, value): (&FactSlot, i64)| {
-        let (rule, title) = (&program.checked[slot.id()], program.rulebook.definitions[slot.id()].title());
-        let stored = rule
-            .stored
-            .filter(|it| (it.owner, slot.owner()) == (thing, owner) && slot.id() != program.core.engages)?;
-        let other =
-            stored.per.map(|per| format!(" ({})", roster.name(per, slot.other()))).unwrap_or_default();
-        let show = |value: &i64| eval::show(program, roster, *value, rule.signature.result.scalar);
-        Some(match rule.signature.result {
-            Type::FLAG if value == 0 => format!("{title}{other}: no"),
-            Type::FLAG => title + &other,
-            Type { list: true, .. } => format!(
-                "{title}{other}: {}",
-                Vec::from_iter(roster.lists[value as usize].iter().map(show)).join(", ")
-            ),
-            _ if stored.is_target
-                && (value == CANNOT || (value == DASH_NUMBER && !stored.is_wide_target())) =>
-            {
-                format!("{title}{other}: none")
-            }
-            _ if stored.is_target => format!("{title}{other} {value}+"),
-            Type::NUMBER => format!("{title}{other}\u{a0}{value}"),
-            _ => format!("{title}{other}: {}", show(&value)),
-        })
-    };
-    given.into_iter().filter_map(fact).collect()
-}
-
-fn row(name: &str, remark: Option<&str>, facts: Vec<String>) -> Markup {
-    html! { p.force {
-        b { (plain(name)) }
-        @if let Some(remark) = remark { " " span.owner { (plain(remark)) } }
-        " " (plain(&facts.join("\u{a0}· ")))
-    } }
-}
-
-fn forces(combat: &Combat) -> Markup {
-    let roster = &combat.roster;
-    let owners = [(Thing::Combat, 0), (Thing::Side, 0), (Thing::Side, 1)]
-        .map(|(thing, index)| (roster.name(thing, index), stated(combat, thing, index)));
-    html! {
-        @for (name, facts) in owners { @if !facts.is_empty() { (row(name, None, facts)) } }
-        @for index in roster.as_listed(Thing::Unit) {
-            @let unit = &roster.units[index];
-            @let troops = stated(combat, Thing::Fighter, unit.fighters.start);
-            @let facts = [troops, stated(combat, Thing::Unit, index)].concat();
-            (row(&unit.named.name, Some(roster.name(Thing::Side, unit.side)), facts))
-            @for fighter in unit.fighters.clone().skip(1) {
-                @let within = format!("in {}", unit.named.name);
-                (row(roster.name(Thing::Fighter, fighter), Some(&within), stated(combat, Thing::Fighter, fighter)))
-            }
-        }
-    }
-}
-
-fn sheet(sheet: &Sheet) -> Markup {
-    html! {
-        table.sheet { @for side in &sheet.sides { tbody {
-            tr.side { th { (plain(&side.name)) } td.figure { (side.score) } }
-            @for line in side.lines.iter().filter(|line| line.is_news()) { tr {
-                td {
-                    (plain(&line.title))
-                    @for (remark, _) in line.remarks() { " " small { (plain(&remark)) } }
-                    @for change in &line.changed_by {
-                        " " small.caveat {
-                            (signed(change.points_without)) " without “" (plain(&change.title)) "”"
-                        }
-                    }
-                }
-                td.figure { (signed(line.points)) }
-            } }
-        } } }
-        p.verdict { (plain(&sheet.verdict())) }
-    }
-}
-
-fn fates(fates: &Fates) -> Markup {
-    let figures = fates.chance_rows();
-    html! { @for own in figures.chunk_by(|a, b| a.0 == b.0) {
-        (row(own[0].0, None, own.iter().map(|(_, title, figure)| format!("{title}\u{a0}{figure}")).collect()))
-    } }
+fn left_out_warning(example: &Example) -> Diagnostic {
+    Diagnostic::warning("failed_example", "this example fails, so it is left out of the book")
+        .at(&example.title.span, "")
+        .help("`rankfile test` says why")
 }

@@ -1,165 +1,148 @@
-//! The chapters of special rules, house rules and rulings.
+//! The chapters about groups: special rules and house rules, optional rules, and rulings.
 
 use maud::{Markup, html};
 
 use super::BookWriter;
-use super::changes::place;
-use super::entry::{BookEntry, EntryLine, State};
-use super::example::Worked;
-use super::home::Chapter;
-use super::markup::{columns, plain};
+use super::entry::{BookEntry, EntryLine};
+use super::example::WorkedExample;
+use super::location::Location;
+use super::markup::{badge, columns, is_blank, plain, step_position};
 use crate::english::{English, Phrase};
 use crate::example::Variants;
-use crate::layer::{DefId, Definition, Group, Origin};
+use crate::layer::{DefId, Group, Origin};
 use crate::syntax::ast::{Annotation, Kind};
 
+/// Whether a group belongs among the questions and answers.
 fn is_question(group: &Group) -> bool {
-    ["ruling", "erratum"].contains(&group.syntax.kind.as_str())
+    matches!(group.syntax.kind.as_str(), "ruling" | "erratum")
 }
 
 impl BookWriter<'_> {
-    /// A group's notes, or a ruleset's, less its source.
-    pub fn notes<'n>(&self, note: impl Fn(&str) -> Option<&'n str>) -> Markup {
-        html! { @for kind in ["question", "answer", "text", "reason"] { @if let Some(text) = note(kind) {
-            p class=(kind) {
-                @if kind != "text" {
-                    b {
-                        (if kind == "reason" { "Why:".to_owned() } else { kind[..1].to_uppercase() + "." })
-                    } " "
-                }
-                (self.prose(text))
-            }
-        } } }
+    /// The special rules and house rules that are on, in alphabetical order.
+    pub fn special_rules(&self, examples: &[WorkedExample]) -> Markup {
+        let mut groups = self.groups_where(|group| group.on && !is_question(group));
+        groups.sort_by_cached_key(|group| self.rulebook.groups[*group].title().to_lowercase());
+        html! { @for group in groups { (self.group_section(group, self.effects(group), examples)) } }
     }
 
-    /// One group: its notes, `effects`, and where its examples are.
-    fn group(&self, index: usize, effects: Markup, examples: &[Worked]) -> Markup {
-        let Group { syntax, layer, on } = &self.rulebook.groups[index];
-        let mut own = examples.iter().filter(|it| it.group == Some(index)).peekable();
-        html! { section.rule.group id={ "group-" (syntax.name.text) } {
-            div.head {
-                h3 {
-                    (plain(&self.rulebook.groups[index].title())) " " span.owner { (syntax.kind) }
-                    (self.badge(*on && self.is_fresh(Origin { layer: *layer, group: Some(index) }), false))
-                }
-                (self.notes(|kind| Annotation::find(&syntax.notes, kind)))
-                (self.source(Annotation::find(&syntax.notes, "source")))
-                @if own.peek().is_some() { p.see { "Examples: " @for (at, example) in own.enumerate() {
-                    @if at > 0 { ", " } a href={ "#example-" (example.number) } { (example.number) }
-                } "." } }
-            }
-            (effects)
-        } }
+    /// The rulings and errata that are on.
+    pub fn questions(&self, examples: &[WorkedExample]) -> Markup {
+        let groups = self.groups_where(|group| group.on && is_question(group));
+        html! { @for group in groups { (self.group_section(group, self.effects(group), examples)) } }
     }
 
-    /// What a group that is on declares, and what it does to the rest.
-    fn effects(&self, index: usize) -> Markup {
-        let is_own = |line: &&EntryLine| line.author.is_some_and(|it| it.group == Some(index));
-        let declares = |id: &DefId| self.rulebook.definitions[*id].origin.group == Some(index);
-        let redraws = |id: &DefId| {
-            self.rulebook.definitions[*id]
+    /// The optional groups that are off.
+    pub fn optional_rules(&self, variants: &mut Variants, examples: &[WorkedExample]) -> Markup {
+        let groups =
+            self.groups_where(|group| !group.on && group.syntax.optional && self.is_featured(group.layer));
+        html! {
+            @if !groups.is_empty() {
+                p.intro { "These are not in force unless the players agree on them." }
+            }
+            @for group in groups { (self.group_section(group, self.effects_if_on(variants, group), examples)) }
+        }
+    }
+
+    fn groups_where(&self, is_wanted: impl Fn(&Group) -> bool) -> Vec<usize> {
+        (0..self.rulebook.groups.len()).filter(|group| is_wanted(&self.rulebook.groups[*group])).collect()
+    }
+
+    fn group_origin(&self, group: usize) -> Origin {
+        Origin { layer: self.rulebook.groups[group].layer, group: Some(group) }
+    }
+
+    /// A group's title and notes, links to its examples, and then `effects`.
+    fn group_section(&self, index: usize, effects: Markup, examples: &[WorkedExample]) -> Markup {
+        let group = &self.rulebook.groups[index];
+        let notes = &group.syntax.notes;
+        let own_examples: Vec<_> = examples.iter().filter(|example| example.group == Some(index)).collect();
+        html! {
+            section.rule.group id={ "group-" (group.syntax.name.text) } {
+                div.head {
+                    h3 {
+                        (plain(&group.title())) " " span.owner { (group.syntax.kind) }
+                        @if group.on && self.is_new_origin(self.group_origin(index)) { (badge("New")) }
+                    }
+                    (self.notes(|kind| Annotation::find(notes, kind)))
+                    (self.source(Annotation::find(notes, "source")))
+                    @if !own_examples.is_empty() {
+                        p.see {
+                            "Examples: "
+                            @for (position, example) in own_examples.iter().enumerate() {
+                                @if position > 0 { ", " }
+                                a href={ "#example-" (example.number) } { (example.number) }
+                            }
+                            "."
+                        }
+                    }
+                }
+                (effects)
+            }
+        }
+    }
+
+    /// What a group that is on declares, and how it amends other definitions.
+    fn effects(&self, group: usize) -> Markup {
+        let is_by_group = |line: &EntryLine| line.author.is_some_and(|author| author.group == Some(group));
+        let mut explained_elsewhere = Vec::new();
+        let mut amended = Vec::new();
+        for (id, definition) in
+            self.rulebook.iter().filter(|(id, _)| self.locations[*id] != Location::Omitted)
+        {
+            let declares_it = definition.origin.group == Some(group);
+            let writes_cells = definition
                 .edits()
-                .any(|(origin, edit)| origin.group == Some(index) && !edit.cells.is_empty())
-        };
-        let placed = || self.rulebook.ids().filter(|id| self.homes[*id] != Chapter::Nowhere);
-        let elsewhere: Vec<Phrase> = placed()
-            .filter(|id| (declares(id) && self.homes[*id] != Chapter::Group(index)) || redraws(id))
-            .map(|id| self.term(id))
-            .collect();
-        let origin = Origin { layer: self.rulebook.groups[index].layer, group: Some(index) };
+                .any(|(origin, edit)| origin.group == Some(group) && !edit.cells.is_empty());
+            if writes_cells || (declares_it && self.locations[id] != Location::Group(group)) {
+                explained_elsewhere.push(self.term(id));
+            }
+            if !declares_it && self.entries[id].lines.iter().any(is_by_group) {
+                amended.push(id);
+            }
+        }
         let entries = html! {
-            @for id in self.at_home(Chapter::Group(index)) { (self.entry(id)) }
-            @for id in placed().filter(|id| !declares(id) && self.entries[*id].lines.iter().any(|line| is_own(&line))) {
+            @for id in self.located_at(Location::Group(group)) { (self.entry(id)) }
+            @for id in amended {
                 div.entry {
-                    h4 {
-                        "Effect on " (self.phrase(&self.term(id)))
-                    } (self.amendment(&self.entries[id], |line| is_own(&line), Some(origin)))
+                    h4 { "Effect on " (self.term_link(id)) }
+                    (self.excerpt(&self.entries[id], is_by_group, Some(group)))
                 }
             }
         };
         html! {
-            @if !elsewhere.is_empty() {
-                p.see { "See " (self.phrase(&Phrase::listed(elsewhere, "and"))) "." }
+            @if !explained_elsewhere.is_empty() {
+                p.see { "See " (self.phrase(&Phrase::listed(explained_elsewhere, "and"))) "." }
             }
             (columns(entries))
         }
     }
 
-    /// Some lines of an entry. An exception comes with the sentence that it qualifies.
-    pub fn amendment(
-        &self,
-        entry: &BookEntry,
-        wanted: impl Fn(&EntryLine) -> bool,
-        within: Option<Origin>,
-    ) -> Markup {
-        let clauses = entry.lines.chunk_by(|_, next| next.sentence.is_exception);
-        let shown = clauses.flat_map(|clause| {
-            let is_wanted = clause.iter().any(&wanted);
-            let wanted = &wanted;
-            clause
-                .iter()
-                .enumerate()
-                .filter(move |(at, line)| wanted(line) || (*at == 0 && is_wanted))
-                .map(|(_, line)| line)
+    /// What a group that is off would do, found by comparing the rules with it on against those in force.
+    /// It is blank if the group cannot be switched on.
+    fn effects_if_on(&self, variants: &mut Variants, group: usize) -> Markup {
+        let Ok(variant) = variants.with(Some(group)) else { return html! {} };
+        let rulebook = &variant.program().rulebook;
+        let (with_group, in_force) = (English::new(variant.program()), English::new(self.rules.program()));
+        let origin = self.group_origin(group);
+        let edited = rulebook.iter().filter(|(_, definition)| {
+            definition.kind() != Kind::Warn && definition.edits().any(|(author, _)| author == origin)
         });
-        self.lines(shown, within)
-    }
-
-    fn groups(&self, wanted: impl Fn(&Group) -> bool) -> Vec<usize> {
-        (0..self.rulebook.groups.len()).filter(|index| wanted(&self.rulebook.groups[*index])).collect()
-    }
-
-    pub fn special_rules(&self, examples: &[Worked]) -> Markup {
-        let mut groups = self.groups(|group| group.on && !is_question(group));
-        groups.sort_by_cached_key(|index| self.rulebook.groups[*index].title().to_lowercase());
-        html! { @for index in groups { (self.group(index, self.effects(index), examples)) } }
-    }
-
-    pub fn questions(&self, examples: &[Worked]) -> Markup {
-        html! {
-            @for index in self.groups(|group| group.on && is_question(group)) {
-                (self.group(index, self.effects(index), examples))
-            }
-        }
-    }
-
-    /// Whether a ruleset's examples and optional rules are shown. A shipped base's would swamp a pack's own.
-    pub fn is_featured(&self, layer: usize) -> bool {
-        !self.rulebook.stack.layers[layer].shipped || self.rulebook.stack.roots.contains(&layer)
-    }
-
-    pub fn optional_rules(&self, variants: &mut Variants, examples: &[Worked]) -> Markup {
-        let groups = self.groups(|group| !group.on && group.syntax.optional && self.is_featured(group.layer));
-        html! { @if !groups.is_empty() {
-            p.intro { "These are not in force unless the players agree on them." }
-            @for index in groups {
-                (self.group(index, self.prospect(variants, index).unwrap_or_default(), examples))
-            }
-        } }
-    }
-
-    /// What a group that is off would do.
-    fn prospect(&self, variants: &mut Variants, index: usize) -> Option<Markup> {
-        let origin = Origin { layer: self.rulebook.groups[index].layer, group: Some(index) };
-        let rules = variants.with(origin.group).ok()?;
-        let (english, now) = (English::new(rules.program()), English::new(self.rules.program()));
-        let rulebook = &rules.program().rulebook;
-        let entry = |(id, definition): (DefId, &Definition)| {
-            let entry = BookEntry::new(&english, Some(&now), id);
-            let lines =
-                self.amendment(&entry, |line| entry.is_new || line.state != State::Kept, Some(origin));
-            html! { @if !lines.0.is_empty() { div.entry {
-                h4 { @if !entry.is_new { "Effect on " } (self.link(&definition.key(), &definition.title())) }
-                @if entry.is_new && definition.kind() == Kind::Step {
-                    p { "This step" (place(rulebook, definition.name())) }
+        let effect_on = |id: DefId| {
+            let definition = &rulebook.definitions[id];
+            let entry = BookEntry::new(&with_group, Some(&in_force), id);
+            let sentences = self.excerpt(&entry, |line| entry.is_new || line.is_changed(), Some(group));
+            html! {
+                @if !is_blank(&sentences) {
+                    div.entry {
+                        h4 { @if !entry.is_new { "Effect on " } (self.link(&definition.key(), &definition.title())) }
+                        @if entry.is_new && definition.kind() == Kind::Step {
+                            p { "This step" (step_position(rulebook, definition.name())) }
+                        }
+                        (sentences)
+                    }
                 }
-                (lines)
-            } } }
+            }
         };
-        let is_touched = |(_, it): &(DefId, &Definition)| {
-            it.kind() != Kind::Warn && it.edits().any(|(own, _)| own == origin)
-        };
-        let touched = rulebook.iter().filter(is_touched);
-        Some(columns(html! { @for it in touched { (entry(it)) } }))
+        columns(html! { @for (id, _) in edited { (effect_on(id)) } })
     }
 }

@@ -1,12 +1,19 @@
 //! The rules in force as one HTML page, for players. All text goes through maud, which escapes it.
+//!
+//! Each definition is first put into English and compared with the base rules (`entry`), laid out as a chart if it is
+//! one (`chart`, `cell`), and given a place in the book (`location`). Then `changes`, `chapters`, `groups` and
+//! `example` write the chapters, from the pieces in `definition`, `combat` and `markup`.
 
+mod cell;
 mod changes;
 mod chapters;
 mod chart;
+mod combat;
+mod definition;
 mod entry;
 mod example;
 mod groups;
-mod home;
+mod location;
 mod markup;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -21,7 +28,7 @@ use crate::run::{Options, Rules};
 use crate::syntax::ast::Annotation;
 use chart::Chart;
 use entry::BookEntry;
-use home::Chapter;
+use location::Location;
 
 /// What the chapters are written from. Each file of this folder adds the methods for its part of the page.
 struct BookWriter<'a> {
@@ -35,8 +42,8 @@ struct BookWriter<'a> {
     entries: Vec<BookEntry>,
     /// Each definition's chart, if it has one.
     charts: Vec<Option<Chart>>,
-    /// The chapter in which each definition is printed.
-    homes: Vec<Chapter>,
+    /// Where each definition is explained.
+    locations: Vec<Location>,
 }
 
 #[derive(Default)]
@@ -66,8 +73,8 @@ pub fn render(rules: &Rules, options: &Options) -> Result<RenderedBook, Diagnost
     let entries: Vec<_> =
         rulebook.ids().map(|id| BookEntry::new(&english, base_english.as_ref(), id)).collect();
     let charts: Vec<_> = rulebook.ids().map(|id| Chart::new(rules, base, id, &variants)).collect();
-    let homes = home::homes(rules.program(), &entries, &charts);
-    let writer = BookWriter { rules, rulebook, pack, base, entries, charts, homes };
+    let locations = location::locate_all(rules.program(), &entries, &charts);
+    let writer = BookWriter { rules, rulebook, pack, base, entries, charts, locations };
 
     let (examples, warnings) = writer.work_examples(&mut variants, options);
     let score_title = if rules.program().is_scored() { "The score" } else { "The result" };
@@ -83,7 +90,7 @@ pub fn render(rules: &Rules, options: &Options) -> Result<RenderedBook, Diagnost
         chapter("examples", "Worked examples", writer.examples(&examples)),
         chapter("glossary", "Glossary", writer.glossary()),
     ];
-    chapters.retain(|chapter| !chapter.body.0.is_empty());
+    chapters.retain(|chapter| !markup::is_blank(&chapter.body));
     check_budget(&variants.budget, variants.effort)?;
     Ok(RenderedBook { html: writer.document(&chapters).into_string() + "\n", warnings })
 }
@@ -108,9 +115,14 @@ fn title(layer: &Layer) -> String {
 
 impl BookWriter<'_> {
     /// Returns whether there is a base, and it lacks this ruleset or group.
-    fn is_fresh(&self, origin: Origin) -> bool {
+    fn is_new_origin(&self, origin: Origin) -> bool {
         self.base
             .is_some_and(|base| self.rulebook.counterpart_origin(origin, &base.program().rulebook).is_none())
+    }
+
+    /// Returns whether a ruleset's examples and optional rules are printed. A shipped base's would swamp the pack's.
+    fn is_featured(&self, layer: usize) -> bool {
+        !self.rulebook.stack.layers[layer].shipped || self.rulebook.stack.roots.contains(&layer)
     }
 
     /// Returns the titles of the base's rulesets, joined with "and".
