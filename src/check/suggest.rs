@@ -87,7 +87,7 @@ impl Scope<'_, '_> {
     /// The error for an option that was removed, or whose group is off.
     fn absent_option(&self, name: &Name) -> Option<Diagnostic> {
         let rulebook = self.checker.rulebook;
-        rulebook.why_absent(name, |absent| absent.options.iter().any(|(_, option)| option.text == name.text))
+        rulebook.why_absent(name, |absent| absent.mentions_option(&name.text))
     }
 
     pub fn report_unknown_name(&mut self, name: &Name) -> Typed {

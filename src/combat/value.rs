@@ -84,8 +84,7 @@ impl KeyBinder<'_> {
             return Some(option as i64);
         }
         let name = Name { text: folded, span: datum.span.clone() };
-        let absent = rulebook
-            .why_absent(&name, |edit| edit.options.iter().any(|(_, option)| option.text == name.text));
+        let absent = rulebook.why_absent(&name, |edit| edit.mentions_option(&name.text));
         let error = absent.unwrap_or_else(|| {
             let help =
                 suggestion_or_list(&name.text, &rulebook.definitions[choice].options(), "the options are");

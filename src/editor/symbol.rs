@@ -141,7 +141,7 @@ impl Site<'_> {
             rulebook.definitions.values().flat_map(|definition| definition.edits()).map(|(_, edit)| edit);
         let absent = rulebook.absent.iter().map(|(_, edit)| &**edit);
         let mut options = present.chain(absent).flat_map(|edit| &edit.options);
-        options.any(|(_, option)| option.text == name).then_some(Symbol::Option(name))
+        options.any(|option| option.name.text == name).then_some(Symbol::Option(name))
     }
 
     fn participant(self) -> Option<Symbol> {

@@ -6,7 +6,7 @@ use super::{DefId, Definition, Key, Origin, Rulebook, Version};
 use crate::diagnostic::words::{quoted, suggestion, suggestion_or_list};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::load::CORE;
-use crate::syntax::ast::{Declaration, Edit, Kind};
+use crate::syntax::ast::{Declaration, Edit, Kind, OptionEdit};
 
 /// The help for an unknown name in a ruleset that has no `extends`.
 pub const EXTENDS_NOTHING: &str =
@@ -197,7 +197,7 @@ fn report_failed_edit(error: Diagnostic, edit: &Declaration, diagnostics: &mut D
     let lacks_extends = error.advice() == Some(EXTENDS_NOTHING);
     diagnostics.push(error);
     let labels = edit.clauses.iter().filter(|clause| !clause.replaces).flat_map(|clause| &clause.label);
-    let options = edit.options.iter().map(|(_, name)| name);
+    let options = edit.options.iter().map(|option| &option.name);
     for name in labels.chain(options) {
         diagnostics.excuse(&name.text);
     }
@@ -208,16 +208,15 @@ fn report_failed_edit(error: Diagnostic, edit: &Declaration, diagnostics: &mut D
 
 /// Reports each option that an amendment drops but the choice never had. Dropping one twice is allowed.
 fn check_dropped_options(choice: &Definition, amendment: &Declaration, diagnostics: &mut Diagnostics) {
-    if amendment.kind != Kind::Choice || amendment.options.iter().all(|(adds, _)| *adds) {
+    if amendment.kind != Kind::Choice || amendment.options.iter().all(|option| option.is_added) {
         return;
     }
     let options = choice.options();
-    for (adds, name) in &amendment.options {
-        if *adds || options.contains(&name.text.as_str()) {
+    for OptionEdit { name, is_added } in &amendment.options {
+        if *is_added || options.contains(&name.text.as_str()) {
             continue;
         }
-        let was_dropped =
-            choice.edits().flat_map(|(_, edit)| &edit.options).any(|(_, old)| old.text == name.text);
+        let was_dropped = choice.edits().any(|(_, edit)| edit.mentions_option(&name.text));
         if !was_dropped && !diagnostics.is_full() {
             let message = format!("`{}` has no option `{}`", choice.name(), name.text);
             let help = suggestion_or_list(&name.text, &options, "its options are");

@@ -8,7 +8,8 @@ use super::Key;
 use crate::diagnostic::Span;
 use crate::diagnostic::words::title_from;
 use crate::syntax::ast::{
-    ActorBinding, Annotation, Clause, Declaration, Expr, Kind, Mark, Reach, Storage, Template, Thing,
+    ActorBinding, Annotation, Clause, Declaration, Expr, Kind, Mark, OptionEdit, Reach, Storage, Template,
+    Thing,
 };
 
 /// The label by which an amendment can name the base clause of any definition.
@@ -177,8 +178,8 @@ impl Definition {
     /// Returns the options of a choice, after every addition and `drop`.
     pub fn options(&self) -> Vec<&str> {
         let mut options = IndexSet::new();
-        for (adds, name) in self.edits().flat_map(|(_, edit)| &edit.options) {
-            if *adds {
+        for OptionEdit { name, is_added } in self.edits().flat_map(|(_, edit)| &edit.options) {
+            if *is_added {
                 options.insert(name.text.as_str());
             } else {
                 options.shift_remove(name.text.as_str());

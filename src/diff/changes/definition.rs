@@ -6,7 +6,7 @@ use super::{cells, clauses};
 use crate::check::grid::TableRef;
 use crate::layer::{Definition, Key, Rulebook};
 use crate::show::{self, HeadingDetail};
-use crate::syntax::ast::Declaration;
+use crate::syntax::ast::{Declaration, OptionEdit};
 
 /// Records every difference in a definition. `old` or `new` is `None` if that ruleset does not have it.
 pub fn compare(collector: &mut EditCollector<'_>, old: Option<&Definition>, new: Option<&Definition>) {
@@ -100,7 +100,8 @@ fn compare_options(old: &Definition, new: &Definition) -> Vec<PendingEdit> {
 /// Where a choice last added or dropped an option.
 fn last_mention(choice: &Definition, option: &str) -> Option<RuleText> {
     choice.edits().rev().find_map(|(origin, declaration)| {
-        let (is_added, name) = declaration.options.iter().rfind(|(_, name)| name.text == option)?;
+        let OptionEdit { name, is_added } =
+            declaration.options.iter().rfind(|edit| edit.name.text == option)?;
         Some(RuleText { text: is_added.then(|| name.text.clone()), origin, span: name.span.clone() })
     })
 }

@@ -143,8 +143,8 @@ pub struct Declaration {
     pub marks: Vec<Mark>,
     pub clauses: Vec<Arc<Clause>>,
     pub cells: Vec<Cell>,
-    /// The options of a choice, each with whether it is added, rather than dropped.
-    pub options: Vec<(bool, Name)>,
+    /// The options that a choice adds or drops.
+    pub options: Vec<OptionEdit>,
     /// The entries of a sequence.
     pub placements: Vec<Placement>,
 }
@@ -171,6 +171,11 @@ impl Declaration {
             options: Vec::new(),
             placements: Vec::new(),
         }
+    }
+
+    /// Whether it adds or drops the option with this name.
+    pub fn mentions_option(&self, name: &str) -> bool {
+        self.options.iter().any(|option| option.name.text == name)
     }
 
     /// Whether it holds notes, and nothing that could change a result.
@@ -302,6 +307,14 @@ pub enum Literal {
     Number(i64),
     Flag(bool),
     Option(String),
+}
+
+/// One option in a choice, or in an amendment of it.
+#[derive(Debug)]
+pub struct OptionEdit {
+    pub name: Name,
+    /// False if it follows `drop`.
+    pub is_added: bool,
 }
 
 /// One entry in a sequence, or in an amendment of it.

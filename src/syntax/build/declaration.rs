@@ -7,8 +7,8 @@ use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::{quoted, suggestion};
 use crate::limits;
 use crate::syntax::ast::{
-    ActorBinding, Declaration, Edit, Kind, Mark, Name, Parameter, Placement, Position, Reach, Storage, Thing,
-    TypeName,
+    ActorBinding, Declaration, Edit, Kind, Mark, Name, OptionEdit, Parameter, Placement, Position, Reach,
+    Storage, Thing, TypeName,
 };
 use crate::syntax::grammar::{Pair, Rule};
 use crate::syntax::keywords::THINGS;
@@ -89,9 +89,9 @@ impl Builder<'_> {
                 // Options with no verb are added.
                 let is_added =
                     children(part.clone(), Rule::kw_add_or_drop).all(|verb| keyword(&verb) == "add");
-                declaration
-                    .options
-                    .extend(children(part, Rule::name).map(|name| (is_added, self.name(&name))));
+                declaration.options.extend(
+                    children(part, Rule::name).map(|name| OptionEdit { name: self.name(&name), is_added }),
+                );
             }
             Rule::placement | Rule::omission | Rule::listed => {
                 declaration.placements.push(self.placement(part)?);
