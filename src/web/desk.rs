@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::choice::Choice;
-use super::file::NAME;
+use super::combat_toml::FILE_NAME;
+use super::selection::RuleSelection;
 use crate::api::DiffOptions;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::diff::changes::Patch;
@@ -17,33 +17,35 @@ use crate::diff::report::{FigureFilter, ReportBlock};
 use crate::diff::search::Names;
 
 #[derive(Serialize)]
-pub struct Mistake {
+pub struct PackProblem {
     problem: Diagnostic,
     /// The bytes of the pack that it points at.
     range: Option<Range<usize>>,
 }
 
-/// Returns every error and warning in the chosen rules, with no group switched.
-pub fn mistakes(choice: &Choice) -> Vec<Mistake> {
-    let diagnostics = match choice.unswitched() {
+/// Returns every error and warning in the selected rules, with no group switched.
+pub fn mistakes(selection: &RuleSelection) -> Vec<PackProblem> {
+    let diagnostics = match selection.load_unswitched() {
         Ok(rules) => rules.check().diagnostics().clone(),
         Err(errors) => errors,
     };
-    let mistake =
-        |problem: &Diagnostic| Mistake { problem: problem.clone(), range: range_in_pack(problem, choice) };
+    let mistake = |problem: &Diagnostic| PackProblem {
+        problem: problem.clone(),
+        range: range_in_pack(problem, selection),
+    };
     diagnostics.iter().map(mistake).collect()
 }
 
-fn range_in_pack(problem: &Diagnostic, choice: &Choice) -> Option<Range<usize>> {
-    let pack = choice.pack.as_ref()?;
+fn range_in_pack(problem: &Diagnostic, selection: &RuleSelection) -> Option<Range<usize>> {
+    let pack = selection.pack.as_ref()?;
     let (span, _) = problem.labels().iter().find(|(span, _)| span.source.name() == pack.name)?;
     Some(span.start..span.end)
 }
 
 /// Returns the clauses that differ.
-pub fn changed_clauses(choice: &Choice) -> Result<Vec<ReportBlock>, Diagnostics> {
+pub fn changed_clauses(selection: &RuleSelection) -> Result<Vec<ReportBlock>, Diagnostics> {
     let options = DiffOptions { skip_examples: true, tries: 0, ..DiffOptions::default() };
-    let report = choice.base()?.diff(&choice.load()?, &options);
+    let report = selection.load_base()?.diff(&selection.load()?, &options);
     Ok(report.diff.changes.iter().flat_map(Patch::blocks).collect())
 }
 
@@ -55,9 +57,9 @@ pub struct ExamplesReply {
 }
 
 /// Returns the examples that come out differently.
-pub fn changed_examples(choice: &Choice) -> Result<ExamplesReply, Diagnostics> {
+pub fn changed_examples(selection: &RuleSelection) -> Result<ExamplesReply, Diagnostics> {
     let options = DiffOptions { tries: 0, ..DiffOptions::default() };
-    let examples = choice.base()?.diff(&choice.load()?, &options).diff.examples;
+    let examples = selection.load_base()?.diff(&selection.load()?, &options).diff.examples;
     Ok(ExamplesReply {
         compared: examples.compared,
         changed: examples.changed.iter().map(Changed::blocks).collect(),
@@ -72,13 +74,13 @@ pub struct SearchReply {
 }
 
 /// Searches for the smallest combat that the pack decides differently.
-pub fn search(choice: &Choice) -> Result<Option<SearchReply>, Diagnostics> {
-    let (old, new) = (choice.base()?, choice.load()?);
+pub fn search(selection: &RuleSelection) -> Result<Option<SearchReply>, Diagnostics> {
+    let (old, new) = (selection.load_base()?, selection.load()?);
     let names = Names {
         rules: [old.identity().name, new.identity().name],
-        // The page runs the combat under whichever rules are chosen, so the combat names none.
+        // The page runs the combat under whichever rules are selected, so the combat names none.
         rules_keys: [None, None],
-        file: NAME.to_owned(),
+        file: FILE_NAME.to_owned(),
     };
     let options = DiffOptions { skip_examples: true, names: Some(Arc::new(names)), ..DiffOptions::default() };
     let found = old.diff(&new, &options).diff.search.found;

@@ -1,49 +1,58 @@
-//! What the page offers for some rules: a field for each fact and outcome, and a switch for each group.
+//! Describes the page's form for some rules: a field for each fact and outcome, and a switch for each group.
 
 use serde::Serialize;
 use serde_json::Value;
 
-use super::sketch;
+use super::combat_json::constant_to_json;
 use crate::check::{Expr, Program, Scalar};
 use crate::layer::{DefId, Origin};
 use crate::load::shipped;
 use crate::run::Rules;
+use crate::syntax::CANNOT;
 use crate::syntax::ast::{Annotation, Kind, Mark, Thing};
 
+/// A fact or an outcome. `web/src/data/field.ts` mirrors it.
 #[derive(Serialize)]
-pub struct Field<'a> {
+pub struct FormField<'a> {
     key: &'a str,
     title: String,
+    /// Its `text` note, which the page shows as help.
     text: Option<&'a str>,
+    /// `combat`, `side`, `unit` or `fighter`.
     owner: &'static str,
-    /// `flag`, `number`, `target`, `choice`, or the thing that it names.
+    /// `flag`, `number`, `target`, `choice`, or the kind of participant that it names.
     kind: &'static str,
     list: bool,
     low: Option<i64>,
     high: Option<i64>,
+    /// The options of a choice.
     options: Vec<&'a str>,
     /// Its default, if that is the same in every combat.
     default: Option<Value>,
     /// Whether it has a default of any kind.
     optional: bool,
+    /// For a relation, the kind of participant at its far end.
     per: Option<&'static str>,
     mutual: bool,
     own: bool,
     outcome: bool,
+    /// Whether the rules mark it as `common`, so that the form shows it from the start.
     common: bool,
-    /// Whether a pack or an optional rule brings it, so that it is offered as the common ones are.
+    /// Whether a pack or an optional rule declares it. The form shows these from the start too.
     on_trial: bool,
-    /// Whether it is worth asking for: some rule reads it, and it is not book-keeping.
+    /// Whether the form has it at all: some rule reads it, and it is not a `quiet` one with a default.
     offered: bool,
 }
 
-pub fn fields(rules: &Rules) -> Vec<Field<'_>> {
-    let (program, switched) = (rules.program(), rules.identity().with);
+pub fn fields(rules: &Rules) -> Vec<FormField<'_>> {
+    let program = rules.program();
+    let switched_on = rules.identity().with;
     let in_play = program.in_play();
     let field = |id: DefId| {
-        let (definition, rule) = (&program.rulebook.definitions[id], &program.checked[id]);
-        let (stored, result) = (rule.stored?, rule.signature.result);
-        Some(Field {
+        let (definition, checked) = (&program.rulebook.definitions[id], &program.checked[id]);
+        let (stored, result) = (checked.stored?, checked.signature.result);
+        let has_default = checked.default.is_some();
+        Some(FormField {
             key: definition.name(),
             title: definition.title(),
             text: definition.note("text"),
@@ -63,69 +72,68 @@ pub fn fields(rules: &Rules) -> Vec<Field<'_>> {
                 _ => Vec::new(),
             },
             default: constant_default(program, id)
-                .and_then(|value| sketch::plain(program, result.scalar, value)),
-            optional: rule.default.is_some(),
+                .and_then(|value| constant_to_json(program, result.scalar, value)),
+            optional: has_default,
             per: stored.per.map(Thing::word),
             mutual: stored.mutual,
             own: stored.own,
             outcome: stored.is_outcome,
             common: definition.has(Mark::Common),
-            on_trial: !stored.is_outcome && is_on_trial(program, &switched, definition.origin),
-            offered: in_play[id] && !(definition.has(Mark::Quiet) && rule.default.is_some()),
+            on_trial: !stored.is_outcome && is_on_trial(program, &switched_on, definition.origin),
+            offered: in_play[id] && !(definition.has(Mark::Quiet) && has_default),
         })
     };
-    program
-        .of_kind(&[Kind::Fact, Kind::Outcome])
-        .filter(|id| !program.rulebook.is_shadowed(*id))
-        .filter_map(field)
-        .collect()
+    let ids = program.of_kind(&[Kind::Fact, Kind::Outcome]);
+    ids.filter(|id| !program.rulebook.is_shadowed(*id)).filter_map(field).collect()
 }
 
+/// Returns a fact's default, if it is one constant that always applies.
 fn constant_default(program: &Program, id: DefId) -> Option<i64> {
-    match program.checked[id].default.as_ref()?.clauses.as_slice() {
-        [part] => match (&part.applies, &part.amount) {
-            (Expr::Constant(1), Expr::Constant(value)) => Some(*value),
-            (Expr::Constant(1), Expr::Cannot) => Some(crate::syntax::CANNOT),
-            _ => None,
-        },
+    let [clause] = program.checked[id].default.as_ref()?.clauses.as_slice() else { return None };
+    match (&clause.applies, &clause.amount) {
+        (Expr::Constant(1), Expr::Constant(value)) => Some(*value),
+        (Expr::Constant(1), Expr::Cannot) => Some(CANNOT),
         _ => None,
     }
 }
 
-/// Whether it comes from the user's pack, from the cookbook or from a group that was switched on.
-fn is_on_trial(program: &Program, switched: &[String], origin: Origin) -> bool {
-    let layer = &program.rulebook.stack.layers[origin.layer];
+/// Returns whether a definition comes from the visitor's pack, the cookbook, or a group that was switched on.
+fn is_on_trial(program: &Program, switched_on: &[String], origin: Origin) -> bool {
+    let rulebook = &program.rulebook;
+    let layer = &rulebook.stack.layers[origin.layer];
     !layer.shipped
         || shipped::name_of(&layer.files[0]).starts_with(shipped::COOKBOOK)
-        || origin
-            .group
-            .is_some_and(|group| switched.contains(&program.rulebook.groups[group].syntax.name.text))
+        || origin.group.is_some_and(|group| switched_on.contains(&rulebook.groups[group].syntax.name.text))
 }
 
+/// A ruling, house rule or special rule that the visitor can switch on or off.
 #[derive(Serialize)]
 pub struct GroupSwitch<'a> {
     name: &'a str,
     kind: &'a str,
     title: String,
+    /// The note that best explains it.
     text: Option<&'a str>,
     optional: bool,
     on: bool,
 }
 
 pub fn groups(rules: &Rules) -> Vec<GroupSwitch<'_>> {
-    let rulebook = &rules.program().rulebook;
-    // A ruling that only confirms its base has nothing to switch.
-    let groups = rulebook.groups.iter().filter(|group| !group.syntax.declarations.is_empty()).map(|group| {
-        GroupSwitch {
-            name: &group.syntax.name.text,
-            kind: &group.syntax.kind,
-            title: group.title(),
-            text: ["answer", "text", "reason"]
-                .iter()
-                .find_map(|kind| Annotation::find(&group.syntax.notes, kind)),
-            optional: group.syntax.optional,
-            on: group.on,
+    let mut switches = Vec::new();
+    for group in &rules.program().rulebook.groups {
+        let syntax = &group.syntax;
+        // A ruling that only confirms its base declares nothing, so switching it would do nothing.
+        if syntax.declarations.is_empty() {
+            continue;
         }
-    });
-    groups.collect()
+        switches.push(GroupSwitch {
+            name: &syntax.name.text,
+            kind: &syntax.kind,
+            title: group.title(),
+            text: ["answer", "text", "reason"].iter().find_map(|kind| Annotation::find(&syntax.notes, kind)),
+            optional: syntax.optional,
+            on: group.on,
+        });
+    }
+    switches
 }

@@ -1,13 +1,25 @@
-//! Answers the page in web/. Its requests and replies are private to the two, and web/src/engine/api.ts mirrors them.
+//! Answers the requests of the page in `web/`.
+//!
+//! The requests and replies are private to the page, and may change in any release.
 
-mod choice;
-mod desk;
-mod file;
+// Each module imports only those above it.
+mod selection;
+
+mod combat_json;
+
+mod combat_toml;
+
+mod combat_file;
+
 mod form;
-mod sketch;
-mod writer;
 
-use serde::{Deserialize, Serialize};
+mod desk;
+
+mod protocol;
+
+use std::fmt::Display;
+
+use serde::Serialize;
 use serde_json::json;
 
 use crate::api::TestOptions;
@@ -16,125 +28,42 @@ use crate::editor::Document;
 use crate::load::shipped;
 use crate::run::{Options, Rounds};
 use crate::{catalogue, starter};
-use choice::{Choice, Pack, PackLoader};
-use sketch::JsonObject;
-use writer::Writer;
-
-#[derive(Deserialize)]
-#[serde(tag = "ask", rename_all = "snake_case")]
-enum Request {
-    Catalogue,
-    Groups {
-        rules: Choice,
-    },
-    Form {
-        rules: Choice,
-    },
-    /// `also` names values to read for each unit and fighter, beside their facts.
-    Resolve {
-        rules: Choice,
-        combat: JsonObject,
-        also: Vec<String>,
-    },
-    /// With no `rounds`, to the finish.
-    Odds {
-        rules: Choice,
-        combat: JsonObject,
-        rounds: Option<u32>,
-        /// Whether to use what the rules extend, in their place.
-        before: bool,
-    },
-    Decode {
-        name: String,
-        bytes: Vec<u8>,
-    },
-    Read {
-        rules: Choice,
-        file: Pack,
-    },
-    Write {
-        rules: Choice,
-        combat: JsonObject,
-    },
-    /// Finds a line of the combat in the form.
-    Locate {
-        rules: Choice,
-        combat: JsonObject,
-        line: usize,
-    },
-    Shipped {
-        name: String,
-    },
-    Starter {
-        name: String,
-        bases: Vec<String>,
-    },
-    Check {
-        rules: Choice,
-    },
-    Changes {
-        rules: Choice,
-    },
-    Upsets {
-        rules: Choice,
-    },
-    Witness {
-        rules: Choice,
-    },
-    /// Offsets count bytes of UTF-8.
-    Complete {
-        pack: Pack,
-        offset: usize,
-    },
-    Hover {
-        pack: Pack,
-        offset: usize,
-    },
-    Test {
-        rules: Choice,
-    },
-}
+use combat_toml::CombatToml;
+use protocol::Request;
+use selection::PackLoader;
 
 /// Answers a JSON request with `{"value": ...}` or `{"errors": [...]}`.
 pub fn answer(request: &str) -> String {
-    let request = serde_json::from_str(request).map_err(garbled);
-    match request.and_then(serve) {
+    let request = serde_json::from_str(request).map_err(json_error);
+    match request.and_then(dispatch) {
         Ok(value) => format!("{{\"value\":{value}}}"),
         Err(errors) => json!({ "errors": errors }).to_string(),
     }
 }
 
-fn garbled(error: impl std::fmt::Display) -> Diagnostics {
-    Diagnostic::error("bad_value", format!("the page cannot read this: {error}")).into()
-}
-
-fn reply(value: impl Serialize) -> Result<String, Diagnostics> {
-    serde_json::to_string(&value).map_err(garbled)
-}
-
-fn serve(request: Request) -> Result<String, Diagnostics> {
+/// Carries out a request, and returns the JSON of its reply.
+fn dispatch(request: Request) -> Result<String, Diagnostics> {
     match request {
-        Request::Catalogue => reply(catalogue::catalogue(&PackLoader(None))?),
-        Request::Groups { rules } => reply(form::groups(&rules.unswitched()?)),
+        Request::Catalogue => reply(catalogue::catalogue(&PackLoader::EMPTY)?),
+        Request::Groups { rules } => reply(form::groups(&rules.load_unswitched()?)),
         Request::Form { rules } => reply(form::fields(&rules.load()?)),
         Request::Resolve { rules, combat, also } => {
-            let (combat, left_out) = file::combat(&rules.load()?, combat)?;
+            let toml = CombatToml::new(&rules.load()?, &combat);
+            let combat = toml.bind()?;
             let result = combat.resolve(&Options { explain: true, ..Options::default() })?;
-            reply(json!({ "result": result, "readings": sketch::read(&combat, &also), "left_out": left_out }))
+            let readings = combat_json::evaluated(&combat, &also);
+            reply(json!({ "result": result, "readings": readings, "left_out": toml.unknown_keys }))
         }
         Request::Odds { rules, combat, rounds, before } => {
-            let rules = if before { rules.base()? } else { rules.load()? };
-            let (combat, _) = file::combat(&rules, combat)?;
-            reply(combat.odds(&Options {
-                rounds: rounds.map_or(Rounds::Finish, Rounds::AtMost),
-                ..Options::default()
-            })?)
+            let rules = if before { rules.load_base()? } else { rules.load()? };
+            let rounds = rounds.map_or(Rounds::Finish, Rounds::AtMost);
+            reply(CombatToml::new(&rules, &combat).bind()?.odds(&Options { rounds, ..Options::default() })?)
         }
         Request::Decode { name, bytes } => reply(Source::from_bytes(name, &bytes)?.text()),
-        Request::Read { rules, file } => reply(file::read(rules, &file.source())?),
-        Request::Write { rules, combat } => reply(file::write(&rules, combat)?),
+        Request::Read { rules, file } => reply(combat_file::open(rules, &file.to_source())?),
+        Request::Write { rules, combat } => reply(combat_file::save(&rules, combat)?),
         Request::Locate { rules, combat, line } => {
-            reply(Writer::of(rules.load()?.program(), &combat).spot(line))
+            reply(CombatToml::new(&rules.load()?, &combat).field_at(line))
         }
         Request::Shipped { name } => {
             let source = name.strip_prefix(shipped::FOLDER).and_then(shipped::file);
@@ -143,14 +72,22 @@ fn serve(request: Request) -> Result<String, Diagnostics> {
         Request::Starter { name, bases } => reply(starter::starter(&name, &bases)),
         Request::Check { rules } => reply(desk::mistakes(&rules)),
         Request::Changes { rules } => reply(desk::changed_clauses(&rules)?),
-        Request::Upsets { rules } => reply(desk::changed_examples(&rules)?),
-        Request::Witness { rules } => reply(desk::search(&rules)?),
+        Request::ChangedExamples { rules } => reply(desk::changed_examples(&rules)?),
+        Request::Search { rules } => reply(desk::search(&rules)?),
         Request::Complete { pack, offset } => {
-            reply(Document::open(&PackLoader(Some(&pack)), &pack.name, &[])?.completions(offset))
+            reply(Document::open(&PackLoader { pack: Some(&pack) }, &pack.name, &[])?.completions(offset))
         }
         Request::Hover { pack, offset } => {
-            reply(Document::open(&PackLoader(Some(&pack)), &pack.name, &[])?.hover(offset))
+            reply(Document::open(&PackLoader { pack: Some(&pack) }, &pack.name, &[])?.hover(offset))
         }
         Request::Test { rules } => reply(rules.load()?.test(&TestOptions::default())),
     }
+}
+
+fn reply(value: impl Serialize) -> Result<String, Diagnostics> {
+    serde_json::to_string(&value).map_err(json_error)
+}
+
+fn json_error(error: impl Display) -> Diagnostics {
+    Diagnostic::error("bad_value", format!("the page cannot read this: {error}")).into()
 }

@@ -1,0 +1,165 @@
+//! Converts a combat to the form in which the page holds it: a JSON combat file, with every key and value in its
+//! canonical spelling.
+
+use serde_json::{Map, Value};
+
+use crate::check::{Program, Scalar};
+use crate::combat::FactSlot;
+use crate::layer::DefId;
+use crate::run::{Combat, Options, OutcomeSource};
+use crate::syntax::CANNOT;
+use crate::syntax::ast::{Kind, Thing};
+
+pub type JsonObject = Map<String, Value>;
+
+/// Returns what the combat's file states, with no defaults.
+pub fn stated(combat: &Combat) -> JsonObject {
+    let (program, roster) = (combat.rules.program(), &combat.roster);
+    build(combat, &mut |id, owner| {
+        let Some(per) = program.checked[id].stored?.per else { return stated_value(combat, id, owner, 0) };
+        let others = roster.as_listed(per).into_iter();
+        let table: JsonObject = others
+            .filter(|&other| is_stating_end(combat, id, per, owner, other))
+            .filter_map(|other| {
+                Some((roster.name(per, other).to_owned(), stated_value(combat, id, owner, other)?))
+            })
+            .collect();
+        if table.is_empty() { None } else { Some(table.into()) }
+    })
+}
+
+/// Returns the value that the file gives. `other` is the far end of a relation, and 0 for any other fact.
+fn stated_value(combat: &Combat, id: DefId, owner: usize, other: usize) -> Option<Value> {
+    let (program, roster) = (combat.rules.program(), &combat.roster);
+    let (value, _) = roster.given.get(&FactSlot::new(program, id, owner, other))?;
+    if program.checked[id].signature.result.list {
+        roster.lists[*value as usize].iter().map(|item| value_to_json(combat, id, *item)).collect()
+    } else {
+        value_to_json(combat, id, *value)
+    }
+}
+
+/// Returns whether a relation between two participants of kind `per` should be written on `owner`.
+///
+/// The roster holds both ends of an engagement or a mutual relation, but a file states only one. An engagement
+/// is written on the attacker, which is the unit that fights with its front. If both do, or the relation is
+/// mutual, it is written on the one that comes later in the file.
+fn is_stating_end(combat: &Combat, id: DefId, per: Thing, owner: usize, other: usize) -> bool {
+    let (program, roster) = (combat.rules.program(), &combat.roster);
+    let position = |index| roster.named(per, index).map(|named| named.order);
+    let is_later = position(owner) > position(other);
+    if id == program.core.engages {
+        let attacks_front =
+            |unit, foe| roster.arc(program, unit, foe).is_some_and(|(arc, _)| *arc == program.core.front);
+        attacks_front(other, owner) && (is_later || !attacks_front(owner, other))
+    } else {
+        is_later || !program.checked[id].stored.is_some_and(|stored| stored.mutual)
+    }
+}
+
+/// Returns the facts and outcomes as the rules see them, defaults included, and the values that `also` names.
+///
+/// It leaves out lists and relations, and whatever needs dice or the score, or cannot be worked out.
+pub fn evaluated(combat: &Combat, also: &[String]) -> JsonObject {
+    let program = combat.rules.program();
+    let mut evaluator = combat.run_context(OutcomeSource::File, &Options::default()).first();
+    build(combat, &mut |id, owner| {
+        let (checked, name) = (&program.checked[id], program.rulebook.definitions[id].name());
+        let signature = &checked.signature;
+        let is_wanted = checked.stored.is_some() || also.iter().any(|wanted| wanted == name);
+        let is_certain = signature.effects.dice.is_none() && signature.effects.score.is_none();
+        let is_single = signature.parameters.is_empty() && !signature.result.list;
+        if !(is_wanted && is_certain && is_single) {
+            return None;
+        }
+        let value = evaluator.get_towards(id, owner, None);
+        let is_target = checked.stored.is_some_and(|stored| stored.is_target);
+        let value = if is_target && value.is_cannot() { CANNOT } else { value.term().number()? };
+        evaluator.within_limits().ok()?;
+        value_to_json(combat, id, value)
+    })
+}
+
+/// Converts a value of a definition, or one item if it is a list. A participant becomes its name.
+fn value_to_json(combat: &Combat, id: DefId, value: i64) -> Option<Value> {
+    let program = combat.rules.program();
+    match program.checked[id].signature.result.scalar {
+        Scalar::Thing(thing) => Some(combat.roster.name(thing, value as usize).into()),
+        scalar => constant_to_json(program, scalar, value),
+    }
+}
+
+/// Converts a flag, an option or a number. Returns `None` for a participant, which only a combat can name.
+pub fn constant_to_json(program: &Program, scalar: Scalar, value: i64) -> Option<Value> {
+    match scalar {
+        Scalar::Flag => Some((value != 0).into()),
+        Scalar::Choice(_) | Scalar::Option(_) => {
+            program.vocabulary.options.get_index(value as usize).map(|option| option.as_str().into())
+        }
+        Scalar::Number if value == CANNOT => Some("-".into()),
+        Scalar::Number => Some(value.into()),
+        Scalar::Thing(_) | Scalar::Unknown => None,
+    }
+}
+
+/// Gives the value to write for a definition and the index of its owner, or `None` to leave the key out.
+type ValueSource<'a> = dyn FnMut(DefId, usize) -> Option<Value> + 'a;
+
+/// Builds the tables of a whole combat, with the participants in the order of its file.
+fn build(combat: &Combat, values: &mut ValueSource<'_>) -> JsonObject {
+    let roster = &combat.roster;
+    let units: Vec<JsonObject> =
+        roster.as_listed(Thing::Unit).into_iter().map(|unit| build_unit(combat, unit, values)).collect();
+    let mut sides = JsonObject::new();
+    for side in roster.as_listed(Thing::Side) {
+        let keys = keys_of(combat, Thing::Side, side, values);
+        sides.insert(roster.name(Thing::Side, side).to_owned(), keys.into());
+    }
+    let mut table = JsonObject::new();
+    if let Some(title) = &roster.title {
+        table.insert("title".to_owned(), title.as_str().into());
+    }
+    table.extend(keys_of(combat, Thing::Combat, 0, values));
+    table.insert("side".to_owned(), sides.into());
+    table.insert("unit".to_owned(), units.into());
+    table
+}
+
+fn build_unit(combat: &Combat, index: usize, values: &mut ValueSource<'_>) -> JsonObject {
+    let roster = &combat.roster;
+    let unit = &roster.units[index];
+    let mut table = named_table(&unit.named.name);
+    table.insert("side".to_owned(), roster.sides[unit.side].name.as_str().into());
+    // The first fighter is the rank and file, whose keys go on the unit itself.
+    table.extend(keys_of(combat, Thing::Fighter, unit.fighters.start, values));
+    table.extend(keys_of(combat, Thing::Unit, index, values));
+
+    let members =
+        roster.as_listed(Thing::Fighter).into_iter().filter(|fighter| unit.fighters.contains(fighter));
+    let fighters = members.skip(1).map(|fighter| {
+        let mut table = named_table(roster.name(Thing::Fighter, fighter));
+        table.extend(keys_of(combat, Thing::Fighter, fighter, values));
+        table
+    });
+    table.insert("fighter".to_owned(), fighters.collect());
+    table
+}
+
+fn named_table(name: &str) -> JsonObject {
+    JsonObject::from_iter([("name".to_owned(), name.into())])
+}
+
+/// Returns the keys of one participant, or of the combat itself.
+fn keys_of(combat: &Combat, thing: Thing, owner: usize, values: &mut ValueSource<'_>) -> JsonObject {
+    let program = combat.rules.program();
+    let mut keys = JsonObject::new();
+    for id in program.of_kind(&[Kind::Fact, Kind::Outcome, Kind::Value]) {
+        let definition = &program.rulebook.definitions[id];
+        if definition.owner() == Some(thing)
+            && let Some(value) = values(id, owner)
+        {
+            keys.insert(definition.name().to_owned(), value);
+        }
+    }
+    keys
+}
