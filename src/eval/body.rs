@@ -151,7 +151,7 @@ impl<'p> Evaluator<'p> {
             self.narrate_reason(frame.id, words);
         }
         if let Some(effect) = effect {
-            self.end_trace_node(|_| Subject::Clause { id: frame.id, part: clause, effect, words });
+            self.end_trace_node(|_| Subject::Clause { id: frame.id, clause, effect, words });
         } else {
             self.discard_trace_node();
         }

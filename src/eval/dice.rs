@@ -117,8 +117,9 @@ impl<'p> Evaluator<'p> {
         let mut comprehensions = Vec::new();
         let mut source = list;
         while let Expr::Each(each) = source {
-            comprehensions.push(&**each);
-            source = &each.0.list;
+            let (binder, result) = &**each;
+            comprehensions.push((binder, result));
+            source = &binder.list;
         }
         let Expr::Roll(operands, roll_span) = source else { return None };
         // Each comprehension but the outermost must pass on a single item.

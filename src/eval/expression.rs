@@ -69,7 +69,10 @@ impl<'p> Evaluator<'p> {
             Expr::If { arms, otherwise } => return self.eval_if(arms, otherwise, frame),
             Expr::At(moment, inner) => return self.eval(inner, Frame { moment: *moment, ..frame }),
             Expr::List(elements) => return self.eval_list(elements, frame),
-            Expr::Each(each) => return self.eval_comprehension(&each.0, &each.1, frame),
+            Expr::Each(each) => {
+                let (binder, result) = &**each;
+                return self.eval_comprehension(binder, result, frame);
+            }
             Expr::Best(best) => return self.eval_best(best, frame),
             Expr::Fold(fold, list, span) => return self.eval_fold(*fold, list, span, frame),
             Expr::Keep { highest, operands } => {

@@ -17,7 +17,6 @@ use crate::layer::DefId;
 use crate::limits;
 use crate::syntax::ast::Thing;
 use crate::tape::FaultCode;
-use crate::tape::op::{fault_code, fault_index};
 
 #[derive(Clone, Debug)]
 pub enum Fault<'p> {
@@ -85,11 +84,11 @@ impl<'p> Faults<'p> {
         if index == self.list.len() {
             self.list.push(fault);
         }
-        fault_code(index)
+        FaultCode::from_index(index)
     }
 
     fn get(&self, code: FaultCode) -> Option<&Fault<'p>> {
-        self.list.get(fault_index(code))
+        self.list.get(code.index())
     }
 
     /// Returns the fact or outcome that is missing, if that is what the fault is.

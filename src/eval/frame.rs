@@ -1,6 +1,6 @@
 //! Call frames and their locals.
 
-use super::trace::Subject;
+use super::trace::{Subject, TraceNodeId};
 use super::{Evaluator, ListItem, Value};
 use crate::check::{Body, Expr, Moment};
 use crate::layer::DefId;
@@ -23,7 +23,7 @@ pub struct Frame<'p> {
 pub(super) enum Local<'p> {
     Empty,
     /// A value, with its trace node.
-    Ready(Value, Option<usize>),
+    Ready(Value, Option<TraceNodeId>),
     /// An argument that rolls dice, which is not evaluated until it is read.
     Thunk {
         expr: &'p Expr,

@@ -52,6 +52,7 @@ use crate::syntax::ast::Thing;
 use crate::tape::{Dice, FaultCode, Graph, NO, Term, YES};
 use frame::Local;
 use read::MemoKey;
+use trace::TraceNodeId;
 
 /// The work that is counted for each node of the graph and each memoised result. It bounds their memory.
 const ALLOCATION_COST: u64 = 12;
@@ -105,9 +106,9 @@ pub struct Evaluator<'p> {
     /// Increases whenever `written` changes. It is part of the memo key of any value that can change.
     epoch: u32,
     /// The results of definitions that roll no dice, each with its trace node.
-    memo: FxHashMap<MemoKey, (Value, Option<usize>)>,
+    memo: FxHashMap<MemoKey, (Value, Option<TraceNodeId>)>,
     /// Points, and who wins and by how much, each with its trace node. Later outcomes do not change these.
-    frozen: FxHashMap<(DefId, Thing, usize), (Term, Option<usize>)>,
+    frozen: FxHashMap<(DefId, Thing, usize), (Term, Option<TraceNodeId>)>,
     /// The locals of all the open frames.
     locals: Vec<Local<'p>>,
     /// The definition of the innermost frame.

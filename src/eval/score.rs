@@ -3,7 +3,7 @@
 //! Points are frozen when they are first evaluated. Steps after the score change outcomes, but not the score that
 //! they read.
 
-use super::trace::Subject;
+use super::trace::{Subject, TraceNodeId};
 use super::{Evaluator, ListItem};
 use crate::check::Fold;
 use crate::layer::DefId;
@@ -68,7 +68,7 @@ impl Evaluator<'_> {
     }
 
     /// Returns the trace node that explains some points, once they are frozen.
-    pub fn note_of_points(&self, bonus: DefId, thing: Thing, owner: usize) -> Option<usize> {
+    pub fn note_of_points(&self, bonus: DefId, thing: Thing, owner: usize) -> Option<TraceNodeId> {
         let (_, node) = self.frozen.get(&(bonus, thing, owner))?;
         *node
     }

@@ -1,6 +1,8 @@
 //! A record of how each result was reached, from which come the score sheet's reasons and `--explain`.
 //!
-//! A trace is a directed acyclic graph. A memoised result has one node, which all its readers refer to by index.
+//! A trace is a directed acyclic graph. A memoised result has one node, which all its readers refer to.
+
+use std::ops::Index;
 
 use rustc_hash::FxHashSet;
 
@@ -12,17 +14,21 @@ use crate::syntax::ast::Thing;
 /// The work that is counted for each node. It bounds their memory.
 const NODE_COST: u64 = 8;
 
+/// A node's place in its trace.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TraceNodeId(usize);
+
 #[derive(Default)]
 pub struct Trace<'p> {
-    pub notes: Vec<TraceNode<'p>>,
+    pub nodes: Vec<TraceNode<'p>>,
     /// For each node that has been begun and not ended, innermost last, what it has read so far.
-    open: Vec<Vec<usize>>,
+    open: Vec<Vec<TraceNodeId>>,
 }
 
 pub struct TraceNode<'p> {
     pub subject: Subject<'p>,
     /// The nodes that it read, in order.
-    pub reads: Vec<usize>,
+    pub reads: Vec<TraceNodeId>,
 }
 
 /// What a node of a trace records.
@@ -43,7 +49,7 @@ pub enum Subject<'p> {
     Clause {
         /// The definition that contains it.
         id: DefId,
-        part: &'p Clause,
+        clause: &'p Clause,
         effect: ClauseEffect,
         /// Its `because`, with the holes filled.
         words: Option<String>,
@@ -66,18 +72,26 @@ pub enum ClauseEffect {
     Dropped,
 }
 
+impl<'p> Index<TraceNodeId> for Trace<'p> {
+    type Output = TraceNode<'p>;
+
+    fn index(&self, TraceNodeId(index): TraceNodeId) -> &TraceNode<'p> {
+        &self.nodes[index]
+    }
+}
+
 impl Trace<'_> {
     /// Returns what a node read, without repeats, and with each group replaced by its own reads.
-    pub fn reads(&self, node: usize) -> Vec<usize> {
+    pub fn reads(&self, node: TraceNodeId) -> Vec<TraceNodeId> {
         let mut seen = FxHashSet::default();
         let mut reads = Vec::new();
-        let mut stack: Vec<usize> = self.notes[node].reads.iter().rev().copied().collect();
+        let mut stack: Vec<TraceNodeId> = self[node].reads.iter().rev().copied().collect();
         while let Some(read) = stack.pop() {
             if !seen.insert(read) {
                 continue;
             }
-            match self.notes[read].subject {
-                Subject::Group => stack.extend(self.notes[read].reads.iter().rev()),
+            match self[read].subject {
+                Subject::Group => stack.extend(self[read].reads.iter().rev()),
                 _ => reads.push(read),
             }
         }
@@ -95,15 +109,18 @@ impl<'p> Evaluator<'p> {
         }
     }
 
-    /// Ends the innermost open node, adds it to the reads of the one around it, and returns its index.
+    /// Ends the innermost open node, adds it to the reads of the one around it, and returns it.
     #[inline]
-    pub(super) fn end_trace_node(&mut self, subject: impl FnOnce(&mut Self) -> Subject<'p>) -> Option<usize> {
+    pub(super) fn end_trace_node(
+        &mut self,
+        subject: impl FnOnce(&mut Self) -> Subject<'p>,
+    ) -> Option<TraceNodeId> {
         let reads = self.trace.as_mut()?.open.pop()?;
         let subject = subject(self);
         self.steps += NODE_COST;
-        let nodes = &mut self.trace.as_mut()?.notes;
+        let nodes = &mut self.trace.as_mut()?.nodes;
         nodes.push(TraceNode { subject, reads });
-        let node = Some(nodes.len() - 1);
+        let node = Some(TraceNodeId(nodes.len() - 1));
         self.trace_read(node);
         node
     }
@@ -116,7 +133,7 @@ impl<'p> Evaluator<'p> {
 
     /// Adds an existing node to the reads of the innermost open one.
     #[inline]
-    pub(super) fn trace_read(&mut self, node: Option<usize>) {
+    pub(super) fn trace_read(&mut self, node: Option<TraceNodeId>) {
         if let Some(reads) = self.trace.as_mut().and_then(|trace| trace.open.last_mut()) {
             reads.extend(node);
         }
@@ -132,9 +149,9 @@ impl<'p> Evaluator<'p> {
     /// Records, on the guard that has just failed, whether the body would otherwise have given something.
     pub(super) fn trace_denial(&mut self, was_worth_something: bool) {
         let Some(trace) = &mut self.trace else { return };
-        for &node in trace.open.last().into_iter().flatten() {
+        for &TraceNodeId(index) in trace.open.last().into_iter().flatten() {
             if let Subject::Clause { effect: ClauseEffect::Denied { worth_something }, .. } =
-                &mut trace.notes[node].subject
+                &mut trace.nodes[index].subject
             {
                 *worth_something = was_worth_something;
             }

@@ -1,6 +1,6 @@
 //! Computes exact odds over one or more rounds, as a Markov chain.
 //!
-//! The chain's states are the [`RoundState`](super::state::RoundState)s in which a round can begin. When one is first reached,
+//! The chain's states are those in which a round can begin (see `state.rs`). When one is first reached,
 //! its plan is run over every roll, which gives its *transition*: a tally of the round, and the chance of each state
 //! that can follow. After that, a round only multiplies each state's chance through its transition.
 

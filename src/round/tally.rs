@@ -9,7 +9,7 @@ use super::result::{Blame, OddsResult};
 use super::state::UNSET;
 use crate::limits;
 use crate::tape::FaultCode;
-use crate::tape::op::{as_fault, fault_value, is_fault};
+use crate::tape::op::{as_fault, is_fault};
 
 /// The values of the probes over many runs of one round. Each has a weight: a chance, or a number of trials.
 #[derive(Clone)]
@@ -45,7 +45,7 @@ impl Tally {
 
     /// Records a trial that a fault has ended.
     pub fn record_failed_trial(&mut self, fault: FaultCode) {
-        self.record(Probe::Ending, fault_value(fault), 1.0);
+        self.record(Probe::Ending, fault.value(), 1.0);
     }
 
     /// Estimates its memory, in words of eight bytes.
@@ -86,7 +86,7 @@ impl Tally {
     /// The caller adds the measures, because a flag must count only once however many rounds it holds in.
     pub fn add_to(&self, result: &mut OddsResult<'_>, query: &OddsQuery<'_>, scale: f64) {
         let round = result.endings.len();
-        // The tally cannot say which round it is for. A later round may begin just as the first did, and share its plan.
+        // A tally does not know its round. A later one may begin just as the first did, and share its plan.
         let (is_first, is_last) = (round == 1, round == query.rounds as usize);
         let scaled = |index: usize| scale * self.sums[index];
         if let Some(ending) = result.endings.last_mut() {

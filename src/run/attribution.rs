@@ -84,9 +84,9 @@ fn is_patch(program: &Program, origin: Origin) -> bool {
 fn traced_patches(program: &Program, trace: &Trace<'_>) -> Vec<Origin> {
     let mut origins = IndexSet::new();
     let mut visited = FxHashSet::default();
-    for node in &trace.notes {
+    for node in &trace.nodes {
         match &node.subject {
-            Subject::Clause { id, part: clause, .. }
+            Subject::Clause { id, clause, .. }
                 if clause.version.origin != program.rulebook.definitions[*id].origin =>
             {
                 origins.insert(clause.version.origin);

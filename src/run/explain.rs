@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::budget::Budget;
 use crate::check::Clause;
 use crate::combat::FactSlot;
-use crate::eval::trace::{ClauseEffect, Subject, Trace};
+use crate::eval::trace::{ClauseEffect, Subject, Trace, TraceNodeId};
 use crate::layer::Space;
 use crate::limits;
 use crate::results::Working;
@@ -20,7 +20,7 @@ const BYTES_PER_LINE: usize = 400;
 pub struct Explainer<'a, 'p> {
     context: RunContext<'a>,
     trace: &'a Trace<'p>,
-    expanded: FxHashSet<usize>,
+    expanded: FxHashSet<TraceNodeId>,
     /// The lines of explanation that the whole sheet may have.
     lines: Budget,
 }
@@ -36,9 +36,9 @@ impl<'a, 'p> Explainer<'a, 'p> {
     }
 
     /// Returns a line for each trace node below `root`, depth first.
-    pub fn explain(&mut self, root: usize) -> Vec<Working> {
+    pub fn explain(&mut self, root: TraceNodeId) -> Vec<Working> {
         let mut workings = Vec::new();
-        let mut stack: Vec<(usize, usize)> =
+        let mut stack: Vec<(TraceNodeId, usize)> =
             self.trace.reads(root).into_iter().rev().map(|child| (child, 0)).collect();
         while let Some((node, depth)) = stack.pop() {
             if self.lines.remaining() == 0 {
@@ -51,7 +51,7 @@ impl<'a, 'p> Explainer<'a, 'p> {
             if self.expanded.insert(node) {
                 // A value with a single unconditional clause is merged with that clause into one line.
                 if let [only] = children[..]
-                    && let Subject::Clause { part: clause, .. } = self.trace.notes[only].subject
+                    && let Subject::Clause { clause, .. } = self.trace[only].subject
                     && is_unconditional_value(clause)
                     && let Some(amount) = &clause.version.clause.amount
                 {
@@ -74,14 +74,14 @@ impl<'a, 'p> Explainer<'a, 'p> {
     }
 
     /// The nodes to show below a node. A default that reads nothing is left out: its fact's line says "by default".
-    fn children(&self, node: usize) -> Vec<usize> {
+    fn children(&self, node: TraceNodeId) -> Vec<TraceNodeId> {
         let mut children = self.trace.reads(node);
-        children.retain(|child| !(self.is_default(*child) && self.trace.notes[*child].reads.is_empty()));
+        children.retain(|child| !(self.is_default(*child) && self.trace[*child].reads.is_empty()));
         children
     }
 
-    fn is_default(&self, node: usize) -> bool {
-        matches!(self.trace.notes[node].subject, Subject::Clause { part: clause, .. } if clause.verb() == Verb::Default)
+    fn is_default(&self, node: TraceNodeId) -> bool {
+        matches!(self.trace[node].subject, Subject::Clause { clause, .. } if clause.verb() == Verb::Default)
     }
 
     /// The file and line of a clause, and the group that it came from.
@@ -93,11 +93,11 @@ impl<'a, 'p> Explainer<'a, 'p> {
     }
 
     /// The line for one node. A node that only groups others has none.
-    fn describe(&self, node: usize, depth: usize) -> Option<Working> {
+    fn describe(&self, node: TraceNodeId, depth: usize) -> Option<Working> {
         let RunContext { program, combat: roster, .. } = self.context;
-        match &self.trace.notes[node].subject {
+        match &self.trace[node].subject {
             Subject::Group => None,
-            Subject::Clause { part: clause, effect, .. } => Some(self.describe_clause(clause, effect, depth)),
+            Subject::Clause { clause, effect, .. } => Some(self.describe_clause(clause, effect, depth)),
             Subject::Reading { id, owner: (thing, owner), arguments, at_start, result } => {
                 let definition = &program.rulebook.definitions[*id];
                 let mut text = String::new();
@@ -119,7 +119,7 @@ impl<'a, 'p> Explainer<'a, 'p> {
                 let by_default = self.trace.reads(node).into_iter().any(|child| self.is_default(child));
                 if by_default {
                     result += ", by default";
-                } else if self.trace.notes[node].reads.is_empty() {
+                } else if self.trace[node].reads.is_empty() {
                     // A bonus that ran none of its clauses did not apply at all.
                     result += match definition.kind() {
                         Kind::Tiebreak => ", as only a unit in a tied combat earns it",

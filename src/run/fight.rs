@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::eval::{Evaluator, Tie, story::Story};
 use crate::results::{Fight, Heading, Round};
 use crate::round::{self, Carry, Measure, RunContext};
-use crate::tape::{Dice, Term, YES};
+use crate::tape::{Dice, FaultCode, Term, YES};
 
 /// The most times that a fight is replayed to see whether its ties matter.
 const MAX_REPLAYS: u64 = 4;
@@ -125,10 +125,10 @@ fn have_same_results(a: &Fight, b: &Fight) -> bool {
 fn check_faults<'p>(
     context: RunContext<'p>,
     evaluator: &Evaluator<'p>,
-    faults: impl IntoIterator<Item = i64>,
+    faults: impl IntoIterator<Item = FaultCode>,
 ) -> Result<(), Diagnostics> {
     evaluator.within_limits()?;
-    let faults: Vec<i64> = faults.into_iter().collect();
+    let faults: Vec<FaultCode> = faults.into_iter().collect();
     if faults.is_empty() { Ok(()) } else { Err(context.explain(&evaluator.faults, &faults)) }
 }
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::check::{Program, Type};
-use crate::eval::trace::{ClauseEffect, Subject, Trace};
+use crate::eval::trace::{ClauseEffect, Subject, Trace, TraceNodeId};
 use crate::results::Reason;
 use crate::syntax::ast::Kind;
 
@@ -12,7 +12,7 @@ pub const BONUS_KINDS: &[Kind] = &[Kind::Bonus, Kind::Tiebreak];
 
 /// Returns the words of a bonus's clauses, and of the numbers that their amounts read, depth first and without
 /// repeats. `root` is the trace node of the bonus.
-pub fn reasons(program: &Program, trace: &Trace<'_>, root: usize) -> Vec<Reason> {
+pub fn reasons(program: &Program, trace: &Trace<'_>, root: TraceNodeId) -> Vec<Reason> {
     let mut reasons: Vec<Reason> = Vec::new();
     let mut visited = FxHashSet::default();
     let mut stack = vec![root];
@@ -21,7 +21,7 @@ pub fn reasons(program: &Program, trace: &Trace<'_>, root: usize) -> Vec<Reason>
             continue;
         }
         let mut children = trace.reads(node);
-        match &trace.notes[node].subject {
+        match &trace[node].subject {
             Subject::Reading { id, .. } => {
                 // Only numbers add up to the points, and another bonus has a line of its own.
                 let is_number = program.checked[*id].signature.result == Type::NUMBER;
@@ -30,9 +30,9 @@ pub fn reasons(program: &Program, trace: &Trace<'_>, root: usize) -> Vec<Reason>
                     continue;
                 }
                 // What a value reads only to choose between its clauses explains nothing.
-                children.retain(|child| matches!(trace.notes[*child].subject, Subject::Clause { .. }));
+                children.retain(|child| matches!(trace[*child].subject, Subject::Clause { .. }));
             }
-            Subject::Clause { part: clause, effect, words, .. } => {
+            Subject::Clause { clause, effect, words, .. } => {
                 let denied = matches!(effect, ClauseEffect::Denied { worth_something: true });
                 let counted = matches!(effect, ClauseEffect::Counted(_));
                 if (denied || counted || matches!(effect, ClauseEffect::Dropped))

@@ -13,7 +13,7 @@ use crate::round;
 use crate::syntax::ast::Thing;
 use crate::syntax::commas;
 use crate::tape::Circuit;
-use crate::tape::op::is_fault;
+use crate::tape::op::as_fault;
 
 /// The rules compiled for one combat, with some numbers left open. This is how `odds` scores each roll.
 ///
@@ -107,7 +107,7 @@ impl Scorer<'_> {
         }
         let mut outputs = self.circuit.work_out(&mut self.registers);
         let scores = [outputs.next().unwrap_or(0), outputs.next().unwrap_or(0)];
-        match outputs.find(|check| is_fault(*check)) {
+        match outputs.find_map(as_fault) {
             Some(fault) => Err(self.faults.report([fault], self.combat.rules.program(), &self.combat.roster)),
             None => Ok(scores),
         }

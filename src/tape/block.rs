@@ -10,7 +10,7 @@
 use super::bytecode::{DiceOp, DiceOpKind, Tape};
 use super::graph::{DiceSite, Graph, NodeKind};
 use super::interval::Interval;
-use super::op::{FaultCode, fault_value};
+use super::op::FaultCode;
 use super::term::{Term, YES};
 
 impl Graph {
@@ -34,7 +34,8 @@ impl Graph {
             return faces;
         }
         let most = self.interval(faces).high.max(1);
-        let op = DiceOp { kind: DiceOpKind::Die, block: 0, paths: most as u64, overrun: 0 };
+        let op =
+            DiceOp { kind: DiceOpKind::Die, block: 0, paths: most as u64, overrun: FaultCode::from_index(0) };
         self.add_draw(op, vec![faces], &[Interval::between(1, most)])[0]
     }
 
@@ -97,7 +98,7 @@ impl Graph {
             _ => tape.paths.saturating_pow(self.interval(count).high.clamp(1, 64) as u32),
         };
         let (block, _) = self.blocks.insert_full(tape);
-        let op = DiceOp { kind, block, paths, overrun: fault_value(overrun) };
+        let op = DiceOp { kind, block, paths, overrun };
         (op, std::iter::once(count).chain(block_inputs).collect())
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::op::Op;
+use super::op::{FaultCode, Op};
 
 /// An index into a tape's registers. Each register is written by one instruction or draw at most.
 pub(super) type Register = u32;
@@ -56,8 +56,8 @@ pub(super) struct DiceOp {
     pub block: usize,
     /// An upper bound on the number of ways that its dice can fall.
     pub paths: u64,
-    /// The value of the fault to report if it takes too much work, or its sum overflows. A `Die` ignores this.
-    pub overrun: i64,
+    /// The fault to report if it takes too much work, or its sum overflows. A `Die` ignores this.
+    pub overrun: FaultCode,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -325,7 +325,7 @@ impl ExactSolver {
                     row.clear();
                     row.extend_from_slice(so_far);
                     if op.kind == DiceOpKind::Sum {
-                        row[0] = Op::Add.apply_checked(row[0], value, op.overrun);
+                        row[0] = Op::Add.apply_checked(row[0], value, op.overrun.value());
                     } else {
                         let position = row[..done].partition_point(|earlier| *earlier <= value);
                         row[position..=done].rotate_right(1);

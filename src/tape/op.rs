@@ -6,7 +6,8 @@
 use crate::limits::NUMBER;
 
 /// A value that is known to be a fault. It encodes an index into the evaluator's table of faults.
-pub type FaultCode = i64;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FaultCode(i64);
 
 pub fn is_fault(value: i64) -> bool {
     value < -NUMBER
@@ -14,22 +15,23 @@ pub fn is_fault(value: i64) -> bool {
 
 /// Returns the fault that a value encodes, if it is one.
 pub fn as_fault(value: i64) -> Option<FaultCode> {
-    is_fault(value).then_some(value)
+    is_fault(value).then_some(FaultCode(value))
 }
 
-/// Returns the code of the fault at `index` in a table of faults.
-pub fn fault_code(index: usize) -> FaultCode {
-    i64::MIN + index as i64
-}
+impl FaultCode {
+    /// Returns the code of the fault at `index` in a table of faults.
+    pub fn from_index(index: usize) -> Self {
+        Self(i64::MIN + index as i64)
+    }
 
-/// The inverse of [`fault_code`].
-pub fn fault_index(code: FaultCode) -> usize {
-    (code - i64::MIN) as usize
-}
+    pub fn index(self) -> usize {
+        (self.0 - i64::MIN) as usize
+    }
 
-/// Returns the number that stands for a fault in a term or a register.
-pub fn fault_value(code: FaultCode) -> i64 {
-    code
+    /// Returns the number that stands for it in a term or a register.
+    pub fn value(self) -> i64 {
+        self.0
+    }
 }
 
 /// An operation on three operands, `a`, `b` and `c`. Flags are 0 and 1.

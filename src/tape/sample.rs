@@ -119,7 +119,7 @@ impl Sampler {
         budget.spend((16 + inputs.len() + outputs.len() + 8 * count) as u64).map_err(overrun)?;
         outputs.fill(0);
         let mut record = |run: usize, column: usize, value: i64| match op.kind {
-            DiceOpKind::Sum => outputs[0] = Op::Add.apply_checked(outputs[0], value, op.overrun),
+            DiceOpKind::Sum => outputs[0] = Op::Add.apply_checked(outputs[0], value, op.overrun.value()),
             DiceOpKind::Pool(_) => outputs[run] = value,
             DiceOpKind::Once | DiceOpKind::Die => outputs[column] = value,
         };

@@ -1,6 +1,6 @@
 //! Terms: numbers that may not be known yet.
 
-use super::op::{FaultCode, as_fault, fault_value, is_fault};
+use super::op::{FaultCode, as_fault, is_fault};
 
 /// A number, a flag or a fault.
 ///
@@ -19,7 +19,7 @@ pub const YES: Term = Term::Known(1);
 
 impl Term {
     pub fn from_fault(code: FaultCode) -> Self {
-        Self::Known(fault_value(code))
+        Self::Known(code.value())
     }
 
     /// Returns its value, if that is known and is not a fault.
