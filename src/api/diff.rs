@@ -8,9 +8,9 @@ use serde::Serialize;
 use super::{ProgressCallback, display_name, selector};
 use crate::diagnostic::{Diagnostics, Source};
 use crate::diff::changes::{Action, Patch};
-use crate::diff::contrast::{Contrast, Ran};
+use crate::diff::contrast::{Contrast, RunResult};
 use crate::diff::markdown::markdown;
-use crate::diff::search::{Names, TRIES};
+use crate::diff::search::{DEFAULT_TRIES, DisplayNames};
 use crate::diff::{ComparedCombat, Diff, DiffPlan};
 use crate::report::page::{Page, Printable};
 use crate::run::{CombatFile, Options, Rules};
@@ -31,7 +31,7 @@ pub struct DiffOptions {
     /// Leaves the examples out, for the page, which asks for each part of a diff separately.
     pub(crate) skip_examples: bool,
     /// What the found combat calls itself and the rulesets, for a front end that knows where files are.
-    pub(crate) names: Option<Arc<Names>>,
+    pub(crate) names: Option<Arc<DisplayNames>>,
 }
 
 impl DiffOptions {
@@ -41,7 +41,7 @@ impl DiffOptions {
 
 impl Default for DiffOptions {
     fn default() -> Self {
-        Self { tries: TRIES, seed: 0, effort: 1, progress: None, skip_examples: false, names: None }
+        Self { tries: DEFAULT_TRIES, seed: 0, effort: 1, progress: None, skip_examples: false, names: None }
     }
 }
 
@@ -74,7 +74,7 @@ impl Rules {
     /// The search can take some seconds. It is seeded, so the same options always find the same combat.
     pub fn diff(&self, new: &Rules, options: &DiffOptions) -> DiffReport {
         let rules = [self, new];
-        let default_names = || Names {
+        let default_names = || DisplayNames {
             rules: rules.map(display_name),
             rules_keys: rules.map(selector),
             file: DiffOptions::FOUND_FILE.to_owned(),
@@ -122,7 +122,9 @@ impl DiffReport {
         options: &Options,
     ) -> Result<(), Diagnostics> {
         let contrast = Contrast::of_file(self.rules.each_ref(), &file.0, options);
-        if let (Ran::Refused(_), Ran::Refused(errors)) = (&contrast.old.ran, &contrast.new.ran) {
+        if let (RunResult::Refused(_), RunResult::Refused(errors)) =
+            (&contrast.old.result, &contrast.new.result)
+        {
             return Err(errors.clone());
         }
         let title = file.0.title.clone();

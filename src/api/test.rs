@@ -83,10 +83,10 @@ impl Rules {
         let mut variants = Variants::new(self);
         variants.effort = options.effort.into();
         let mut examples = Vec::new();
-        for (origin, example) in example::own(rulebook) {
+        for (origin, example) in example::root_examples(rulebook) {
             let result = variants
                 .combat(*origin, example)
-                .and_then(|combat| expectation::judge(&combat, example, &options));
+                .and_then(|combat| expectation::verify(&combat, example, &options));
             examples.push(ExampleResult {
                 title: example.title.text.clone(),
                 group: origin.group.map(|group| rulebook.groups[group].syntax.name.text.clone()),

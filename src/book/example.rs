@@ -9,7 +9,7 @@ use super::combat::{odds_summary, resolution_summary, stated_facts};
 use super::markup::plain;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::english::English;
-use crate::example::expectation::judge;
+use crate::example::expectation::verify;
 use crate::example::{Variants, check_budget};
 use crate::layer::Origin;
 use crate::parallel::in_parallel;
@@ -47,7 +47,7 @@ impl BookWriter<'_> {
             let (origin, example) = examples[index];
             let combat = combats[index].as_ref().ok()?;
             check_budget(&combat.budget, effort).ok()?;
-            judge(combat, example, &run_options).ok()?;
+            verify(combat, example, &run_options).ok()?;
             Some(self.card(*origin, example, combat, &run_options))
         };
         let done = AtomicUsize::new(0);

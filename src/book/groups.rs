@@ -120,7 +120,7 @@ impl BookWriter<'_> {
     /// What a group that is off would do, found by comparing the rules with it on against those in force.
     /// It is blank if the group cannot be switched on.
     fn effects_if_on(&self, variants: &mut Variants, group: usize) -> Markup {
-        let Ok(variant) = variants.with(Some(group)) else { return html! {} };
+        let Ok(variant) = variants.with_group(Some(group)) else { return html! {} };
         let rulebook = &variant.program().rulebook;
         let (with_group, in_force) = (English::new(variant.program()), English::new(self.rules.program()));
         let origin = self.group_origin(group);

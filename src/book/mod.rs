@@ -105,7 +105,7 @@ fn base_rules(rules: &Rules) -> Option<Rules> {
     (1..layers.len())
         .rev()
         .take_while(|count| layers[..*count].iter().any(is_game))
-        .find_map(|count| rules.lowest(count).ok())
+        .find_map(|count| rules.lowest_layers(count).ok())
 }
 
 /// Returns a ruleset's title, or makes one from its name.

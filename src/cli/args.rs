@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum, ValueHint, value_parser};
 
-use crate::diff::search::TRIES;
+use crate::diff::search::DEFAULT_TRIES;
 use crate::load::shipped;
 use crate::run::{Options, Rounds, Selection};
 
@@ -290,7 +290,7 @@ pub struct DiffArgs {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub save: Option<PathBuf>,
     /// The most combats that the search tries. With 0 there is no search
-    #[arg(long, value_name = "N", default_value_t = TRIES)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_TRIES)]
     pub tries: usize,
     /// Another seed tries other combats
     #[arg(long, value_name = "N", default_value_t = 0)]

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::figures::{Figure, compare_figures};
 use super::restrict::{Restricted, restrict};
-pub use super::result::{Ran, RunKind};
+pub use super::result::{RunKind, RunResult};
 use crate::combat::Draft;
 use crate::run::{Options, Rules};
 
@@ -12,28 +12,28 @@ use crate::run::{Options, Rules};
 #[derive(Serialize)]
 pub struct Contrast {
     pub command: RunKind,
-    pub old: Outcome,
-    pub new: Outcome,
+    pub old: RulesetRun,
+    pub new: RulesetRun,
     pub figures: Vec<Figure>,
 }
 
 /// One ruleset's half of a [`Contrast`].
 #[derive(Serialize)]
-pub struct Outcome {
+pub struct RulesetRun {
     /// The keys and options that these rules do not declare, and so were not given.
     pub left_out: Vec<String>,
     #[serde(flatten)]
-    pub ran: Ran,
+    pub result: RunResult,
 }
 
 impl Contrast {
     pub fn new([old, new]: [&Rules; 2], draft: &Draft, command: RunKind, options: &Options) -> Self {
         let run = |rules, other| {
             let Restricted { file, left_out } = restrict(draft, rules, other);
-            Outcome { left_out, ran: Ran::run(rules, &file, command, options) }
+            RulesetRun { left_out, result: RunResult::run(rules, &file, command, options) }
         };
         let (old, new) = (run(old, new), run(new, old));
-        let figures = compare_figures(&old.ran, &new.ran);
+        let figures = compare_figures(&old.result, &new.result);
         Self { command, old, new, figures }
     }
 
@@ -43,7 +43,7 @@ impl Contrast {
         let [old, new] = rules;
         if !states_outcomes(draft, old, new) && !states_outcomes(draft, new, old) {
             let odds = Self::new(rules, draft, RunKind::Odds, options);
-            if !(odds.old.ran.lacks_facts() && odds.new.ran.lacks_facts()) {
+            if !(odds.old.result.lacks_facts() && odds.new.result.lacks_facts()) {
                 return odds;
             }
         }

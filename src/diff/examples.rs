@@ -20,12 +20,12 @@ use crate::syntax::ast::Example;
 pub struct Examples {
     /// How many were run under both rulesets.
     pub compared: usize,
-    pub changed: Vec<Changed>,
+    pub changed: Vec<ChangedExample>,
 }
 
 /// An example in which a figure changes, or which passes under only one of the rulesets.
 #[derive(Serialize)]
-pub struct Changed {
+pub struct ChangedExample {
     pub title: String,
     pub ruleset: String,
     pub group: Option<String>,
@@ -90,13 +90,13 @@ impl<'a> ActiveExample<'a> {
         (self.ruleset, self.group, &self.example.title.text)
     }
 
-    fn compare(&self, old: &Rules, new: &Rules, options: &Options) -> Option<Changed> {
+    fn compare(&self, old: &Rules, new: &Rules, options: &Options) -> Option<ChangedExample> {
         let command = if self.example.odds { RunKind::Odds } else { RunKind::Resolve };
         let contrast = Contrast::new([old, new], &self.draft, command, options);
         let passes_old = self.passes(old, new, options);
         let passes_new = self.passes(new, old, options);
         let verdict_changes = passes_old.zip(passes_new).is_some_and(|(old, new)| old != new);
-        (verdict_changes || contrast.differs()).then(|| Changed {
+        (verdict_changes || contrast.differs()).then(|| ChangedExample {
             title: self.example.title.text.clone(),
             ruleset: self.ruleset.to_owned(),
             group: self.group.map(str::to_owned),
@@ -111,6 +111,6 @@ impl<'a> ActiveExample<'a> {
     fn passes(&self, rules: &Rules, other: &Rules, options: &Options) -> Option<bool> {
         let combat = rules.combat(&restrict(&self.draft, rules, other).file).ok()?;
         expectation::queries(&combat, self.example).ok()?;
-        Some(expectation::judge(&combat, self.example, options).is_ok())
+        Some(expectation::verify(&combat, self.example, options).is_ok())
     }
 }

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
-use super::result::Ran;
+use super::result::RunResult;
 use crate::diagnostic::Severity;
 use crate::diagnostic::words::joined;
 use crate::limits::NEGLIGIBLE;
@@ -51,7 +51,7 @@ struct TitledValue {
 struct FigureSet(IndexMap<FigureKey, TitledValue>);
 
 /// Pairs the figures of two results. Who holds the field comes first, and the rest are grouped by owner.
-pub fn compare_figures(old: &Ran, new: &Ran) -> Vec<Figure> {
+pub fn compare_figures(old: &RunResult, new: &RunResult) -> Vec<Figure> {
     let (FigureSet(old_figures), FigureSet(new_figures)) =
         (FigureSet::new(old, new), FigureSet::new(new, old));
     let tolerance = sampling_noise(old).max(sampling_noise(new)).max(EPSILON);
@@ -95,7 +95,7 @@ pub fn compare_figures(old: &Ran, new: &Ran) -> Vec<Figure> {
 }
 
 /// The largest gap between two chances that this result's sampling can explain.
-fn sampling_noise(result: &Ran) -> f64 {
+fn sampling_noise(result: &RunResult) -> f64 {
     match result.method() {
         Some(Method::Sampled { error, .. }) => 2.0 * error,
         _ => 0.0,
@@ -104,23 +104,23 @@ fn sampling_noise(result: &Ran) -> f64 {
 
 impl FigureSet {
     /// The figures of `result` that can be compared with those of `other`.
-    fn new(result: &Ran, other: &Ran) -> Self {
+    fn new(result: &RunResult, other: &RunResult) -> Self {
         // Results that stop at different steps have fates that are not about the same thing.
         let fates_are_comparable = result.stopped_at() == other.stopped_at();
         let mut figures = Self::default();
         let (heading, fates) = match result {
-            Ran::Resolution(resolution) => {
+            RunResult::Resolution(resolution) => {
                 figures.add_sheet(&resolution.sheet);
                 if !fates_are_comparable {
                     figures.add_needs(resolution);
                 }
                 (&resolution.heading, &resolution.fates)
             }
-            Ran::Odds(odds) => {
+            RunResult::Odds(odds) => {
                 figures.add_odds(odds);
                 (&odds.heading, &odds.fates)
             }
-            Ran::Refused(errors) => {
+            RunResult::Refused(errors) => {
                 if let Some(error) = errors.iter().find(|error| error.severity() == Severity::Error) {
                     figures.add(None, "refusal", "Refused", FigureValue::Words(error.message().to_owned()));
                 }

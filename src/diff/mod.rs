@@ -48,7 +48,7 @@ pub struct DiffPlan<'a> {
     /// The most combats that the search tries. With 0 there is no search.
     pub tries: usize,
     /// What the combat that is found calls itself and the rulesets.
-    pub names: &'a search::Names,
+    pub names: &'a search::DisplayNames,
 }
 
 impl Diff {

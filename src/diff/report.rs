@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::Diff;
 use super::changes::{Action, EditTarget, Patch, RuleEdit};
-use super::contrast::{Contrast, Outcome};
-use super::examples::{Changed, Examples};
+use super::contrast::{Contrast, RulesetRun};
+use super::examples::{ChangedExample, Examples};
 use super::figures::{Figure, FigureValue};
-use super::result::Ran;
+use super::result::RunResult;
 use super::search::Search;
 use crate::diagnostic::words::{counted, joined, title_from};
 use crate::report::{average, percent};
@@ -139,12 +139,12 @@ impl Examples {
         };
         let mut blocks =
             vec![ReportBlock::Section("Examples that change".to_owned()), ReportBlock::Words(summary)];
-        blocks.extend(self.changed.iter().flat_map(Changed::blocks));
+        blocks.extend(self.changed.iter().flat_map(ChangedExample::blocks));
         blocks
     }
 }
 
-impl Changed {
+impl ChangedExample {
     pub fn blocks(&self) -> Vec<ReportBlock> {
         let mut blocks = vec![ReportBlock::Entry(self.title.clone(), self.place.clone())];
         blocks.extend(self.contrast.blocks(FigureFilter::OnlyChanged));
@@ -189,14 +189,14 @@ impl Contrast {
     /// A table of the figures, followed by the remarks on each ruleset's result.
     pub fn blocks(&self, filter: FigureFilter) -> Vec<ReportBlock> {
         let shows_all = filter == FigureFilter::All;
-        let is_scored = self.old.ran.is_scored() || self.new.ran.is_scored();
+        let is_scored = self.old.result.is_scored() || self.new.result.is_scored();
         let (messages, rows): (Vec<&Figure>, Vec<&Figure>) = self
             .figures
             .iter()
             .filter(|figure| (shows_all || figure.changed) && (is_scored || !figure.is_about_score()))
             .partition(|figure| figure.is_message());
         let mut blocks = Vec::new();
-        if let Ran::Odds(odds) = &self.new.ran
+        if let RunResult::Odds(odds) = &self.new.result
             && (shows_all || odds.rounds != Some(1))
         {
             blocks.push(ReportBlock::Aside(format!("{}.", odds.span())));
@@ -225,7 +225,7 @@ fn message_block(title: &str, value: Option<&FigureValue>, ruleset: &str) -> Opt
     Some(ReportBlock::Words(format!("{title} under the {ruleset} rules: {message}")))
 }
 
-impl Outcome {
+impl RulesetRun {
     /// What the reader should know before trusting this result. `ruleset` is "old" or "new".
     fn caveats(&self, ruleset: &str) -> Vec<ReportBlock> {
         let mut caveats = Vec::new();
@@ -234,12 +234,12 @@ impl Outcome {
             caveats.push(format!("The {ruleset} rules have no {keys}, so that is left out for them."));
         }
         // The messages of `warn` rules are not repeated here, since they are among the figures.
-        let warnings = self.ran.heading().into_iter().flat_map(|heading| heading.warnings.iter());
+        let warnings = self.result.heading().into_iter().flat_map(|heading| heading.warnings.iter());
         for warning in warnings.filter(|warning| matches!(warning.code(), "decided_by_name" | "cut_short")) {
             let advice = warning.advice().unwrap_or_default();
             caveats.push(format!("Under the {ruleset} rules, {}: {advice}.", warning.message()));
         }
-        if let Some(caveat) = self.ran.method().and_then(|method| method.caveat()) {
+        if let Some(caveat) = self.result.method().and_then(|method| method.caveat()) {
             caveats.push(format!("Under the {ruleset} rules: {caveat}"));
         }
         caveats.into_iter().map(ReportBlock::Aside).collect()

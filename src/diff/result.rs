@@ -16,7 +16,7 @@ pub enum RunKind {
 
 /// What a run returned.
 #[derive(Serialize)]
-pub enum Ran {
+pub enum RunResult {
     #[serde(rename = "result")]
     Resolution(Box<Resolution>),
     #[serde(rename = "result")]
@@ -26,7 +26,7 @@ pub enum Ran {
     Refused(Diagnostics),
 }
 
-impl Ran {
+impl RunResult {
     pub(super) fn run(rules: &Rules, file: &CombatFile, command: RunKind, options: &Options) -> Self {
         let result = rules.combat(file).and_then(|combat| match command {
             RunKind::Resolve => {

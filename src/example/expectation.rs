@@ -49,21 +49,21 @@ fn check_is_declared(program: &Program, kind: Kind, name: &Name) -> Result<(), D
 }
 
 /// Runs an example. If it fails, the errors say what was expected and what was found.
-pub fn judge(combat: &Combat, example: &Example, options: &Options) -> Result<(), Diagnostics> {
+pub fn verify(combat: &Combat, example: &Example, options: &Options) -> Result<(), Diagnostics> {
     let outcomes = if example.odds { OutcomeSource::Dice } else { OutcomeSource::File };
     let context = combat.run_context(outcomes, options);
     let queries = queries(combat, example)?;
     let mut failures = Diagnostics::default();
-    judge_checks(context, example, &mut failures)?;
+    verify_checks(context, example, &mut failures)?;
     if !queries.is_empty() {
-        judge_queries(context, example, &queries, &mut failures)?;
+        verify_queries(context, example, &queries, &mut failures)?;
     }
     failures.checked()?;
     Ok(())
 }
 
 /// Records a failure for each expected `forbid` or `warn` that does not apply, and for a refusal that is not expected.
-fn judge_checks(
+fn verify_checks(
     context: RunContext<'_>,
     example: &Example,
     failures: &mut Diagnostics,
@@ -88,7 +88,7 @@ fn judge_checks(
 }
 
 /// Finds the distribution of every query in one run, and records a failure for each that is not as expected.
-fn judge_queries(
+fn verify_queries(
     context: RunContext<'_>,
     example: &Example,
     queries: &[Query],

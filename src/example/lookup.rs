@@ -9,7 +9,7 @@ use crate::layer::{Origin, Rulebook};
 use crate::syntax::ast::Example;
 
 /// Returns the examples of the rulesets that were selected, without those of the rulesets that they extend.
-pub fn own(rulebook: &Rulebook) -> impl Iterator<Item = &(Origin, Arc<Example>)> {
+pub fn root_examples(rulebook: &Rulebook) -> impl Iterator<Item = &(Origin, Arc<Example>)> {
     rulebook.examples.iter().filter(|(origin, _)| rulebook.stack.roots.contains(&origin.layer))
 }
 

@@ -11,6 +11,6 @@ mod variants;
 mod work;
 
 pub use draft::{LIKES, draft};
-pub use lookup::own;
-pub use variants::{Variants, titled};
+pub use lookup::root_examples;
+pub use variants::{Variants, combat_by_title};
 pub use work::{WORK_PER_TOKEN, check_budget};

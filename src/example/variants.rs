@@ -26,11 +26,11 @@ struct CachedVariant {
 }
 
 /// Finds an example by its title. Returns its combat, and the rules with its group on.
-pub fn titled(rules: &Rules, title: &str) -> Result<(CombatFile, Rules), Diagnostics> {
+pub fn combat_by_title(rules: &Rules, title: &str) -> Result<(CombatFile, Rules), Diagnostics> {
     let rulebook = &rules.program().rulebook;
     let (origin, example) = find_by_title(rulebook.examples.iter(), title, None)?;
     let file = CombatFile(draft(rulebook, *origin, example)?);
-    Ok((file, Variants::new(rules).with(origin.group)?))
+    Ok((file, Variants::new(rules).with_group(origin.group)?))
 }
 
 impl Variants {
@@ -39,7 +39,7 @@ impl Variants {
     }
 
     /// Returns the rules with a group on. It fails if the budget is spent, or the rules then have errors.
-    pub fn with(&mut self, group: Option<usize>) -> Result<Rules, Diagnostics> {
+    pub fn with_group(&mut self, group: Option<usize>) -> Result<Rules, Diagnostics> {
         check_budget(&self.budget, self.effort)?;
         let groups = &self.rules.program().rulebook.groups;
         let Some(group) = group.filter(|group| !groups[*group].on) else { return Ok(self.rules.clone()) };
@@ -59,7 +59,7 @@ impl Variants {
     fn compile_with(&self, group: usize) -> Result<Rules, Diagnostics> {
         let program = self.rules.program();
         let rulebook = &program.rulebook;
-        let variant = self.rules.with(&rulebook.groups[group].syntax.name.text);
+        let variant = self.rules.with_group(&rulebook.groups[group].syntax.name.text);
         let tokens = match &variant {
             Ok(variant) => variant.program().size,
             // Rules that fail have no size to go by, and may have spent long on their errors.
@@ -72,7 +72,7 @@ impl Variants {
 
     /// Checks an example's combat against the rules with that example's group on.
     pub fn combat(&mut self, origin: Origin, example: &Example) -> Result<Combat, Diagnostics> {
-        let rules = self.with(origin.group)?;
+        let rules = self.with_group(origin.group)?;
         let rulebook = &rules.program().rulebook;
         // Preparing the combat, and then each expectation, takes time in proportion to the number of definitions.
         let passes = 4 + example.expectations.len();

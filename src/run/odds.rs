@@ -24,12 +24,12 @@ impl Combat {
             options.ask.iter().map(|text| self.compile_question(text)).collect::<Result<Vec<_>, _>>()?;
         let measures = round::measures(context);
         let query = OddsQuery {
-            rounds: options.most_rounds(),
+            rounds: options.max_rounds(),
             measures: &measures,
             questions: &questions,
             tells_ending: true,
             tells_ties: true,
-            tells_left: options.most_rounds() > 1,
+            tells_left: options.max_rounds() > 1,
             seed: options.seed,
             progress: options.progress_callback(),
             ..OddsQuery::of(context)
@@ -58,7 +58,7 @@ impl Combat {
         Ok(Odds {
             heading,
             method: Method::from_trials(result.trials),
-            rounds: (options.rounds != Rounds::Finish).then(|| options.most_rounds()),
+            rounds: (options.rounds != Rounds::Finish).then(|| options.max_rounds()),
             prevails: self.by_side(|side| result.prevails(side).min(1.0)),
             parted: result.parted().min(1.0),
             endings: result.endings.iter().zip(1..).map(ending).collect(),

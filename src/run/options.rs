@@ -47,7 +47,7 @@ impl Default for Options {
 
 impl Options {
     /// The maximum number of rounds to play, which is at least 1.
-    pub(crate) fn most_rounds(&self) -> u32 {
+    pub(crate) fn max_rounds(&self) -> u32 {
         match self.rounds {
             Rounds::AtMost(rounds) => rounds.max(1),
             Rounds::Finish => limits::ROUNDS,

@@ -173,13 +173,13 @@ impl Rules {
     }
 
     /// Returns the rules that the lowest `count` layers make by themselves.
-    pub(crate) fn lowest(&self, count: usize) -> Result<Self, Diagnostics> {
+    pub(crate) fn lowest_layers(&self, count: usize) -> Result<Self, Diagnostics> {
         let stack = Arc::new(self.program().rulebook.stack.lowest(count));
         Self::compile(stack, Selection::default(), Diagnostics::default())?.reject_errors()
     }
 
     /// Returns the same rules with one more group switched on.
-    pub(crate) fn with(&self, group: &str) -> Result<Self, Diagnostics> {
+    pub(crate) fn with_group(&self, group: &str) -> Result<Self, Diagnostics> {
         let stack = Arc::clone(&self.program().rulebook.stack);
         Self::compile(stack, self.0.selection.clone().with(group), self.warnings().fresh())?.reject_errors()
     }

@@ -26,7 +26,7 @@ pub fn check(rules: &Rules) -> Diagnostics {
 
 /// Checks each example's combat and expectations, without running it.
 fn check_examples(rules: &Rules, variants: &mut Variants, diagnostics: &mut Diagnostics) {
-    for (origin, example) in example::own(&rules.program().rulebook) {
+    for (origin, example) in example::root_examples(&rules.program().rulebook) {
         if diagnostics.is_full() {
             return;
         }
@@ -51,7 +51,7 @@ fn check_groups_without_examples(rules: &Rules, variants: &mut Variants, diagnos
             return;
         }
         if rulebook.stack.roots.contains(&group.layer) && !group.on && group.syntax.examples.is_empty() {
-            diagnostics.append(match variants.with(Some(index)) {
+            diagnostics.append(match variants.with_group(Some(index)) {
                 Ok(variant) => variant.warnings().clone(),
                 Err(errors) => errors,
             });

@@ -12,9 +12,9 @@ use super::selection::RuleSelection;
 use crate::api::DiffOptions;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::diff::changes::Patch;
-use crate::diff::examples::Changed;
+use crate::diff::examples::ChangedExample;
 use crate::diff::report::{FigureFilter, ReportBlock};
-use crate::diff::search::Names;
+use crate::diff::search::DisplayNames;
 
 #[derive(Serialize)]
 pub struct PackProblem {
@@ -62,7 +62,7 @@ pub fn changed_examples(selection: &RuleSelection) -> Result<ExamplesReply, Diag
     let examples = selection.load_base()?.diff(&selection.load()?, &options).diff.examples;
     Ok(ExamplesReply {
         compared: examples.compared,
-        changed: examples.changed.iter().map(Changed::blocks).collect(),
+        changed: examples.changed.iter().map(ChangedExample::blocks).collect(),
     })
 }
 
@@ -76,7 +76,7 @@ pub struct SearchReply {
 /// Searches for the smallest combat that the pack decides differently.
 pub fn search(selection: &RuleSelection) -> Result<Option<SearchReply>, Diagnostics> {
     let (old, new) = (selection.load_base()?, selection.load()?);
-    let names = Names {
+    let names = DisplayNames {
         rules: [old.identity().name, new.identity().name],
         // The page runs the combat under whichever rules are selected, so the combat names none.
         rules_keys: [None, None],

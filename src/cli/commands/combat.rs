@@ -130,7 +130,7 @@ impl<'a> CombatRunner<'a> {
             CombatSource::Example(title) => {
                 let mut columns = self.load_columns(|| Ok(Vec::new()))?;
                 // The example may need its own group switched on.
-                let (file, rules) = example::titled(&columns[0], title)?;
+                let (file, rules) = example::combat_by_title(&columns[0], title)?;
                 columns[0] = rules;
                 (file, columns)
             }

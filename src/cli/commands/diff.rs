@@ -9,7 +9,7 @@ use crate::cli::files;
 use crate::cli::loader::DiskLoader;
 use crate::cli::terminal::Terminal;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::diff::search::Names;
+use crate::diff::search::DisplayNames;
 use crate::run::{Options, Rules, Selection};
 
 pub fn diff(args: &DiffArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
@@ -45,7 +45,7 @@ pub fn diff(args: &DiffArgs, terminal: &mut Terminal) -> Result<(), Diagnostics>
 
 fn compare(old: &Rules, new: &Rules, args: &DiffArgs, terminal: &Terminal) -> Result<DiffReport, Diagnostic> {
     let found_path = args.save.as_deref().unwrap_or(Path::new(DiffOptions::FOUND_FILE));
-    let names = Names {
+    let names = DisplayNames {
         rules: [args.old.clone(), args.new.clone()],
         rules_keys: [rules_key(found_path, &args.old)?, rules_key(found_path, &args.new)?],
         file: found_path.to_string_lossy().into_owned(),

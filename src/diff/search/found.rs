@@ -10,7 +10,7 @@ use crate::results::Identity;
 use crate::run::{CombatFile, Options, Rounds, Rules};
 
 /// The names to use in the combat file, and in the commands that run it.
-pub struct Names {
+pub struct DisplayNames {
     /// The old ruleset and the new, as the user typed them.
     pub rules: [String; 2],
     /// Each as the file's `rules` key would name it from the file's folder, if that is possible.
@@ -41,7 +41,7 @@ impl Found {
         rules: [&Rules; 2],
         body: &str,
         rounds: u32,
-        names: &Names,
+        names: &DisplayNames,
         options: &Options,
     ) -> Option<Self> {
         let [old, new] = rules;

@@ -31,7 +31,7 @@ use crate::parallel::in_parallel;
 use crate::run::{Options, Rules};
 use candidate::Candidate;
 use corpus::CorpusEntry;
-pub use found::{Found, Names};
+pub use found::{DisplayNames, Found};
 use guide::Guide;
 use inputs::Inputs;
 use mutate::Mutator;
@@ -39,7 +39,7 @@ use probe::{Difference, Prober, Witness};
 use random::Random;
 
 /// How many combats are tried, unless the user says otherwise.
-pub const TRIES: usize = 5_000;
+pub const DEFAULT_TRIES: usize = 5_000;
 /// The work that one try may take, on average.
 const WORK_PER_TRY: u64 = 400_000;
 /// How many tries run in parallel between checks of whether to stop.
@@ -65,7 +65,7 @@ pub fn search(
     rules: [&Rules; 2],
     changes: &[Patch],
     tries: usize,
-    names: &Names,
+    names: &DisplayNames,
     options: &Options,
 ) -> Search {
     let edits: Vec<&RuleEdit> = changes.iter().flat_map(|patch| &patch.edits).collect();

@@ -95,7 +95,7 @@ fn collect_suites<'a>(
     variants: &mut Variants,
 ) -> Suites<'a> {
     let mut suites = Suites::new();
-    for ((origin, example), _) in example::own(rulebook).zip(passed).filter(|(_, passed)| *passed) {
+    for ((origin, example), _) in example::root_examples(rulebook).zip(passed).filter(|(_, passed)| *passed) {
         let passing = variants
             .combat(*origin, example)
             .and_then(|combat| PassingExample::new(*origin, example, combat));
@@ -108,7 +108,7 @@ fn collect_suites<'a>(
 fn own_mutants(rulebook: &Rulebook, variants: &mut Variants) -> Vec<Mutant> {
     let mut all = mutants(rulebook, |origin| rulebook.stack.roots.contains(&origin.layer));
     for (index, _) in own_groups(rulebook).filter(|(_, group)| !group.on) {
-        if let Ok(rules) = variants.with(Some(index)) {
+        if let Ok(rules) = variants.with_group(Some(index)) {
             all.extend(mutants(&rules.program().rulebook, |origin| origin.group == Some(index)));
         }
     }
@@ -138,7 +138,7 @@ fn detects(suite: &[PassingExample<'_>], mutant: &Mutant, options: &Options) -> 
     affected.into_iter().any(|passing| {
         let mut combat = passing.combat.clone();
         combat.rules = rules.clone();
-        expectation::judge(&combat, passing.example, options).is_err()
+        expectation::verify(&combat, passing.example, options).is_err()
     })
 }
 
