@@ -6,6 +6,7 @@
 mod small_game;
 mod support;
 
+mod architecture;
 mod book;
 mod bundle;
 mod cannot;

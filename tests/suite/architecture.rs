@@ -1,0 +1,53 @@
+//! The source keeps to the order of modules that `docs/architecture.md` gives.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use regex::Regex;
+use walkdir::WalkDir;
+
+use crate::support::ROOT;
+
+fn first_groups(pattern: &str, text: &str) -> Vec<String> {
+    Regex::new(pattern).unwrap().captures_iter(text).map(|found| found[1].to_owned()).collect()
+}
+
+fn documented_modules() -> Vec<String> {
+    first_groups(r"(?m)^\| `(\w+)` \|", &fs::read_to_string(Path::new(ROOT).join("docs/architecture.md")).unwrap())
+}
+
+fn files_of(module: &str) -> Vec<PathBuf> {
+    let folder = Path::new(ROOT).join("src").join(module);
+    let root = if folder.is_dir() { folder } else { folder.with_extension("rs") };
+    let paths = WalkDir::new(root).into_iter().map(|entry| entry.unwrap().into_path());
+    paths.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).collect()
+}
+
+#[test]
+fn the_page_lists_the_modules_of_the_crate_in_order() {
+    let lib = fs::read_to_string(Path::new(ROOT).join("src/lib.rs")).unwrap();
+    assert_eq!(documented_modules(), first_groups(r"(?m)^(?:pub )?mod (\w+);", &lib));
+}
+
+#[test]
+fn each_module_imports_only_those_above_it() {
+    let modules = documented_modules();
+    let comment = Regex::new(r"(?m)//.*$").unwrap();
+    let mut upward = BTreeSet::new();
+    for (index, module) in modules.iter().enumerate() {
+        for file in files_of(module) {
+            let text = fs::read_to_string(&file).unwrap();
+            let code = comment.replace_all(&text, "");
+            // A name that `lib.rs` re-exports would hide which module it comes from.
+            let paths = first_groups(r"\bcrate::(\{[^}]*|\w+)", &code);
+            for name in paths.iter().flat_map(|path| path.trim_start_matches('{').split(',')) {
+                let name = name.split("::").next().unwrap().trim();
+                if !name.is_empty() && !modules[..=index].iter().any(|above| above == name) {
+                    upward.insert(format!("{} imports {name}", file.strip_prefix(ROOT).unwrap().display()));
+                }
+            }
+        }
+    }
+    assert!(upward.is_empty(), "{upward:#?}");
+}
