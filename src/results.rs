@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::Diagnostics;
+use crate::diagnostic::Diagnostics;
 
 /// The version of the JSON. Fields may be added within a version.
 pub const FORMAT: u32 = 1;
