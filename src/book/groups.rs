@@ -11,10 +11,12 @@ use crate::english::{English, Phrase};
 use crate::example::Variants;
 use crate::layer::{DefId, Group, Origin};
 use crate::syntax::ast::{Annotation, Kind};
+use crate::syntax::keywords::{KeywordList, Role};
 
 /// Whether a group belongs among the questions and answers.
 fn is_question(group: &Group) -> bool {
-    matches!(group.syntax.kind.as_str(), "ruling" | "erratum")
+    const KINDS: &[&str] = KeywordList::with_role(Role::Clarifies).as_slice();
+    KINDS.contains(&group.syntax.kind.as_str())
 }
 
 impl BookWriter<'_> {

@@ -8,10 +8,17 @@ use crate::diagnostic::words::visible;
 use crate::english::{Phrase, TextRun};
 use crate::layer::{DefId, Definition, Key, Rulebook, Space};
 use crate::syntax::ast::Kind;
+use crate::syntax::keywords::PROSE_NOTES;
 
-/// The kinds of note that are printed for a group or an example, in order, and the label that each begins with.
-const NOTE_LABELS: [(&str, Option<&str>); 4] =
-    [("question", Some("Q.")), ("answer", Some("A.")), ("text", None), ("reason", Some("Why:"))];
+/// Returns the label that a kind of note begins with, if it has one.
+fn note_label(kind: &str) -> Option<&'static str> {
+    match kind {
+        "question" => Some("Q."),
+        "answer" => Some("A."),
+        "reason" => Some("Why:"),
+        _ => None,
+    }
+}
 
 /// Returns a user's text with its control characters made harmless. Escaping it as HTML is left to maud.
 pub fn plain(text: &str) -> String {
@@ -72,10 +79,10 @@ impl BookWriter<'_> {
     /// A paragraph for each note but the source. `note` looks one up by its kind.
     pub fn notes<'n>(&self, note: impl Fn(&str) -> Option<&'n str>) -> Markup {
         html! {
-            @for (kind, label) in NOTE_LABELS {
+            @for kind in PROSE_NOTES {
                 @if let Some(text) = note(kind) {
                     p class=(kind) {
-                        @if let Some(label) = label { b { (label) } " " }
+                        @if let Some(label) = note_label(kind) { b { (label) } " " }
                         (self.prose(text))
                     }
                 }

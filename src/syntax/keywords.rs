@@ -43,6 +43,8 @@ pub enum Role {
     Owned,
     /// It is the verb of a clause, as in [`Verb`](super::ast::Verb).
     Verb,
+    /// It is a kind of group that settles a question about the rules, and does not offer a new rule.
+    Clarifies,
     /// It changes which declarations exist. If its line is broken, no name is reported as unknown.
     Imports,
     /// It must appear once its statement has begun, so a syntax error asks for it before anything else.
@@ -204,8 +206,8 @@ pub const KEYWORDS: &[Keyword] = table! {
     "is"                  kw_is          Plain     [Reserved LongText] [];
 
     // Groups
-    "ruling"              kw_group       Declares  [Reserved BeginsItem TakesTitle TakesName] [TopLevel Groups];
-    "erratum"             kw_group       Declares  [Reserved BeginsItem TakesTitle TakesName] [TopLevel Groups];
+    "ruling"              kw_group       Declares  [Reserved BeginsItem Clarifies TakesTitle TakesName] [TopLevel Groups];
+    "erratum"             kw_group       Declares  [Reserved BeginsItem Clarifies TakesTitle TakesName] [TopLevel Groups];
     "house rule"          kw_group       Declares  [BeginsItem TakesTitle TakesName] [TopLevel Groups];
     "special rule"        kw_group       Declares  [BeginsItem TakesTitle TakesName] [TopLevel Groups];
     "optional"            kw_optional    Modifier  [Reserved BeginsItem TakesName] [];
@@ -361,6 +363,9 @@ pub const NOTES: &[&str] = KeywordList::of_rules(&[Rule::kw_note]).as_slice();
 /// The kinds of note, in the order that `show` and the book print them.
 pub const NOTES_IN_READING_ORDER: &[&str] =
     KeywordList::of(&["question", "answer", "text", "reason"]).and(NOTES).as_slice();
+/// The kinds of note that are prose, and not a citation, in reading order.
+pub const PROSE_NOTES: &[&str] =
+    KeywordList::of(NOTES_IN_READING_ORDER).except(&["source", "since"]).as_slice();
 /// The things that rules talk about, from the largest down.
 pub const THINGS: &[&str] = KeywordList::in_menu(Menu::Things).as_slice();
 /// The things that have a block of their own in an example.

@@ -14,7 +14,10 @@ fn first_groups(pattern: &str, text: &str) -> Vec<String> {
 }
 
 fn documented_modules() -> Vec<String> {
-    first_groups(r"(?m)^\| `(\w+)` \|", &fs::read_to_string(Path::new(ROOT).join("docs/architecture.md")).unwrap())
+    first_groups(
+        r"(?m)^\| `(\w+)` \|",
+        &fs::read_to_string(Path::new(ROOT).join("docs/architecture.md")).unwrap(),
+    )
 }
 
 fn files_of(module: &str) -> Vec<PathBuf> {
