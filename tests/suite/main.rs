@@ -23,6 +23,7 @@ mod fmt;
 mod fuzzed;
 mod generated;
 mod layers;
+mod library;
 mod limits;
 mod lsp;
 mod mistakes_in_combats;
