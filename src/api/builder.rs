@@ -190,7 +190,9 @@ impl<T: Into<FactValue>, const N: usize> From<[T; N]> for FactValue {
 
 /// The keys of one TOML table. They are folded, so two spellings of a key are one entry.
 #[derive(Clone, Debug, Default)]
-struct KeyTable(IndexMap<String, KeySetting>);
+struct KeyTable {
+    settings: IndexMap<String, KeySetting>,
+}
 
 #[derive(Clone, Debug)]
 enum KeySetting {
@@ -201,20 +203,23 @@ enum KeySetting {
 
 impl KeyTable {
     fn set(&mut self, key: &str, value: FactValue) {
-        self.0.insert(fold_key(key), KeySetting::Single(value));
+        self.settings.insert(fold_key(key), KeySetting::Single(value));
     }
 
     fn set_for(&mut self, key: &str, other: &str, value: FactValue) {
         let (key, folded, entry) = (fold_key(key), fold_name(other), (other.to_owned(), value));
-        if let Some(KeySetting::PerOther(others)) = self.0.get_mut(&key) {
+        if let Some(KeySetting::PerOther(others)) = self.settings.get_mut(&key) {
             others.insert(folded, entry);
         } else {
-            self.0.insert(key, KeySetting::PerOther([(folded, entry)].into()));
+            self.settings.insert(key, KeySetting::PerOther([(folded, entry)].into()));
         }
     }
 
     fn to_toml(&self) -> String {
-        self.0.iter().map(|(key, setting)| format!("{} = {}\n", toml_key(key), setting.to_toml())).collect()
+        self.settings
+            .iter()
+            .map(|(key, setting)| format!("{} = {}\n", toml_key(key), setting.to_toml()))
+            .collect()
     }
 }
 

@@ -94,7 +94,7 @@ impl Rules {
 impl DiffReport {
     /// Returns the rulings, house rules and rulesets that are responsible for the differences.
     pub fn changes(&self) -> impl Iterator<Item = RuleChange<'_>> {
-        self.diff.changes.iter().map(RuleChange)
+        self.diff.changes.iter().map(|patch| RuleChange { patch })
     }
 
     /// Returns the titles of the examples that come out differently under the two rulesets.
@@ -149,7 +149,9 @@ impl Printable for DiffReport {
 /// It serialises to one entry of `changes` in the JSON of `rankfile diff`, which lists each edited clause.
 #[derive(Clone, Copy, Serialize)]
 #[serde(transparent)]
-pub struct RuleChange<'a>(&'a Patch);
+pub struct RuleChange<'a> {
+    patch: &'a Patch,
+}
 
 /// What became of a group or a ruleset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -166,7 +168,7 @@ pub enum ChangeAction {
 impl<'a> RuleChange<'a> {
     /// Returns whether it was added, replaced or dropped.
     pub fn action(&self) -> ChangeAction {
-        match self.0.action {
+        match self.patch.action {
             Action::Added => ChangeAction::Added,
             Action::Replaced => ChangeAction::Replaced,
             Action::Dropped => ChangeAction::Dropped,
@@ -175,22 +177,22 @@ impl<'a> RuleChange<'a> {
 
     /// Returns what it is, such as `ruling`, `house rule` or `ruleset`.
     pub fn kind(&self) -> &'a str {
-        &self.0.kind
+        &self.patch.kind
     }
 
     /// Returns its name in the rules.
     pub fn name(&self) -> &'a str {
-        &self.0.name
+        &self.patch.name
     }
 
     /// Returns its title, for players.
     pub fn title(&self) -> &'a str {
-        &self.0.title
+        &self.patch.title
     }
 
     /// Returns the file and line that declare it, as in `club.rules:4`.
     pub fn place(&self) -> &'a str {
-        &self.0.place
+        &self.patch.place
     }
 }
 

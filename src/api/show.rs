@@ -12,7 +12,9 @@ use crate::show::{self, Shown};
 /// It displays as the text of `rankfile show`, and serialises to that command's JSON.
 #[derive(Serialize)]
 #[serde(transparent)]
-pub struct ShowReport(Shown);
+pub struct ShowReport {
+    shown: Shown,
+}
 
 impl Rules {
     /// Looks up the rules in force, as `rankfile show` does.
@@ -23,12 +25,12 @@ impl Rules {
     /// # Errors
     /// If nothing matches. The diagnostic suggests a similar name, if there is one.
     pub fn show(&self, query: &str) -> Result<ShowReport, Diagnostics> {
-        Ok(ShowReport(show::look_up(self, query)?))
+        Ok(ShowReport { shown: show::look_up(self, query)? })
     }
 }
 
 impl Printable for ShowReport {
     fn write(&self, page: &mut Page) {
-        self.0.write(page);
+        self.shown.write(page);
     }
 }

@@ -50,11 +50,13 @@ impl Loader for DiskLoader {
 }
 
 /// Loads a ruleset that has not been written yet, with whatever it extends from disk.
-pub struct UnsavedLoader(pub Source);
+pub struct UnsavedLoader {
+    pub unsaved: Source,
+}
 
 impl Loader for UnsavedLoader {
     fn load(&self, path: &str, from: Option<&Source>) -> Result<Source, String> {
-        if from.is_none() { Ok(self.0.clone()) } else { DiskLoader.load(path, from) }
+        if from.is_none() { Ok(self.unsaved.clone()) } else { DiskLoader.load(path, from) }
     }
 
     fn shipped(&self, path: &str) -> Option<Source> {

@@ -36,7 +36,7 @@ pub fn new(args: &NewArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
     let bases: Vec<String> =
         args.extends.iter().map(|base| files::ruleset_relative_to(&path, base)).collect::<Result<_, _>>()?;
     let text = starter::starter(&name, &bases);
-    Rules::load(&Selection::new([&file_name]), &UnsavedLoader(Source::new(&file_name, &text)))?;
+    Rules::load(&Selection::new([&file_name]), &UnsavedLoader { unsaved: Source::new(&file_name, &text) })?;
     files::create_new(&path, &text)?;
     terminal.print(&NewReport { format: FORMAT, written: file_name });
     Ok(())
