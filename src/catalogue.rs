@@ -7,6 +7,7 @@ use crate::diagnostic::words::title_from;
 use crate::load::{self, Layer, Loader, Stack, shipped};
 use crate::report::page::{ACCENT, BOLD, DIM, PLAIN, Page, Printable, cell};
 use crate::results::FORMAT;
+use crate::syntax::Examples;
 use crate::syntax::ast::{Annotation, Item};
 
 #[derive(Serialize)]
@@ -41,7 +42,9 @@ pub struct OptionalGroup {
 pub fn catalogue(loader: &dyn Loader) -> Result<Catalogue, Diagnostics> {
     let names: Vec<String> = shipped::names().map(str::to_owned).collect();
     let mut diagnostics = Diagnostics::default();
-    let Some(stack) = load::load(&names, loader, &mut diagnostics) else { return Err(diagnostics) };
+    let Some(stack) = load::load(&names, Examples::Parse, loader, &mut diagnostics) else {
+        return Err(diagnostics);
+    };
     let mut entries: Vec<_> =
         stack.roots.iter().map(|root| CatalogueEntry::new(&stack, &stack.layers[*root])).collect();
     entries.sort_by(|a, b| (!a.playable, &a.name).cmp(&(!b.playable, &b.name)));

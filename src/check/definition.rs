@@ -2,7 +2,7 @@
 
 use super::builtin::is_built_in;
 use super::checker::Checker;
-use super::ir::{Access, Body, Expr};
+use super::ir::{Access, Argument, Body, Expr};
 use super::program::CheckedDefinition;
 use super::scope::{Scope, Typed};
 use super::types::{Scalar, Type};
@@ -147,8 +147,9 @@ impl Checker<'_> {
         scope.subject = spec.subject.map(|thing| (thing, Expr::Local(0)));
         scope.bind_parameters(definition, &signature.parameters);
         scope.initial = spec.starts_from.map(|id| {
-            let arguments =
-                (1..=signature.parameters.len()).map(|local| (Expr::Local(local), false)).collect();
+            let arguments = (1..=signature.parameters.len())
+                .map(|local| Argument { expr: Expr::Local(local), rolls: false })
+                .collect();
             let access = Access { id, owner: Expr::Local(0), arguments, span: definition.span().clone() };
             Typed::new(Expr::Stored(Box::new(access)), signature.result)
         });

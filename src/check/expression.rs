@@ -1,7 +1,7 @@
 //! Infers the types of expressions, and lowers them to the IR.
 
 use super::effects::Moment;
-use super::ir::{Binder, Expr, Fold};
+use super::ir::{Binder, Expr, Fold, Operand};
 use super::scope::{Scope, Typed};
 use super::types::{Scalar, Type};
 use crate::diagnostic::{Diagnostic, Span};
@@ -128,8 +128,7 @@ impl<'a> Scope<'_, 'a> {
             Operator::Or => Expr::Any(operands.map(|operand| self.expect_flag(operand)).collect()),
             Operator::Is | Operator::IsNot => self.equality(first, *operator, second),
             Operator::Less | Operator::AtMost | Operator::More | Operator::AtLeast => {
-                let pair = [first, second]
-                    .map(|operand| self.comparison_operand(|scope| scope.expect_number(operand)));
+                let pair = [first, second].map(|operand| self.expect_operand(operand, Type::NUMBER));
                 Expr::Compare(*operator, Box::new(pair))
             }
             Operator::In => self.membership(first, second),
@@ -138,38 +137,49 @@ impl<'a> Scope<'_, 'a> {
         })
     }
 
+    fn expect_operand(&mut self, operand: &'a ast::Expr, expected: Type) -> Operand {
+        let (operand, _) = self.comparison_operand(|scope| scope.expect(operand, expected));
+        operand
+    }
+
     fn equality(&mut self, first: &'a ast::Expr, operator: Operator, second: &'a ast::Expr) -> Expr {
-        let (left, left_may_roll) = self.comparison_operand(|scope| scope.infer(first));
-        if left.ty.list {
+        let (left, ty) = self.comparison_operand(|scope| scope.infer(first));
+        if ty.list {
             let error = Diagnostic::error("wrong_type", "lists cannot be compared")
-                .at(&first.span, self.checker.describe(left.ty));
+                .at(&first.span, self.checker.describe(ty));
             return self.report(error.help("ask with `any(...)`, `count(...)` or `in`")).expr;
         }
-        let right = self.comparison_operand(|scope| scope.expect(second, left.ty).expr);
-        Expr::Compare(operator, Box::new([(left.expr, left_may_roll), right]))
+        let right = self.expect_operand(second, ty);
+        Expr::Compare(operator, Box::new([left, right]))
     }
 
     /// Lowers `NEEDLE in LIST` to `any(n is e for n in [NEEDLE] for e in LIST)`. Binding the needle first rolls
     /// its dice once, and not once for each element.
     fn membership(&mut self, needle: &'a ast::Expr, list: &'a ast::Expr) -> Expr {
-        let (typed, needle_may_roll) = self.comparison_operand(|scope| scope.infer(needle));
-        let ty = self.unify(typed.ty, typed.ty.element(), needle);
-        let (elements, list_may_roll) = match &list.kind {
+        let (sought, ty) = self.comparison_operand(|scope| scope.infer(needle));
+        let ty = self.unify(ty, ty.element(), needle);
+        let elements = match &list.kind {
             ExprKind::List(items) if matches!(ty.scalar, Scalar::Choice(_)) => {
                 self.checker.types.record(&list.span, Type::list(ty.scalar));
-                (Expr::List(items.iter().map(|item| self.listed_option(item, ty)).collect()), false)
+                let options = items.iter().map(|item| self.listed_option(item, ty)).collect();
+                Operand::without_dice(Expr::List(options))
             }
-            _ => self.comparison_operand(|scope| scope.expect(list, Type::list(ty.scalar)).expr),
+            _ => self.expect_operand(list, Type::list(ty.scalar)),
         };
         let (needle_local, element_local) = (self.new_local(), self.new_local());
         let for_each = |local, list, result| {
             Expr::Each(Box::new((Binder { local, of: ty.scalar, list, filter: None }, result)))
         };
-        let pair =
-            [(Expr::Local(needle_local), needle_may_roll), (Expr::Local(element_local), list_may_roll)];
+        let pair = [
+            Operand { expr: Expr::Local(needle_local), ..sought },
+            Operand { expr: Expr::Local(element_local), ..elements },
+        ];
         let is_equal = Expr::Compare(Operator::Is, Box::new(pair));
-        let tests =
-            for_each(needle_local, Expr::List(vec![typed.expr]), for_each(element_local, elements, is_equal));
+        let tests = for_each(
+            needle_local,
+            Expr::List(vec![sought.expr]),
+            for_each(element_local, elements.expr, is_equal),
+        );
         Expr::Fold(Fold::Any, Box::new(tests), list.span.clone())
     }
 

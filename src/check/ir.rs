@@ -103,9 +103,29 @@ pub struct Access {
     pub id: DefId,
     /// The combat, if the definition has no owner.
     pub owner: Expr,
-    /// Each argument, with whether it rolls dice.
-    pub arguments: Vec<(Expr, bool)>,
+    pub arguments: Vec<Argument>,
     pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub expr: Expr,
+    /// Whether it rolls dice, and so is evaluated only if the definition reads it.
+    pub rolls: bool,
+}
+
+/// One side of a comparison.
+#[derive(Clone, Debug)]
+pub struct Operand {
+    pub expr: Expr,
+    /// See `Effects::may_be_roll`.
+    pub may_be_roll: bool,
+}
+
+impl Operand {
+    pub fn without_dice(expr: Expr) -> Self {
+        Self { expr, may_be_roll: false }
+    }
 }
 
 /// Every scalar is an integer: a flag is 0 or 1, and an option, side, unit or fighter is its index.
@@ -142,8 +162,7 @@ pub enum Expr {
     All(Vec<Expr>),
     /// `or`, which stops at the first `yes`.
     Any(Vec<Expr>),
-    /// Each operand comes with its `Effects::may_be_roll`.
-    Compare(Operator, Box<[(Expr, bool); 2]>),
+    Compare(Operator, Box<[Operand; 2]>),
     /// Operators of one precedence, applied from left to right.
     Arithmetic {
         first: Box<Expr>,

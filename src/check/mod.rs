@@ -29,7 +29,7 @@ mod types;
 pub use analysis::Analysis;
 pub use builtin::{Function, OTHER, built_in_member_type, built_in_names};
 pub use effects::Moment;
-pub use ir::{Access, Best, Binder, Body, Clause, Expr, Fold, Fragment, Navigation};
+pub use ir::{Access, Argument, Best, Binder, Body, Clause, Expr, Fold, Fragment, Navigation, Operand};
 pub use program::{Program, Stored, TableCell};
 pub use query::Query;
 pub use scope::Participants;

@@ -2,7 +2,7 @@
 
 use super::builtin::{Function, SUBJECTS, built_in_member, is_built_in};
 use super::effects::Effects;
-use super::ir::{Access, Expr, Navigation};
+use super::ir::{Access, Argument, Expr, Navigation};
 use super::program::Signature;
 use super::scope::{Scope, Typed};
 use super::suggest::path_between;
@@ -223,7 +223,7 @@ impl<'a> Scope<'_, 'a> {
         for (argument, expected) in arguments.iter().zip(&signature.parameters) {
             let (typed, effects) = self.isolate_effects(|scope| scope.expect(argument, *expected));
             self.effects.merge(&effects);
-            lowered.push((typed.expr, effects.dice.is_some()));
+            lowered.push(Argument { expr: typed.expr, rolls: effects.dice.is_some() });
         }
         if signature.effects.dice.take().is_some() {
             self.record_roll(&expr.span);

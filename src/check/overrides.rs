@@ -10,7 +10,7 @@
 
 use std::sync::Arc;
 
-use super::ir::Expr;
+use super::ir::{Expr, Operand};
 use super::scope::{ClauseField, Scope, Typed, VersionId};
 use super::types::Type;
 use crate::diagnostic::{Diagnostic, Span};
@@ -277,7 +277,7 @@ impl Scope<'_, '_> {
         Some(match (a.expr, b.expr) {
             (Expr::Constant(a), Expr::Constant(b)) => Expr::Constant((a != b).into()),
             _ if a.ty.list => YES,
-            (a, b) => Expr::Compare(Operator::IsNot, Box::new([(a, false), (b, false)])),
+            (a, b) => Expr::Compare(Operator::IsNot, Box::new([a, b].map(Operand::without_dice))),
         })
     }
 

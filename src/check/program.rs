@@ -76,7 +76,7 @@ impl Best {
         self.keys.iter().find_map(|key| {
             let Expr::Read(access) = key else { return None };
             // A relation is about the thing at its far end, and any other fact about its owner.
-            let about = access.arguments.first().map_or(&access.owner, |(other, _)| other);
+            let about = access.arguments.first().map_or(&access.owner, |other| &other.expr);
             let is_candidate = matches!(about, Expr::Local(local) if *local == self.binder.local);
             let is_fact = program.rulebook.definitions[access.id].kind() == Kind::Fact;
             (is_fact && is_candidate && !program.rulebook.is_shadowed(access.id)).then_some(access.id)

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::builtin::OTHER;
 use super::checker::Checker;
 use super::effects::{Effects, Moment};
-use super::ir::{Body, Expr, Lazy, Navigation};
+use super::ir::{Body, Expr, Lazy, Navigation, Operand};
 use super::types::Type;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::layer::{DefId, Definition, Labelled, Version};
@@ -187,11 +187,11 @@ impl<'c, 'a> Scope<'c, 'a> {
         (result, std::mem::replace(&mut self.effects, outer))
     }
 
-    /// Checks one operand of a comparison, and also returns whether it may be a roll.
-    pub fn comparison_operand<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (T, bool) {
-        let (result, effects) = self.isolate_effects(check);
+    /// Checks one operand of a comparison.
+    pub fn comparison_operand(&mut self, check: impl FnOnce(&mut Self) -> Typed) -> (Operand, Type) {
+        let (Typed { expr, ty }, effects) = self.isolate_effects(check);
         self.effects.merge(&effects);
-        (result, effects.may_be_roll())
+        (Operand { expr, may_be_roll: effects.may_be_roll() }, ty)
     }
 
     /// Wraps an expression so that it is evaluated at most once, however often it is read.

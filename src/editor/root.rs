@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Diagnostics, Source};
 use crate::load::{self, Loader, Stack, shipped};
+use crate::syntax::Examples;
 use crate::syntax::token::{TokenKind, tokens};
 
 /// How many times to try loading, each time without the lines that stopped the last try.
@@ -41,7 +42,7 @@ pub fn stack(loader: &dyn Loader, root: &str) -> Option<Stack> {
     }
     for _ in 0..ATTEMPTS {
         let mut diagnostics = Diagnostics::default();
-        if let Some(stack) = load::load(&[root.to_owned()], &overlay, &mut diagnostics) {
+        if let Some(stack) = load::load(&[root.to_owned()], Examples::Parse, &overlay, &mut diagnostics) {
             return Some(stack);
         }
         for (span, _) in diagnostics.iter().filter_map(|diagnostic| diagnostic.labels().first()) {

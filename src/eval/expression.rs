@@ -2,7 +2,7 @@
 
 use super::navigation::source_of;
 use super::{Evaluator, Fault, Frame, ListItem, Value};
-use crate::check::Expr;
+use crate::check::{Expr, Operand};
 use crate::diagnostic::Span;
 use crate::limits;
 use crate::syntax::ast::{Operator, Thing};
@@ -86,13 +86,9 @@ impl<'p> Evaluator<'p> {
 
     /// Each operand comes with whether it may be a roll.
     #[inline(never)]
-    fn eval_comparison(
-        &mut self,
-        operator: Operator,
-        [(a, a_may_be_roll), (b, b_may_be_roll)]: &'p [(Expr, bool); 2],
-        frame: Frame<'p>,
-    ) -> Term {
-        let operands = [(self.eval(a, frame), *a_may_be_roll), (self.eval(b, frame), *b_may_be_roll)];
+    fn eval_comparison(&mut self, operator: Operator, [a, b]: &'p [Operand; 2], frame: Frame<'p>) -> Term {
+        let operands =
+            [(self.eval(&a.expr, frame), a.may_be_roll), (self.eval(&b.expr, frame), b.may_be_roll)];
         let [a, b] = self.terms_to_compare(operands);
         match operator {
             Operator::Is => self.graph.compare(Op::Equal, a, b),

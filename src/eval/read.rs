@@ -3,7 +3,7 @@
 use super::frame::Local;
 use super::trace::Subject;
 use super::{Evaluator, Fault, Frame, ListItem, Value};
-use crate::check::{Access, Moment, Stored, Type};
+use crate::check::{Access, Argument, Moment, Stored, Type};
 use crate::combat::FactSlot;
 use crate::diagnostic::Span;
 use crate::layer::DefId;
@@ -50,7 +50,7 @@ impl<'p> Evaluator<'p> {
         // Facts, outcomes and tables need their arguments at once.
         let is_lazy = self.program.checked[access.id].stored.is_none()
             && self.program.checked[access.id].cells.is_empty();
-        let argument = |(expr, rolls): &'p (_, bool)| {
+        let argument = |Argument { expr, rolls }: &'p Argument| {
             if *rolls && is_lazy {
                 Local::Thunk { expr, frame, scope: self.graph.scope }
             } else {
@@ -192,7 +192,7 @@ impl<'p> Evaluator<'p> {
     #[inline(never)]
     pub(super) fn eval_stored(&mut self, access: &'p Access, frame: Frame<'p>) -> Value {
         let owner = self.eval_term(&access.owner, frame).number().unwrap_or(0) as usize;
-        let other = access.arguments.first().map(|(other, _)| self.eval_term(other, frame));
+        let other = access.arguments.first().map(|other| self.eval_term(&other.expr, frame));
         self.read_stored_towards(access.id, owner, other, frame.moment, &access.span)
     }
 
@@ -201,7 +201,7 @@ impl<'p> Evaluator<'p> {
     pub(super) fn eval_given(&mut self, access: &'p Access, frame: Frame<'p>) -> Value {
         let Some(stored) = self.program.checked[access.id].stored else { return Value::One(NO) };
         let owner = self.eval_term(&access.owner, frame);
-        let other = access.arguments.first().map_or(NO, |(other, _)| self.eval_term(other, frame));
+        let other = access.arguments.first().map_or(NO, |other| self.eval_term(&other.expr, frame));
         self.cases(stored.owner, owner, &mut |evaluator, owner| {
             evaluator.cases(stored.per.unwrap_or(Thing::Combat), other, &mut |evaluator, other| {
                 let slot = FactSlot::new(evaluator.program, access.id, owner, other);

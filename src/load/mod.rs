@@ -20,6 +20,7 @@ pub use path::beside;
 pub use stack::{Layer, ResolvedPath, Stack};
 
 use crate::diagnostic::Diagnostics;
+use crate::syntax::Examples;
 use crate::syntax::token::is_blank;
 use builder::StackBuilder;
 use prefetch::Prefetcher;
@@ -28,18 +29,13 @@ use prefetch::Prefetcher;
 pub const CORE: &str = "core";
 
 /// Loads rulesets, each a shipped name or a path. Returns `None` if a file is missing or unusable.
-pub fn load(names: &[String], loader: &dyn Loader, diagnostics: &mut Diagnostics) -> Option<Stack> {
-    load_some(names, true, loader, diagnostics)
-}
-
-/// Like [`load`], but skips the examples in shipped files unless `with_examples` is set, which saves parsing them.
-pub fn load_some(
+pub fn load(
     names: &[String],
-    with_examples: bool,
+    shipped_examples: Examples,
     loader: &dyn Loader,
     diagnostics: &mut Diagnostics,
 ) -> Option<Stack> {
-    let mut builder = StackBuilder::new(loader, Prefetcher::new(with_examples), diagnostics);
+    let mut builder = StackBuilder::new(loader, Prefetcher::new(shipped_examples), diagnostics);
     // Every root is loaded even after one has failed, so that all their errors are reported.
     let roots: Vec<Option<usize>> = names.iter().map(|name| builder.load_root(name)).collect();
     let roots: Vec<usize> = roots.into_iter().collect::<Option<_>>()?;

@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use super::{Loader, shipped};
 use crate::diagnostic::{Diagnostics, Source};
 use crate::parallel::in_parallel;
-use crate::syntax::{self, ast::Item};
+use crate::syntax::{self, Examples, ast::Item};
 
 /// Parses a shipped file together with all that it seems to depend on, and keeps those results until needed.
 pub struct Prefetcher {
-    with_examples: bool,
+    examples: Examples,
     files: Vec<PrefetchedFile>,
 }
 
@@ -20,8 +20,8 @@ struct PrefetchedFile {
 }
 
 impl Prefetcher {
-    pub fn new(with_examples: bool) -> Self {
-        Self { with_examples, files: Vec::new() }
+    pub fn new(examples: Examples) -> Self {
+        Self { examples, files: Vec::new() }
     }
 
     /// Returns the items of a shipped file. Syntax errors are reported only for files that are asked for.
@@ -40,7 +40,7 @@ impl Prefetcher {
                 diagnostics.append(errors);
                 items
             }
-            None => syntax::parse_some(source, self.with_examples, diagnostics),
+            None => syntax::parse_items(source, self.examples, diagnostics),
         }
     }
 
@@ -64,7 +64,7 @@ impl Prefetcher {
         batch.sort_by_key(|source| Reverse(source.text().len()));
         let results = in_parallel(batch.len(), |index| {
             let mut errors = Diagnostics::default();
-            let items = syntax::parse_some(&batch[index], self.with_examples, &mut errors);
+            let items = syntax::parse_items(&batch[index], self.examples, &mut errors);
             (items, errors)
         });
         for (source, result) in batch.into_iter().zip(results) {

@@ -150,7 +150,7 @@ fn candidate_slots<'p>(
 ) -> Vec<(Term, FactSlot)> {
     let Some(stored) = evaluator.program.checked[place.id].stored else { return Vec::new() };
     let owner = evaluator.eval_term(&place.owner, frame);
-    let other = place.arguments.first().map_or(NO, |(other, _)| evaluator.eval_term(other, frame));
+    let other = place.arguments.first().map_or(NO, |other| evaluator.eval_term(&other.expr, frame));
     let others = evaluator.candidates(stored.per.unwrap_or(Thing::Combat), other);
     let mut slots = Vec::new();
     for (is_owner, owner) in evaluator.candidates(stored.owner, owner) {

@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostics, Source};
 use crate::layer::{self, Origin, Switch};
 use crate::load::{self, Loader, Stack, shipped};
 use crate::results::Identity;
+use crate::syntax::Examples;
 
 /// Which rulesets to combine, and which of their groups to switch on or off.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,8 +48,8 @@ impl Selection {
 /// Options for [`Rules::load_with`]. The default is what [`Rules::load`] does.
 #[derive(Clone, Copy, Default)]
 pub struct LoadOptions {
-    /// Saves time by not parsing the examples in shipped files, which running a combat does not need.
-    pub skip_shipped_examples: bool,
+    /// Whether to parse the examples in shipped files. Those in users' files are always parsed.
+    pub shipped_examples: Examples,
     /// Returns rules even if they have errors, which are then among their warnings. Such rules must not be run.
     pub allow_errors: bool,
 }
@@ -94,8 +95,7 @@ impl Rules {
         let mut diagnostics = Diagnostics::default();
         let default = [shipped::DEFAULT.to_owned()];
         let names = if selection.names.is_empty() { &default[..] } else { &selection.names };
-        let Some(stack) = load::load_some(names, !options.skip_shipped_examples, loader, &mut diagnostics)
-        else {
+        let Some(stack) = load::load(names, options.shipped_examples, loader, &mut diagnostics) else {
             return Err(diagnostics);
         };
         layer::check_size(&stack)?;

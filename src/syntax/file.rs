@@ -9,6 +9,15 @@ use super::{chunk, recovery};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::limits;
 
+/// What to do with a file's examples. They are a third of a shipped file, and no combat needs them.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Examples {
+    #[default]
+    Parse,
+    /// This is only an optimisation, so an example that is laid out unusually may be parsed anyway.
+    Skip,
+}
+
 /// Parses a rule file. Broken declarations are reported and left out.
 pub fn parse(source: &Source, diagnostics: &mut Diagnostics) -> Vec<Item> {
     if is_another_format(source.text()) {
@@ -18,8 +27,7 @@ pub fn parse(source: &Source, diagnostics: &mut Diagnostics) -> Vec<Item> {
         diagnostics.push(error.help(help));
         return Vec::new();
     }
-    let with_examples = true;
-    parse_some(source, with_examples, diagnostics)
+    parse_items(source, Examples::Parse, diagnostics)
 }
 
 /// Whether a text looks like a combat file, JSON or a web page.
@@ -28,11 +36,8 @@ fn is_another_format(text: &str) -> bool {
     (begins_as_toml && text.contains("[[unit]]")) || text.starts_with(['{', '<'])
 }
 
-/// Parses a text that is known to be a rule file, optionally skipping its examples.
-///
-/// Examples are a third of a shipped file, and no combat needs them. Skipping is only an optimisation, so an
-/// example that is laid out unusually may be parsed anyway.
-pub fn parse_some(source: &Source, with_examples: bool, diagnostics: &mut Diagnostics) -> Vec<Item> {
+/// Parses a text that is known to be a rule file.
+pub fn parse_items(source: &Source, examples: Examples, diagnostics: &mut Diagnostics) -> Vec<Item> {
     let text = source.text();
     if text.len() > limits::RULE_BYTES {
         let message =
@@ -41,7 +46,7 @@ pub fn parse_some(source: &Source, with_examples: bool, diagnostics: &mut Diagno
             .push(Diagnostic::error("limit", message).help("split it into several files with `include`"));
         return Vec::new();
     }
-    let is_skipped = |range: &Range<usize>| !with_examples && is_example(&text[range.clone()]);
+    let is_skipped = |range: &Range<usize>| examples == Examples::Skip && is_example(&text[range.clone()]);
     let mut items = Vec::new();
     for mut chunk in chunk::split(source, diagnostics) {
         if is_skipped(&chunk.range) {

@@ -32,6 +32,6 @@ pub mod token;
 
 pub use build::{OVER_LISTS, parse_expression, too_many_cells};
 pub use dash::{CANNOT, DASH_NUMBER, is_dash};
-pub use file::{parse, parse_some};
+pub use file::{Examples, parse, parse_items};
 pub use format::format;
 pub use print::commas;

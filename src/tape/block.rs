@@ -67,7 +67,7 @@ impl Graph {
         let (times, each) = (self.interval(count), self.interval(result));
         let corners = [times.low, times.high]
             .map(|n| [each.low, each.high].map(|value| i128::from(n) * i128::from(value)));
-        let interval = Interval::enclosing(corners.as_flattened(), each.may_fail);
+        let interval = Interval::enclosing(corners.as_flattened()).or_failing(each.may_fail);
         let (op, inputs) = self.close_scope(DiceOpKind::Sum, count, &[result], overrun);
         self.add_draw(op, inputs, &[interval])[0]
     }

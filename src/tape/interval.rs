@@ -35,11 +35,16 @@ impl Interval {
 
     /// Returns the smallest interval that contains `values`. A value beyond the limit on numbers is an overflow,
     /// so it is clamped and sets `may_fail`.
-    pub(super) fn enclosing(values: &[i128], may_fail: bool) -> Self {
+    pub(super) fn enclosing(values: &[i128]) -> Self {
         let (low, high) = (values.iter().min().unwrap_or(&0), values.iter().max().unwrap_or(&0));
         let limit = i128::from(NUMBER);
         let clamp = |bound: &i128| (*bound).clamp(-limit, limit) as i64;
-        Self { low: clamp(low), high: clamp(high), may_fail: may_fail || *low < -limit || *high > limit }
+        Self { low: clamp(low), high: clamp(high), may_fail: *low < -limit || *high > limit }
+    }
+
+    /// Adds another reason why the operation may fail.
+    pub(super) fn or_failing(self, may_fail: bool) -> Self {
+        Self { may_fail: self.may_fail || may_fail, ..self }
     }
 
     /// Bounds the result of an arithmetic operation. `may_fail` says only whether the operation itself can fail,
@@ -49,18 +54,20 @@ impl Interval {
         let [a, b, c, d] = [left.low, left.high, right.low, right.high].map(i128::from);
         let may_divide_by_zero = c <= 0 && 0 <= d;
         match op {
-            Op::Add => Self::enclosing(&[a + c, b + d], false),
-            Op::Subtract => Self::enclosing(&[a - d, b - c], false),
-            Op::Multiply => Self::enclosing(&[a * c, a * d, b * c, b * d], false),
+            Op::Add => Self::enclosing(&[a + c, b + d]),
+            Op::Subtract => Self::enclosing(&[a - d, b - c]),
+            Op::Multiply => Self::enclosing(&[a * c, a * d, b * c, b * d]),
             Op::Divide if c >= 0 => {
                 let (c, d) = (c.max(1), d.max(1));
                 let corners = [a.div_euclid(c), a.div_euclid(d), b.div_euclid(c), b.div_euclid(d)];
-                Self::enclosing(&corners, may_divide_by_zero)
+                Self::enclosing(&corners).or_failing(may_divide_by_zero)
             }
-            Op::Divide => Self::enclosing(&[a, b, -a, -b], may_divide_by_zero),
-            Op::Remainder => Self::enclosing(&[(c + 1).min(0), (d - 1).max(0)], may_divide_by_zero),
-            Op::Min => Self::enclosing(&[a.min(c), b.min(d)], false),
-            _ => Self::enclosing(&[a.max(c), b.max(d)], false),
+            Op::Divide => Self::enclosing(&[a, b, -a, -b]).or_failing(may_divide_by_zero),
+            Op::Remainder => {
+                Self::enclosing(&[(c + 1).min(0), (d - 1).max(0)]).or_failing(may_divide_by_zero)
+            }
+            Op::Min => Self::enclosing(&[a.min(c), b.min(d)]),
+            _ => Self::enclosing(&[a.max(c), b.max(d)]),
         }
     }
 

@@ -14,6 +14,7 @@ use crate::report::comparison::Comparison;
 use crate::report::page::Printable;
 use crate::results::Heading;
 use crate::run::{Combat, LoadOptions, Options, Rules, Selection};
+use crate::syntax::Examples;
 
 /// A random seed is below this, so that it is short enough to type back in.
 const SEED_LIMIT: u64 = 1_000_000;
@@ -186,7 +187,8 @@ impl<'a> CombatRunner<'a> {
         if let Some((_, rules)) = self.cache.iter().find(|(cached, _)| *cached == selection) {
             return rules.clone();
         }
-        let options = LoadOptions { skip_shipped_examples: !self.needs_examples, ..LoadOptions::default() };
+        let shipped_examples = if self.needs_examples { Examples::Parse } else { Examples::Skip };
+        let options = LoadOptions { shipped_examples, ..LoadOptions::default() };
         let rules = Rules::load_with(&selection, &DiskLoader, options);
         // Leaked on purpose: the process ends soon, which frees the rules far more quickly than dropping them.
         std::mem::forget(rules.clone());

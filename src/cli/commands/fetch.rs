@@ -9,6 +9,7 @@ use crate::diagnostic::Diagnostics;
 use crate::load;
 use crate::report::page::{BOLD, DIM, GOOD, PLAIN, Page, Printable, cell};
 use crate::results::FORMAT;
+use crate::syntax::Examples;
 
 /// How many digits of a commit's hash are printed.
 const SHORT_HASH: usize = 8;
@@ -24,7 +25,7 @@ pub fn fetch(args: &FetchArgs, terminal: &mut Terminal) -> Result<(), Diagnostic
     let policy = if args.update { PinPolicy::Update } else { PinPolicy::Keep };
     let fetcher = Fetcher::new(policy, terminal.progress_bar("Fetching"));
     let mut diagnostics = Diagnostics::default();
-    load::load(std::slice::from_ref(&args.pack), &fetcher, &mut diagnostics);
+    load::load(std::slice::from_ref(&args.pack), Examples::Parse, &fetcher, &mut diagnostics);
     let pending = fetcher.finish(&mut diagnostics);
     terminal.report(&diagnostics.checked()?);
     let locks = pending.into_iter().map(PendingLock::save).collect::<Result<_, _>>()?;
