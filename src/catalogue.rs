@@ -85,7 +85,7 @@ impl Printable for Catalogue {
         write_section(page, "What they build on", self.rulesets.iter().filter(|entry| !entry.playable));
         write_section(page, "Cookbook packs", self.cookbook.iter());
         let hint = "Name one with `--rules`. A ruleset also has the optional rules of those that it extends.";
-        page.say(0, hint, DIM);
+        page.paragraph(0, hint, DIM);
     }
 }
 
@@ -99,8 +99,8 @@ fn write_section<'a>(page: &mut Page, title: &str, entries: impl Iterator<Item =
         }
     }
     if !rows.is_empty() {
-        page.say(0, title, BOLD);
+        page.paragraph(0, title, BOLD);
         page.table(2, &rows);
-        page.gap();
+        page.blank_line();
     }
 }

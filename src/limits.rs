@@ -17,17 +17,17 @@ pub const FETCHED_BYTES: usize = 32 << 20;
 #[cfg(feature = "cli")]
 pub const FETCHED_FILES: usize = 4096;
 /// Tokens in all the files of one ruleset, other than the shipped ones.
-pub const WORDS: usize = 400_000;
+pub const TOKENS: usize = 400_000;
 /// Declarations, amendments, groups and examples in one ruleset.
 pub const DECLARATIONS: usize = 10_000;
 /// Items of one kind in a ruleset: its bonuses, its steps, the places in its sequence, or all its options.
-pub const KIND: usize = 1_000;
+pub const ITEMS_OF_A_KIND: usize = 1_000;
 /// Parameters of one value, and names after one `for each`.
 pub const NAMES: usize = 32;
 /// Characters in a name or a title.
-pub const NAME_LETTERS: usize = 200;
+pub const NAME_CHARS: usize = 200;
 /// Characters in a `source` note, which is copied into results.
-pub const SOURCE_LETTERS: usize = 2_000;
+pub const SOURCE_CHARS: usize = 2_000;
 /// Length of a chain of `extends` and `include`.
 pub const FILE_DEPTH: usize = 32;
 /// Depth of brackets, `if`s and dots.
@@ -72,7 +72,7 @@ pub const NOUNS: usize = 20_000;
 pub const DIAGNOSTICS: usize = 100;
 
 /// Runs one level of a recursion whose depth the input decides, first growing the stack if it is nearly full.
-pub fn deeper<T>(level: impl FnOnce() -> T) -> T {
+pub fn ensure_stack<T>(level: impl FnOnce() -> T) -> T {
     #[cfg(not(target_family = "wasm"))]
     return stacker::maybe_grow(256 << 10, 4 << 20, level);
     #[cfg(target_family = "wasm")]

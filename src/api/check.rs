@@ -66,6 +66,6 @@ impl Printable for CheckReport {
         } else {
             format!("{} and {}", counted(self.errors, "error"), counted(self.warnings, "warning"))
         };
-        page.say(0, format!("{}: {summary}.", self.checked), if self.passed() { GOOD } else { BAD });
+        page.paragraph(0, format!("{}: {summary}.", self.checked), if self.passed() { GOOD } else { BAD });
     }
 }

@@ -38,7 +38,7 @@ macro_rules! impl_text {
         impl $report {
             /// Returns the command's text, wrapped to `width` columns, with or without terminal colours.
             pub fn render(&self, width: usize, colour: bool) -> String {
-                Page::of(self, width, colour)
+                Page::render(self, width, colour)
             }
         }
 

@@ -90,7 +90,7 @@ impl Rules {
             examples.push(ExampleResult {
                 title: example.title.text.clone(),
                 group: origin.group.map(|group| rulebook.groups[group].syntax.name.text.clone()),
-                place: example.title.span.place(),
+                place: example.title.span.file_and_line(),
                 passed: result.is_ok(),
                 errors: result.err().unwrap_or_default(),
             });
@@ -139,17 +139,21 @@ impl TestReport {
 
 impl Printable for TestReport {
     fn write(&self, page: &mut Page) {
-        page.say(0, self.rules.described(), BOLD);
+        page.paragraph(0, self.rules.full_label(), BOLD);
         for example in &self.examples {
             let status = if example.passed { cell("ok      ", GOOD) } else { cell("FAILED  ", BAD) };
             let group = example.group.as_ref().map(|group| format!("  ({group})")).unwrap_or_default();
             page.line(2, &[status, cell(&example.title, PLAIN), cell(group, DIM)]);
         }
         match (self.passed, self.failed) {
-            (0, 0) => page.say(0, "It has no examples.", BOLD),
-            (passed, 0) => page.say(0, format!("{} passed.", counted(passed, "example")), GOOD),
+            (0, 0) => page.paragraph(0, "It has no examples.", BOLD),
+            (passed, 0) => page.paragraph(0, format!("{} passed.", counted(passed, "example")), GOOD),
             (passed, failed) => {
-                page.say(0, format!("{} failed, and {passed} passed.", counted(failed, "example")), BAD);
+                page.paragraph(
+                    0,
+                    format!("{} failed, and {passed} passed.", counted(failed, "example")),
+                    BAD,
+                );
             }
         }
         if let Some(coverage) = &self.coverage {

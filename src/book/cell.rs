@@ -6,9 +6,9 @@ use crate::diagnostic::words::joined;
 use crate::diagnostic::{Diagnostics, Source};
 use crate::english::range;
 use crate::example::{Variants, check_budget};
-use crate::layer::{DefId, Key, Labelled};
+use crate::layer::{ClauseHistory, DefId, Key};
 use crate::run::{Combat, CombatFile, Options, OutcomeSource, Rules};
-use crate::syntax::ast::{Covers, Expr, ExprKind, Kind, Template, Verb};
+use crate::syntax::ast::{Expr, ExprKind, HeadingPattern, Kind, Template, Verb};
 use crate::syntax::{DASH_NUMBER, commas, parse_expression};
 
 /// The evaluator needs some combat, even for a value that reads nothing from it.
@@ -42,7 +42,7 @@ impl<'a> CellReader<'a> {
     }
 
     /// Returns the cell for one case of each parameter, if there is one.
-    pub fn read(&self, cases: &[&Covers]) -> Option<String> {
+    pub fn read(&self, cases: &[&HeadingPattern]) -> Option<String> {
         let definition = self.program.rulebook.definitions.get(self.key)?;
         if definition.kind() != Kind::Table {
             return self.evaluate(cases);
@@ -52,18 +52,18 @@ impl<'a> CellReader<'a> {
     }
 
     /// Calls the value. Each case is a single number, so its heading serves as the argument.
-    fn evaluate(&self, cases: &[&Covers]) -> Option<String> {
+    fn evaluate(&self, cases: &[&HeadingPattern]) -> Option<String> {
         let combat = self.combat.as_ref()?;
         check_budget(&combat.budget, self.effort).ok()?;
         let arguments = commas(cases.iter().map(|case| case_heading(case)));
         let source = Source::new("", format!("{}({arguments})", self.key));
         let call = parse_expression(&source, 0..source.text().len(), &mut Diagnostics::default())?;
         let query = self.program.query(&call, Type::NUMBER, &combat.roster).ok()?;
-        let mut evaluator = combat.run_context(OutcomeSource::File, &Options::default()).first();
-        let value = evaluator.ask(&query);
+        let mut evaluator = combat.run_context(OutcomeSource::File, &Options::default()).first_round();
+        let value = evaluator.eval_query(&query);
         let number = value.term().number()?;
-        evaluator.within_limits().ok()?;
-        Some(if value.is_cannot() || (self.is_target && number >= DASH_NUMBER) {
+        evaluator.check_budget().ok()?;
+        Some(if value.is_out_of_reach() || (self.is_target && number >= DASH_NUMBER) {
             DASH.to_owned()
         } else if self.is_target {
             format!("{number}+")
@@ -74,11 +74,11 @@ impl<'a> CellReader<'a> {
 }
 
 /// The heading of the row or column for a case.
-pub fn case_heading(case: &Covers) -> String {
+pub fn case_heading(case: &HeadingPattern) -> String {
     match case {
-        Covers::Range(bounds) => range(*bounds),
-        Covers::Any(literals) => joined(literals, "or").replace('_', " "),
-        Covers::Otherwise => "anything else".to_owned(),
+        HeadingPattern::Range(bounds) => range(*bounds),
+        HeadingPattern::Any(literals) => joined(literals, "or").replace('_', " "),
+        HeadingPattern::Otherwise => "anything else".to_owned(),
     }
 }
 
@@ -89,7 +89,11 @@ pub fn case_heading(case: &Covers) -> String {
 fn is_written_as_target(program: &Program, value: DefId) -> bool {
     let definitions = &program.rulebook.definitions;
     let clauses_of = |id: DefId| {
-        definitions[id].clauses.iter().flat_map(Labelled::standing).map(|version| &version.clause)
+        definitions[id]
+            .clauses
+            .iter()
+            .flat_map(ClauseHistory::standing_versions)
+            .map(|version| &version.clause)
     };
     let value_name = definitions[value].name();
     let is_call_of_value =
@@ -99,7 +103,8 @@ fn is_written_as_target(program: &Program, value: DefId) -> bool {
             .any(|clause| clause.verb == Verb::Gives && clause.amount.as_ref().is_some_and(is_call_of_value))
     };
     let has_plus = |words: &Template| ["}+", "|+}"].iter().any(|plus| words.to_string().contains(plus));
-    let writes_plus = |id: &DefId| clauses_of(*id).any(|clause| clause.words.as_ref().is_some_and(has_plus));
+    let writes_plus =
+        |id: &DefId| clauses_of(*id).any(|clause| clause.message.as_ref().is_some_and(has_plus));
     let mut reads = program.rulebook.ids().filter(writes_plus).flat_map(|id| &program.checked[id].reads);
     reads.any(|(read, _)| *read == value || gives_value(*read))
 }

@@ -9,7 +9,7 @@ use super::markup::{badge, plain, step_position, step_title};
 use crate::diagnostic::words::joined;
 use crate::diff::changes::{Action, EditTarget, Patch, RuleEdit, changes};
 use crate::english::Phrase;
-use crate::layer::{DefId, Origin, Space};
+use crate::layer::{DefId, Namespace, Origin};
 
 /// The definitions that one patch edits, sorted by how the chapter presents them.
 #[derive(Default)]
@@ -125,7 +125,7 @@ impl BookWriter<'_> {
             };
             if !self.entries[id].is_new || edit.action != Action::Added {
                 edited.amended.insert(id);
-            } else if matches!(key.space, Space::Step | Space::Bonus) {
+            } else if matches!(key.namespace, Namespace::Step | Namespace::Bonus) {
                 edited.new_rules.insert(id);
             } else {
                 new_term_ids.insert(id);

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::BookWriter;
 use super::location::{Location, supporting_terms};
 use super::markup::{anchor, is_blank};
-use crate::layer::{DefId, Space};
+use crate::layer::{DefId, Namespace};
 use crate::syntax::ast::{Annotation, Kind};
 
 impl BookWriter<'_> {
@@ -16,7 +16,7 @@ impl BookWriter<'_> {
             .rulebook
             .sequence
             .iter()
-            .map(|step| self.rulebook.find(Space::Step, None, &step.text))
+            .map(|step| self.rulebook.find(Namespace::Step, None, &step.text))
             .collect();
         if !self.rules.program().is_scored() {
             steps.retain(Option::is_some);

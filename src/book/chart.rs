@@ -12,7 +12,7 @@ use crate::diagnostic::words::{joined, title_from};
 use crate::example::Variants;
 use crate::layer::{DefId, Definition};
 use crate::run::Rules;
-use crate::syntax::ast::{Bounds, Covers, Kind};
+use crate::syntax::ast::{Bounds, HeadingPattern, Kind};
 
 /// The arguments for which a value is charted.
 const ARGUMENTS: RangeInclusive<i64> = 1..=10;
@@ -40,7 +40,7 @@ struct ChartCell {
 
 /// The row for one case of the first parameter, before rows are dropped and merged.
 struct CaseRow<'a> {
-    case: &'a Covers,
+    case: &'a HeadingPattern,
     cells: Vec<ChartCell>,
 }
 
@@ -52,14 +52,14 @@ impl Chart {
         let axes = axes(rules.program(), id, old)?;
         let row_cases = axes.first()?;
         // With one parameter there is one column, which has no case.
-        let column_cases: Vec<Option<&Covers>> =
+        let column_cases: Vec<Option<&HeadingPattern>> =
             axes.get(1).map_or(vec![None], |cases| cases.iter().map(Some).collect());
 
         let key = definition.key();
         let reader = CellReader::new(rules, &key, variants);
         let old_reader = base.zip(old).map(|(base, _)| CellReader::new(base, &key, variants));
-        let read_cell = |row: &Covers, column: Option<&Covers>| {
-            let cases: Vec<&Covers> = [row].into_iter().chain(column).collect();
+        let read_cell = |row: &HeadingPattern, column: Option<&HeadingPattern>| {
+            let cases: Vec<&HeadingPattern> = [row].into_iter().chain(column).collect();
             let text = reader.read(&cases);
             let old_text = old_reader.as_ref().map(|reader| reader.read(&cases)).filter(|old| *old != text);
             ChartCell { text, old_text: old_text.map(Option::unwrap_or_default) }
@@ -142,7 +142,8 @@ impl ChartCell {
 impl CaseRow<'_> {
     /// Adjacent rows with the same cells are printed as one if they are for options or flags, but not for numbers.
     fn merges_with(&self, next: &Self) -> bool {
-        self.cells == next.cells && matches!((self.case, next.case), (Covers::Any(_), Covers::Any(_)))
+        self.cells == next.cells
+            && matches!((self.case, next.case), (HeadingPattern::Any(_), HeadingPattern::Any(_)))
     }
 }
 
@@ -155,13 +156,13 @@ fn comparable_definition<'a>(base: &'a Rules, definition: &Definition) -> Option
 }
 
 /// Returns the cases of each parameter, or `None` if the definition is not one to chart.
-fn axes(program: &Program, id: DefId, old: Option<&Definition>) -> Option<Vec<Vec<Covers>>> {
+fn axes(program: &Program, id: DefId, old: Option<&Definition>) -> Option<Vec<Vec<HeadingPattern>>> {
     let definition = &program.rulebook.definitions[id];
     let count = definition.declaration.parameters.len();
     if definition.kind() == Kind::Table {
         Some((0..count).map(|axis| axis_cases([definition, old.unwrap_or(definition)], axis)).collect())
     } else if is_chartable_value(program, id) {
-        let exactly = |number| Covers::Range(Bounds { low: Some(number), high: Some(number) });
+        let exactly = |number| HeadingPattern::Range(Bounds { low: Some(number), high: Some(number) });
         Some(vec![ARGUMENTS.map(exactly).collect(); count])
     } else {
         None
@@ -172,7 +173,8 @@ fn axes(program: &Program, id: DefId, old: Option<&Definition>) -> Option<Vec<Ve
 fn is_chartable_value(program: &Program, id: DefId) -> bool {
     let signature = &program.checked[id].signature;
     let reads_combat = || {
-        let mut definitions = program.rulebook.definitions.values().zip(program.reach([id], |_| None));
+        let mut definitions =
+            program.rulebook.definitions.values().zip(program.reachable_from([id], |_| None));
         definitions
             .any(|(definition, is_read)| is_read && (definition.owner().is_some() || definition.is_stored()))
     };

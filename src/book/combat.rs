@@ -21,7 +21,7 @@ pub fn stated_facts(combat: &Combat) -> Markup {
             @let facts = facts_of(combat, thing, index);
             @if !facts.is_empty() { (row(roster.name(thing, index), None, &facts)) }
         }
-        @for unit in roster.as_listed(Thing::Unit) { (unit_rows(combat, unit)) }
+        @for unit in roster.in_file_order(Thing::Unit) { (unit_rows(combat, unit)) }
     }
 }
 
@@ -68,7 +68,7 @@ fn describe_fact(combat: &Combat, slot: FactSlot, value: i64) -> Option<String> 
     if let Some(per) = stored.per {
         title += &format!(" ({})", roster.name(per, slot.other()));
     }
-    let show = |value: &i64| eval::show(program, roster, *value, value_type.scalar);
+    let show = |value: &i64| eval::format_number(program, roster, *value, value_type.scalar);
     let is_out_of_reach = value == CANNOT || (value == DASH_NUMBER && !stored.is_wide_target());
     Some(match value_type {
         Type::FLAG if value == 0 => format!("{title}: no"),
@@ -127,7 +127,7 @@ fn score_sheet(sheet: &Sheet) -> Markup {
             @for side in &sheet.sides {
                 tbody {
                     tr.side { th { (plain(&side.name)) } td.figure { (side.score) } }
-                    @for line in side.lines.iter().filter(|line| line.is_news()) {
+                    @for line in side.lines.iter().filter(|line| line.is_worth_showing()) {
                         tr {
                             td {
                                 (plain(&line.title))

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::chart::Chart;
 use super::entry::BookEntry;
 use crate::check::Program;
-use crate::layer::{DefId, Space};
+use crate::layer::{DefId, Namespace};
 use crate::syntax::ast::{Kind, Mark};
 
 /// More terms than this under one step would bury the order of the round, so they go to the glossary instead.
@@ -87,8 +87,8 @@ impl<'a> Locator<'a> {
 
         let mut roots = [&steps[..], &bonuses, &verdict, &[core.in_combat]].concat();
         roots.extend(program.of_kind(&[Kind::Next, Kind::Forbid]));
-        roots.extend(rulebook.ids().filter(|id| rulebook.definitions[*id].has(Mark::Reported)));
-        let is_read = program.reach(roots, |_| None);
+        roots.extend(rulebook.ids().filter(|id| rulebook.definitions[*id].has_mark(Mark::Reported)));
+        let is_read = program.reachable_from(roots, |_| None);
 
         let mut users = vec![Vec::new(); rulebook.definitions.len()];
         for &user in bonuses.iter().chain(&steps) {
@@ -102,12 +102,12 @@ impl<'a> Locator<'a> {
     /// Locates a definition that has no chart.
     fn locate(&self, id: DefId, entry: &BookEntry) -> Location {
         let definition = &self.program.rulebook.definitions[id];
-        match definition.key().space {
+        match definition.key().namespace {
             _ if definition.kind() == Kind::Warn => Location::Omitted,
-            Space::Step if !self.steps.contains(&id) => Location::Omitted,
-            Space::Step | Space::Bonus | Space::Next | Space::Check => Location::Standalone,
+            Namespace::Step if !self.steps.contains(&id) => Location::Omitted,
+            Namespace::Step | Namespace::Bonus | Namespace::Next | Namespace::Check => Location::Standalone,
             _ if self.verdict.contains(&id) => Location::Verdict,
-            Space::Reading if !self.is_worth_explaining(id, entry) => Location::Omitted,
+            Namespace::Reading if !self.is_worth_explaining(id, entry) => Location::Omitted,
             _ => self.locate_term(id),
         }
     }

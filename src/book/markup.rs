@@ -4,9 +4,9 @@ use maud::{Markup, html};
 
 use super::BookWriter;
 use super::location::Location;
-use crate::diagnostic::words::visible;
+use crate::diagnostic::words::show_controls;
 use crate::english::{Phrase, TextRun};
-use crate::layer::{DefId, Definition, Key, Rulebook, Space};
+use crate::layer::{DefId, Definition, Key, Namespace, Rulebook};
 use crate::syntax::ast::Kind;
 use crate::syntax::keywords::PROSE_NOTES;
 
@@ -22,7 +22,7 @@ fn note_label(kind: &str) -> Option<&'static str> {
 
 /// Returns a user's text with its control characters made harmless. Escaping it as HTML is left to maud.
 pub fn plain(text: &str) -> String {
-    visible(&text.replace('\t', " "))
+    show_controls(&text.replace('\t', " "))
 }
 
 /// The HTML `id` of the place where a definition is explained.
@@ -46,7 +46,7 @@ pub fn badge(text: &str) -> Markup {
 
 /// The title of a step in the sequence, in italics. The score is the only one with no definition.
 pub fn step_title(rulebook: &Rulebook, name: &str) -> Markup {
-    let title = rulebook.find(Space::Step, None, name).map(|id| rulebook.definitions[id].title());
+    let title = rulebook.find(Namespace::Step, None, name).map(|id| rulebook.definitions[id].title());
     html! { i { (plain(title.as_deref().unwrap_or("Work out the score"))) } }
 }
 
@@ -132,7 +132,7 @@ impl BookWriter<'_> {
     pub fn title(&self, id: DefId) -> String {
         let definition = &self.rulebook.definitions[id];
         if definition.kind() == Kind::Next
-            && let Some(fact) = self.rulebook.find(Space::Reading, definition.owner(), definition.name())
+            && let Some(fact) = self.rulebook.find(Namespace::Reading, definition.owner(), definition.name())
         {
             return format!("{}, next round", self.rulebook.definitions[fact].title());
         }

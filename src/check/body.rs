@@ -107,7 +107,7 @@ impl<'a> Scope<'_, 'a> {
             }
         }
         self.current = Some(id);
-        let words = written.words.as_ref().map(|template| self.interpolation(template));
+        let words = written.message.as_ref().map(|template| self.interpolation(template));
         self.current = None;
         Clause {
             version: version.clone(),
@@ -116,7 +116,7 @@ impl<'a> Scope<'_, 'a> {
             amount: amount.expr,
             amount_type: amount.ty,
             place,
-            words,
+            message: words,
         }
     }
 
@@ -201,7 +201,7 @@ impl<'a> Scope<'_, 'a> {
         let list = match (&actor.list, implied) {
             (Some(list), _) => self.expect_list(list),
             (None, Some((navigation, thing))) => {
-                Typed::new(Expr::Link(navigation, Box::new(outer_expr)), Type::list(Scalar::Thing(thing)))
+                Typed::new(Expr::Navigate(navigation, Box::new(outer_expr)), Type::list(Scalar::Thing(thing)))
             }
             (None, None) => {
                 let message = format!("this does not say what `{}` stands for", name.text);
@@ -223,7 +223,7 @@ impl<'a> Scope<'_, 'a> {
             self.subject = Some((thing, Expr::Local(local)));
         }
         let filter = actor.filter.as_ref().map(|filter| self.expect_flag(filter));
-        Binder { local, of: element.scalar, list: list.expr, filter }
+        Binder { local, element: element.scalar, list: list.expr, filter }
     }
 
     /// Checks a key after `by`, which may be a number or a flag.
@@ -241,7 +241,7 @@ impl<'a> Scope<'_, 'a> {
             TemplatePart::Text(text) => Fragment::Text(text.clone()),
             TemplatePart::Hole { expr, forms } => {
                 let typed = self.infer(expr);
-                Fragment::Hole { code: typed.expr, of: typed.ty, forms: forms.clone() }
+                Fragment::Hole { expr: typed.expr, ty: typed.ty, forms: forms.clone() }
             }
         };
         let fragments = template.0.iter().map(lower).collect();

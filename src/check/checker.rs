@@ -115,7 +115,7 @@ impl<'a> Checker<'a> {
     fn check_now(&mut self, id: DefId) {
         self.status[id] = Status::InProgress;
         self.stack.push(id);
-        let mut checked = limits::deeper(|| self.check_definition(id));
+        let mut checked = limits::ensure_stack(|| self.check_definition(id));
         self.stack.pop();
         let depths = checked.reads.iter().map(|(read, _)| self.checked[*read].signature.depth + 1);
         checked.signature.depth = depths.max().unwrap_or(0);
@@ -156,7 +156,7 @@ impl<'a> Checker<'a> {
 
     /// Whether an unknown name needs an error. It does not if its own declaration failed to parse.
     pub fn should_report_unknown(&self, name: &str) -> bool {
-        self.reports_unknown_names && self.diagnostics.minds(name)
+        self.reports_unknown_names && self.diagnostics.should_report(name)
     }
 
     /// How many arguments a definition takes. A relation takes one: the thing at its far end.

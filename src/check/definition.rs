@@ -8,7 +8,7 @@ use super::scope::{Scope, Typed};
 use super::types::{Scalar, Type};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::{suggestion, suggestion_or_list};
-use crate::layer::{DefId, Definition, Labelled, Space};
+use crate::layer::{ClauseHistory, DefId, Definition, Namespace};
 use crate::syntax::ast::{Kind, Mark, Reach, Thing, TypeName, Verb};
 
 /// Which body of a definition to check. Only facts and outcomes have more than one.
@@ -41,7 +41,7 @@ pub fn subject_of(definition: &Definition) -> Option<Thing> {
     }
 }
 
-fn original_verb(labelled: &Labelled) -> Verb {
+fn original_verb(labelled: &ClauseHistory) -> Verb {
     labelled.versions[0].clause.verb
 }
 
@@ -114,7 +114,7 @@ impl Checker<'_> {
     fn check_next(&mut self, id: DefId, checked: &mut CheckedDefinition) {
         let definitions = &self.rulebook.definitions;
         let definition = &definitions[id];
-        let fact = self.rulebook.find(Space::Reading, definition.owner(), definition.name());
+        let fact = self.rulebook.find(Namespace::Reading, definition.owner(), definition.name());
         let Some(fact) = fact.filter(|&fact| definitions[fact].kind() == Kind::Fact) else {
             let facts = definitions.values().filter(|other| other.kind() == Kind::Fact);
             let key = definition.key().to_string();
@@ -157,7 +157,7 @@ impl Checker<'_> {
             let binder = scope.bind_actor(actor, definition.kind());
             scope.body.actors.push(binder);
         }
-        scope.body.keys = definition.keys().iter().map(|key| scope.sort_key(key)).collect();
+        scope.body.keys = definition.wave_keys().iter().map(|key| scope.sort_key(key)).collect();
         scope.shared_locals = scope.locals.len();
         let is_included = |verb| verb == Verb::Let || (spec.includes)(verb);
         scope.clauses =
@@ -178,7 +178,7 @@ impl Checker<'_> {
         }
         if self.should_report_unknown(&name.text) {
             let absent = rulebook
-                .why_absent(name, |absent| absent.kind == Kind::Choice && absent.name.text == name.text);
+                .absence_error(name, |absent| absent.kind == Kind::Choice && absent.name.text == name.text);
             self.diagnostics.push(absent.unwrap_or_else(|| {
                 let mut types = vec!["number", "flag", "target", "unit", "fighter", "side"];
                 types.extend(self.vocabulary.choices.iter().map(|(id, _)| rulebook.definitions[*id].name()));
@@ -215,7 +215,9 @@ impl Checker<'_> {
     }
 
     fn check_name_is_free(&mut self, definition: &Definition) {
-        if definition.key().space == Space::Reading && is_built_in(definition.owner(), definition.name()) {
+        if definition.key().namespace == Namespace::Reading
+            && is_built_in(definition.owner(), definition.name())
+        {
             let error = Diagnostic::error("duplicate", format!("`{}` is built in", definition.key()));
             self.diagnostics.push(error.at(definition.span(), "").help("choose another name"));
         }

@@ -15,7 +15,7 @@ impl<'a> Scope<'_, 'a> {
         if self.checker.has_given_up() {
             return Typed::ERROR;
         }
-        let typed = limits::deeper(|| match &expr.kind {
+        let typed = limits::ensure_stack(|| match &expr.kind {
             ExprKind::Number(number) => Typed::number(Expr::Constant(*number)),
             ExprKind::Flag(flag) => Typed::flag(Expr::Constant((*flag).into())),
             ExprKind::Dice { count, faces } => {
@@ -25,9 +25,9 @@ impl<'a> Scope<'_, 'a> {
             ExprKind::Previous => self.previous(&expr.span),
             ExprKind::Quoted(name) => self.quoted_name(name, &expr.span),
             ExprKind::Call { name, arguments } => self.bare_name(name, arguments, expr),
-            ExprKind::Member { of, name, arguments } => self.member(of, name, arguments, expr),
+            ExprKind::Member { receiver: of, name, arguments } => self.member(of, name, arguments, expr),
             ExprKind::List(items) => self.list(items),
-            ExprKind::Each(each) => self.comprehension(each),
+            ExprKind::Comprehension(each) => self.comprehension(each),
             ExprKind::Bracketed(inner) => self.infer(inner),
             ExprKind::Not(inner) => Typed::flag(Expr::Not(Box::new(self.expect_flag(inner)))),
             ExprKind::Negate(inner) => Typed::number(negated(self.expect_number(inner), &expr.span)),
@@ -103,7 +103,7 @@ impl<'a> Scope<'_, 'a> {
         let filter = each.filter.as_ref().map(|filter| self.expect_flag(filter));
         let result = inside(self, Typed::new(Expr::Local(local), element));
         self.locals.pop();
-        (Binder { local, of: element.scalar, list: list.expr, filter }, result)
+        (Binder { local, element: element.scalar, list: list.expr, filter }, result)
     }
 
     fn comprehension(&mut self, each: &'a Comprehension) -> Typed {
@@ -116,7 +116,7 @@ impl<'a> Scope<'_, 'a> {
             Some(result) => scope.infer(result),
             None => element,
         });
-        Typed::new(Expr::Each(Box::new((binder, result.expr))), Type::list(result.ty.scalar))
+        Typed::new(Expr::Comprehension(Box::new((binder, result.expr))), Type::list(result.ty.scalar))
     }
 
     /// Checks a run of operators of one precedence. The parser allows a comparison only two operands.
@@ -168,7 +168,7 @@ impl<'a> Scope<'_, 'a> {
         };
         let (needle_local, element_local) = (self.new_local(), self.new_local());
         let for_each = |local, list, result| {
-            Expr::Each(Box::new((Binder { local, of: ty.scalar, list, filter: None }, result)))
+            Expr::Comprehension(Box::new((Binder { local, element: ty.scalar, list, filter: None }, result)))
         };
         let pair = [
             Operand { expr: Expr::Local(needle_local), ..sought },

@@ -6,7 +6,7 @@ use super::ir::{Best, Binder, Expr, Fold};
 use super::scope::{Scope, Typed};
 use super::types::{Scalar, Type};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::layer::{DefId, Space};
+use crate::layer::{DefId, Namespace};
 use crate::syntax::ast::{self, Comprehension, ExprKind};
 
 const NUMBERS: Type = Type::list(Scalar::Number);
@@ -71,9 +71,9 @@ impl<'a> Scope<'_, 'a> {
     fn countable(&mut self, argument: &'a ast::Expr) -> Expr {
         let Typed { expr, ty } = self.expect_list(argument);
         match expr {
-            Expr::Each(each) if filter_only(argument).is_some() => {
+            Expr::Comprehension(each) if filter_only(argument).is_some() => {
                 let (binder, _) = *each;
-                Expr::Each(Box::new((binder, Expr::Constant(1))))
+                Expr::Comprehension(Box::new((binder, Expr::Constant(1))))
             }
             list if ty.scalar == Scalar::Flag => list,
             list => self.map(list, ty.scalar, |_| Expr::Constant(1)),
@@ -88,12 +88,12 @@ impl<'a> Scope<'_, 'a> {
         };
         let (mut binder, ()) = self.with_binder(each, |_, _| ());
         let test = binder.filter.take().unwrap_or(Expr::Constant(1));
-        Expr::Each(Box::new((binder, test)))
+        Expr::Comprehension(Box::new((binder, test)))
     }
 
     /// `best` gives a list, which is empty if there was nothing to choose from.
     fn best(&mut self, argument: &'a ast::Expr, span: &Span) -> Option<Typed> {
-        let ExprKind::Each(each) = &argument.kind else { return None };
+        let ExprKind::Comprehension(each) = &argument.kind else { return None };
         if each.result.is_some() {
             return None;
         }
@@ -103,7 +103,7 @@ impl<'a> Scope<'_, 'a> {
             let keys = if accepts_ties { other_keys } else { &each.keys };
             (keys.iter().map(|key| scope.sort_key(key)).collect(), accepts_ties)
         });
-        let ty = Type::list(binder.of);
+        let ty = Type::list(binder.element);
         Some(Typed::new(Expr::Best(Box::new(Best { binder, keys, accepts_ties, span: span.clone() })), ty))
     }
 
@@ -116,7 +116,7 @@ impl<'a> Scope<'_, 'a> {
         };
         matches!(&key.kind, ExprKind::Call { name, arguments } if name.text == "name" && arguments.is_empty())
             && !self.local_names().contains(&"name")
-            && !rulebook.find(Space::Reading, None, "name").is_some_and(is_visible)
+            && !rulebook.find(Namespace::Reading, None, "name").is_some_and(is_visible)
     }
 
     fn given(&mut self, argument: &'a ast::Expr) -> Typed {
@@ -148,14 +148,17 @@ impl<'a> Scope<'_, 'a> {
     /// Builds a comprehension over a list. `result` is given the loop variable.
     fn map(&mut self, list: Expr, element: Scalar, result: impl FnOnce(Expr) -> Expr) -> Expr {
         let local = self.new_local();
-        Expr::Each(Box::new((Binder { local, of: element, list, filter: None }, result(Expr::Local(local)))))
+        Expr::Comprehension(Box::new((
+            Binder { local, element, list, filter: None },
+            result(Expr::Local(local)),
+        )))
     }
 }
 
 /// Matches `NAME in LIST where FILTER`, with no result before it.
 fn filter_only(expr: &ast::Expr) -> Option<&Comprehension> {
     match &expr.kind {
-        ExprKind::Each(each) if each.result.is_none() && each.filter.is_some() => Some(each),
+        ExprKind::Comprehension(each) if each.result.is_none() && each.filter.is_some() => Some(each),
         _ => None,
     }
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use super::Program;
 use crate::diagnostic::Span;
 use crate::layer::{Definition, Origin};
-use crate::syntax::ast::{Bounds, Covers, Literal};
+use crate::syntax::ast::{Bounds, HeadingPattern, Literal};
 
 /// A value that no option or flag has, so that only `otherwise` matches it.
 const NO_OPTION: i64 = -1;
@@ -29,49 +29,49 @@ pub struct MatchedCell<'a> {
 }
 
 /// Returns the cases along one axis, within each of which neither table's result changes.
-pub fn axis_cases(tables: [&Definition; 2], axis: usize) -> Vec<Covers> {
+pub fn axis_cases(tables: [&Definition; 2], axis: usize) -> Vec<HeadingPattern> {
     // A cut at `n` falls between `n - 1` and `n`.
     let mut cuts = BTreeSet::new();
     let mut cases = Vec::new();
     let cells =
         tables.into_iter().flat_map(Definition::edits).flat_map(|(_, declaration)| &declaration.cells);
     for heading in cells.filter_map(|cell| cell.headings.get(axis)) {
-        match &heading.covers {
-            Covers::Range(Bounds { low, high }) => {
+        match &heading.pattern {
+            HeadingPattern::Range(Bounds { low, high }) => {
                 cuts.extend(*low);
                 cuts.extend(high.map(|high| high + 1));
             }
-            Covers::Any(literals) => {
+            HeadingPattern::Any(literals) => {
                 for literal in literals {
                     if let Literal::Number(number) = literal {
                         cuts.extend([*number, number + 1]);
                         continue;
                     }
-                    let case = Covers::Any(vec![literal.clone()]);
+                    let case = HeadingPattern::Any(vec![literal.clone()]);
                     if !cases.contains(&case) {
                         cases.push(case);
                     }
                 }
             }
-            Covers::Otherwise => {}
+            HeadingPattern::Otherwise => {}
         }
     }
     if cuts.is_empty() {
-        cases.push(Covers::Otherwise);
+        cases.push(HeadingPattern::Otherwise);
         return cases;
     }
     let mut low = None;
     for cut in cuts {
-        cases.push(Covers::Range(Bounds { low, high: Some(cut - 1) }));
+        cases.push(HeadingPattern::Range(Bounds { low, high: Some(cut - 1) }));
         low = Some(cut);
     }
-    cases.push(Covers::Range(Bounds { low, high: None }));
+    cases.push(HeadingPattern::Range(Bounds { low, high: None }));
     cases
 }
 
 impl<'a> TableRef<'a> {
     /// Finds the cell that applies to one case from each axis. A later cell overrides an earlier one.
-    pub fn look_up(self, cases: &[&Covers]) -> Option<MatchedCell<'a>> {
+    pub fn look_up(self, cases: &[&HeadingPattern]) -> Option<MatchedCell<'a>> {
         let Self { program, definition } = self;
         let arguments: Vec<i64> = cases.iter().map(|case| self.representative(case)).collect();
         let checked_cells = &program.checked[program.rulebook.id_of(&definition.key())?].cells;
@@ -88,17 +88,17 @@ impl<'a> TableRef<'a> {
     }
 
     /// Returns one value that falls within a case, as the evaluator would represent it.
-    fn representative(self, case: &Covers) -> i64 {
+    fn representative(self, case: &HeadingPattern) -> i64 {
         match case {
-            Covers::Range(bounds) => bounds.low.or(bounds.high).unwrap_or(0),
-            Covers::Any(literals) => match literals.first() {
+            HeadingPattern::Range(bounds) => bounds.low.or(bounds.high).unwrap_or(0),
+            HeadingPattern::Any(literals) => match literals.first() {
                 Some(Literal::Flag(flag)) => (*flag).into(),
                 Some(Literal::Option(name)) => {
                     self.program.vocabulary.options.get_index_of(name).map_or(NO_OPTION, |index| index as i64)
                 }
                 _ => NO_OPTION,
             },
-            Covers::Otherwise => NO_OPTION,
+            HeadingPattern::Otherwise => NO_OPTION,
         }
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::effects::Moment;
 use super::types::{Scalar, Type};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::layer::{DefId, Version};
+use crate::layer::{ClauseVersion, DefId};
 use crate::syntax::ast::{Operator, Thing, Verb};
 
 /// The lowered clauses of one definition.
@@ -33,7 +33,7 @@ pub struct Body {
 /// its dice are rolled once however often it is named.
 #[derive(Debug)]
 pub struct Lazy {
-    pub code: Expr,
+    pub expr: Expr,
     /// Whether it rolls dice.
     pub rolls: bool,
 }
@@ -41,7 +41,7 @@ pub struct Lazy {
 /// One version of a clause.
 #[derive(Debug)]
 pub struct Clause {
-    pub version: Version,
+    pub version: ClauseVersion,
     pub label: Option<String>,
     /// Holds if its `when` does and no later version takes its place.
     pub applies: Expr,
@@ -50,7 +50,7 @@ pub struct Clause {
     /// The outcome that a `set` or `add` writes.
     pub place: Option<Access>,
     /// The text of its `because` or `say`.
-    pub words: Option<Interpolation>,
+    pub message: Option<Interpolation>,
 }
 
 impl Clause {
@@ -71,8 +71,8 @@ pub enum Fragment {
     Text(String),
     /// With `forms`, the value chooses one of two wordings instead of being printed.
     Hole {
-        code: Expr,
-        of: Type,
+        expr: Expr,
+        ty: Type,
         forms: Option<(String, String)>,
     },
 }
@@ -82,7 +82,7 @@ pub enum Fragment {
 pub struct Binder {
     pub local: usize,
     /// The type of an element.
-    pub of: Scalar,
+    pub element: Scalar,
     pub list: Expr,
     pub filter: Option<Expr>,
 }
@@ -140,7 +140,7 @@ pub enum Expr {
     /// The amount of one of [`Body::clauses`], which explanations then cite as the clause that counted.
     Cite(usize),
     /// Fails with an error, because two sibling rulesets disagree in this combat.
-    Clash(Arc<Diagnostic>),
+    Conflict(Arc<Diagnostic>),
     /// The value of a definition.
     Read(Box<Access>),
     /// The value of a fact or outcome before its own clauses adjust it.
@@ -148,11 +148,11 @@ pub enum Expr {
     /// Whether the combat file states a fact or outcome.
     Given(Box<Access>),
     /// A built-in member of a thing.
-    Link(Navigation, Box<Expr>),
+    Navigate(Navigation, Box<Expr>),
     /// `OWNER.points.BONUS`, where `of` says whether the owner is a side or a unit.
     Points {
         bonus: DefId,
-        of: Thing,
+        thing: Thing,
         owner: Box<Expr>,
     },
     /// `SIDE.score`.
@@ -178,7 +178,7 @@ pub enum Expr {
     /// An item that is itself a list is flattened into this one.
     List(Vec<Expr>),
     /// A comprehension: the expression, for each element of the binder, flattened in the same way.
-    Each(Box<(Binder, Expr)>),
+    Comprehension(Box<(Binder, Expr)>),
     Best(Box<Best>),
     /// Reduces a list to one value.
     Fold(Fold, Box<Expr>, Span),

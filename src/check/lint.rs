@@ -7,7 +7,7 @@ use super::effects::Moment;
 use super::ir::{Body, Clause, Expr};
 use super::types::Type;
 use crate::diagnostic::Diagnostic;
-use crate::layer::{DefId, Space};
+use crate::layer::{DefId, Namespace};
 use crate::limits;
 use crate::syntax::ast::{Mark, Verb};
 
@@ -50,7 +50,7 @@ impl Checker<'_> {
     fn moments_reached(&self) -> FxHashSet<(DefId, Moment)> {
         let roots = self.rulebook.iter().filter(|(_, definition)| {
             let is_core = definition.origin.layer == 0;
-            definition.key().space != Space::Reading || definition.has(Mark::Reported) || is_core
+            definition.key().namespace != Namespace::Reading || definition.has_mark(Mark::Reported) || is_core
         });
         let mut pending: Vec<_> = roots.map(|(id, _)| (id, Moment::Now)).collect();
         let mut reached = FxHashSet::default();
@@ -110,7 +110,7 @@ impl Checker<'_> {
         for _ in 0..limits::CHAIN {
             expr = match expr {
                 Expr::Constant(number) => return Some(*number),
-                Expr::Lazy(index) => &body.lazies[*index].code,
+                Expr::Lazy(index) => &body.lazies[*index].expr,
                 Expr::Cite(index) => &body.clauses.get(*index)?.amount,
                 Expr::Read(access) if self.checked[access.id].stored.is_none() => {
                     body = self.checked[access.id].body.as_ref().filter(|body| body.clauses.len() == 1)?;

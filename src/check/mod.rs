@@ -37,7 +37,7 @@ pub use type_table::TypeTable;
 pub use types::{Scalar, Type};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::layer::{DefId, Rulebook, SCORE, Space};
+use crate::layer::{DefId, Namespace, Rulebook, SCORE};
 use crate::syntax::ast::{Kind, Name};
 use checker::Checker;
 use program::Core;
@@ -62,7 +62,7 @@ pub fn check_anyway(rulebook: Rulebook, diagnostics: &mut Diagnostics) -> Option
     let run = |rulebook, expected_types| {
         let mut checker = Checker::new(rulebook, &vocabulary, core);
         checker.expected_types = expected_types;
-        checker.diagnostics = diagnostics.fresh();
+        checker.diagnostics = diagnostics.empty_with_suppressions();
         checker.check_all();
         checker
     };
@@ -88,13 +88,13 @@ pub fn check_anyway(rulebook: Rulebook, diagnostics: &mut Diagnostics) -> Option
 }
 
 fn step_ids(rulebook: &Rulebook, names: &[Name]) -> Vec<DefId> {
-    names.iter().filter_map(|name| rulebook.find(Space::Step, None, &name.text)).collect()
+    names.iter().filter_map(|name| rulebook.find(Namespace::Step, None, &name.text)).collect()
 }
 
 impl Program {
     /// Checks only what the score needs, which is much quicker than checking everything. The result has no
     /// steps. `rulebook` must have the same definitions as this program's, though their clauses may differ.
-    pub fn scoring(&self, rulebook: Rulebook) -> Option<Self> {
+    pub fn for_scoring(&self, rulebook: Rulebook) -> Option<Self> {
         let (core, vocabulary) = (self.core, self.vocabulary.clone());
         let mut checker = Checker::new(&rulebook, &vocabulary, core);
         let verdict = [core.wins, core.loses, core.margin, core.in_combat];

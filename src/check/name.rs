@@ -9,7 +9,7 @@ use super::suggest::path_between;
 use super::types::{Scalar, Type};
 use crate::diagnostic::words::{counted, suggestion_or_list};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::layer::{DefId, Definition, Space};
+use crate::layer::{DefId, Definition, Namespace};
 use crate::syntax::ast::{self, ExprKind, Kind, Name, Reach, Thing, Verb};
 use crate::syntax::{commas, is_dash};
 
@@ -35,7 +35,7 @@ impl<'a> Scope<'_, 'a> {
     /// variable, a `let`, a subject, a definition, an option, and a participant.
     pub fn bare_name(&mut self, name: &'a Name, arguments: &'a [ast::Expr], expr: &'a ast::Expr) -> Typed {
         let text = name.text.as_str();
-        let declared = self.checker.rulebook.reading_at(&name.span, None, text);
+        let declared = self.checker.rulebook.find_reading_at(&name.span, None, text);
         if !arguments.is_empty() {
             // A declared function hides a built-in one, so that adding a built-in breaks no pack.
             return match (declared, Function::from_name(text)) {
@@ -69,7 +69,7 @@ impl<'a> Scope<'_, 'a> {
     fn subject_named(&self, name: &str) -> Option<Typed> {
         if name == "enemy" {
             let side = self.enclosing(Thing::Side)?;
-            return Some(Typed::new(Expr::Link(Navigation::Enemy, Box::new(side.expr)), side.ty));
+            return Some(Typed::new(Expr::Navigate(Navigation::Enemy, Box::new(side.expr)), side.ty));
         }
         self.enclosing(Thing::from_word(name)?)
     }
@@ -111,19 +111,19 @@ impl<'a> Scope<'_, 'a> {
         arguments: &'a [ast::Expr],
         expr: &'a ast::Expr,
     ) -> Typed {
-        if let ExprKind::Member { of: earner, name: points, .. } = &receiver.kind
+        if let ExprKind::Member { receiver: earner, name: points, .. } = &receiver.kind
             && points.text == "points"
         {
             return self.points(earner, name, &expr.span);
         }
         let Some((owner, thing)) = self.receiver(receiver) else { return Typed::ERROR };
-        if let Some(id) = self.checker.rulebook.reading_at(&name.span, Some(thing), &name.text) {
+        if let Some(id) = self.checker.rulebook.find_reading_at(&name.span, Some(thing), &name.text) {
             self.read(id, owner, arguments, expr)
         } else if !arguments.is_empty() && is_built_in(Some(thing), &name.text) {
             let error = Diagnostic::error("wrong_arguments", format!("`{}` takes no brackets", name.text));
             self.report(error.at(&expr.span, ""))
         } else if let Some(member) = built_in_member(thing, &name.text) {
-            Typed::new(Expr::Link(member.navigation, Box::new(owner)), member.ty)
+            Typed::new(Expr::Navigate(member.navigation, Box::new(owner)), member.ty)
         } else if thing == Thing::Side && name.text == "score" {
             self.effects.merge(&Effects {
                 score: Some(expr.span.clone()),
@@ -140,7 +140,7 @@ impl<'a> Scope<'_, 'a> {
     /// Resolves the argument of `given` if it names the very fact whose clauses are being checked. `given` does
     /// not evaluate the fact, so that is no cycle.
     pub fn self_reference(&mut self, expr: &'a ast::Expr) -> Option<Typed> {
-        let (ExprKind::Member { of: receiver, name, arguments }, Some(id)) = (&expr.kind, self.id) else {
+        let (ExprKind::Member { receiver, name, arguments }, Some(id)) = (&expr.kind, self.id) else {
             return None;
         };
         let definition = &self.checker.rulebook.definitions[id];
@@ -187,7 +187,7 @@ impl<'a> Scope<'_, 'a> {
     fn points(&mut self, earner: &'a ast::Expr, name: &Name, span: &Span) -> Typed {
         let rulebook = self.checker.rulebook;
         let Some((owner, thing)) = self.receiver(earner) else { return Typed::ERROR };
-        let Some(bonus) = rulebook.find(Space::Bonus, None, &name.text) else {
+        let Some(bonus) = rulebook.find(Namespace::Bonus, None, &name.text) else {
             return self.report_unknown_bonus(name);
         };
         let definition = &rulebook.definitions[bonus];
@@ -207,7 +207,7 @@ impl<'a> Scope<'_, 'a> {
             changes_at_start: true,
             ..Effects::default()
         });
-        Typed::number(Expr::Points { bonus, of: thing, owner: Box::new(owner) })
+        Typed::number(Expr::Points { bonus, thing, owner: Box::new(owner) })
     }
 
     /// Checks a read of a definition, the whole of which is `expr`.
@@ -290,7 +290,7 @@ impl<'a> Scope<'_, 'a> {
                 if self.participants.is_some() && rulebook.definitions[access.id].kind() == Kind::Fact =>
             {
                 let fact = &rulebook.definitions[access.id];
-                access.id = rulebook.find(Space::Next, fact.owner(), fact.name()).unwrap_or(access.id);
+                access.id = rulebook.find(Namespace::Next, fact.owner(), fact.name()).unwrap_or(access.id);
                 self.reads.push((access.id, None));
                 Typed::new(Expr::Read(access), ty)
             }

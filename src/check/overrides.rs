@@ -5,7 +5,7 @@
 //! is later in the same ruleset, or in a ruleset that extends the other's.
 //!
 //! Two rulesets are siblings if neither extends the other. Neither wins, so where both apply and disagree, that is
-//! a conflict. A conflict that is certain is an error now. Any other is lowered to an [`Expr::Clash`], which fails
+//! a conflict. A conflict that is certain is an error now. Any other is lowered to an [`Expr::Conflict`], which fails
 //! only in a combat that meets it.
 
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use super::ir::{Expr, Operand};
 use super::scope::{ClauseField, Scope, Typed, VersionId};
 use super::types::Type;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::layer::Version;
+use crate::layer::ClauseVersion;
 use crate::limits;
 use crate::syntax::ast::{self, Operator, Verb};
 
@@ -143,7 +143,7 @@ impl Scope<'_, '_> {
                 // The field must not see the loop variables or the context of whatever happens to read it first.
                 let inner_locals = self.locals.split_off(self.shared_locals);
                 let outer = (self.current, self.moment.take(), std::mem::take(&mut self.in_text));
-                let (typed, effects) = limits::deeper(|| self.isolate_effects(check));
+                let (typed, effects) = limits::ensure_stack(|| self.isolate_effects(check));
                 (self.current, self.moment, self.in_text) = outer;
                 self.locals.extend(inner_locals);
                 let checked = (Typed::new(self.make_lazy(typed.expr, &effects), typed.ty), effects);
@@ -242,10 +242,10 @@ impl Scope<'_, '_> {
         disagreement: Disagreement,
     ) -> Option<Arm> {
         let [first, second] = pair.map(|id| self.version(id));
-        let length = |version: &Version| version.clause.span.text().len();
+        let length = |version: &ClauseVersion| version.clause.span.text().len();
         self.checker.spend(clone_cost(&both) + (length(first) + length(second)) / 2, &second.clause.span);
         let differ = self.amounts_differ(pair)?;
-        let error = self.checker.rulebook.conflict(what, first.place(), second.place());
+        let error = self.checker.rulebook.conflict_error(what, first.place(), second.place());
         let always_differ = matches!(differ, Expr::Constant(1))
             || (disagreement == Disagreement::InText
                 && first.clause.to_string() != second.clause.to_string());
@@ -253,7 +253,7 @@ impl Scope<'_, '_> {
             self.report(error);
             return None;
         }
-        Some((all(vec![both, differ]), Expr::Clash(Arc::new(error))))
+        Some((all(vec![both, differ]), Expr::Conflict(Arc::new(error))))
     }
 
     /// The test that two versions do different things, or `None` if they are written alike. Amounts that roll dice,
@@ -390,11 +390,11 @@ impl Scope<'_, '_> {
 
     /// Reads the `let` with this name, if there is one.
     pub fn read_let(&mut self, name: &str, span: &Span) -> Option<Typed> {
-        let is_let = |version: &Version| version.clause.verb == Verb::Let;
+        let is_let = |version: &ClauseVersion| version.clause.verb == Verb::Let;
         let clause = self
             .clauses
             .iter()
-            .position(|labelled| labelled.answers_to(name) && labelled.versions.iter().any(is_let))?;
+            .position(|labelled| labelled.has_label(name) && labelled.versions.iter().any(is_let))?;
         Some(self.memoized_field(ClauseField::Let(clause), span, |scope| scope.lower_let(clause, name, span)))
     }
 

@@ -4,7 +4,7 @@ use super::effects::{Effects, Moment};
 use super::ir::{Best, Body, Expr};
 use super::type_table::TypeTable;
 use super::types::{Type, Vocabulary};
-use crate::layer::{DefId, Rulebook, Space};
+use crate::layer::{DefId, Namespace, Rulebook};
 use crate::syntax::DASH_NUMBER;
 use crate::syntax::ast::{Bounds, Kind, Mark, Thing};
 
@@ -32,7 +32,7 @@ impl Program {
 
     /// For each definition, whether it is one of the `roots` or something that they read, directly or not.
     /// `extra_edge` may name one more definition to follow from each.
-    pub fn reach(
+    pub fn reachable_from(
         &self,
         roots: impl IntoIterator<Item = DefId>,
         extra_edge: impl Fn(DefId) -> Option<DefId>,
@@ -64,9 +64,9 @@ impl Program {
                 Kind::Bonus | Kind::Tiebreak | Kind::Step | Kind::Forbid | Kind::Warn
             );
             let is_core = definition.origin.layer == 0;
-            runs_unasked || is_core || definition.has(Mark::Reported)
+            runs_unasked || is_core || definition.has_mark(Mark::Reported)
         };
-        self.reach(self.rulebook.ids().filter(is_root), |id| self.checked[id].partner)
+        self.reachable_from(self.rulebook.ids().filter(is_root), |id| self.checked[id].partner)
     }
 }
 
@@ -105,8 +105,8 @@ pub struct Core {
 impl Core {
     /// Returns `None` if the rules have removed any of them.
     pub(super) fn find(rulebook: &Rulebook, vocabulary: &Vocabulary) -> Option<Self> {
-        let find = |owner, name| rulebook.find_for(Some(0), Space::Reading, Some(owner), name);
-        let arcs = vocabulary.options_of(rulebook.find(Space::Choice, None, "arc")?);
+        let find = |owner, name| rulebook.find_in_layer(Some(0), Namespace::Reading, Some(owner), name);
+        let arcs = vocabulary.options_of(rulebook.find(Namespace::Choice, None, "arc")?);
         let arc = |name: &str| {
             let option = vocabulary.options.get_index_of(name)?;
             arcs.contains(&option).then_some(option as i64)

@@ -34,7 +34,7 @@ impl Program {
         scope.participants = Some(participants);
         let typed = scope.expect(expr, expected);
         let checked = scope.finish();
-        checker.diagnostics.checked()?;
+        checker.diagnostics.into_result()?;
         Ok(Query {
             body: Body { gives: Some(typed.expr), ..checked.body },
             result: typed.ty,

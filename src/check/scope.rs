@@ -10,7 +10,7 @@ use super::effects::{Effects, Moment};
 use super::ir::{Body, Expr, Lazy, Navigation, Operand};
 use super::types::Type;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::layer::{DefId, Definition, Labelled, Version};
+use crate::layer::{ClauseHistory, ClauseVersion, DefId, Definition};
 use crate::syntax::ast::Thing;
 
 /// A lowered expression with its type.
@@ -91,7 +91,7 @@ pub struct Scope<'c, 'a> {
     pub locals: Vec<(&'a str, Typed)>,
     /// How many of `locals` every clause sees: the parameters and the names after `for each`.
     pub shared_locals: usize,
-    pub clauses: Vec<&'a Labelled>,
+    pub clauses: Vec<&'a ClauseHistory>,
     /// The value if no `gives` applies, where that is not zero.
     pub initial: Option<Typed>,
 
@@ -155,7 +155,7 @@ impl<'c, 'a> Scope<'c, 'a> {
         Typed::ERROR
     }
 
-    pub fn version(&self, id: VersionId) -> &'a Version {
+    pub fn version(&self, id: VersionId) -> &'a ClauseVersion {
         &self.clauses[id.clause].versions[id.version]
     }
 
@@ -199,7 +199,7 @@ impl<'c, 'a> Scope<'c, 'a> {
         if matches!(expr, Expr::Constant(_) | Expr::Local(_) | Expr::Lazy(_)) {
             return expr;
         }
-        self.body.lazies.push(Lazy { code: expr, rolls: effects.dice.is_some() });
+        self.body.lazies.push(Lazy { expr, rolls: effects.dice.is_some() });
         Expr::Lazy(self.body.lazies.len() - 1)
     }
 
@@ -212,7 +212,7 @@ impl<'c, 'a> Scope<'c, 'a> {
         let (subject, mut expr) = self.subject.clone().filter(|(subject, _)| *subject >= wanted)?;
         for (from, upwards) in [(Thing::Fighter, Navigation::Unit), (Thing::Unit, Navigation::Side)] {
             if wanted < from && from <= subject {
-                expr = Expr::Link(upwards, Box::new(expr));
+                expr = Expr::Navigate(upwards, Box::new(expr));
             }
         }
         Some(Typed::new(expr, Type::thing(wanted)))

@@ -5,7 +5,7 @@ use super::scope::{Scope, Typed};
 use super::types::{Scalar, Type};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::{nearest, quoted, suggestion, suggestion_or_list};
-use crate::layer::{EXTENDS_NOTHING, Space};
+use crate::layer::{EXTENDS_NOTHING, Namespace};
 use crate::syntax::ast::{self, Edit, ExprKind, Kind, Name, Thing};
 
 /// A longer expression is shown as `...` in advice.
@@ -81,20 +81,20 @@ impl Scope<'_, '_> {
     fn is_known(&self, name: &str) -> bool {
         self.local_names().contains(&name)
             || self.checker.vocabulary.options.contains(name)
-            || self.checker.rulebook.find(Space::Reading, None, name).is_some()
+            || self.checker.rulebook.find(Namespace::Reading, None, name).is_some()
     }
 
     /// The error for an option that was removed, or whose group is off.
     fn absent_option(&self, name: &Name) -> Option<Diagnostic> {
         let rulebook = self.checker.rulebook;
-        rulebook.why_absent(name, |absent| absent.mentions_option(&name.text))
+        rulebook.absence_error(name, |absent| absent.mentions_option(&name.text))
     }
 
     pub fn report_unknown_name(&mut self, name: &Name) -> Typed {
         if !self.checker.should_report_unknown(&name.text) {
             return Typed::ERROR;
         }
-        let absent = self.checker.rulebook.why_absent(name, |absent| {
+        let absent = self.checker.rulebook.absence_error(name, |absent| {
             let is_readable = absent.kind <= Kind::Table;
             absent.edit != Edit::Amend
                 && absent.owner.is_none()
@@ -112,12 +112,12 @@ impl Scope<'_, '_> {
         let (rulebook, text) = (self.checker.rulebook, name.text.as_str());
         if let "true" | "false" = text {
             let word = if text == "true" { "yes" } else { "no" };
-            return name.span.rewritten(word).or_else(|| Some(format!("write `{word}`")));
+            return name.span.replacement_help(word).or_else(|| Some(format!("write `{word}`")));
         }
         if SUBJECTS.contains(&text) {
             return Some(self.subject_help(text));
         }
-        let readable = || rulebook.definitions.keys().filter(|key| key.space == Space::Reading);
+        let readable = || rulebook.definitions.keys().filter(|key| key.namespace == Namespace::Reading);
         let with_owners: Vec<String> = readable()
             .filter(|key| key.name == text)
             .map(|key| match (&self.subject, key.owner) {
@@ -142,7 +142,7 @@ impl Scope<'_, '_> {
     /// Advice for `unit`, `fighter` or the like, in a rule that is about no such thing.
     fn subject_help(&self, subject: &str) -> String {
         let definitions = &self.checker.rulebook.definitions;
-        let is_bonus = self.id.is_some_and(|id| definitions[id].key().space == Space::Bonus);
+        let is_bonus = self.id.is_some_and(|id| definitions[id].key().namespace == Namespace::Bonus);
         if subject == "unit" && is_bonus {
             "add `for best unit` or `for each unit` after the bonus's title, or ask `any(u in side.units where ...)`".to_owned()
         } else if self.participants.is_some() {
@@ -159,7 +159,7 @@ impl Scope<'_, '_> {
         if !self.checker.should_report_unknown(text) {
             return Typed::ERROR;
         }
-        let absent = self.checker.rulebook.why_absent(name, |absent| {
+        let absent = self.checker.rulebook.absence_error(name, |absent| {
             absent.edit != Edit::Amend
                 && absent.owner == Some(thing)
                 && absent.name.text == text
@@ -178,7 +178,8 @@ impl Scope<'_, '_> {
         let rulebook = self.checker.rulebook;
         let members = |owner: Thing| {
             let keys = rulebook.definitions.keys();
-            let declared = keys.filter(move |key| key.space == Space::Reading && key.owner == Some(owner));
+            let declared =
+                keys.filter(move |key| key.namespace == Namespace::Reading && key.owner == Some(owner));
             declared.map(|key| key.name.as_str()).chain(built_in_names(Some(owner)))
         };
         if name == "points" && matches!(thing, Thing::Side | Thing::Unit) {
@@ -200,7 +201,7 @@ impl Scope<'_, '_> {
                 "declare it, as in `fact {thing}.{name}: flag = no`, or if it is a rulebook's, note that {EXTENDS_NOTHING}"
             );
         }
-        if rulebook.find(Space::Bonus, None, name).is_some() {
+        if rulebook.find(Namespace::Bonus, None, name).is_some() {
             return format!("for the points of that bonus, write `{receiver}.points.{name}`");
         }
         let mut guess = suggestion(name, members(thing));
@@ -214,13 +215,13 @@ impl Scope<'_, '_> {
 
     pub fn report_unknown_bonus(&mut self, name: &Name) -> Typed {
         let rulebook = self.checker.rulebook;
-        let absent = rulebook.why_absent(name, |absent| {
+        let absent = rulebook.absence_error(name, |absent| {
             matches!(absent.kind, Kind::Bonus | Kind::Tiebreak)
                 && absent.edit != Edit::Amend
                 && absent.name.text == name.text
         });
         self.report(absent.unwrap_or_else(|| {
-            let keys = rulebook.definitions.keys().filter(|key| key.space == Space::Bonus);
+            let keys = rulebook.definitions.keys().filter(|key| key.namespace == Namespace::Bonus);
             let bonuses: Vec<&str> = keys.map(|key| key.name.as_str()).collect();
             Diagnostic::error("unknown_name", format!("there is no bonus called `{}`", name.text))
                 .at(&name.span, "")

@@ -7,7 +7,7 @@ use crate::diagnostic::words::{counted, suggestion};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::layer::{Definition, Origin};
 use crate::limits;
-use crate::syntax::ast::{self, Covers, Literal};
+use crate::syntax::ast::{self, HeadingPattern, Literal};
 use crate::syntax::too_many_cells;
 
 /// A set of integers, as inclusive ranges.
@@ -61,7 +61,7 @@ fn fill_otherwise(cells: &mut [WrittenCell<'_>], syntax: &[ast::Cell], dimension
     covered.dedup();
     let rest = complement(covered);
     for (written, syntax) in cells.iter_mut().zip(syntax) {
-        if syntax.headings[dimension].covers == Covers::Otherwise {
+        if syntax.headings[dimension].pattern == HeadingPattern::Otherwise {
             written.cell.covers[dimension].clone_from(&rest);
         }
     }
@@ -115,13 +115,13 @@ impl Checker<'_> {
 
     /// The arguments that a heading covers. `ty` is the type of its dimension so far, which this narrows.
     fn heading_ranges(&mut self, heading: &ast::TableHeading, ty: &mut Type) -> RangeSet {
-        match &heading.covers {
-            Covers::Otherwise => Vec::new(),
-            Covers::Range(bounds) => {
+        match &heading.pattern {
+            HeadingPattern::Otherwise => Vec::new(),
+            HeadingPattern::Range(bounds) => {
                 self.unify_cell_type(Type::NUMBER, &heading.span, ty);
                 vec![(bounds.low.unwrap_or(-limits::NUMBER), bounds.high.unwrap_or(limits::NUMBER))]
             }
-            Covers::Any(literals) => {
+            HeadingPattern::Any(literals) => {
                 let values = literals.iter().map(|literal| self.literal(literal, &heading.span, ty));
                 values.map(|value| (value, value)).collect()
             }
@@ -195,7 +195,7 @@ impl Checker<'_> {
                 };
                 if !cells[index..].iter().any(settles) {
                     let what = format!("a cell of `{}`", definition.name());
-                    return Some(rulebook.conflict(
+                    return Some(rulebook.conflict_error(
                         &what,
                         (earlier.origin, earlier.span),
                         (later.origin, later.span),

@@ -4,7 +4,7 @@ use super::checker::Checker;
 use super::effects::Effects;
 use super::types::Type;
 use crate::diagnostic::Diagnostic;
-use crate::layer::{DefId, Definition, SCORE, Space};
+use crate::layer::{DefId, Definition, Namespace, SCORE};
 use crate::syntax::ast::{Kind, Mark};
 
 /// The effects that a definition may have.
@@ -21,7 +21,7 @@ impl Checker<'_> {
     pub fn check_timing(&mut self) {
         let rulebook = self.rulebook;
         // If there are bonuses, a missing `score` was reported with the sequence.
-        if !rulebook.has_score() && rulebook.definitions.keys().all(|key| key.space != Space::Bonus) {
+        if !rulebook.has_score() && rulebook.definitions.keys().all(|key| key.namespace != Namespace::Bonus) {
             self.check_nothing_reads_score();
         }
         let score = rulebook.sequence.iter().position(|step| step.text == SCORE).unwrap_or_default();
@@ -47,7 +47,8 @@ impl Checker<'_> {
                 self.forbid_score(&effects, &describe(definition));
             }
             let result = self.checked[id].signature.result;
-            if definition.has(Mark::Reported) && ![Type::NUMBER, Type::FLAG, Type::UNKNOWN].contains(&result)
+            if definition.has_mark(Mark::Reported)
+                && ![Type::NUMBER, Type::FLAG, Type::UNKNOWN].contains(&result)
             {
                 let error = Diagnostic::error("misplaced", "only a number or a flag can be `reported`");
                 self.diagnostics.push(error.at(definition.span(), ""));
@@ -63,7 +64,7 @@ impl Checker<'_> {
             Kind::Value if id == self.core.in_combat => Permissions { dice: false, score: false },
             Kind::Value => {
                 let is_read_outside_steps =
-                    definition.has(Mark::Reported) || self.core.results().contains(&id);
+                    definition.has_mark(Mark::Reported) || self.core.results().contains(&id);
                 Permissions { dice: !is_read_outside_steps, score: true }
             }
             Kind::Next => Permissions { dice: false, score: true },
@@ -79,7 +80,7 @@ impl Checker<'_> {
     /// `resolve` rolls nothing before the score, so such a step must be one that the players roll themselves.
     fn check_early_dice(&mut self, step: &Definition, effects: &Effects) {
         if let Some(span) = &effects.dice
-            && !step.has(Mark::AtTheTable)
+            && !step.has_mark(Mark::AtTheTable)
         {
             let message = format!("{} rolls dice before the score", describe(step));
             let help = "write `at the table` inside the step's braces, so that `resolve` takes what the players rolled";

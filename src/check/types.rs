@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use crate::layer::{DefId, Rulebook, Space};
+use crate::layer::{DefId, Namespace, Rulebook};
 use crate::syntax::ast::{Kind, Thing};
 
 /// A scalar, or a list of scalars. No list holds a list.
@@ -50,7 +50,7 @@ impl Type {
             ("number" | "target", _) => Scalar::Number,
             ("flag", _) => Scalar::Flag,
             (_, Some(thing)) => Scalar::Thing(thing),
-            (_, None) => Scalar::Choice(rulebook.find(Space::Choice, None, word)?),
+            (_, None) => Scalar::Choice(rulebook.find(Namespace::Choice, None, word)?),
         };
         Some(Self::one(scalar))
     }

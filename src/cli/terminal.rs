@@ -10,7 +10,7 @@ use terminal_size::{Height, Width, terminal_size_of};
 
 use super::args::OutputFormat;
 use crate::api::ProgressCallback;
-use crate::diagnostic::words::visible;
+use crate::diagnostic::words::show_controls;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::report::page::{Page, Printable, WIDTH};
 
@@ -49,7 +49,7 @@ impl Terminal {
     /// Prints a result as text, with a blank line after any earlier one.
     pub fn print_text(&mut self, result: &dyn Printable) {
         let separator = if self.has_printed { "\n" } else { "" };
-        let text = Page::of(result, wrap_width(terminal_size_of(io::stdout())), true);
+        let text = Page::render(result, wrap_width(terminal_size_of(io::stdout())), true);
         self.write(&format!("{separator}{text}"));
     }
 
@@ -61,7 +61,7 @@ impl Terminal {
     /// Writes a user's file byte for byte, except that a terminal gets its control characters made visible.
     pub fn write_verbatim(&mut self, text: &str) {
         if io::stdout().is_terminal() {
-            self.write(&text.lines().map(|line| visible(line) + "\n").collect::<String>());
+            self.write(&text.lines().map(|line| show_controls(line) + "\n").collect::<String>());
         } else {
             self.write_to(io::stdout().lock(), text);
         }

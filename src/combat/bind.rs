@@ -7,7 +7,7 @@ use super::{FactSlot, Roster, fold_key};
 use crate::check::{Program, Scalar, Type};
 use crate::diagnostic::words::suggestion_or_list;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
-use crate::layer::{DefId, Space};
+use crate::layer::{DefId, Namespace};
 use crate::syntax::ast::{Data, Datum, KeyValue, StringLiteral, Thing};
 
 /// Checks a draft against a program. On success, returns the roster and any warnings.
@@ -22,7 +22,7 @@ pub fn bind(draft: &Draft, program: &Program) -> Result<(Roster, Diagnostics), D
         binder.warn_of_unread_flags();
     }
     binder.diagnostics.sort();
-    Ok((binder.roster, binder.diagnostics.checked()?))
+    Ok((binder.roster, binder.diagnostics.into_result()?))
 }
 
 impl Program {
@@ -56,7 +56,7 @@ impl KeyBinder<'_> {
                 self.bind_table(&side.keys, &[(Thing::Side, index)]);
             }
         }
-        for (unit, unit_draft) in self.roster.as_listed(Thing::Unit).into_iter().zip(&draft.units) {
+        for (unit, unit_draft) in self.roster.in_file_order(Thing::Unit).into_iter().zip(&draft.units) {
             let mut fighters: Vec<usize> = self.roster.units[unit].fighters.clone().collect();
             fighters.sort_by_key(|&fighter| self.roster.fighters[fighter].named.order);
             let (troops, listed) = (fighters[0], &fighters[1..]);
@@ -110,7 +110,7 @@ impl KeyBinder<'_> {
         let program = self.program;
         let folded = fold_key(&key.text);
         let candidates = owners.iter().filter_map(|&(thing, owner)| {
-            let id = program.rulebook.find(Space::Reading, Some(thing), &folded)?;
+            let id = program.rulebook.find(Namespace::Reading, Some(thing), &folded)?;
             program.checked[id].stored.is_some().then_some((id, owner))
         });
         // A unit's fact that a later release added must not take the key from a pack's fact for fighters.

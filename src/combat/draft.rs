@@ -84,7 +84,7 @@ pub struct DraftReader {
 
 impl DraftReader {
     pub fn finish(self) -> Result<(), Diagnostics> {
-        self.diagnostics.checked()?;
+        self.diagnostics.into_result()?;
         Ok(())
     }
 
@@ -121,8 +121,8 @@ impl DraftReader {
         };
         let error = if fold_name(text).is_empty() {
             Diagnostic::error("bad_value", format!("`{}` needs some words in quotes", key.text))
-        } else if text.chars().count() > limits::NAME_LETTERS {
-            Diagnostic::too_many(format!("this `{}`", key.text), limits::NAME_LETTERS, "letters")
+        } else if text.chars().count() > limits::NAME_CHARS {
+            Diagnostic::too_many(format!("this `{}`", key.text), limits::NAME_CHARS, "letters")
         } else {
             return Some(StringLiteral { text: text.to_owned(), span: datum.span.clone() });
         };

@@ -96,7 +96,7 @@ impl KeyBinder<'_> {
     /// Some units must be engaged, and all those that are must form one connected combat.
     fn check_connected(&mut self, draft: &Draft) {
         let roster = &self.roster;
-        let mut engaged = roster.as_listed(Thing::Unit);
+        let mut engaged = roster.in_file_order(Thing::Unit);
         engaged.retain(|&unit| !roster.foes(self.program, unit).is_empty());
         let Some(&first) = engaged.first() else {
             return self.diagnostics.push(no_engagement_error(draft));

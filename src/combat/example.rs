@@ -11,7 +11,7 @@ use crate::syntax::ast::{Example, Party};
 
 impl Draft {
     /// Returns the combat of an example. `like` is that of the example which it builds on, if there is one.
-    pub fn of_example(example: &Example, like: Option<Self>) -> Result<Self, Diagnostics> {
+    pub fn from_example(example: &Example, like: Option<Self>) -> Result<Self, Diagnostics> {
         let (keys, sides, units) = match like {
             Some(like) => (like.keys, like.sides, like.units),
             None => (Keys::new(), Vec::new(), Vec::new()),

@@ -89,7 +89,7 @@ impl Roster {
     }
 
     /// Returns the indices of all the things of a kind, in the order of the file.
-    pub fn as_listed(&self, thing: Thing) -> Vec<usize> {
+    pub fn in_file_order(&self, thing: Thing) -> Vec<usize> {
         let mut indices: Vec<usize> = (0..self.count(thing)).collect();
         indices.sort_by_key(|&index| self.named(thing, index).map(|named| named.order));
         indices

@@ -4,7 +4,7 @@ use super::fold_key;
 use crate::check::{Program, Scalar};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::{joined, nearest, quoted, suggestion};
-use crate::layer::{DefId, Definition, Space};
+use crate::layer::{DefId, Definition, Namespace};
 use crate::syntax::ast::{Declaration, Edit, Kind, Mark, Name, StringLiteral, Thing};
 
 /// Keys that belong to the file format, and not to any ruleset.
@@ -38,7 +38,7 @@ impl UnknownKey<'_> {
                 && edit.edit != Edit::Amend
                 && edit.name.text == name.text
         };
-        if let Some(error) = self.program.rulebook.why_absent(&name, has_this_key) {
+        if let Some(error) = self.program.rulebook.absence_error(&name, has_this_key) {
             return error;
         }
         let noun = match self.context {
@@ -62,7 +62,7 @@ impl UnknownKey<'_> {
     /// Returns the kind of thing that does have this key, if any does.
     fn rightful_owner(&self, key: &str) -> Option<Thing> {
         for thing in [Thing::Unit, Thing::Fighter, Thing::Side, Thing::Combat] {
-            let id = self.program.rulebook.find(Space::Reading, Some(thing), key);
+            let id = self.program.rulebook.find(Namespace::Reading, Some(thing), key);
             if id.is_some_and(|id| self.program.checked[id].stored.is_some()) {
                 return Some(thing);
             }
@@ -121,7 +121,8 @@ impl UnknownKey<'_> {
             return help;
         }
         let usual = usual_keys_line(&allowed);
-        if self.owners.iter().any(|(thing, _)| rulebook.find(Space::Reading, Some(*thing), key).is_some()) {
+        if self.owners.iter().any(|(thing, _)| rulebook.find(Namespace::Reading, Some(*thing), key).is_some())
+        {
             return format!("the rules work this out, so a combat cannot give it\n{usual}");
         }
         if let Some(help) = suggestion(key, allowed.iter().map(|fact| fact.name()).chain(STRUCTURAL_KEYS)) {
@@ -176,6 +177,6 @@ fn title_help(facts: &[&Definition], word: &str) -> Option<String> {
 /// Returns a line of help that lists the facts marked `common`, or nothing if there are none.
 fn usual_keys_line(facts: &[&Definition]) -> String {
     let common: Vec<&str> =
-        facts.iter().filter(|fact| fact.has(Mark::Common)).map(|fact| fact.name()).collect();
+        facts.iter().filter(|fact| fact.has_mark(Mark::Common)).map(|fact| fact.name()).collect();
     if common.is_empty() { String::new() } else { format!("the usual keys are {}\n", quoted(common, "and")) }
 }

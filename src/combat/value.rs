@@ -7,7 +7,7 @@ use super::draft::into_list;
 use super::{fold_key, fold_name};
 use crate::check::{Scalar, Stored};
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::words::{clipped, suggestion_or_list};
+use crate::diagnostic::words::{suggestion_or_list, truncated};
 use crate::layer::DefId;
 use crate::limits;
 use crate::syntax::ast::{Bounds, Data, Datum, Name, StringLiteral};
@@ -84,7 +84,7 @@ impl KeyBinder<'_> {
             return Some(option as i64);
         }
         let name = Name { text: folded, span: datum.span.clone() };
-        let absent = rulebook.why_absent(&name, |edit| edit.mentions_option(&name.text));
+        let absent = rulebook.absence_error(&name, |edit| edit.mentions_option(&name.text));
         let error = absent.unwrap_or_else(|| {
             let help =
                 suggestion_or_list(&name.text, &rulebook.definitions[choice].options(), "the options are");
@@ -95,7 +95,7 @@ impl KeyBinder<'_> {
     }
 
     fn bad_value_error(&self, id: DefId, datum: &Datum, help: String) -> Diagnostic {
-        let written = clipped(datum.span.text().lines().next().unwrap_or_default(), QUOTED_CHARS);
+        let written = truncated(datum.span.text().lines().next().unwrap_or_default(), QUOTED_CHARS);
         let message = format!("`{}` cannot be {written}", self.program.rulebook.definitions[id].name());
         Diagnostic::error("bad_value", message).at(&datum.span, "").help(help)
     }

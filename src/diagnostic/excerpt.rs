@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
-use super::words::{visible, visible_char};
+use super::words::{show_controls, visible_char};
 use super::{Source, Span};
 
 /// How many bytes of a very long line are shown at its start, and on each side of an underline.
@@ -58,7 +58,7 @@ impl Excerpt {
         let mut underlines: Vec<Underline> = spans.iter().map(|span| Underline::new(span)).collect();
         let numbers: BTreeSet<usize> =
             spans.iter().flat_map(|span| span.line() - 1..=span.line() + 1).collect();
-        let mut excerpt = Self { name: visible(source.name()), text: String::new(), lines: Vec::new() };
+        let mut excerpt = Self { name: show_controls(source.name()), text: String::new(), lines: Vec::new() };
         for number in numbers {
             let Some(line) = source.line(number) else { continue };
             // The empty line after the last line break is shown only if something points at it.

@@ -38,7 +38,7 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     /// Returns an empty list that suppresses the same names.
-    pub(crate) fn fresh(&self) -> Self {
+    pub(crate) fn empty_with_suppressions(&self) -> Self {
         Self {
             suppressed_names: self.suppressed_names.clone(),
             suppresses_all: self.suppresses_all,
@@ -47,17 +47,17 @@ impl Diagnostics {
     }
 
     /// Drops later errors that say that `name` is missing.
-    pub(crate) fn excuse(&mut self, name: &str) {
+    pub(crate) fn suppress(&mut self, name: &str) {
         self.suppressed_names.insert(name.to_lowercase());
     }
 
     /// Drops later errors that say that any name is missing.
-    pub(crate) fn excuse_all(&mut self) {
+    pub(crate) fn suppress_all(&mut self) {
         self.suppresses_all = true;
     }
 
     /// Whether an error that `name` is missing would be kept, and so is worth building.
-    pub(crate) fn minds(&self, name: &str) -> bool {
+    pub(crate) fn should_report(&self, name: &str) -> bool {
         !self.is_full() && !self.suppresses_all && !self.suppressed_names.contains(name)
     }
 
@@ -121,7 +121,7 @@ impl Diagnostics {
     }
 
     /// How many have been kept. Callers compare two counts to learn whether some work reported anything.
-    pub(crate) fn tally(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.list.len()
     }
 
@@ -133,7 +133,7 @@ impl Diagnostics {
     }
 
     /// Returns `Err` if there is an error, and otherwise `Ok` with the warnings.
-    pub(crate) fn checked(self) -> Result<Self, Self> {
+    pub(crate) fn into_result(self) -> Result<Self, Self> {
         if self.has_errors() { Err(self) } else { Ok(self) }
     }
 

@@ -45,7 +45,7 @@ struct Details {
 
 impl Diagnostic {
     pub(crate) fn error(code: &'static str, message: impl Into<String>) -> Self {
-        let message = words::clipped(&message.into(), MAX_TEXT_CHARS);
+        let message = words::truncated(&message.into(), MAX_TEXT_CHARS);
         Self(Box::new(Details { severity: Severity::Error, code, message, labels: Vec::new(), help: None }))
     }
 
@@ -63,7 +63,7 @@ impl Diagnostic {
     /// Underlines a span, with a caption that may be empty. The first call sets the primary label.
     pub(crate) fn at(mut self, span: &Span, label: impl Into<String>) -> Self {
         if self.0.labels.len() < MAX_LABELS {
-            self.0.labels.push((span.clone(), words::clipped(&label.into(), MAX_TEXT_CHARS)));
+            self.0.labels.push((span.clone(), words::truncated(&label.into(), MAX_TEXT_CHARS)));
         }
         self
     }
@@ -83,7 +83,7 @@ impl Diagnostic {
     /// Like [`help`](Self::help), but `None` keeps the earlier advice.
     pub(crate) fn maybe_help(mut self, help: Option<String>) -> Self {
         if let Some(help) = help {
-            self.0.help = Some(words::clipped(&help, MAX_TEXT_CHARS));
+            self.0.help = Some(words::truncated(&help, MAX_TEXT_CHARS));
         }
         self
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 
 use super::excerpt::Excerpt;
-use super::words::visible;
+use super::words::show_controls;
 use super::{Diagnostic, Diagnostics, Severity, Source, Span};
 use crate::limits;
 
@@ -74,8 +74,10 @@ impl MietteReport {
                 Severity::Error => miette::Severity::Error,
                 Severity::Warning => miette::Severity::Warning,
             },
-            message: visible(diagnostic.message()),
-            help: diagnostic.advice().map(|help| help.lines().map(visible).collect::<Vec<_>>().join("\n")),
+            message: show_controls(diagnostic.message()),
+            help: diagnostic
+                .advice()
+                .map(|help| help.lines().map(show_controls).collect::<Vec<_>>().join("\n")),
             related: reports.collect(),
             ..primary
         }
@@ -98,9 +100,9 @@ impl MietteReport {
     fn for_file(source: &Source, labels: &[&(Span, String)]) -> Self {
         let spans: Vec<&Span> = labels.iter().map(|(span, _)| span).collect();
         let (excerpt, underlines) = Excerpt::new(source, &spans);
-        let mut report = Self::note(format!("the other place is in {}", visible(source.name())));
+        let mut report = Self::note(format!("the other place is in {}", show_controls(source.name())));
         for ((_, caption), underline) in labels.iter().zip(underlines) {
-            let caption = (!caption.is_empty()).then(|| visible(caption));
+            let caption = (!caption.is_empty()).then(|| show_controls(caption));
             report.labels.push(if report.labels.is_empty() {
                 LabeledSpan::new_primary_with_span(caption, underline)
             } else {

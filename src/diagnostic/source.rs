@@ -131,7 +131,7 @@ impl Span {
     }
 
     /// Returns help that shows the whole line with `replacement` in place of this span, unless the line is very long.
-    pub fn rewritten(&self, replacement: &str) -> Option<String> {
+    pub fn replacement_help(&self, replacement: &str) -> Option<String> {
         let line = self.source.line(self.line()).filter(|line| line.len() < 200)?;
         let text = self.source.text();
         let (head, tail) = (text.get(line.start..self.start)?, text.get(self.end..line.end)?);
@@ -139,7 +139,7 @@ impl Span {
     }
 
     /// The file and line, as in `club.rules:4`.
-    pub fn place(&self) -> String {
+    pub fn file_and_line(&self) -> String {
         format!("{}:{}", self.source.name(), self.line())
     }
 }

@@ -78,7 +78,7 @@ pub fn suggestion_or_list<T: AsRef<str>>(wrong: &str, candidates: &[T], intro: &
 }
 
 /// Truncates a text to `max_chars` characters, and adds "…" if it was longer.
-pub fn clipped(text: &str, max_chars: usize) -> String {
+pub fn truncated(text: &str, max_chars: usize) -> String {
     match text.char_indices().nth(max_chars) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
@@ -97,7 +97,7 @@ pub fn title_from(name: &str) -> String {
 }
 
 /// Replaces control characters and bidirectional overrides, which a terminal would obey, with visible symbols.
-pub fn visible(text: &str) -> String {
+pub fn show_controls(text: &str) -> String {
     text.chars().map(visible_char).collect()
 }
 

@@ -100,7 +100,7 @@ impl<'a> ActiveExample<'a> {
             title: self.example.title.text.clone(),
             ruleset: self.ruleset.to_owned(),
             group: self.group.map(str::to_owned),
-            place: self.example.title.span.place(),
+            place: self.example.title.span.file_and_line(),
             passes_old,
             passes_new,
             contrast,

@@ -2,7 +2,7 @@
 
 use super::Diff;
 use super::report::ReportBlock;
-use crate::diagnostic::words::visible;
+use crate::diagnostic::words::show_controls;
 
 pub fn markdown(diff: &Diff) -> String {
     diff.blocks().into_iter().map(render_block).collect::<Vec<_>>().join("\n\n") + "\n"
@@ -37,7 +37,7 @@ fn render_block(block: ReportBlock) -> String {
 /// Escapes the characters that are markup within a line.
 fn escape_inline(text: &str) -> String {
     let mut escaped = String::new();
-    for c in visible(text.trim()).chars() {
+    for c in show_controls(text.trim()).chars() {
         match c {
             // Not every forum accepts a backslash before these.
             '<' => escaped += "&lt;",
@@ -61,7 +61,7 @@ fn escape_line(text: &str) -> String {
 
 /// Writes a code block whose fence is longer than any run of backticks inside it.
 fn code_block(language: &str, lines: impl Iterator<Item = String>) -> String {
-    let body = lines.map(|line| visible(line.trim_end())).collect::<Vec<_>>().join("\n");
+    let body = lines.map(|line| show_controls(line.trim_end())).collect::<Vec<_>>().join("\n");
     let longest_run = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
     format!("{fence}{language}\n{body}\n{fence}")

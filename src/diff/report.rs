@@ -47,7 +47,7 @@ pub enum FigureFilter {
 impl Diff {
     pub(super) fn blocks(&self) -> Vec<ReportBlock> {
         let mut blocks = vec![
-            ReportBlock::Title(format!("From {} to {}", self.old.described(), self.new.described())),
+            ReportBlock::Title(format!("From {} to {}", self.old.full_label(), self.new.full_label())),
             ReportBlock::Section("Rules that change".to_owned()),
         ];
         if self.changes.iter().all(|patch| patch.edits.is_empty()) {
@@ -199,7 +199,7 @@ impl Contrast {
         if let RunResult::Odds(odds) = &self.new.result
             && (shows_all || odds.rounds != Some(1))
         {
-            blocks.push(ReportBlock::Aside(format!("{}.", odds.span())));
+            blocks.push(ReportBlock::Aside(format!("{}.", odds.rounds_covered())));
         }
         if !rows.is_empty() {
             let headings = ["", "Old", "New", "Change"].map(str::to_owned);

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use crate::check::{Program, Scalar};
 use crate::combat::{Draft, fold_key};
-use crate::layer::{DefId, Space};
+use crate::layer::{DefId, Namespace};
 use crate::run::{CombatFile, Rules};
 use crate::syntax::ast::{Data, Datum, KeyValue, Thing};
 
@@ -95,7 +95,7 @@ impl KeyFilter<'_> {
 fn find_stored(program: &Program, key: &str, owners: &[Thing]) -> Option<DefId> {
     owners
         .iter()
-        .filter_map(|owner| program.rulebook.find(Space::Reading, Some(*owner), key))
+        .filter_map(|owner| program.rulebook.find(Namespace::Reading, Some(*owner), key))
         .find(|id| program.checked[*id].stored.is_some())
 }
 

@@ -10,33 +10,33 @@ impl Printable for Diff {
         let mut indent = 0;
         for block in self.blocks() {
             match block {
-                ReportBlock::Title(text) => page.say(0, text, BOLD),
+                ReportBlock::Title(text) => page.paragraph(0, text, BOLD),
                 ReportBlock::Section(text) => {
-                    page.gap();
-                    page.say(0, text, BOLD.underline());
+                    page.blank_line();
+                    page.paragraph(0, text, BOLD.underline());
                     indent = 2;
                 }
                 ReportBlock::Entry(text, remark) => {
-                    page.gap();
-                    page.say(2, text, BOLD);
-                    page.say(4, remark, DIM);
+                    page.blank_line();
+                    page.paragraph(2, text, BOLD);
+                    page.paragraph(4, remark, DIM);
                     indent = 4;
                 }
-                ReportBlock::Words(text) => page.say(indent, text, PLAIN),
-                ReportBlock::Aside(text) => page.say(indent, text, DIM),
+                ReportBlock::Words(text) => page.paragraph(indent, text, PLAIN),
+                ReportBlock::Aside(text) => page.paragraph(indent, text, DIM),
                 ReportBlock::Edits(lines) => {
                     for (sign, text) in lines {
                         write_edit(page, indent, sign, &text);
                     }
                 }
                 ReportBlock::Listing { caption, text, .. } => {
-                    page.gap();
-                    page.say(indent, caption, PLAIN);
-                    page.gap();
+                    page.blank_line();
+                    page.paragraph(indent, caption, PLAIN);
+                    page.blank_line();
                     for line in text.lines() {
                         page.line(indent + 2, &[cell(line, ACCENT)]);
                     }
-                    page.gap();
+                    page.blank_line();
                 }
                 ReportBlock::Table(rows) => write_table(page, indent, rows),
             }

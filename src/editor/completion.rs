@@ -10,7 +10,7 @@ use super::scope::Participant;
 use super::token_tree::is_string;
 use super::view::Site;
 use crate::check::{Function, OTHER, Scalar, Type, built_in_names};
-use crate::layer::{Definition, Key, SCORE, Space};
+use crate::layer::{Definition, Key, Namespace, SCORE};
 use crate::load::{CORE, shipped};
 use crate::syntax::ast::{Edit, Kind, Thing};
 use crate::syntax::keywords::{KeywordList, Menu, OWNED_KINDS};
@@ -26,7 +26,7 @@ pub struct Completions {
 #[derive(Serialize)]
 pub struct Completion {
     pub text: String,
-    pub sort: Sort,
+    pub sort: CompletionKind,
     /// A few words to show beside it.
     pub detail: String,
 }
@@ -34,7 +34,7 @@ pub struct Completion {
 /// What a completion names. Editors choose its icon by this.
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Sort {
+pub enum CompletionKind {
     Keyword,
     Ruleset,
     Group,
@@ -84,7 +84,7 @@ impl<'a> Completer<'a> {
             }
             Expected::Ruleset => {
                 for name in shipped::names().filter(|name| *name != CORE) {
-                    self.add(name, Sort::Ruleset, "");
+                    self.add(name, CompletionKind::Ruleset, "");
                 }
             }
             Expected::Group => self.add_groups(),
@@ -99,7 +99,7 @@ impl<'a> Completer<'a> {
             Expected::Label => self.add_labels(),
             Expected::Operand => self.add_operands(),
             Expected::Member if site.back(2).is(&["points"]) => {
-                self.add_definitions(|definition| definition.key().space == Space::Bonus);
+                self.add_definitions(|definition| definition.key().namespace == Namespace::Bonus);
             }
             Expected::Member => {
                 for owner in site.owners() {
@@ -118,13 +118,13 @@ impl<'a> Completer<'a> {
         }
     }
 
-    fn add(&mut self, text: impl Into<String>, sort: Sort, detail: impl Into<String>) {
+    fn add(&mut self, text: impl Into<String>, sort: CompletionKind, detail: impl Into<String>) {
         self.items.push(Completion { text: text.into(), sort, detail: detail.into() });
     }
 
     fn add_menu(&mut self, menu: Menu) {
         for &phrase in KeywordList::in_menu(menu).as_slice() {
-            self.add(phrase, Sort::Keyword, "");
+            self.add(phrase, CompletionKind::Keyword, "");
         }
     }
 
@@ -133,7 +133,7 @@ impl<'a> Completer<'a> {
     }
 
     fn add_definition(&mut self, text: impl Into<String>, definition: &Definition) {
-        let sort = if definition.is_stored() { Sort::Fact } else { Sort::Rule };
+        let sort = if definition.is_stored() { CompletionKind::Fact } else { CompletionKind::Rule };
         self.add(text, sort, format!("{}: {}", definition.kind(), definition.title()));
     }
 
@@ -159,7 +159,7 @@ impl<'a> Completer<'a> {
         let mut groups: Vec<_> = self.site.view.rulebook.groups.iter().collect();
         groups.sort_by_key(|group| group.on != is_withdrawal);
         for group in groups {
-            self.add(&group.syntax.name.text, Sort::Group, group.title());
+            self.add(&group.syntax.name.text, CompletionKind::Group, group.title());
         }
     }
 
@@ -170,7 +170,11 @@ impl<'a> Completer<'a> {
         }
         let rulebook = &self.site.view.rulebook;
         for (origin, example) in rulebook.examples.iter().rev() {
-            self.add(string_literal(&example.title.text), Sort::Example, rulebook.author(*origin));
+            self.add(
+                string_literal(&example.title.text),
+                CompletionKind::Example,
+                rulebook.describe_origin(*origin),
+            );
         }
     }
 
@@ -187,7 +191,7 @@ impl<'a> Completer<'a> {
             self.add_menu(Menu::Things);
         }
         if node.is_some_and(|node| node.kind() == Some(Kind::Sequence)) {
-            self.add(SCORE, Sort::Keyword, "");
+            self.add(SCORE, CompletionKind::Keyword, "");
             self.add_menu(Menu::Placements);
         }
     }
@@ -208,7 +212,7 @@ impl<'a> Completer<'a> {
         let choices = self.definitions().filter(|definition| definition.kind() == Kind::Choice);
         for choice in choices.filter(|choice| is_wanted(choice)) {
             for option in choice.options() {
-                self.add(option, Sort::Option, choice.title());
+                self.add(option, CompletionKind::Option, choice.title());
             }
         }
     }
@@ -227,11 +231,11 @@ impl<'a> Completer<'a> {
             if let Some(label) = labelled.shown_label()
                 && (!follows_let || clause.starts_with("let "))
             {
-                self.add(label, Sort::Label, clause);
+                self.add(label, CompletionKind::Label, clause);
             }
         }
         if site.back(1).is(&["replace"]) {
-            self.add("let", Sort::Keyword, "");
+            self.add("let", CompletionKind::Keyword, "");
         }
     }
 
@@ -239,20 +243,22 @@ impl<'a> Completer<'a> {
     fn add_readable_names(&mut self, owner: Option<Thing>) {
         let (view, rulebook) = (self.site.view, &self.site.view.rulebook);
         self.add_definitions(|definition| {
-            definition.key().space == Space::Reading && definition.owner() == owner
+            definition.key().namespace == Namespace::Reading && definition.owner() == owner
         });
         if owner.is_some() {
             for name in built_in_names(owner) {
-                self.add(name, Sort::Rule, "built in");
+                self.add(name, CompletionKind::Rule, "built in");
             }
         }
         // A declaration that is missing from the rulebook for no known reason has a syntax error. Its name is still
         // worth offering.
-        for key in view.declared.iter().filter(|key| key.space == Space::Reading && key.owner == owner) {
+        for key in
+            view.declared.iter().filter(|key| key.namespace == Namespace::Reading && key.owner == owner)
+        {
             let is_broken = !rulebook.definitions.contains_key(key)
                 && rulebook.absent.iter().all(|(_, declaration)| Key::of(declaration) != *key);
             if is_broken {
-                self.add(&key.name, Sort::Rule, "");
+                self.add(&key.name, CompletionKind::Rule, "");
             }
         }
     }
@@ -292,7 +298,7 @@ impl<'a> Completer<'a> {
                     name.starts_with(char::is_alphabetic) && name.chars().all(char::is_alphanumeric);
                 self.add(
                     if is_word { name.to_owned() } else { string_literal(name) },
-                    Sort::Local,
+                    CompletionKind::Local,
                     thing.word(),
                 );
             }
@@ -305,7 +311,7 @@ impl<'a> Completer<'a> {
             self.add_values_of_type(term.type_of_term());
         }
         for local in site.locals().into_iter().filter(|local| local.token().start != site.token().start) {
-            self.add(local.word(), Sort::Local, "");
+            self.add(local.word(), CompletionKind::Local, "");
         }
         if site.node().is_some_and(|node| node.word == "example") {
             self.add_parties(None);
@@ -317,15 +323,15 @@ impl<'a> Completer<'a> {
         let subject = site.subject();
         for name in built_in_names(None).into_iter().rev() {
             if Thing::from_word(name).unwrap_or(Thing::Side) <= subject {
-                self.add(name, Sort::Local, "");
+                self.add(name, CompletionKind::Local, "");
             }
         }
         if site.far_end().is_some() {
-            self.add(OTHER, Sort::Local, "");
+            self.add(OTHER, CompletionKind::Local, "");
         }
         self.add_readable_names(None);
         for function in Function::all() {
-            self.add(function.name(), Sort::Function, function.example());
+            self.add(function.name(), CompletionKind::Function, function.example());
         }
         self.add_menu(Menu::Operands);
         self.add_options(|_| true);

@@ -80,7 +80,7 @@ fn definition(view: &View<'_>, definition: &Definition) -> Description {
     }
     let mut history = format!("Declared in {}.", shown.origin);
     let amenders: IndexSet<String> =
-        definition.amendments.iter().map(|(origin, _)| rulebook.author(*origin)).collect();
+        definition.amendments.iter().map(|(origin, _)| rulebook.describe_origin(*origin)).collect();
     if !amenders.is_empty() {
         history += &format!(" Amended by {}.", commas(amenders));
     }
@@ -92,7 +92,7 @@ fn definition(view: &View<'_>, definition: &Definition) -> Description {
 fn absent_definition(rulebook: &Rulebook, key: &Key) -> Option<Description> {
     let (origin, edit) =
         rulebook.absent.iter().rfind(|(_, edit)| edit.edit != Edit::Amend && Key::of(edit) == *key)?;
-    let author = rulebook.author(*origin);
+    let author = rulebook.describe_origin(*origin);
     let why = match edit.edit {
         Edit::Remove => format!("Removed by {author}."),
         _ => format!("Declared by {author}, which is off."),
@@ -102,7 +102,7 @@ fn absent_definition(rulebook: &Rulebook, key: &Key) -> Option<Description> {
 
 fn clause(rulebook: &Rulebook, key: &Key, label: &str) -> Option<Description> {
     let definition = rulebook.definitions.get(key)?;
-    let label = definition.clauses.iter().find(|clause| clause.answers_to(label))?.shown_label();
+    let label = definition.clauses.iter().find(|clause| clause.has_label(label))?.shown_label();
     let mut shown = show::definition(rulebook, definition);
     shown.clauses.retain(|clause| clause.label.as_deref() == label);
     Some(Description { code: source_of(&shown), notes: shown.clauses.iter().map(provenance).collect() })

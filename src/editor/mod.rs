@@ -17,7 +17,7 @@ mod token_tree;
 mod types;
 mod view;
 
-pub use completion::{Completions, Sort};
+pub use completion::{CompletionKind, Completions};
 pub use document::Document;
 pub use hover::Hover;
 pub use outline::{OutlineEntry, outline};

@@ -46,7 +46,7 @@ fn entry(tree: &TokenTree<'_>, node: &TokenNode) -> Option<OutlineEntry> {
     let is_listed = node.kind().is_some() || node.is_group() || matches!(&*node.word, "example" | "ruleset");
     let (name, name_token) = (tree.as_typed(node.name), tree.get(node.name));
     let has_name =
-        node.tokens.contains(&node.name) && name_token.kind != TokenKind::Sign && !name.trim().is_empty();
+        node.tokens.contains(&node.name) && name_token.kind != TokenKind::Symbol && !name.trim().is_empty();
     if !is_listed || !has_name {
         return None;
     }

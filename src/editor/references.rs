@@ -42,7 +42,7 @@ impl<'a> View<'a> {
     fn implicitly_labelled(&self, key: &Key, label: &str) -> Vec<Span> {
         let clauses =
             self.rulebook.definitions.get(key).into_iter().flat_map(|definition| &definition.clauses);
-        let labelled = clauses.filter(|clause| clause.answers_to(label));
+        let labelled = clauses.filter(|clause| clause.has_label(label));
         labelled.map(|clause| clause.versions[0].clause.span.clone()).collect()
     }
 
@@ -63,7 +63,7 @@ impl<'a> View<'a> {
         let sites = self.trees.iter().flat_map(|tree| tree.indices().map(|index| self.site(tree, index)));
         // Resolving is slow, so the spelling is compared first.
         sites
-            .filter(|site| site.token().kind != TokenKind::Sign && fold_key(&site.word()) == name)
+            .filter(|site| site.token().kind != TokenKind::Symbol && fold_key(&site.word()) == name)
             .filter(|site| is_wanted(*site) && site.symbol().as_ref() == Some(symbol))
             .map(|site| site.tree.span(site.index))
             .collect()

@@ -4,7 +4,7 @@ use super::view::Site;
 use crate::diagnostic::Span;
 use crate::example;
 use crate::layer::Key;
-use crate::syntax::OVER_LISTS;
+use crate::syntax::COMPREHENSION_FUNCTIONS;
 use crate::syntax::ast::{Kind, Reach, Thing};
 use crate::syntax::token::TokenKind;
 
@@ -34,7 +34,7 @@ impl<'a> Site<'a> {
         let mut found = Vec::new();
         for open in self.tree.around(self.index).map(|open| self.at(open)).filter(|open| !open.is(&["{"])) {
             // In any other bracket, a leading `NAME in` is a test of membership.
-            let holds_a_list = open.is(&["["]) || open.back(1).is(OVER_LISTS);
+            let holds_a_list = open.is(&["["]) || open.back(1).is(COMPREHENSION_FUNCTIONS);
             let is_variable = |name: &Self| {
                 name.next().is(&["in"])
                     && (name.back(1).is(&["for"]) || (holds_a_list && name.index == open.index + 1))
@@ -109,7 +109,7 @@ impl<'a> Site<'a> {
     pub fn participants(self) -> Vec<Participant<'a>> {
         let mut participants = Vec::new();
         let mut example = self.node().filter(|node| node.word == "example").map(|node| (self, node));
-        for _ in 0..example::LIKES {
+        for _ in 0..example::MAX_LIKE_DEPTH {
             let Some((site, node)) = example else { break };
             for name in site.item_tokens().filter(|name| name.next().is(&["{"])) {
                 if let Some(thing) = Thing::from_word(&name.back(1).word()) {

@@ -12,7 +12,7 @@ use crate::syntax::keywords::{self, CHECKS, Continuation, GROUPS, ITEM_PREFIXES,
 use crate::syntax::token::{Token, TokenKind, has_balanced_braces, tokens};
 
 /// Stands for any token outside the file, so that looking back or ahead needs no bounds check.
-const NO_TOKEN: Token<'static> = Token { kind: TokenKind::Sign, text: "", start: 0, starts_line: true };
+const NO_TOKEN: Token<'static> = Token { kind: TokenKind::Symbol, text: "", start: 0, starts_line: true };
 
 /// A file's tokens, with how they nest and where its items are. A token is referred to by its index.
 pub struct TokenTree<'a> {
@@ -206,7 +206,7 @@ impl<'a> TokenTree<'a> {
             Some(Continuation::Word(word)) => next.is_any(&[word]),
             Some(Continuation::String) => is_string(next),
         };
-        let is_before_symbol = next.kind == TokenKind::Sign && !matches!(next.text, "{" | "");
+        let is_before_symbol = next.kind == TokenKind::Symbol && !matches!(next.text, "{" | "");
         let is_name = previous.is_any(BEFORE_NAME) || (previous.is_any(KINDS) && !token.starts_line);
         // `next round` is a suffix.
         is_whole_keyword && !is_before_symbol && !is_name && !next.is_any(&["round"])
@@ -329,6 +329,6 @@ fn touches(token: &Token<'_>, offset: usize) -> bool {
         TokenKind::Word => start <= offset && offset <= end,
         TokenKind::Comment | TokenKind::Unclosed => start < offset && offset <= end,
         TokenKind::String => start < offset && offset < end,
-        TokenKind::Sign => false,
+        TokenKind::Symbol => false,
     }
 }

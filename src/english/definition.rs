@@ -10,7 +10,7 @@ use super::verb::Polarity;
 use super::writer::English;
 use crate::check::{OTHER, Type};
 use crate::diagnostic::{Diagnostics, Source};
-use crate::layer::{DefId, Definition, Labelled, Origin, Version};
+use crate::layer::{ClauseHistory, ClauseVersion, DefId, Definition, Origin};
 use crate::syntax::ast::{Bounds, Clause, Expr, Kind, Reach, TemplatePart, Verb};
 use crate::syntax::token::{TokenKind, tokens};
 use crate::syntax::{commas, parse_expression};
@@ -22,7 +22,7 @@ pub struct Sentence {
     pub because: Option<String>,
     /// The version of a clause that it describes, and that clause as first written. `None` for a sentence that
     /// comes from the definition's heading.
-    pub version: Option<(Version, Arc<Clause>)>,
+    pub version: Option<(ClauseVersion, Arc<Clause>)>,
     /// Whether it qualifies the sentence before it.
     pub is_exception: bool,
 }
@@ -61,13 +61,13 @@ fn bare_names(text: &str) -> Vec<&str> {
     names
 }
 
-fn is_let(labelled: &Labelled) -> bool {
+fn is_let(labelled: &ClauseHistory) -> bool {
     labelled.versions[0].clause.verb == Verb::Let
 }
 
 /// Every version of a definition's clauses that still counts.
 fn standing_clauses(definition: &Definition) -> impl Iterator<Item = &Clause> {
-    definition.clauses.iter().flat_map(Labelled::standing).map(|version| &*version.clause)
+    definition.clauses.iter().flat_map(ClauseHistory::standing_versions).map(|version| &*version.clause)
 }
 
 /// The names of a definition's parameters, and then the name of a relation's far end.
@@ -88,7 +88,7 @@ fn reading_order(verb: Verb, kind: Kind) -> Verb {
 }
 
 fn constant_because(clause: &Clause) -> Option<String> {
-    match &clause.words.as_ref()?.0[..] {
+    match &clause.message.as_ref()?.0[..] {
         [TemplatePart::Text(text)] => Some(text.clone()),
         _ => None,
     }
@@ -109,11 +109,13 @@ impl English<'_> {
         let mut sentences: Vec<Sentence> =
             scope.heading(id).into_iter().map(Sentence::from_heading).collect();
         let named_lets = scope.bind_lets(definition);
-        let needs_sentence = |labelled: &&Labelled| {
-            !is_let(labelled) || named_lets.iter().any(|name| labelled.answers_to(name))
+        let needs_sentence = |labelled: &&ClauseHistory| {
+            !is_let(labelled) || named_lets.iter().any(|name| labelled.has_label(name))
         };
-        let mut clauses: Vec<&Labelled> = definition.clauses.iter().filter(needs_sentence).collect();
-        clauses.sort_by_key(|labelled| reading_order(labelled.standing()[0].clause.verb, definition.kind()));
+        let mut clauses: Vec<&ClauseHistory> = definition.clauses.iter().filter(needs_sentence).collect();
+        clauses.sort_by_key(|labelled| {
+            reading_order(labelled.standing_versions()[0].clause.verb, definition.kind())
+        });
 
         let mut context = ClauseContext {
             kind: definition.kind(),
@@ -126,7 +128,7 @@ impl English<'_> {
         };
         for labelled in clauses {
             let mut is_exception = false;
-            for version in labelled.standing() {
+            for version in labelled.standing_versions() {
                 let clause = &*version.clause;
                 let Some(words) = scope.clause(clause, context) else { continue };
                 let lead = match clause.verb {
@@ -178,8 +180,8 @@ impl<'a> Environment<'a> {
         if !actors.is_empty() {
             sentences.push(phrase!["this applies to ", Phrase::between(actors, ", and ")]);
         }
-        if !definition.keys().is_empty() {
-            let order = self.order(definition.keys());
+        if !definition.wave_keys().is_empty() {
+            let order = self.order(definition.wave_keys());
             sentences.push(phrase!["they act in turn, going by ", order, "; equals act together"]);
         }
         match definition.reach() {
@@ -235,7 +237,8 @@ impl<'a> Environment<'a> {
         let mentioned = bare_names(&text);
         let mut named = Vec::new();
         for labelled in lets() {
-            let (Some(name), [first, exceptions @ ..]) = (&labelled.label, labelled.standing()) else {
+            let (Some(name), [first, exceptions @ ..]) = (&labelled.label, labelled.standing_versions())
+            else {
                 continue;
             };
             let Some(value) = &first.clause.amount else { continue };
@@ -251,7 +254,7 @@ impl<'a> Environment<'a> {
                 .is_some_and(|read| ty == Type::FLAG || !self.english.rolls_dice(read.id));
             let is_simple = is_one_term || (reads == 1 && standing_clauses(definition).any(is_whole_amount));
             let reads_a_let =
-                bare_names(&value.to_string()).iter().any(|word| lets().any(|other| other.answers_to(word)));
+                bare_names(&value.to_string()).iter().any(|word| lets().any(|other| other.has_label(word)));
             if is_simple && exceptions.is_empty() && !reads_a_let {
                 self.locals.push((name, Wording::Inlined(value)));
             } else {

@@ -126,11 +126,11 @@ impl<'a> Environment<'a> {
             {
                 (None, name, arguments)
             }
-            ExprKind::Member { of, name, arguments } => (Some(&**of), name, arguments),
+            ExprKind::Member { receiver: of, name, arguments } => (Some(&**of), name, arguments),
             _ => return None,
         };
         let thing = if let Some(owner) = owner { Some(self.thing(owner)?) } else { None };
-        let id = program.rulebook.reading_at(&name.span, thing, &name.text)?;
+        let id = program.rulebook.find_reading_at(&name.span, thing, &name.text)?;
         // Otherwise it is a call of a built-in function with the same name.
         let has_its_arguments = program.checked[id].signature.parameters.len() == arguments.len();
         has_its_arguments.then(|| Reference {

@@ -9,7 +9,7 @@ use crate::syntax::ast::{Comprehension, Expr, ExprKind};
 
 impl<'a> Environment<'a> {
     pub fn as_comprehension(&self, expr: &'a Expr) -> Option<&'a Comprehension> {
-        if let ExprKind::Each(each) = &self.simplify(expr).kind { Some(each) } else { None }
+        if let ExprKind::Comprehension(each) = &self.simplify(expr).kind { Some(each) } else { None }
     }
 
     pub fn comprehension(&self, each: &'a Comprehension) -> Noun {

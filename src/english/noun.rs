@@ -3,7 +3,7 @@
 use super::environment::{Environment, Wording};
 use super::phrase::{Noun, Phrase, phrase};
 use super::title;
-use crate::layer::Space;
+use crate::layer::Namespace;
 use crate::limits;
 use crate::syntax::ast::{Expr, ExprKind, Name, Operator, Suffix, Thing};
 use crate::syntax::is_dash;
@@ -40,7 +40,7 @@ impl<'a> Environment<'a> {
             let plural = thing == Thing::Side || title::is_plural(name) || name.ends_with("men");
             return Noun { plural, ..name.into() };
         }
-        limits::deeper(|| match &expr.kind {
+        limits::ensure_stack(|| match &expr.kind {
             ExprKind::Flag(flag) => if *flag { "yes" } else { "no" }.into(),
             _ if self.is_flag(expr) => Noun::open_ended(phrase!["whether ", self.affirm(expr)]),
             ExprKind::Dice { count: 1, faces } => format!("a D{faces}").into(),
@@ -54,7 +54,7 @@ impl<'a> Environment<'a> {
                 // An option of a choice.
                 _ => name.text.replace('_', " ").into(),
             },
-            ExprKind::Member { of, name, .. } => {
+            ExprKind::Member { receiver: of, name, .. } => {
                 if let Some((earner, bonus)) = self.points(expr) {
                     Noun { plural: true, ..earner.possessive(phrase!["points for ", bonus]).into() }
                 } else if let Some(reference) = self.reference(expr) {
@@ -65,7 +65,7 @@ impl<'a> Environment<'a> {
             }
             ExprKind::List(items) if items.is_empty() => "none".into(),
             ExprKind::List(items) => self.listed_nouns(items, "and").into(),
-            ExprKind::Each(each) => self.comprehension(each),
+            ExprKind::Comprehension(each) => self.comprehension(each),
             ExprKind::Negate(inner) => phrase!["minus ", self.noun(inner).closed()].into(),
             ExprKind::Chain { first, rest } => self.arithmetic(first, rest),
             ExprKind::If { arms, otherwise } => {
@@ -126,13 +126,13 @@ impl<'a> Environment<'a> {
 
     /// Matches `EARNER.points.BONUS`, and returns the words for the earner and the bonus.
     pub fn points(&self, expr: &'a Expr) -> Option<(Noun, Phrase)> {
-        let ExprKind::Member { of, name, .. } = &expr.kind else { return None };
-        let ExprKind::Member { of: earner, name: member, .. } = &of.kind else { return None };
+        let ExprKind::Member { receiver: of, name, .. } = &expr.kind else { return None };
+        let ExprKind::Member { receiver: earner, name: member, .. } = &of.kind else { return None };
         if member.text != "points" {
             return None;
         }
         let rulebook = &self.english.program.rulebook;
-        let bonus = &rulebook.definitions[rulebook.find(Space::Bonus, None, &name.text)?];
+        let bonus = &rulebook.definitions[rulebook.find(Namespace::Bonus, None, &name.text)?];
         Some((self.noun(earner), Phrase::term(bonus.title(), bonus.key())))
     }
 

@@ -16,7 +16,7 @@ impl<'a> Environment<'a> {
 
     /// Negation is pushed inwards, so `not (a and b)` reads as "not a, or not b".
     pub fn statement(&self, expr: &'a Expr, polarity: Polarity) -> Predication {
-        limits::deeper(|| {
+        limits::ensure_stack(|| {
             let expr = self.simplify(expr);
             if let Some(reference) = self.reference(expr) {
                 return self.reference_statement(reference, polarity);

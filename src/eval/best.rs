@@ -34,7 +34,7 @@ impl<'p> Evaluator<'p> {
             leader = self.better_of(&leader, &contender);
             contenders.push(contender);
         }
-        if let Scalar::Thing(thing) = best.binder.of
+        if let Scalar::Thing(thing) = best.binder.element
             && !best.accepts_ties
             && self.ties.is_some()
             && contenders.len() > 1
@@ -115,7 +115,7 @@ impl<'p> Evaluator<'p> {
                 let tie = Tie {
                     site: TieSite::at(&best.span),
                     definition: frame.id,
-                    place: best.span.place(),
+                    place: best.span.file_and_line(),
                     chooser: self.chooser(frame),
                     thing,
                     passed_over,
@@ -150,7 +150,7 @@ impl<'p> Evaluator<'p> {
     fn chooser(&self, frame: Frame<'p>) -> Option<(Thing, usize)> {
         let definition = &self.program.rulebook.definitions[frame.id];
         let (thing, local) = match (frame.body.actors.first(), definition.kind()) {
-            (Some(actor), _) => match actor.of {
+            (Some(actor), _) => match actor.element {
                 Scalar::Thing(thing) => (thing, actor.local),
                 _ => return None,
             },

@@ -143,7 +143,7 @@ impl<'p> Evaluator<'p> {
             Some(ClauseEffect::Counted(_) | ClauseEffect::Denied { .. } | ClauseEffect::Dropped)
         );
         let wants_words = mattered && (self.trace.is_some() || self.is_narrating_roll(frame.id));
-        let words = match &clause.words {
+        let words = match &clause.message {
             Some(words) if wants_words => self.interpolate(words, frame),
             _ => None,
         };

@@ -116,7 +116,7 @@ impl<'p> Evaluator<'p> {
         // The outermost comes first.
         let mut comprehensions = Vec::new();
         let mut source = list;
-        while let Expr::Each(each) = source {
+        while let Expr::Comprehension(each) = source {
             let (binder, result) = &**each;
             comprehensions.push((binder, result));
             source = &binder.list;

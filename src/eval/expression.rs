@@ -24,7 +24,7 @@ impl<'p> Evaluator<'p> {
             _ if !self.spend(1) => Value::One(NO),
             Expr::Lazy(lazy) => self.read_lazy(*lazy, frame),
             Expr::Cite(clause) => self.eval_cited(&frame.body.clauses[*clause], frame),
-            _ => limits::deeper(|| self.compound(expr, frame)),
+            _ => limits::ensure_stack(|| self.compound(expr, frame)),
         }
     }
 
@@ -38,16 +38,16 @@ impl<'p> Evaluator<'p> {
                 return self.eval(expr, frame);
             }
             Expr::Cannot => return Value::from_literal(crate::syntax::CANNOT),
-            Expr::Clash(error) => self.fail(Fault::Clash(error)),
+            Expr::Conflict(error) => self.fail(Fault::Conflict(error)),
             Expr::Read(access) => return self.read(access, frame),
             Expr::Stored(access) => return self.eval_stored(access, frame),
             Expr::Given(access) => return self.eval_given(access, frame),
-            Expr::Link(link, from) => {
+            Expr::Navigate(link, from) => {
                 let from = self.eval_term(from, frame);
                 return self
                     .cases(source_of(*link), from, &mut |evaluator, index| evaluator.navigate(*link, index));
             }
-            Expr::Points { bonus, of: thing, owner } => {
+            Expr::Points { bonus, thing, owner } => {
                 let owner = self.eval_term(owner, frame);
                 return self.cases(*thing, owner, &mut |evaluator, index| {
                     Value::One(evaluator.points(*bonus, *thing, index))
@@ -69,7 +69,7 @@ impl<'p> Evaluator<'p> {
             Expr::If { arms, otherwise } => return self.eval_if(arms, otherwise, frame),
             Expr::At(moment, inner) => return self.eval(inner, Frame { moment: *moment, ..frame }),
             Expr::List(elements) => return self.eval_list(elements, frame),
-            Expr::Each(each) => {
+            Expr::Comprehension(each) => {
                 let (binder, result) = &**each;
                 return self.eval_comprehension(binder, result, frame);
             }

@@ -8,7 +8,7 @@ use std::mem::Discriminant;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::slot::owner;
+use super::slot::slot_owner;
 use crate::check::Program;
 use crate::combat::{FactSlot, Roster};
 use crate::diagnostic::words::joined;
@@ -33,7 +33,7 @@ pub enum Fault<'p> {
     /// A draw that needs more work than the limit, which is given.
     TooMuchWork(&'p Span, u64),
     /// A conflict between clauses that depends on the combat, with the error that the checker prepared for it.
-    Clash(&'p Diagnostic),
+    Conflict(&'p Diagnostic),
     /// Two clauses of one wave that decide an outcome in different ways.
     Contested(FactSlot, &'p Span, &'p Span),
 }
@@ -69,7 +69,7 @@ impl<'p> Faults<'p> {
             // A missing fact is one fault, wherever it is read.
             Fault::Missing(slot, _) => (0, Some(*slot)),
             Fault::Contested(slot, _, span) => (address(span), Some(*slot)),
-            Fault::Clash(error) => (std::ptr::from_ref(*error) as usize, None),
+            Fault::Conflict(error) => (std::ptr::from_ref(*error) as usize, None),
             // Its message names the arguments, so it is always new.
             Fault::OutsideTable(_, Some(_), _) => (self.list.len(), None),
             Fault::Overflow(span)
@@ -107,7 +107,7 @@ impl<'p> Faults<'p> {
         let mut by_owner: IndexMap<(Thing, usize), MissingFacts<'_>> = IndexMap::new();
         for fault in codes.into_iter().filter_map(|code| self.get(code)) {
             if let Fault::Missing(slot, span) = fault {
-                let entry = by_owner.entry(owner(program, *slot));
+                let entry = by_owner.entry(slot_owner(program, *slot));
                 entry.or_insert(MissingFacts { slots: Vec::new(), first_read: span }).slots.push(*slot);
             } else {
                 diagnostics.push(fault.diagnostic(program, combat));
@@ -135,7 +135,7 @@ impl MissingFacts<'_> {
         let help = format!(
             "add {} to the combat; the rule that asks is at {}",
             if self.slots.len() == 1 { "it" } else { "them" },
-            self.first_read.place()
+            self.first_read.file_and_line()
         );
         Diagnostic::error("missing_fact", format!("the rules need {needs} for {}", combat.name(thing, index)))
             .maybe_at(combat.named(thing, index).map(|named| &named.span), "not given here")
@@ -178,9 +178,9 @@ impl Fault<'_> {
                 Diagnostic::error("limit", message).at(span, "")
             }
             Self::TooMuchWork(span, limit) => too_much_work("rolling these dice", span, *limit),
-            Self::Clash(error) => (*error).clone(),
+            Self::Conflict(error) => (*error).clone(),
             Self::Contested(slot, first, second) => {
-                let (thing, index) = owner(program, *slot);
+                let (thing, index) = slot_owner(program, *slot);
                 let message = format!(
                     "`{}` of {} is decided in two ways at once",
                     slot_name(program, combat, *slot),

@@ -8,7 +8,7 @@ use crate::syntax::{CANNOT, DASH_NUMBER};
 use crate::tape::{NO, Term};
 
 /// Formats a number as the flag, thing, option or number that it stands for.
-pub fn show(program: &Program, combat: &Roster, value: i64, scalar: Scalar) -> String {
+pub fn format_number(program: &Program, combat: &Roster, value: i64, scalar: Scalar) -> String {
     match scalar {
         Scalar::Flag => if value == 0 { "no" } else { "yes" }.to_owned(),
         Scalar::Thing(thing) => combat.name(thing, value as usize).to_owned(),
@@ -38,12 +38,12 @@ fn known_numbers(value: &Value, value_type: Type) -> Option<Vec<i64>> {
 impl<'p> Evaluator<'p> {
     /// Returns `None` unless the value is known.
     pub fn format_value(&mut self, value: &Value, value_type: Type) -> Option<String> {
-        if value.is_cannot() && value.term() == Term::Known(DASH_NUMBER) {
+        if value.is_out_of_reach() && value.term() == Term::Known(DASH_NUMBER) {
             return Some("-".to_owned());
         }
         let members: Vec<String> = known_numbers(value, value_type)?
             .into_iter()
-            .map(|number| show(self.program, self.combat, number, value_type.scalar))
+            .map(|number| format_number(self.program, self.combat, number, value_type.scalar))
             .collect();
         self.steps += members.iter().map(|text| 1 + text.len() as u64 / 8).sum::<u64>();
         Some(if members.is_empty() { "none".to_owned() } else { joined(members, "and") })
@@ -61,9 +61,9 @@ impl<'p> Evaluator<'p> {
                         let start = usize::from(std::mem::take(&mut drops_plus));
                         Some(text[start..].to_owned())
                     }
-                    Fragment::Hole { code: expr, of: value_type, forms } => {
+                    Fragment::Hole { expr, ty: value_type, forms } => {
                         let value = evaluator.eval(expr, frame);
-                        drops_plus = value.is_cannot() && starts_with_plus(fragments.get(index + 1));
+                        drops_plus = value.is_out_of_reach() && starts_with_plus(fragments.get(index + 1));
                         if drops_plus {
                             Some("-".to_owned())
                         } else {

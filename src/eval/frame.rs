@@ -71,7 +71,7 @@ impl<'p> Evaluator<'p> {
         let caller = std::mem::replace(&mut self.current_definition, id);
         self.spend(1 + size / 4);
         let frame = Frame { id, body, base, moment, scope: self.graph.scope };
-        let result = limits::deeper(|| run(self, frame));
+        let result = limits::ensure_stack(|| run(self, frame));
         self.current_definition = caller;
         self.locals.truncate(base);
         result
@@ -106,7 +106,7 @@ impl<'p> Evaluator<'p> {
             + 2 * number
             + usize::from(frame.moment == Moment::Now && !lazy.rolls);
         if matches!(self.locals[index], Local::Empty) {
-            self.force(index, &lazy.code, frame, frame.scope)
+            self.force(index, &lazy.expr, frame, frame.scope)
         } else {
             self.read_local(index)
         }
@@ -118,7 +118,7 @@ impl<'p> Evaluator<'p> {
     fn force(&mut self, index: usize, expr: &'p Expr, frame: Frame<'p>, scope: u32) -> Value {
         let open_scope = std::mem::replace(&mut self.graph.scope, scope);
         self.begin_trace_node();
-        let value = limits::deeper(|| self.eval(expr, frame));
+        let value = limits::ensure_stack(|| self.eval(expr, frame));
         let node = self.end_trace_node(|_| Subject::Group);
         self.graph.scope = open_scope;
         self.locals[index] = Local::Ready(value.clone(), node);

@@ -6,7 +6,7 @@
 //! `tape` to compile. A branch whose test is not known evaluates both arms, and selects between them.
 //!
 //! Errors are not returned. A fault is a value (see `fault.rs`), and once the budget is exhausted every
-//! expression evaluates to 0, so a caller must call `within_limits` before it trusts a result.
+//! expression evaluates to 0, so a caller must call `check_budget` before it trusts a result.
 //!
 //! # The stack
 //!
@@ -37,9 +37,9 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use fault::{Fault, Faults};
-pub use format::show;
+pub use format::format_number;
 pub use frame::Frame;
-pub use slot::{all_slots, owner};
+pub use slot::{all_slots, slot_owner};
 pub use tie::{Favourite, Tie, TieSite};
 pub use value::{ListItem, Value};
 
@@ -167,7 +167,7 @@ impl<'p> Evaluator<'p> {
     }
 
     /// Evaluates a question about the combat as it now stands.
-    pub fn ask(&mut self, query: &'p Query) -> Value {
+    pub fn eval_query(&mut self, query: &'p Query) -> Value {
         self.with_frame(self.current_definition, &query.body, &[NO], |evaluator, frame| {
             query.body.gives.as_ref().map_or(Value::One(YES), |expr| evaluator.eval(expr, frame))
         })
@@ -189,7 +189,7 @@ impl<'p> Evaluator<'p> {
     }
 
     /// Fails if the budget was exhausted, since every result is then meaningless.
-    pub fn within_limits(&self) -> Result<(), Diagnostic> {
+    pub fn check_budget(&self) -> Result<(), Diagnostic> {
         let Some(id) = self.exhausted_in else { return Ok(()) };
         let definition = &self.program.rulebook.definitions[id];
         Err(fault::too_much_work(&format!("`{}`", definition.key()), definition.span(), self.budget.limit()))

@@ -33,11 +33,11 @@ impl<'p> Evaluator<'p> {
 
     /// Reads a definition that has no parameters, as the combat now stands.
     pub fn get(&mut self, id: DefId, owner: usize) -> Term {
-        self.get_towards(id, owner, None).term()
+        self.get_value(id, owner, None).term()
     }
 
     /// Like [`get`](Self::get), but returns the whole value. A relation, or its `next`, takes its other end.
-    pub fn get_towards(&mut self, id: DefId, owner: usize, other: Option<usize>) -> Value {
+    pub fn get_value(&mut self, id: DefId, owner: usize, other: Option<usize>) -> Value {
         let other = other.map(Local::from_index);
         let span = self.program.rulebook.definitions[id].span();
         self.read_definition(id, owner, other.as_slice(), Moment::Now, span)

@@ -13,7 +13,7 @@ use crate::tape::{NO, Term, YES};
 
 impl Evaluator<'_> {
     /// Evaluates and freezes every bonus, the winner and the margin. Returns the terms that must not be faults.
-    pub fn fix_result(&mut self) -> Vec<Term> {
+    pub fn freeze_score(&mut self) -> Vec<Term> {
         let program = self.program;
         let bonuses = || program.of_kind(&[Kind::Bonus, Kind::Tiebreak]);
         let mut checks = Vec::new();
@@ -68,7 +68,7 @@ impl Evaluator<'_> {
     }
 
     /// Returns the trace node that explains some points, once they are frozen.
-    pub fn note_of_points(&self, bonus: DefId, thing: Thing, owner: usize) -> Option<TraceNodeId> {
+    pub fn trace_node_of_points(&self, bonus: DefId, thing: Thing, owner: usize) -> Option<TraceNodeId> {
         let (_, node) = self.frozen.get(&(bonus, thing, owner))?;
         *node
     }

@@ -6,7 +6,7 @@ use crate::layer::DefId;
 use crate::syntax::ast::Thing;
 
 /// Returns the kind and the index of the thing that a slot belongs to.
-pub fn owner(program: &Program, slot: FactSlot) -> (Thing, usize) {
+pub fn slot_owner(program: &Program, slot: FactSlot) -> (Thing, usize) {
     (program.rulebook.definitions[slot.id()].owner().unwrap_or(Thing::Combat), slot.owner())
 }
 

@@ -59,7 +59,7 @@ impl Value {
     }
 
     /// Whether it is known to be out of any roll's reach.
-    pub fn is_cannot(&self) -> bool {
+    pub fn is_out_of_reach(&self) -> bool {
         matches!(self, Self::Target { needed: Term::Known(needed), .. } if *needed >= CANNOT / 2)
     }
 

@@ -9,7 +9,7 @@ use crate::layer::{Origin, Rulebook};
 use crate::syntax::ast::{Example, KeyValue, Party};
 
 /// How long a chain of `like` may be.
-pub const LIKES: usize = 64;
+pub const MAX_LIKE_DEPTH: usize = 64;
 
 /// Returns an example's combat, including everything that it inherits through `like`.
 pub fn draft(rulebook: &Rulebook, origin: Origin, example: &Example) -> Result<Draft, Diagnostics> {
@@ -25,9 +25,9 @@ pub fn draft_with_budget(
 ) -> Result<Draft, Diagnostics> {
     let mut inherited = None;
     for ancestor in ancestors(rulebook, origin, example, budget)?.into_iter().rev() {
-        inherited = Some(Draft::of_example(ancestor, inherited)?);
+        inherited = Some(Draft::from_example(ancestor, inherited)?);
     }
-    Draft::of_example(example, inherited)
+    Draft::from_example(example, inherited)
 }
 
 /// Returns the example that this one is `like`, then the one that that is `like`, and so on.
@@ -54,7 +54,7 @@ fn ancestors<'a>(
         let parent: &Example = parent;
         budget.spend(WORK_PER_BYTE * approximate_bytes(&parent.entries, &parent.sides) as u64);
         let is_cycle = ancestors.iter().chain([&example]).any(|seen| std::ptr::eq(*seen, parent));
-        if is_cycle || ancestors.len() >= LIKES {
+        if is_cycle || ancestors.len() >= MAX_LIKE_DEPTH {
             return Err(cycle_error(&like.span));
         }
         ancestors.push(parent);
@@ -73,6 +73,7 @@ fn approximate_bytes(entries: &[KeyValue], parties: &[Party]) -> usize {
 }
 
 fn cycle_error(span: &Span) -> Diagnostic {
-    let message = format!("these examples are `like` each other in a circle, or more than {LIKES} deep");
+    let message =
+        format!("these examples are `like` each other in a circle, or more than {MAX_LIKE_DEPTH} deep");
     Diagnostic::error("cycle", message).at(span, "").help("give one of them a combat of its own")
 }

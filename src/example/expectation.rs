@@ -34,7 +34,7 @@ pub fn queries(combat: &Combat, example: &Example) -> Result<Vec<Query>, Diagnos
             Err(mistakes) => errors.append(mistakes),
         }
     }
-    errors.checked()?;
+    errors.into_result()?;
     Ok(queries)
 }
 
@@ -58,7 +58,7 @@ pub fn verify(combat: &Combat, example: &Example, options: &Options) -> Result<(
     if !queries.is_empty() {
         verify_queries(context, example, &queries, &mut failures)?;
     }
-    failures.checked()?;
+    failures.into_result()?;
     Ok(())
 }
 
@@ -68,7 +68,7 @@ fn verify_checks(
     example: &Example,
     failures: &mut Diagnostics,
 ) -> Result<(), Diagnostics> {
-    let raised = round::raised(context)?;
+    let raised = round::run_checks(context)?;
     let definitions = &context.program.rulebook.definitions;
     let mut expects_refusal = false;
     for expectation in &example.expectations {
@@ -94,17 +94,17 @@ fn verify_queries(
     queries: &[Query],
     failures: &mut Diagnostics,
 ) -> Result<(), Diagnostics> {
-    let result = OddsQuery { questions: queries, ..OddsQuery::of(context) }.run()?;
+    let result = OddsQuery { questions: queries, ..OddsQuery::new(context) }.run()?;
     let report = |faults| result.faults.report(faults, context.program, context.combat);
 
     // A step may lack a fact, so long as no expectation depends on it.
-    let mut step_faults = result.failed(|blame| matches!(blame, Blame::Stage(_)));
+    let mut step_faults = result.faults_where(|blame| matches!(blame, Blame::Stage(_)));
     step_faults.retain(|fault| result.faults.missing(*fault).is_none());
     failures.append(report(step_faults));
 
     let has_query = |expectation: &&Expectation| !matches!(expectation.claim, Claim::Raises(..));
     for (index, expectation) in example.expectations.iter().filter(has_query).enumerate() {
-        let faults = result.failed(|blame| blame == Blame::Question(index));
+        let faults = result.faults_where(|blame| blame == Blame::Question(index));
         if !faults.is_empty() {
             failures.push(example_failed(example).at(&expectation.span, "this cannot be worked out"));
             failures.append(report(faults));

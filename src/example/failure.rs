@@ -114,7 +114,8 @@ fn labels_for<'a>(context: RunContext<'_>, condition: &'a Expr) -> Vec<ExprLabel
 /// Lists the values that an operand can have, unless it is a literal and so says that itself.
 fn describe_operand<'a>(context: RunContext<'_>, operand: &'a Expr) -> Option<ExprLabel<'a>> {
     let (operand_type, distribution) = evaluate(context, operand)?;
-    let show = |value: &i64| eval::show(context.program, context.combat, *value, operand_type.scalar);
+    let show =
+        |value: &i64| eval::format_number(context.program, context.combat, *value, operand_type.scalar);
     let values = joined(distribution.keys().take(MAX_VALUES).map(show), "or");
     if values == operand.span.text().replace('_', " ") {
         return None;
@@ -131,6 +132,6 @@ fn evaluate(context: RunContext<'_>, expr: &Expr) -> Option<(Type, Distribution)
         return None;
     }
     let mut result =
-        OddsQuery { questions: std::slice::from_ref(&query), ..OddsQuery::of(context) }.run().ok()?;
+        OddsQuery { questions: std::slice::from_ref(&query), ..OddsQuery::new(context) }.run().ok()?;
     Some((query.result, result.answers.pop()?))
 }

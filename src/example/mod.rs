@@ -10,7 +10,7 @@ mod lookup;
 mod variants;
 mod work;
 
-pub use draft::{LIKES, draft};
+pub use draft::{MAX_LIKE_DEPTH, draft};
 pub use lookup::root_examples;
 pub use variants::{Variants, combat_by_title};
 pub use work::{WORK_PER_TOKEN, check_budget};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{DefId, Definition, Key, Origin, Rulebook, Version};
+use super::{ClauseVersion, DefId, Definition, Key, Origin, Rulebook};
 use crate::diagnostic::words::{quoted, suggestion, suggestion_or_list};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::load::CORE;
@@ -42,7 +42,7 @@ impl Rulebook {
                 break;
             }
             if let Err(error) =
-                self.apply_clause(id, edit.edit, Version { origin, clause: Arc::clone(clause) })
+                self.apply_clause(id, edit.edit, ClauseVersion { origin, clause: Arc::clone(clause) })
             {
                 diagnostics.push(error);
             }
@@ -68,7 +68,9 @@ impl Rulebook {
                 let help =
                     "both declare it: rename one, or `withdraw` its group in a ruleset that extends both";
                 let subject = format!("what `{key}` is");
-                return Err(self.conflict(&subject, (first.origin, first.span()), (origin, span)).help(help));
+                return Err(self
+                    .conflict_error(&subject, (first.origin, first.span()), (origin, span))
+                    .help(help));
             }
             let kind = first.kind();
             let help = format!(
@@ -120,7 +122,7 @@ impl Rulebook {
             definition.edits().find(|(other, _)| !self.overrides(origin, *other))
         {
             let subject = format!("whether `{key}` stays");
-            return Err(self.conflict(&subject, (sibling, &amendment.name.span), (origin, span)));
+            return Err(self.conflict_error(&subject, (sibling, &amendment.name.span), (origin, span)));
         }
         // This renumbers the later definitions, which is safe because no id is kept until flattening ends.
         self.definitions.shift_remove_index(id.index());
@@ -135,7 +137,7 @@ impl Rulebook {
 
     /// Finds the definition that an amendment or removal names, and checks that it may edit it.
     fn find_target(&self, origin: Origin, key: &Key, edit: &Declaration) -> Result<DefId, Diagnostic> {
-        let Some(id) = self.find_for(Some(origin.layer), key.space, key.owner, &key.name) else {
+        let Some(id) = self.find_in_layer(Some(origin.layer), key.namespace, key.owner, &key.name) else {
             return Err(self.missing_target_error(origin, key, edit));
         };
         let definition = &self.definitions[id];
@@ -161,10 +163,10 @@ impl Rulebook {
         let span = &edit.name.span;
         if let Some((remover, removal)) = self.removal_by_sibling(origin, key) {
             let subject = format!("whether `{key}` stays");
-            return self.conflict(&subject, (*remover, &removal.name.span), (origin, span));
+            return self.conflict_error(&subject, (*remover, &removal.name.span), (origin, span));
         }
         if let Some(error) =
-            self.why_absent(&edit.name, |absent| absent.edit != Edit::Amend && Key::of(absent) == *key)
+            self.absence_error(&edit.name, |absent| absent.edit != Edit::Amend && Key::of(absent) == *key)
         {
             return error;
         }
@@ -186,7 +188,8 @@ impl Rulebook {
         if self.stack.layers[origin.layer].ancestors.len() <= 1 {
             return EXTENDS_NOTHING.to_owned();
         }
-        let same_space = self.definitions.keys().filter(|other| other.space == key.space).map(Key::to_string);
+        let same_space =
+            self.definitions.keys().filter(|other| other.namespace == key.namespace).map(Key::to_string);
         suggestion(&key.to_string(), same_space)
             .unwrap_or_else(|| "`rankfile show RULES WORD` finds the names in force".to_owned())
     }
@@ -199,10 +202,10 @@ fn report_failed_edit(error: Diagnostic, edit: &Declaration, diagnostics: &mut D
     let labels = edit.clauses.iter().filter(|clause| !clause.replaces).flat_map(|clause| &clause.label);
     let options = edit.options.iter().map(|option| &option.name);
     for name in labels.chain(options) {
-        diagnostics.excuse(&name.text);
+        diagnostics.suppress(&name.text);
     }
     if lacks_extends {
-        diagnostics.excuse_all();
+        diagnostics.suppress_all();
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{DefId, Definition, Key, Labelled, Rulebook, Version};
+use super::{ClauseHistory, ClauseVersion, DefId, Definition, Key, Rulebook};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::suggestion_or_list;
 use crate::limits;
@@ -15,7 +15,12 @@ const MAX_WORDS_SEARCHED: usize = 1_000;
 
 impl Rulebook {
     /// Applies a clause to the definition `id`. `edit` tells whether it is in the declaration or an amendment.
-    pub(super) fn apply_clause(&mut self, id: DefId, edit: Edit, version: Version) -> Result<(), Diagnostic> {
+    pub(super) fn apply_clause(
+        &mut self,
+        id: DefId,
+        edit: Edit,
+        version: ClauseVersion,
+    ) -> Result<(), Diagnostic> {
         let definition = &self.definitions[id];
         if definition.clauses.iter().map(|history| history.versions.len()).sum::<usize>() >= limits::CLAUSES {
             return Err(Diagnostic::too_many(format!("`{}`", definition.key()), limits::CLAUSES, "clauses")
@@ -29,15 +34,15 @@ impl Rulebook {
     }
 
     /// Returns the indices of the clauses that have this version's label, and that its layer may override.
-    fn clauses_with_same_label(&self, definition: &Definition, version: &Version) -> Vec<usize> {
+    fn clauses_with_same_label(&self, definition: &Definition, version: &ClauseVersion) -> Vec<usize> {
         let Some(label) = &version.clause.label else { return Vec::new() };
-        let is_match = |history: &Labelled| {
-            history.answers_to(&label.text) && self.overrides(version.origin, history.versions[0].origin)
+        let is_match = |history: &ClauseHistory| {
+            history.has_label(&label.text) && self.overrides(version.origin, history.versions[0].origin)
         };
         (0..definition.clauses.len()).filter(|&index| is_match(&definition.clauses[index])).collect()
     }
 
-    fn add_clause(&mut self, id: DefId, edit: Edit, version: Version) -> Result<(), Diagnostic> {
+    fn add_clause(&mut self, id: DefId, edit: Edit, version: ClauseVersion) -> Result<(), Diagnostic> {
         let clause = &version.clause;
         // The parser turns the shorthand `= expression` into a clause labelled `base` or `default`, whose label has
         // the span of the whole clause. In an amendment it replaces that clause, or goes first if there is none.
@@ -54,7 +59,7 @@ impl Rulebook {
             && !clauses.iter().any(|history| history.is_base);
         let index = if has_implicit_label { 0 } else { clauses.len() };
         let label = clause.label.as_ref().map(|label| label.text.clone());
-        clauses.insert(index, Labelled { label, is_base, versions: vec![version] });
+        clauses.insert(index, ClauseHistory { label, is_base, versions: vec![version] });
         Ok(())
     }
 
@@ -64,14 +69,14 @@ impl Rulebook {
         id: DefId,
         first: usize,
         others: &[usize],
-        version: Version,
+        version: ClauseVersion,
     ) -> Result<(), Diagnostic> {
         let clause = &version.clause;
         let definition = &mut self.definitions[id];
         // Without `replace`, a label may be reused only after an unconditional `drop`.
         if !clause.replaces
             && let Some(label) = &clause.label
-            && let Some(Version { clause: latest, .. }) = definition.clauses[first].versions.last()
+            && let Some(ClauseVersion { clause: latest, .. }) = definition.clauses[first].versions.last()
             && (latest.verb != Verb::Drop || latest.when.is_some())
         {
             let form = if clause.verb == Verb::Let { "let".to_owned() } else { format!("{}:", label.text) };
@@ -94,7 +99,7 @@ impl Rulebook {
                 };
                 definition.clauses[other]
                     .versions
-                    .push(Version { origin: version.origin, clause: Arc::new(dropped) });
+                    .push(ClauseVersion { origin: version.origin, clause: Arc::new(dropped) });
             }
         }
         definition.clauses[first].versions.push(version);
@@ -106,12 +111,12 @@ impl Rulebook {
         let introduces_label = |clause: &Arc<Clause>| {
             !clause.replaces && clause.label.as_ref().is_some_and(|other| other.text == label.text)
         };
-        if let Some(error) = self
-            .why_absent(label, |absent| Key::of(absent) == key && absent.clauses.iter().any(introduces_label))
-        {
+        if let Some(error) = self.absence_error(label, |absent| {
+            Key::of(absent) == key && absent.clauses.iter().any(introduces_label)
+        }) {
             return error;
         }
-        let labels: Vec<&str> = definition.clauses.iter().filter_map(Labelled::shown_label).collect();
+        let labels: Vec<&str> = definition.clauses.iter().filter_map(ClauseHistory::shown_label).collect();
         let help = if let Some(value) = self.dependency_with_label(definition, label) {
             Some(format!("it reads `{0}`, which has one: write `amend {1} {0}`", value.key(), value.kind()))
         } else if labels.contains(&label.text.as_str()) {

@@ -35,28 +35,28 @@ pub struct Definition {
     pub declaration: Arc<Declaration>,
     /// In the order in which they were applied.
     pub amendments: Vec<(Origin, Arc<Declaration>)>,
-    pub clauses: Vec<Labelled>,
+    pub clauses: Vec<ClauseHistory>,
 }
 
 /// The history of one clause.
 #[derive(Clone, Debug)]
-pub struct Labelled {
+pub struct ClauseHistory {
     pub label: Option<String>,
     /// Whether it is the definition's first `gives`, which `base` names whatever its own label is.
     pub is_base: bool,
     /// The clause as first written, and then each `replace` and `drop` of it. Never empty.
-    pub versions: Vec<Version>,
+    pub versions: Vec<ClauseVersion>,
 }
 
 /// A clause as one layer wrote, replaced or dropped it.
 #[derive(Clone, Debug)]
-pub struct Version {
+pub struct ClauseVersion {
     pub origin: Origin,
     pub clause: Arc<Clause>,
 }
 
-impl Labelled {
-    pub fn answers_to(&self, label: &str) -> bool {
+impl ClauseHistory {
+    pub fn has_label(&self, label: &str) -> bool {
         self.label.as_deref() == Some(label) || (self.is_base && label == BASE_LABEL)
     }
 
@@ -66,7 +66,7 @@ impl Labelled {
     }
 
     /// Returns the versions that can affect a result: those in force, and those that they read as `previous`.
-    pub fn standing(&self) -> &[Version] {
+    pub fn standing_versions(&self) -> &[ClauseVersion] {
         let reads_previous = |clause: &Clause| {
             clause
                 .to_string()
@@ -76,7 +76,7 @@ impl Labelled {
         let first = self
             .versions
             .iter()
-            .rposition(|Version { clause, .. }| clause.when.is_none() && !reads_previous(clause));
+            .rposition(|ClauseVersion { clause, .. }| clause.when.is_none() && !reads_previous(clause));
         &self.versions[first.unwrap_or(0)..]
     }
 
@@ -86,7 +86,7 @@ impl Labelled {
     }
 }
 
-impl Version {
+impl ClauseVersion {
     pub fn place(&self) -> (Origin, &Span) {
         (self.origin, &self.clause.span)
     }
@@ -156,7 +156,7 @@ impl Definition {
     }
 
     /// The expressions that sort a step's actors into waves.
-    pub fn keys(&self) -> &[Expr] {
+    pub fn wave_keys(&self) -> &[Expr] {
         self.latest(|edit| edit.keys.as_deref()).unwrap_or_default()
     }
 
@@ -166,7 +166,7 @@ impl Definition {
     }
 
     /// Whether its declaration or any amendment has a mark.
-    pub fn has(&self, mark: Mark) -> bool {
+    pub fn has_mark(&self, mark: Mark) -> bool {
         self.edits().any(|(_, edit)| edit.marks.contains(&mark))
     }
 

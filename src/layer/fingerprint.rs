@@ -4,7 +4,7 @@
 
 use sha2::{Digest, Sha256};
 
-use super::{Definition, Rulebook, Version};
+use super::{ClauseVersion, Definition, Rulebook};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::syntax::ast::{Cell, Mark, Verb};
 use crate::syntax::commas;
@@ -23,9 +23,9 @@ impl Rulebook {
     }
 
     /// Warns if these rules are a bundle, and no longer have the fingerprint that it states.
-    pub fn check_promise(&self, diagnostics: &mut Diagnostics) {
+    pub fn check_expected_fingerprint(&self, diagnostics: &mut Diagnostics) {
         if let [root] = self.stack.roots[..]
-            && let Some(expected) = &self.stack.layers[root].promised
+            && let Some(expected) = &self.stack.layers[root].expected_fingerprint
             && expected.text != self.fingerprint()
         {
             let warning = Diagnostic::warning("bundle_differs", "these are not the rules that were bundled")
@@ -42,7 +42,7 @@ fn canonical_lines(definition: &Definition) -> Vec<String> {
         if history.versions.iter().all(|version| matches!(version.clause.verb, Verb::Say | Verb::Drop)) {
             continue;
         }
-        for (index, Version { clause, .. }) in history.versions.iter().enumerate() {
+        for (index, ClauseVersion { clause, .. }) in history.versions.iter().enumerate() {
             lines.push(match clause.verb {
                 // Its words do not count, but when it replaces another version does.
                 Verb::Say => format!("{index} say when {}", commas(&clause.when)),
@@ -71,14 +71,14 @@ fn header_line(definition: &Definition) -> String {
         commas(definition.storage()),
         definition.reach(),
         commas(definition.actors()),
-        commas(definition.keys()),
+        commas(definition.wave_keys()),
         commas(options),
-        definition.has(Mark::AtTheTable),
+        definition.has_mark(Mark::AtTheTable),
     )
 }
 
 fn cell_line(block: usize, cell: &Cell) -> String {
-    let headings: Vec<String> = cell.headings.iter().map(|heading| heading.covers.to_string()).collect();
+    let headings: Vec<String> = cell.headings.iter().map(|heading| heading.pattern.to_string()).collect();
     format!("{block} | {} | {}", headings.join(" | "), cell.value)
 }
 

@@ -11,7 +11,7 @@ use crate::load::Stack;
 use crate::syntax::ast::{Declaration, Edit, Item, Kind};
 
 /// Flattens a stack. It returns a rulebook even if it reports errors, so that the checker can find more.
-pub fn lay(stack: Arc<Stack>, switches: &[Switch], diagnostics: &mut Diagnostics) -> Rulebook {
+pub fn flatten(stack: Arc<Stack>, switches: &[Switch], diagnostics: &mut Diagnostics) -> Rulebook {
     let groups = groups::resolve(&stack, switches, diagnostics);
     let mut rulebook = Rulebook::new(Arc::clone(&stack), groups);
     let mut sequence = SequenceBuilder::default();

@@ -86,7 +86,7 @@ fn collect_groups<'a>(
         if is_duplicate {
             diagnostics.push(duplicate_error(&group.name, &groups[first].syntax));
             for declaration in &group.declarations {
-                diagnostics.excuse(&declaration.name.text);
+                diagnostics.suppress(&declaration.name.text);
             }
         }
         groups.push(Group { syntax: Arc::clone(group), layer, on: !group.optional && !is_duplicate });

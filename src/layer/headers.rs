@@ -37,7 +37,7 @@ impl Rulebook {
             }
             if let Some([first, second]) = in_force.windows(2).find(|pair| pair[0].text != pair[1].text) {
                 let subject = format!("{description} `{}`", definition.key());
-                diagnostics.push(self.conflict(
+                diagnostics.push(self.conflict_error(
                     &subject,
                     (first.origin, first.span),
                     (second.origin, second.span),

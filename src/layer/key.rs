@@ -6,7 +6,7 @@ use crate::syntax::ast::{Declaration, Kind, Thing};
 
 /// A namespace. Definitions in different ones may share a name, as a bonus and a value may.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Space {
+pub enum Namespace {
     Choice,
     /// Facts, outcomes, values and tables: all that an expression can read by name.
     Reading,
@@ -22,7 +22,7 @@ pub enum Space {
 /// The full name of a definition, such as `unit.ranks`, with its namespace.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Key {
-    pub space: Space,
+    pub namespace: Namespace,
     pub owner: Option<Thing>,
     pub name: String,
 }
@@ -35,15 +35,15 @@ impl Key {
 
     pub fn new(kind: Kind, owner: Option<Thing>, name: String) -> Self {
         let space = match kind {
-            Kind::Choice => Space::Choice,
-            Kind::Fact | Kind::Outcome | Kind::Value | Kind::Table => Space::Reading,
-            Kind::Bonus | Kind::Tiebreak => Space::Bonus,
-            Kind::Step => Space::Step,
-            Kind::Sequence => Space::Sequence,
-            Kind::Next => Space::Next,
-            Kind::Forbid | Kind::Warn => Space::Check,
+            Kind::Choice => Namespace::Choice,
+            Kind::Fact | Kind::Outcome | Kind::Value | Kind::Table => Namespace::Reading,
+            Kind::Bonus | Kind::Tiebreak => Namespace::Bonus,
+            Kind::Step => Namespace::Step,
+            Kind::Sequence => Namespace::Sequence,
+            Kind::Next => Namespace::Next,
+            Kind::Forbid | Kind::Warn => Namespace::Check,
         };
-        Self { space, owner, name }
+        Self { namespace: space, owner, name }
     }
 }
 
@@ -59,13 +59,13 @@ impl fmt::Display for Key {
 /// A borrowed [`Key`], for lookups that do not allocate. The two must hash alike.
 #[derive(Hash)]
 pub(super) struct KeyRef<'a> {
-    pub space: Space,
+    pub namespace: Namespace,
     pub owner: Option<Thing>,
     pub name: &'a str,
 }
 
 impl indexmap::Equivalent<Key> for KeyRef<'_> {
     fn equivalent(&self, key: &Key) -> bool {
-        self.space == key.space && self.owner == key.owner && self.name == key.name
+        self.namespace == key.namespace && self.owner == key.owner && self.name == key.name
     }
 }

@@ -23,12 +23,12 @@ mod shadow;
 mod size;
 
 pub use amend::EXTENDS_NOTHING;
-pub use definition::{Definition, Labelled, Origin, Version};
+pub use definition::{ClauseHistory, ClauseVersion, Definition, Origin};
 #[cfg(feature = "cli")]
 pub use fingerprint::digest;
-pub use flatten::lay;
+pub use flatten::flatten;
 pub use groups::{Group, Switch};
 pub use id::DefId;
-pub use key::{Key, Space};
+pub use key::{Key, Namespace};
 pub use rulebook::{Rulebook, SCORE};
 pub use size::check_size;

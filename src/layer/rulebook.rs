@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::key::KeyRef;
-use super::{DefId, Definition, Group, Key, Origin, Space};
+use super::{DefId, Definition, Group, Key, Namespace, Origin};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::load::Stack;
 use crate::syntax::ast::{Clause, Declaration, Edit, Example, Name, Thing};
@@ -47,8 +47,8 @@ impl Rulebook {
     }
 
     /// Looks a name up as the top layer sees it.
-    pub fn find(&self, space: Space, owner: Option<Thing>, name: &str) -> Option<DefId> {
-        self.definitions.get_index_of(&KeyRef { space, owner, name }).map(DefId::new)
+    pub fn find(&self, space: Namespace, owner: Option<Thing>, name: &str) -> Option<DefId> {
+        self.definitions.get_index_of(&KeyRef { namespace: space, owner, name }).map(DefId::new)
     }
 
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = DefId> + Clone + use<> {
@@ -79,7 +79,7 @@ impl Rulebook {
     }
 
     /// Describes an origin, as in "house rule fourth_rank in deep_blocks".
-    pub fn author(&self, origin: Origin) -> String {
+    pub fn describe_origin(&self, origin: Origin) -> String {
         let layer = self.layer_name(origin);
         match origin.group.map(|group| &self.groups[group].syntax) {
             Some(group) => format!("{} {} in {layer}", group.kind, group.name.text),
@@ -112,7 +112,7 @@ impl Rulebook {
     }
 
     /// Returns the error for a use of `name`, if `matches` accepts a removal or an edit in a group that is off.
-    pub fn why_absent(&self, name: &Name, matches: impl Fn(&Declaration) -> bool) -> Option<Diagnostic> {
+    pub fn absence_error(&self, name: &Name, matches: impl Fn(&Declaration) -> bool) -> Option<Diagnostic> {
         let (origin, edit) = self.absent.iter().rev().find(|(_, edit)| matches(edit))?;
         let written = name.span.text();
         let error = match origin.group.map(|group| &self.groups[group]) {
@@ -136,7 +136,7 @@ impl Rulebook {
     }
 
     /// Returns the error for two sibling layers that disagree about `subject`.
-    pub fn conflict(
+    pub fn conflict_error(
         &self,
         subject: &str,
         (first, first_span): (Origin, &Span),
@@ -155,8 +155,8 @@ impl Rulebook {
             "neither extends the other, so neither wins; settle it in a ruleset that extends both, with {withdraw}its own amendment"
         );
         Diagnostic::error("conflict", message)
-            .at(first_span, format!("from {}", self.author(first)))
-            .at(second_span, format!("from {}", self.author(second)))
+            .at(first_span, format!("from {}", self.describe_origin(first)))
+            .at(second_span, format!("from {}", self.describe_origin(second)))
             .help(help)
     }
 }

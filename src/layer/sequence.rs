@@ -1,6 +1,6 @@
 //! Works out the order of a round's steps, from the `sequence` and its amendments.
 
-use super::{Definition, Key, Origin, Rulebook, SCORE, Space};
+use super::{Definition, Key, Namespace, Origin, Rulebook, SCORE};
 use crate::diagnostic::words::suggestion_or_list;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::syntax::ast::{Declaration, Edit, Kind, Name, Placement, Position};
@@ -172,7 +172,7 @@ impl<'a> SequenceBuilder<'a> {
                     && let Some(subject) = disagreement(earlier, placement)
                 {
                     let (first, second) = ((earlier_origin, &earlier.span), (origin, &placement.span));
-                    return Some(rulebook.conflict(&subject, first, second));
+                    return Some(rulebook.conflict_error(&subject, first, second));
                 }
             }
         }
@@ -181,7 +181,8 @@ impl<'a> SequenceBuilder<'a> {
 
     fn check_bonuses_are_scored(&self, rulebook: &Rulebook, diagnostics: &mut Diagnostics) {
         if self.position(SCORE).is_none()
-            && let Some((_, bonus)) = rulebook.definitions.iter().find(|(key, _)| key.space == Space::Bonus)
+            && let Some((_, bonus)) =
+                rulebook.definitions.iter().find(|(key, _)| key.namespace == Namespace::Bonus)
         {
             let drop_span = self.placement_of(SCORE).map(|placement| &placement.span);
             let span = drop_span.or(self.declaration.map(|declaration| &declaration.name.span));
@@ -226,7 +227,7 @@ impl<'a> SequenceBuilder<'a> {
     ) {
         let names: Vec<&str> = definitions.iter().map(|step| step.name()).collect();
         self.steps.retain(|step| {
-            let is_defined = step.text == SCORE || rulebook.find(Space::Step, None, &step.text).is_some();
+            let is_defined = step.text == SCORE || rulebook.find(Namespace::Step, None, &step.text).is_some();
             if !is_defined && !was_removed(rulebook, step) && !diagnostics.is_full() {
                 diagnostics.push(explain_absent_step(rulebook, step).unwrap_or_else(|| {
                     Diagnostic::error("unknown_name", format!("there is no step called `{}`", step.text))
@@ -259,12 +260,12 @@ fn destination(placement: &Placement) -> Option<(&'static str, &str)> {
 }
 
 fn was_removed(rulebook: &Rulebook, step: &Name) -> bool {
-    rulebook.removal(&Key { space: Space::Step, owner: None, name: step.text.clone() }).is_some()
+    rulebook.removal(&Key { namespace: Namespace::Step, owner: None, name: step.text.clone() }).is_some()
 }
 
 /// Returns the error for naming a step that was removed, or whose group is off.
 fn explain_absent_step(rulebook: &Rulebook, name: &Name) -> Option<Diagnostic> {
-    rulebook.why_absent(name, |absent| {
+    rulebook.absence_error(name, |absent| {
         absent.kind == Kind::Step && absent.edit != Edit::Amend && absent.name.text == name.text
     })
 }

@@ -4,7 +4,7 @@
 //! in the rulebook under a key that cannot be typed. The name then means the new definition in the layer that
 //! declares it and those that extend it, and the shadowed one everywhere else.
 
-use super::{DefId, Key, Origin, Rulebook, Space};
+use super::{DefId, Key, Namespace, Origin, Rulebook};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{Annotation, Declaration, Thing};
 
@@ -38,10 +38,10 @@ impl Rulebook {
     }
 
     /// Looks a name up as one layer sees it. If `layer` is `None`, this is the same as [`find`](Self::find).
-    pub fn find_for(
+    pub fn find_in_layer(
         &self,
         layer: Option<usize>,
-        space: Space,
+        space: Namespace,
         owner: Option<Thing>,
         name: &str,
     ) -> Option<DefId> {
@@ -56,17 +56,17 @@ impl Rulebook {
     }
 
     /// Looks up a fact, outcome, value or table as the file that holds `span` sees it.
-    pub fn reading_at(&self, span: &Span, owner: Option<Thing>, name: &str) -> Option<DefId> {
+    pub fn find_reading_at(&self, span: &Span, owner: Option<Thing>, name: &str) -> Option<DefId> {
         if !self.has_shadows {
-            return self.find(Space::Reading, owner, name);
+            return self.find(Namespace::Reading, owner, name);
         }
         let layer = self.stack.layers.iter().position(|layer| layer.files.contains(&span.source));
-        self.find_for(layer, Space::Reading, owner, name)
+        self.find_in_layer(layer, Namespace::Reading, owner, name)
     }
 
     /// Finds the same definition in another rulebook, allowing for its being shadowed in either.
     pub fn counterpart(&self, id: DefId, other: &Self) -> Option<DefId> {
-        let Key { space, owner, name } = self.definitions[id].key();
+        let Key { namespace: space, owner, name } = self.definitions[id].key();
         let visible_there = other.find(space, owner, &name);
         let shadowed_there = other.find(space, owner, &shadowed_name(&name));
         let shadowed_here = self.find(space, owner, &shadowed_name(&name));

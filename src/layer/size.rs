@@ -60,10 +60,10 @@ impl Quotas {
     fn new() -> Self {
         Self {
             items: Quota::new("declarations, amendments, groups and examples", limits::DECLARATIONS),
-            bonuses: Quota::new("bonuses", limits::KIND),
-            steps: Quota::new("steps", limits::KIND),
-            placements: Quota::new("places in its sequence", limits::KIND),
-            options: Quota::new("options", limits::KIND),
+            bonuses: Quota::new("bonuses", limits::ITEMS_OF_A_KIND),
+            steps: Quota::new("steps", limits::ITEMS_OF_A_KIND),
+            placements: Quota::new("places in its sequence", limits::ITEMS_OF_A_KIND),
+            options: Quota::new("options", limits::ITEMS_OF_A_KIND),
         }
     }
 

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::bundle::{self, UnpackedBundle};
 use super::file::{FileLocation, RuleFile};
 use super::prefetch::Prefetcher;
-use super::{CORE, Layer, Loader, ResolvedPath, Stack, evened, remote};
+use super::{CORE, Layer, Loader, ResolvedPath, Stack, normalize_whitespace, remote};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
 use crate::limits;
@@ -42,7 +42,7 @@ impl<'a> StackBuilder<'a> {
             loaded: Vec::new(),
             open_files: Vec::new(),
             file_budget: Budget::new(limits::RULE_FILES as u64),
-            token_budget: Budget::new(limits::WORDS as u64),
+            token_budget: Budget::new(limits::TOKENS as u64),
             trusted_repositories: Vec::new(),
         }
     }
@@ -75,7 +75,7 @@ impl<'a> StackBuilder<'a> {
         if !self.token_budget.is_exhausted() && self.token_budget.spend(tokens as u64).is_ok() {
             return Some(());
         }
-        let error = Diagnostic::too_many("this ruleset", limits::WORDS, "words and signs");
+        let error = Diagnostic::too_many("this ruleset", limits::TOKENS, "words and signs");
         self.fail(
             error.maybe_at(named_at, "").help(format!("{} takes it past the limit", file.source.name())),
         )
@@ -170,7 +170,7 @@ impl<'a> StackBuilder<'a> {
             items: Vec::new(),
             ancestors: Vec::new(),
             links: Vec::new(),
-            promised: None,
+            expected_fingerprint: None,
         };
         if layer.name.text != CORE {
             let core = self.ok_or_report(RuleFile::open_shipped(CORE, None, self.loader))?;
@@ -195,7 +195,7 @@ impl<'a> StackBuilder<'a> {
         let index = self.load_layer(RuleFile::in_bundle(&unpacked, 0), Some(&header.fingerprint.span));
         // Even if loading failed, since a different shipped version may be the cause.
         bundle::check_dependencies(&header, &self.layers, self.diagnostics);
-        self.layers[index?].promised = Some(header.fingerprint);
+        self.layers[index?].expected_fingerprint = Some(header.fingerprint);
         index
     }
 
@@ -303,7 +303,8 @@ impl<'a> StackBuilder<'a> {
 
 /// Whether two layers are copies of one ruleset, apart from whitespace.
 fn is_same_ruleset(a: &Layer, b: &Layer) -> bool {
-    let texts = |layer: &Layer| layer.files.iter().map(|file| evened(file.text())).collect::<Vec<_>>();
+    let texts =
+        |layer: &Layer| layer.files.iter().map(|file| normalize_whitespace(file.text())).collect::<Vec<_>>();
     a.name.text == b.name.text && a.shipped == b.shipped && a.ancestors == b.ancestors && texts(a) == texts(b)
 }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::bundle::UnpackedBundle;
 use super::name::{relative_path, shipped_name};
-use super::path::{beside, normalize};
+use super::path::{normalize, resolve_relative};
 use super::{Loader, remote, shipped};
 use crate::diagnostic::words::suggestion_or_list;
 use crate::diagnostic::{Diagnostic, Source, Span};
@@ -64,10 +64,10 @@ impl RuleFile {
                 .map(|source| Self { source, location: FileLocation::Local }),
             FileLocation::Shipped => Self::in_shipped(&shipped::resolve(&self.source, &path), loader),
             FileLocation::Fetched { checkout, path: from } => {
-                Self::in_checkout(checkout, beside(from, &path))
+                Self::in_checkout(checkout, resolve_relative(from, &path))
             }
             FileLocation::Bundled { bundle, index } => bundle
-                .resolve(*index, &written.text, &beside(self.source.name(), &path))
+                .resolve(*index, &written.text, &resolve_relative(self.source.name(), &path))
                 .map(|index| Self::in_bundle(bundle, index)),
         };
         opened.map_err(|reason| unreadable_error(&path, &reason).at(&written.span, "named here"))

@@ -1,6 +1,6 @@
 //! The trait through which rule files are read. The library opens no file itself.
 
-use super::path::{beside, normalize};
+use super::path::{normalize, resolve_relative};
 use super::shipped;
 use crate::diagnostic::Source;
 
@@ -34,7 +34,7 @@ pub trait Loader {
 /// Files in memory, each found by its name. An empty list leaves only the shipped rulesets.
 impl Loader for Vec<Source> {
     fn load(&self, path: &str, from: Option<&Source>) -> Result<Source, String> {
-        let path = beside(from.map_or("", Source::name), path);
+        let path = resolve_relative(from.map_or("", Source::name), path);
         self.iter()
             .find(|source| normalize(source.name()) == path)
             .cloned()

@@ -16,7 +16,7 @@ mod stack;
 
 pub use loader::Loader;
 pub use name::{relative_path, shipped_name};
-pub use path::beside;
+pub use path::resolve_relative;
 pub use stack::{Layer, ResolvedPath, Stack};
 
 use crate::diagnostic::Diagnostics;
@@ -43,7 +43,7 @@ pub fn load(
 }
 
 /// Normalises line breaks, spaces and tabs, which editors and git change without being asked.
-pub fn evened(text: &str) -> String {
+pub fn normalize_whitespace(text: &str) -> String {
     let normalize_line =
         |line: &str| line.split(is_blank).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     let lines: Vec<String> = text.replace("\r\n", "\n").split(['\n', '\r']).map(normalize_line).collect();

@@ -1,7 +1,7 @@
 //! Relative paths, handled as text. Nothing here reads the file system.
 
 /// Joins a relative `path` to the folder of `file`, and resolves `.` and `..`.
-pub fn beside(file: &str, path: &str) -> String {
+pub fn resolve_relative(file: &str, path: &str) -> String {
     let mut components: Vec<&str> = file.split('/').collect();
     components.pop();
     for component in path.split(['/', '\\']) {
@@ -18,5 +18,5 @@ pub fn beside(file: &str, path: &str) -> String {
 
 /// Resolves `.` and `..` in a path, and writes it with `/`.
 pub fn normalize(path: &str) -> String {
-    beside("", path)
+    resolve_relative("", path)
 }

@@ -1,6 +1,6 @@
 //! The rule files that are built into the library.
 
-use super::path::beside;
+use super::path::resolve_relative;
 use crate::diagnostic::Source;
 
 /// The path under `rules/` and the text of each file, as listed by `build.rs`.
@@ -24,7 +24,7 @@ pub fn file(path: &str) -> Option<Source> {
 
 /// Returns the path under `rules/` that a relative `path` in the shipped file `from` leads to.
 pub(super) fn resolve(from: &Source, path: &str) -> String {
-    beside(from.name().trim_start_matches(FOLDER), path)
+    resolve_relative(from.name().trim_start_matches(FOLDER), path)
 }
 
 /// Returns the names of the rulesets and cookbook packs, but not of the files that they include.

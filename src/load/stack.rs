@@ -22,7 +22,7 @@ pub struct Layer {
     /// How each path in its files was resolved.
     pub links: Vec<ResolvedPath>,
     /// If it is the first ruleset of a bundle, the fingerprint that the bundle's header states.
-    pub promised: Option<StringLiteral>,
+    pub expected_fingerprint: Option<StringLiteral>,
 }
 
 /// A path in an `extends` or `include`, and the file that it led to.
@@ -77,7 +77,7 @@ impl Stack {
     }
 
     /// Returns a stack of the first `count` layers, whose roots are those that none of the others extends.
-    pub fn lowest(&self, count: usize) -> Self {
+    pub fn truncated(&self, count: usize) -> Self {
         let layers = self.layers[..count].to_vec();
         let roots =
             (0..count).filter(|index| layers.iter().all(|layer| !layer.ancestors.contains(index))).collect();

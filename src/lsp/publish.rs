@@ -79,7 +79,7 @@ fn check_document(
         // An error in a file that is not open is easily missed, so the first is mentioned in this file too.
         if diagnostic.is_error() && workspace.buffer(&uri).is_none() && !has_pointed_elsewhere {
             has_pointed_elsewhere = true;
-            let place = diagnostic.labels().first().map(|(span, _)| span.place()).unwrap_or_default();
+            let place = diagnostic.labels().first().map(|(span, _)| span.file_and_line()).unwrap_or_default();
             let mut pointer = to_lsp(diagnostic, first_line(document.source()), workspace);
             pointer.message = format!("{place} has a mistake: {}", diagnostic.message());
             add(document_uri.clone(), pointer);

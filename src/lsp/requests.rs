@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::convert::{bytes_to_range, position_to_offset};
 use super::workspace::Workspace;
 use crate::diagnostic::{Source, Span};
-use crate::editor::{self, Document, OutlineEntry, Sort};
+use crate::editor::{self, CompletionKind, Document, OutlineEntry};
 use crate::syntax::{self, ast::Kind};
 
 /// Why a message could not be handled.
@@ -90,15 +90,15 @@ fn completion(workspace: &Workspace<'_>, params: lsp::CompletionParams) -> Optio
     let range = bytes_to_range(document.source(), range);
     let items = items.into_iter().enumerate().map(|(rank, item)| lsp::CompletionItem {
         kind: Some(match item.sort {
-            Sort::Keyword => CompletionItemKind::KEYWORD,
-            Sort::Ruleset | Sort::Group => CompletionItemKind::MODULE,
-            Sort::Example => CompletionItemKind::REFERENCE,
-            Sort::Fact => CompletionItemKind::FIELD,
-            Sort::Rule => CompletionItemKind::VALUE,
-            Sort::Function => CompletionItemKind::FUNCTION,
-            Sort::Local => CompletionItemKind::VARIABLE,
-            Sort::Label => CompletionItemKind::PROPERTY,
-            Sort::Option => CompletionItemKind::ENUM_MEMBER,
+            CompletionKind::Keyword => CompletionItemKind::KEYWORD,
+            CompletionKind::Ruleset | CompletionKind::Group => CompletionItemKind::MODULE,
+            CompletionKind::Example => CompletionItemKind::REFERENCE,
+            CompletionKind::Fact => CompletionItemKind::FIELD,
+            CompletionKind::Rule => CompletionItemKind::VALUE,
+            CompletionKind::Function => CompletionItemKind::FUNCTION,
+            CompletionKind::Local => CompletionItemKind::VARIABLE,
+            CompletionKind::Label => CompletionItemKind::PROPERTY,
+            CompletionKind::Option => CompletionItemKind::ENUM_MEMBER,
         }),
         detail: (!item.detail.is_empty()).then_some(item.detail),
         // Editors sort by this text, so it keeps the items in their order.

@@ -70,11 +70,11 @@ impl ComparisonTable {
         }
         page.table(0, &table);
         if self.sections.values().flat_map(IndexMap::values).any(|row| row.values.len() < columns.len()) {
-            page.say(0, "A dash marks what does not come up under those rules.", DIM);
+            page.paragraph(0, "A dash marks what does not come up under those rules.", DIM);
         }
         for column in columns {
             if let Some(note) = &column.note {
-                page.say(0, format!("{}: {note}", column.heading.rules.label()), NOTE);
+                page.paragraph(0, format!("{}: {note}", column.heading.rules.label()), NOTE);
             }
         }
     }
@@ -137,7 +137,7 @@ impl Comparison<'_, Odds> {
     fn add_endings(&self, table: &mut ComparisonTable) {
         let has_parted = self.0.iter().any(|odds| odds.parted > 0.0);
         for (column, odds) in self.0.iter().enumerate() {
-            let section = format!("Who holds the field, {}", odds.span().to_lowercase());
+            let section = format!("Who holds the field, {}", odds.rounds_covered().to_lowercase());
             for (index, (side, chance)) in odds.prevails.iter().enumerate() {
                 table.set(&section, &index.to_string(), side, column, percent(*chance));
             }
@@ -192,7 +192,7 @@ impl Printable for Comparison<'_, Odds> {
         }
         let mut columns = Vec::new();
         for (column, odds) in self.0.iter().enumerate() {
-            table.set_fates(&odds.span().to_lowercase(), column, odds.fates.all_rows());
+            table.set_fates(&odds.rounds_covered().to_lowercase(), column, odds.fates.all_rows());
             columns.push(ComparisonColumn { heading: &odds.heading, note: odds.method.caveat() });
         }
         self.add_answers(&mut table);

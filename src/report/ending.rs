@@ -20,7 +20,7 @@ impl Ending {
 
 impl Odds {
     /// Names the rounds that the odds cover, as in "Within 3 rounds".
-    pub(crate) fn span(&self) -> String {
+    pub(crate) fn rounds_covered(&self) -> String {
         match self.rounds {
             Some(1) => "After one round".to_owned(),
             Some(rounds) => format!("Within {}", counted(rounds as usize, "round")),
@@ -44,7 +44,7 @@ impl Odds {
         }
         let mut sentence = parts.join(", ");
         if self.rounds.is_some() {
-            sentence = format!("{}, {sentence}", self.span());
+            sentence = format!("{}, {sentence}", self.rounds_covered());
         }
         if self.rounds != Some(1) {
             sentence += &format!("; {:.1} rounds on average", self.average_rounds);
@@ -83,9 +83,9 @@ impl Odds {
         let (early, tail) = self.endings.split_at(self.rounds_before_tail());
         let mut rows = vec![header];
         rows.extend(early.chunks(1).chain([tail]).filter_map(|endings| self.endings_row(endings)));
-        page.say(0, "Who holds the field, by the round in which it ends", BOLD);
+        page.paragraph(0, "Who holds the field, by the round in which it ends", BOLD);
         page.table(2, &rows);
-        page.gap();
+        page.blank_line();
     }
 
     /// How many rounds get a row of their own.
@@ -137,8 +137,8 @@ impl Printable for Left {
                 rows.extend(left.units.iter().map(|(unit, remainder)| remainder.row(&format!("  {unit}"))));
             }
         }
-        page.say(0, format!("{}, on average", self.title), BOLD);
+        page.paragraph(0, format!("{}, on average", self.title), BOLD);
         page.table(2, &rows);
-        page.gap();
+        page.blank_line();
     }
 }

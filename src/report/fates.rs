@@ -50,9 +50,9 @@ pub fn write_fates(page: &mut Page, title: &str, rows: &[FateRow<'_>]) {
         table.push(vec![cell(name, PLAIN), cell(outcome, PLAIN), figure(value, PLAIN)]);
         previous_owner = Some(owner);
     }
-    page.say(0, title, BOLD);
+    page.paragraph(0, title, BOLD);
     page.table(2, &table);
-    page.gap();
+    page.blank_line();
 }
 
 impl Method {

@@ -11,17 +11,17 @@ impl Printable for Fight {
         self.heading.write(page);
         for (index, round) in self.rounds.iter().enumerate() {
             if self.rounds.len() > 1 {
-                page.say(0, format!("── Round {} ──", index + 1), BOLD);
-                page.gap();
+                page.paragraph(0, format!("── Round {} ──", index + 1), BOLD);
+                page.blank_line();
             }
             for step in &round.steps {
                 if step.step != SCORE {
                     step.write(page);
                 } else if round.sheet.scored {
-                    page.say(0, &step.title, BOLD);
+                    page.paragraph(0, &step.title, BOLD);
                     round.sheet.write(page, 2, &mut footnotes);
                     round.sheet.write_explanations(page);
-                    page.gap();
+                    page.blank_line();
                 }
             }
         }
@@ -30,8 +30,8 @@ impl Printable for Fight {
             None if self.over => "The combat is over, and neither side holds the field.".to_owned(),
             None => "The combat goes on.".to_owned(),
         };
-        page.say(0, verdict, BOLD);
-        page.say(0, format!("Seed {0}: `--seed {0}` plays this fight again.", self.seed), DIM);
+        page.paragraph(0, verdict, BOLD);
+        page.paragraph(0, format!("Seed {0}: `--seed {0}` plays this fight again.", self.seed), DIM);
         footnotes.write(page);
     }
 }

@@ -34,7 +34,7 @@ impl Printable for Footnotes {
         for (index, Footnote { text, place }) in self.0.iter().enumerate() {
             rows.push(vec![marker(index), cell(place, DIM), cell(text, DIM)]);
         }
-        page.gap();
+        page.blank_line();
         page.table(0, &rows);
     }
 }

@@ -18,7 +18,7 @@ impl Identity {
     }
 
     /// The name, version, switches and fingerprint, as in "whfb6 1.0.0 (3fa9c1d2)".
-    pub(crate) fn described(&self) -> String {
+    pub(crate) fn full_label(&self) -> String {
         let version = self.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
         let default = if self.default { ", the default" } else { "" };
         format!("{}{version}{} ({}){default}", self.name, self.switches(), self.short_fingerprint())
@@ -54,21 +54,21 @@ impl Heading {
 
     pub(super) fn write_title(&self, page: &mut Page) {
         if let Some(title) = &self.title {
-            page.say(0, title, BOLD);
+            page.paragraph(0, title, BOLD);
         }
     }
 
     pub(super) fn write_situation(&self, page: &mut Page) {
-        page.gap();
-        page.say(0, self.situation(), PLAIN);
-        page.gap();
+        page.blank_line();
+        page.paragraph(0, self.situation(), PLAIN);
+        page.blank_line();
     }
 }
 
 impl Printable for Heading {
     fn write(&self, page: &mut Page) {
         self.write_title(page);
-        page.say(0, format!("Rules: {}", self.rules.described()), DIM);
+        page.paragraph(0, format!("Rules: {}", self.rules.full_label()), DIM);
         self.write_situation(page);
     }
 }

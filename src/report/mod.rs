@@ -30,7 +30,7 @@ macro_rules! impl_render {
         impl $result {
             /// The text that the command prints, wrapped to `width` columns, with or without terminal colours.
             pub fn render(&self, width: usize, colour: bool) -> String {
-                Page::of(self, width, colour)
+                Page::render(self, width, colour)
             }
         }
 

@@ -76,9 +76,9 @@ impl Odds {
         };
         let mut rows: Vec<_> = self.wins.iter().map(side_row).collect();
         rows.insert(1, vec![cell("Draw", PLAIN), figure(percent(self.draw), PLAIN)]);
-        page.say(0, "Who wins the first round", BOLD);
+        page.paragraph(0, "Who wins the first round", BOLD);
         page.table(2, &rows);
-        page.gap();
+        page.blank_line();
     }
 
     /// Charts the first round's margins, from one side's widest, through a draw, to the other's.
@@ -88,9 +88,9 @@ impl Odds {
         bars.reverse();
         bars.push(Bar { label: "Draw".to_owned(), chance: self.draw });
         bars.extend(sides.next().unwrap_or_default());
-        page.say(0, "By how much", BOLD);
+        page.paragraph(0, "By how much", BOLD);
         write_chart(page, &bars);
-        page.gap();
+        page.blank_line();
     }
 }
 
@@ -100,8 +100,8 @@ impl Printable for Odds {
         // For a single round, players want to know first who wins it, so the verdict moves to the end.
         let leads_with_verdict = self.rounds != Some(1) || !self.scored;
         if leads_with_verdict {
-            page.say(0, self.verdict(), BOLD);
-            page.gap();
+            page.paragraph(0, self.verdict(), BOLD);
+            page.blank_line();
         }
         if let Some(left) = &self.left {
             self.write_endings(page);
@@ -111,20 +111,20 @@ impl Printable for Odds {
             self.write_first_round_winner(page);
             self.write_margins(page);
         }
-        write_fates(page, &self.span(), &self.fates.all_rows());
+        write_fates(page, &self.rounds_covered(), &self.fates.all_rows());
         for answer in &self.answers {
             let mean =
                 answer.average.map(|mean| format!(": {} on average", average(mean))).unwrap_or_default();
-            page.say(0, format!("{}{mean}", answer.ask), BOLD);
+            page.paragraph(0, format!("{}{mean}", answer.ask), BOLD);
             write_chart(page, &answer.bars());
-            page.gap();
+            page.blank_line();
         }
         if !leads_with_verdict {
-            page.say(0, self.verdict(), PLAIN);
+            page.paragraph(0, self.verdict(), PLAIN);
         }
         match self.method.caveat() {
-            Some(caveat) => page.say(0, caveat, NOTE),
-            None => page.say(0, self.exactness_note(), DIM),
+            Some(caveat) => page.paragraph(0, caveat, NOTE),
+            None => page.paragraph(0, self.exactness_note(), DIM),
         }
     }
 }

@@ -5,7 +5,7 @@
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::diagnostic::words::visible;
+use crate::diagnostic::words::show_controls;
 
 /// The width of a page when the output is not a terminal.
 pub const WIDTH: usize = 100;
@@ -44,7 +44,7 @@ pub struct TextCell {
 
 /// Returns a left-aligned cell.
 pub fn cell(text: impl ToString, style: Style) -> TextCell {
-    TextCell { text: visible(&text.to_string()), style, is_right_aligned: false }
+    TextCell { text: show_controls(&text.to_string()), style, is_right_aligned: false }
 }
 
 /// Returns a right-aligned cell, as for a number. It is never wrapped.
@@ -54,21 +54,21 @@ pub fn figure(text: impl ToString, style: Style) -> TextCell {
 
 impl Page {
     /// Writes `content` on a new page, and returns the text.
-    pub fn of(content: &dyn Printable, width: usize, colour: bool) -> String {
+    pub fn render(content: &dyn Printable, width: usize, colour: bool) -> String {
         let mut page = Self { output: String::new(), width, colour };
         content.write(&mut page);
         page.output.trim_end().to_owned() + "\n"
     }
 
     /// Writes a blank line, unless the page is empty or already ends with one.
-    pub fn gap(&mut self) {
+    pub fn blank_line(&mut self) {
         if !self.output.is_empty() && !self.output.ends_with("\n\n") {
             self.output.push('\n');
         }
     }
 
     /// Writes a paragraph, indented and wrapped.
-    pub fn say(&mut self, indent: usize, text: impl ToString, style: Style) {
+    pub fn paragraph(&mut self, indent: usize, text: impl ToString, style: Style) {
         self.table(indent, &[vec![cell(text, style)]]);
     }
 

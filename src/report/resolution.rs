@@ -31,11 +31,11 @@ impl Printable for Resolution {
             }
         }
         if !self.sheet.scored && self.fates.chances.is_empty() && self.needs.is_empty() {
-            page.say(0, "These rules keep no score, and nothing is left to chance.", PLAIN);
+            page.paragraph(0, "These rules keep no score, and nothing is left to chance.", PLAIN);
         }
         write_fates(page, "Chances", &self.fates.chance_rows());
         for note in [self.method.caveat(), self.missing_facts_note()].into_iter().flatten() {
-            page.say(0, note, NOTE);
+            page.paragraph(0, note, NOTE);
         }
         footnotes.write(page);
         self.sheet.write_explanations(page);

@@ -12,7 +12,7 @@ const MAX_EXPLANATION_DEPTH: usize = 40;
 
 impl Line {
     /// Whether it has points, reasons or changes to show.
-    pub(crate) fn is_news(&self) -> bool {
+    pub(crate) fn is_worth_showing(&self) -> bool {
         self.points != 0 || !self.reasons.is_empty() || !self.changed_by.is_empty()
     }
 
@@ -85,22 +85,22 @@ impl Sheet {
         let mut rows = Vec::new();
         for side in &self.sides {
             rows.push(vec![cell(&side.name, BOLD), figure(side.score, BOLD)]);
-            for line in side.lines.iter().filter(|line| line.is_news()) {
+            for line in side.lines.iter().filter(|line| line.is_worth_showing()) {
                 rows.extend(line.rows(footnotes));
             }
             rows.push(Vec::new());
         }
         page.table(indent, &rows);
-        page.say(indent, self.verdict(), BOLD);
-        page.gap();
+        page.paragraph(indent, self.verdict(), BOLD);
+        page.blank_line();
     }
 
     /// Writes how each line was worked out, for those that `--explain` asked about.
     pub(super) fn write_explanations(&self, page: &mut Page) {
         for side in &self.sides {
             for line in side.lines.iter().filter(|line| !line.explanation.is_empty()) {
-                page.gap();
-                page.say(0, format!("{}, {}: {}", side.name, line.title, signed(line.points)), BOLD);
+                page.blank_line();
+                page.paragraph(0, format!("{}, {}: {}", side.name, line.title, signed(line.points)), BOLD);
                 for working in &line.explanation {
                     write_working(page, working);
                 }

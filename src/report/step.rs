@@ -5,10 +5,10 @@ use crate::results::{Event, Step};
 
 impl Printable for Step {
     fn write(&self, page: &mut Page) {
-        page.say(0, &self.title, BOLD);
+        page.paragraph(0, &self.title, BOLD);
         for Event { text, dice, successes } in &self.events {
             if dice.is_empty() {
-                page.say(2, text, PLAIN);
+                page.paragraph(2, text, PLAIN);
                 continue;
             }
             let result = match (successes, dice.len()) {
@@ -17,8 +17,8 @@ impl Printable for Step {
                 (Some(successes), rolls) => format!(", {successes} of {rolls}"),
                 (None, _) => String::new(),
             };
-            page.say(4, format!("{text}: {}{result}", dice.join(" ")), ACCENT);
+            page.paragraph(4, format!("{text}: {}{result}", dice.join(" ")), ACCENT);
         }
-        page.gap();
+        page.blank_line();
     }
 }

@@ -4,7 +4,7 @@ use super::context::RunContext;
 use super::state::{RoundState, UNSET};
 use crate::check::Scalar;
 use crate::combat::FactSlot;
-use crate::eval::{Evaluator, Faults, Lineup, Tie, TieSite, all_slots, owner};
+use crate::eval::{Evaluator, Faults, Lineup, Tie, TieSite, all_slots, slot_owner};
 use crate::layer::DefId;
 use crate::syntax::ast::{Kind, Mark};
 use crate::tape::op::{Op, as_fault};
@@ -31,10 +31,10 @@ impl<'p> Carry<'p> {
             let definition = &program.rulebook.definitions[id];
             matches!(definition.kind(), Kind::Bonus | Kind::Tiebreak | Kind::Step | Kind::Outcome)
                 || definition.origin.layer == 0
-                || definition.has(Mark::Reported)
+                || definition.has_mark(Mark::Reported)
         };
         let next_of = |id: DefId| program.checked[id].partner;
-        let is_read = program.reach(program.rulebook.ids().filter(is_root).chain(asked), next_of);
+        let is_read = program.reachable_from(program.rulebook.ids().filter(is_root).chain(asked), next_of);
         let facts = program.of_kind(&[Kind::Fact]).filter(|&id| is_read[id] && next_of(id).is_some());
         // A round could not pay to hand on more slots than this, so it would be refused anyway.
         let most_slots = context.round_work() as usize / SLOT_COST;
@@ -54,7 +54,7 @@ impl<'p> Carry<'p> {
     }
 
     /// Returns the state in which the first round begins.
-    pub fn first(&self) -> RoundState {
+    pub fn initial_state(&self) -> RoundState {
         let mut columns = vec![1; self.unit_count()];
         columns.resize(self.width(), UNSET);
         RoundState { columns }
@@ -73,7 +73,7 @@ impl<'p> Carry<'p> {
 
     /// Returns an evaluator at the start of a round. `term_for` supplies the value of each column that is set and
     /// is not structural, as a known number or as an input of the graph.
-    pub fn begin(
+    pub fn begin_round(
         &self,
         state: &RoundState,
         mut term_for: impl FnMut(&mut Evaluator<'p>, usize) -> Term,
@@ -153,7 +153,7 @@ impl<'p> Carry<'p> {
         let next_engages = evaluator.program.checked[core.engages].partner.unwrap_or(core.engages);
         let mut fight = NO;
         for (from, to) in [(unit, other), (other, unit)] {
-            let arc = evaluator.get_towards(next_engages, from, Some(to)).term();
+            let arc = evaluator.get_value(next_engages, from, Some(to)).term();
             let engages = evaluator.graph.compare(Op::NotEqual, arc, Term::Known(core.none));
             fight = evaluator.graph.or(fight, engages);
         }
@@ -170,8 +170,8 @@ impl<'p> Carry<'p> {
         [(first, second), (second, first)].map(|(own, enemy)| evaluator.graph.compare(Op::Less, enemy, own))
     }
 
-    /// Returns a term for each column of the next round's state. Once they are numbers, [`tidy`](Self::tidy) them.
-    pub fn leave(&self, evaluator: &mut Evaluator<'p>) -> Vec<Term> {
+    /// Returns a term for each column of the next round's state. Once they are numbers, [`normalize`](Self::normalize) them.
+    pub fn next_state(&self, evaluator: &mut Evaluator<'p>) -> Vec<Term> {
         let mut columns: Vec<Term> =
             (0..self.unit_count()).map(|unit| Self::stays(evaluator, unit)).collect();
         for &slot in &self.slots {
@@ -186,13 +186,13 @@ impl<'p> Carry<'p> {
     }
 
     fn is_forgotten(&self, slot: FactSlot, is_present: impl Fn(usize) -> bool) -> bool {
-        let (thing, index) = owner(self.context.program, slot);
+        let (thing, index) = slot_owner(self.context.program, slot);
         self.forgets_absent_units
             && self.context.combat.unit_of(thing, index).is_some_and(|unit| !is_present(unit))
     }
 
     /// Unsets the columns that cannot matter, so that equivalent states are equal. Fails if a fault remains.
-    pub fn tidy(&self, state: &mut RoundState, faults: &Faults<'_>) -> Result<(), FaultCode> {
+    pub fn normalize(&self, state: &mut RoundState, faults: &Faults<'_>) -> Result<(), FaultCode> {
         let (present, facts) = state.columns.split_at_mut(self.unit_count());
         for (slot, value) in self.slots.iter().zip(facts) {
             // A fact that the combat file lacks stays missing. That is an error only when something needs it.
@@ -213,7 +213,7 @@ fn next_value(evaluator: &mut Evaluator<'_>, next: DefId, slot: FactSlot) -> Ter
     let program = evaluator.program;
     let Some(stored) = program.checked[slot.id()].stored else { return NO };
     let mut value_from = |owner, other| {
-        let value = evaluator.get_towards(next, owner, stored.per.is_some().then_some(other));
+        let value = evaluator.get_value(next, owner, stored.per.is_some().then_some(other));
         evaluator.pack(slot.id(), &value)
     };
     let from_owner = value_from(slot.owner(), slot.other());
@@ -225,7 +225,7 @@ fn next_value(evaluator: &mut Evaluator<'_>, next: DefId, slot: FactSlot) -> Ter
     let tie = Tie {
         site: TieSite::at(span),
         definition: next,
-        place: span.place(),
+        place: span.file_and_line(),
         chooser: None,
         thing: stored.owner,
         passed_over: slot.other(),

@@ -122,7 +122,7 @@ pub fn exact_odds<'p>(
         carry,
         planner: Planner::new(query, carry, PlanStrategy::Exact),
         caches: Vec::new(),
-        states: StateSet::new(&carry.first()),
+        states: StateSet::new(&carry.initial_state()),
         transition_of_state: Vec::new(),
         transitions: Vec::new(),
         edges: Vec::new(),
@@ -258,7 +258,7 @@ impl Chain<'_, '_> {
         let joint = cached_edges.key_at(row).iter().copied();
         let Some((mut state, flags)) = self.planner[plan].successor(joint) else { return Ok(()) };
         let flags = flags.enumerate().filter(|(_, held)| *held == 1).map(|(measure, _)| measure).collect();
-        if let Err(fault) = self.carry.tidy(&mut state, self.planner.faults()) {
+        if let Err(fault) = self.carry.normalize(&mut state, self.planner.faults()) {
             self.result.failures.insert((Blame::End, fault));
         } else {
             cached_edges.set_value_at(row, Some(EdgeId(self.edges.len())));

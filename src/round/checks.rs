@@ -13,9 +13,9 @@ use crate::tape::YES;
 const DIAGNOSTIC_COST: usize = 100;
 
 /// Returns each `forbid` and `warn` that fires, with its diagnostic. A rule that needs a missing fact does not fire.
-pub fn raised(context: RunContext<'_>) -> Result<Vec<(DefId, Diagnostic)>, Diagnostics> {
+pub fn run_checks(context: RunContext<'_>) -> Result<Vec<(DefId, Diagnostic)>, Diagnostics> {
     let RunContext { program, combat, .. } = context;
-    let mut evaluator = context.first();
+    let mut evaluator = context.first_round();
     let mut raised = Vec::new();
     let mut faults = Vec::new();
     for id in program.of_kind(&[Kind::Forbid, Kind::Warn]) {
@@ -44,15 +44,15 @@ pub fn raised(context: RunContext<'_>) -> Result<Vec<(DefId, Diagnostic)>, Diagn
         faults.retain(|fault| evaluator.faults.missing(*fault).is_none());
     }
     context.budget.spend(EVALUATOR_STEP_COST * evaluator.work());
-    evaluator.within_limits()?;
-    evaluator.faults.report(faults, program, combat).checked()?;
+    evaluator.check_budget()?;
+    evaluator.faults.report(faults, program, combat).into_result()?;
     Ok(raised)
 }
 
 /// The diagnostic points at the first side, unit or fighter that the rule's `for each` has bound.
 fn diagnostic(context: RunContext<'_>, id: DefId, body: &Body, actor: &Actor, message: String) -> Diagnostic {
     let definition = &context.program.rulebook.definitions[id];
-    let subject = body.actors.iter().zip(&actor.bindings).find_map(|(binder, item)| match binder.of {
+    let subject = body.actors.iter().zip(&actor.bindings).find_map(|(binder, item)| match binder.element {
         Scalar::Thing(thing) => context.combat.named(thing, item.value.number()? as usize),
         _ => None,
     });
@@ -64,7 +64,7 @@ fn diagnostic(context: RunContext<'_>, id: DefId, body: &Body, actor: &Actor, me
         "this is the rule `{} {}`, at {}",
         definition.kind(),
         definition.name(),
-        definition.span().place()
+        definition.span().file_and_line()
     );
     diagnostic.maybe_at(subject.map(|named| &named.span), "").help(help)
 }

@@ -44,7 +44,7 @@ impl<'p> RunContext<'p> {
     }
 
     /// Returns an evaluator at the start of the first round.
-    pub fn first(&self) -> Evaluator<'p> {
+    pub fn first_round(&self) -> Evaluator<'p> {
         self.evaluator(Lineup::initial(self.program, self.combat))
     }
 }

@@ -1,7 +1,7 @@
 //! Finds the faults that stopped a round, and reports them.
 
 use super::context::RunContext;
-use super::sequence::{Stage, steps, to_score};
+use super::sequence::{Stage, play_steps, play_to_score};
 use crate::diagnostic::Diagnostics;
 use crate::eval::Faults;
 use crate::tape::FaultCode;
@@ -16,14 +16,14 @@ impl<'p> RunContext<'p> {
     ///
     /// If any is a missing fact, it plays the first round again with a guess for each missing number. That finds
     /// all that the round needs, so the user does not have to discover them one run at a time.
-    pub fn explain(&self, faults: &Faults<'p>, codes: &[FaultCode]) -> Diagnostics {
-        let mut evaluator = self.first();
+    pub fn report_faults(&self, faults: &Faults<'p>, codes: &[FaultCode]) -> Diagnostics {
+        let mut evaluator = self.first_round();
         evaluator.faults = faults.clone();
         evaluator.guessed_facts = Some(Vec::new());
         if codes.iter().any(|code| faults.missing(*code).is_some()) {
-            to_score(&mut evaluator);
+            play_to_score(&mut evaluator);
             if !self.takes_outcomes {
-                steps(&mut evaluator, &self.program.after_score);
+                play_steps(&mut evaluator, &self.program.after_score);
             }
         }
         let codes = codes.iter().copied().chain(evaluator.guessed_facts.take().unwrap_or_default());

@@ -25,7 +25,7 @@ pub fn measures(RunContext { program, combat, .. }: RunContext<'_>) -> Vec<Measu
             .of_kind(&[Kind::Outcome, Kind::Value])
             .filter(|id| is_measured(program, *id, thing))
             .collect();
-        for owner in combat.as_listed(thing) {
+        for owner in combat.in_file_order(thing) {
             measures.extend(ids.iter().map(|&id| Measure { id, thing, owner, is_flag: is_flag(id) }));
         }
     }
@@ -44,8 +44,8 @@ fn is_measured(program: &Program, id: DefId, thing: Thing) -> bool {
         && thing == Thing::Unit
         && signature.result == Type::FLAG
         && checked.default.is_some()
-        && !definition.has(Mark::Quiet);
-    definition.owner() == Some(thing) && is_plain && (definition.has(Mark::Reported) || is_unit_fate)
+        && !definition.has_mark(Mark::Quiet);
+    definition.owner() == Some(thing) && is_plain && (definition.has_mark(Mark::Reported) || is_unit_fate)
 }
 
 impl Measure {

@@ -35,10 +35,10 @@ mod trials;
 mod write;
 
 pub use carry::Carry;
-pub use checks::raised;
+pub use checks::run_checks;
 pub use context::RunContext;
 pub use faults::known_faults;
 pub use measure::{Measure, measures};
 pub use query::OddsQuery;
 pub use result::{Blame, Distribution, OddsResult, RoundEnding};
-pub use sequence::{Stage, steps, to_score};
+pub use sequence::{Stage, play_steps, play_to_score};

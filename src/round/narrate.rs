@@ -2,13 +2,13 @@
 
 use crate::check::{Body, Clause, Type};
 use crate::combat::FactSlot;
-use crate::eval::{Evaluator, Frame, Value, owner};
+use crate::eval::{Evaluator, Frame, Value, slot_owner};
 use crate::syntax::ast::{Mark, Thing, Verb};
 use crate::tape::NO;
 
 /// Narrates a `say`, if all that its words refer to is known.
 pub fn narrate_words<'p>(evaluator: &mut Evaluator<'p>, clause: &'p Clause, frame: Frame<'p>) {
-    if let Some(words) = &clause.words
+    if let Some(words) = &clause.message
         && let Some(text) = evaluator.interpolate(words, frame)
     {
         say(evaluator, text);
@@ -28,7 +28,7 @@ pub fn narrate_write(
     let is_authors_say =
         |other: &Clause| other.verb() == Verb::Say && other.version.origin == clause.version.origin;
     let is_nothing = amount.term() == NO && (outcome_type == Type::FLAG || clause.verb() == Verb::Add);
-    if is_nothing || outcome.has(Mark::Quiet) || body.clauses.iter().any(is_authors_say) {
+    if is_nothing || outcome.has_mark(Mark::Quiet) || body.clauses.iter().any(is_authors_say) {
         return;
     }
     let Some(shown) = evaluator.format_value(amount, outcome_type) else { return };
@@ -39,7 +39,7 @@ pub fn narrate_write(
     } else {
         format!(" {shown}")
     };
-    let who = match owner(evaluator.program, slot) {
+    let who = match slot_owner(evaluator.program, slot) {
         (Thing::Combat, _) => String::new(),
         (thing, index) => format!("{}: ", evaluator.combat.name(thing, index)),
     };

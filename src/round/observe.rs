@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::carry::Carry;
 use super::probe::{Probe, sum};
 use super::query::OddsQuery;
-use super::sequence::{Stage, steps, to_score};
+use super::sequence::{Stage, play_steps, play_to_score};
 use super::state::UNSET;
 use crate::combat::FactSlot;
 use crate::eval::{Evaluator, Tie};
@@ -42,7 +42,7 @@ pub fn observe<'p>(
     ties: &mut IndexSet<Tie>,
 ) -> Observation {
     evaluator.ties = query.tells_ties.then(Vec::new);
-    let mut stages = to_score(evaluator);
+    let mut stages = play_to_score(evaluator);
     assume_sealed_ties(evaluator);
     let mut probes = if options.is_first { verdict_probes(evaluator) } else { Vec::new() };
 
@@ -50,7 +50,7 @@ pub fn observe<'p>(
     if options.seals_after_score {
         stages.push(play_sealed(query, evaluator, after_score));
     } else {
-        stages.extend(steps(evaluator, after_score));
+        stages.extend(play_steps(evaluator, after_score));
     }
     for (index, stage) in stages.iter().enumerate() {
         probes.extend(stage.checks.iter().map(|check| (Probe::Check(index), *check)));
@@ -60,7 +60,7 @@ pub fn observe<'p>(
     let measures: Vec<Term> = query.measures.iter().map(|measure| measure.read(evaluator)).collect();
     probes.extend((sum::MEASURES..).map(Probe::Sum).zip(measures.iter().copied()));
     for (index, question) in query.questions.iter().enumerate() {
-        let answer = evaluator.ask(question).term();
+        let answer = evaluator.eval_query(question).term();
         probes.push((Probe::Answer(index), answer));
         if !options.is_last {
             let final_answer = evaluator.graph.select(goes_on, Term::Known(UNSET), answer);
@@ -79,7 +79,7 @@ pub fn observe<'p>(
     let mut handover = Vec::new();
     if !options.is_last {
         handover.push(goes_on);
-        handover.extend(carry.leave(evaluator));
+        handover.extend(carry.next_state(evaluator));
         let flags = measures.iter().zip(query.measures);
         handover.extend(flags.map(|(term, measure)| if measure.is_flag { *term } else { NO }));
     }
@@ -139,10 +139,11 @@ fn play_sealed<'p>(query: &OddsQuery<'p>, evaluator: &mut Evaluator<'p>, step_id
         .chain([core.over, core.prevails, core.left, core.in_combat, core.engages])
         .chain(query.questions.iter().flat_map(|question| question.reads.iter().copied()))
         .chain(query.measures.iter().map(|measure| measure.id));
-    let is_read_later = program.reach(later_readers, |_| None);
+    let is_read_later = program.reachable_from(later_readers, |_| None);
 
     evaluator.graph.open_scope();
-    let checks: Vec<Term> = steps(evaluator, step_ids).into_iter().flat_map(|stage| stage.checks).collect();
+    let checks: Vec<Term> =
+        play_steps(evaluator, step_ids).into_iter().flat_map(|stage| stage.checks).collect();
     let first_fault = checks.into_iter().rev().fold(NO, |later, check| evaluator.graph.then(check, later));
     let (slots, mut results): (Vec<FactSlot>, Vec<Term>) =
         evaluator.written().filter(|(slot, _)| is_read_later[slot.id()]).unzip();

@@ -27,7 +27,7 @@ impl<'p> OddsQuery<'p> {
 
     /// Returns `None` if exact odds need more work than `budget` has left, or too much memory. That does not mark
     /// the budget as exhausted.
-    pub fn exactly(self, budget: &mut Budget) -> Result<Option<OddsResult<'p>>, Diagnostics> {
+    pub fn run_exact(self, budget: &mut Budget) -> Result<Option<OddsResult<'p>>, Diagnostics> {
         budget.lend(budget.remaining(), |loan| exact_odds(self, &self.carry(), loan))
     }
 

@@ -291,7 +291,7 @@ impl<'a, 'p> Planner<'a, 'p> {
         // `begin` reads only the fixed columns of its state, so any state within the ranges will do.
         let state: RoundState = ranges.iter().map(|range| range.low).collect();
         let mut column_of_input: IndexMap<Term, usize, FxBuildHasher> = IndexMap::default();
-        let mut evaluator = self.carry.begin(&state, |evaluator, column| {
+        let mut evaluator = self.carry.begin_round(&state, |evaluator, column| {
             let ColumnRange { low, high } = ranges[column];
             if low == high {
                 return Term::Known(low);
@@ -310,7 +310,7 @@ impl<'a, 'p> Planner<'a, 'p> {
         let Observation { probes, handover } =
             observe(&query, &mut evaluator, self.carry, options, &mut self.ties);
         self.faults = std::mem::take(&mut evaluator.faults);
-        evaluator.within_limits()?;
+        evaluator.check_budget()?;
         let work = evaluator.work();
 
         let joint: Vec<Term> =

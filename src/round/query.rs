@@ -30,7 +30,7 @@ pub struct OddsQuery<'p> {
 
 impl<'p> OddsQuery<'p> {
     /// A query for one whole round, which asks only who wins it.
-    pub fn of(context: RunContext<'p>) -> Self {
+    pub fn new(context: RunContext<'p>) -> Self {
         Self {
             context,
             rounds: 1,

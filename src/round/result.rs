@@ -95,7 +95,7 @@ impl OddsResult<'_> {
     }
 
     /// Returns the faults whose blame passes `filter`.
-    pub fn failed(&self, filter: impl Fn(Blame) -> bool) -> Vec<FaultCode> {
+    pub fn faults_where(&self, filter: impl Fn(Blame) -> bool) -> Vec<FaultCode> {
         self.failures.iter().filter(|(blame, _)| filter(*blame)).map(|(_, fault)| *fault).collect()
     }
 }

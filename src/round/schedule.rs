@@ -89,7 +89,7 @@ impl Schedule {
             self.add_check(evaluator, present);
             if evaluator.graph.interval(present).high > 0 {
                 bindings.push(*item);
-                limits::deeper(|| self.add_actors(evaluator, frame, present, bindings));
+                limits::ensure_stack(|| self.add_actors(evaluator, frame, present, bindings));
                 bindings.pop();
             }
         }

@@ -26,10 +26,10 @@ impl Stage {
 }
 
 /// Plays steps in order.
-pub fn steps(evaluator: &mut Evaluator<'_>, steps: &[DefId]) -> Vec<Stage> {
+pub fn play_steps(evaluator: &mut Evaluator<'_>, steps: &[DefId]) -> Vec<Stage> {
     let play = |&id: &DefId| {
         let is_skipped =
-            evaluator.takes_outcomes && evaluator.program.rulebook.definitions[id].has(Mark::AtTheTable);
+            evaluator.takes_outcomes && evaluator.program.rulebook.definitions[id].has_mark(Mark::AtTheTable);
         let checks = if is_skipped { Vec::new() } else { play_step(evaluator, id) };
         Stage::finish(evaluator, Some(id), checks)
     };
@@ -37,10 +37,10 @@ pub fn steps(evaluator: &mut Evaluator<'_>, steps: &[DefId]) -> Vec<Stage> {
 }
 
 /// Plays the steps before the score, and then the score.
-pub fn to_score(evaluator: &mut Evaluator<'_>) -> Vec<Stage> {
+pub fn play_to_score(evaluator: &mut Evaluator<'_>) -> Vec<Stage> {
     let program = evaluator.program;
-    let mut stages = steps(evaluator, &program.before_score);
-    let checks = evaluator.fix_result();
+    let mut stages = play_steps(evaluator, &program.before_score);
+    let checks = evaluator.freeze_score();
     stages.push(Stage::finish(evaluator, None, checks));
     stages
 }

@@ -162,7 +162,10 @@ impl<'p> Trials<'_, 'p> {
     /// Plays `size` trials to their end, and returns a tally for each round.
     fn play_cohort(&mut self, size: u64) -> Result<Vec<Tally>, CohortError> {
         let mut live = LiveTrials::default();
-        live.add(&[self.carry.first().columns, vec![0; self.query.measures.len()]].concat(), size as f64);
+        live.add(
+            &[self.carry.initial_state().columns, vec![0; self.query.measures.len()]].concat(),
+            size as f64,
+        );
         let mut tallies = Vec::new();
         for rounds_done in 0..self.query.rounds {
             let plans = self.plan(&live).map_err(|error| match error {
@@ -265,7 +268,7 @@ impl<'p> Trials<'_, 'p> {
             }
 
             let Some((mut state, flags)) = plan.successor(sampler.joint(&plan.circuit)) else { continue };
-            if let Err(fault) = self.carry.tidy(&mut state, self.planner.faults()) {
+            if let Err(fault) = self.carry.normalize(&mut state, self.planner.faults()) {
                 tally.record_failed_trial(fault);
             } else {
                 let mut next_row = state.columns;

@@ -125,7 +125,7 @@ fn score_without(
         bonuses.map(|bonus| evaluator.points(bonus, Thing::Side, side).number()).collect::<Option<_>>()
     };
     let points = [points_of(0)?, points_of(1)?];
-    evaluator.within_limits().ok()?;
+    evaluator.check_budget().ok()?;
     Some(Counterfactual { patch, points })
 }
 
@@ -146,7 +146,7 @@ fn describe(program: &Program, patch: Origin, points_without: i64) -> Change {
         name: name.text.clone(),
         title,
         source: Annotation::find(notes, "source").map(str::to_owned),
-        place: name.span.place(),
+        place: name.span.file_and_line(),
         points_without,
         added: false,
     }

@@ -6,7 +6,7 @@ use crate::budget::Budget;
 use crate::check::Clause;
 use crate::combat::FactSlot;
 use crate::eval::trace::{ClauseEffect, Subject, Trace, TraceNodeId};
-use crate::layer::Space;
+use crate::layer::Namespace;
 use crate::limits;
 use crate::results::Working;
 use crate::round::RunContext;
@@ -86,7 +86,7 @@ impl<'a, 'p> Explainer<'a, 'p> {
 
     /// The file and line of a clause, and the group that it came from.
     fn place(&self, clause: &Clause) -> String {
-        let place = clause.span().place();
+        let place = clause.span().file_and_line();
         let Some(group) = clause.version.origin.group else { return place };
         let group = &self.context.program.rulebook.groups[group].syntax;
         format!("{place}, {} {}", group.kind, group.name.text)
@@ -104,7 +104,7 @@ impl<'a, 'p> Explainer<'a, 'p> {
                 if *thing != Thing::Combat {
                     text += &format!("{}.", roster.name(*thing, *owner));
                 }
-                if definition.key().space == Space::Bonus {
+                if definition.key().namespace == Namespace::Bonus {
                     text += "points.";
                 }
                 text += definition.name();
@@ -129,7 +129,10 @@ impl<'a, 'p> Explainer<'a, 'p> {
                 }
 
                 let place = if arguments.is_empty() && !by_default {
-                    roster.given.get(&FactSlot::new(program, *id, *owner, 0)).map(|(_, span)| span.place())
+                    roster
+                        .given
+                        .get(&FactSlot::new(program, *id, *owner, 0))
+                        .map(|(_, span)| span.file_and_line())
                 } else {
                     None
                 };

@@ -53,11 +53,11 @@ impl Combat {
         let carry = Carry::new(context, []);
         let mut budget = Budget::new(ROUNDS_OF_WORK * context.round_work());
         // Each round has a new evaluator, and these three pass from one to the next.
-        let mut state = carry.first();
+        let mut state = carry.initial_state();
         let mut dice = Some(Dice::new(options.seed, 0));
         let mut ties = Some(Vec::new());
         loop {
-            let mut evaluator = carry.begin(&state, |_, column| Term::Known(state[column]));
+            let mut evaluator = carry.begin_round(&state, |_, column| Term::Known(state[column]));
             evaluator.dice = dice;
             evaluator.ties = ties;
             evaluator.story = Some(Story::default());
@@ -77,11 +77,11 @@ impl Combat {
             }
 
             state = carry
-                .leave(&mut evaluator)
+                .next_state(&mut evaluator)
                 .iter()
                 .map(|term| if let Term::Known(value) = term { *value } else { 0 })
                 .collect();
-            check_faults(context, &evaluator, carry.tidy(&mut state, &evaluator.faults).err())?;
+            check_faults(context, &evaluator, carry.normalize(&mut state, &evaluator.faults).err())?;
             budget.spend(evaluator.work()).map_err(|_| work_limit_error(budget.limit()))?;
             dice = evaluator.dice;
             ties = evaluator.ties;
@@ -95,10 +95,10 @@ impl Combat {
         measures: &[Measure],
         options: &Options,
     ) -> Result<Round, Diagnostics> {
-        let mut stages = round::to_score(evaluator);
+        let mut stages = round::play_to_score(evaluator);
         check_faults(context, evaluator, round::known_faults(&stages))?;
         let sheet = score_sheet(&self.rules, context, evaluator, options)?;
-        stages.extend(round::steps(evaluator, &context.program.after_score));
+        stages.extend(round::play_steps(evaluator, &context.program.after_score));
         let terms: Vec<Term> = measures.iter().map(|measure| measure.read(evaluator)).collect();
         let measure_faults = terms.iter().filter_map(|term| term.fault());
         check_faults(context, evaluator, round::known_faults(&stages).into_iter().chain(measure_faults))?;
@@ -127,9 +127,9 @@ fn check_faults<'p>(
     evaluator: &Evaluator<'p>,
     faults: impl IntoIterator<Item = FaultCode>,
 ) -> Result<(), Diagnostics> {
-    evaluator.within_limits()?;
+    evaluator.check_budget()?;
     let faults: Vec<FaultCode> = faults.into_iter().collect();
-    if faults.is_empty() { Ok(()) } else { Err(context.explain(&evaluator.faults, &faults)) }
+    if faults.is_empty() { Ok(()) } else { Err(context.report_faults(&evaluator.faults, &faults)) }
 }
 
 fn work_limit_error(limit: u64) -> Diagnostic {

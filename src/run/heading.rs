@@ -14,7 +14,7 @@ impl Combat {
     pub(super) fn heading(&self, context: RunContext<'_>) -> Result<Heading, Diagnostics> {
         let (program, roster) = (self.rules.program(), &self.roster);
         let mut warnings = self.warnings.clone();
-        for (_, diagnostic) in round::raised(context)? {
+        for (_, diagnostic) in round::run_checks(context)? {
             warnings.push(diagnostic);
         }
         if !context.takes_outcomes
@@ -23,7 +23,7 @@ impl Combat {
             warnings.push(warning);
         }
         warnings.sort();
-        let units = roster.as_listed(Thing::Unit);
+        let units = roster.in_file_order(Thing::Unit);
         let bystanders = units.iter().filter(|unit| roster.foes(program, **unit).is_empty());
         Ok(Heading {
             format: FORMAT,
@@ -31,7 +31,7 @@ impl Combat {
             rules: self.rules.identity(),
             engagements: self.list_engagements(&units),
             bystanders: bystanders.map(|unit| roster.name(Thing::Unit, *unit).to_owned()).collect(),
-            warnings: warnings.checked()?,
+            warnings: warnings.into_result()?,
         })
     }
 

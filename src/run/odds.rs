@@ -32,11 +32,11 @@ impl Combat {
             tells_left: options.max_rounds() > 1,
             seed: options.seed,
             progress: options.progress_callback(),
-            ..OddsQuery::of(context)
+            ..OddsQuery::new(context)
         };
         let result = query.run()?;
         if !result.failures.is_empty() {
-            return Err(context.explain(&result.faults, &result.failed(|_| true)));
+            return Err(context.report_faults(&result.faults, &result.faults_where(|_| true)));
         }
         heading.warnings.append(ties::warnings_for_odds(query, &result));
         if result.is_cut_short {
@@ -79,14 +79,14 @@ impl Combat {
 
     /// Maps each side's name to a value, in the order of the combat file.
     fn by_side<T>(&self, mut value: impl FnMut(usize) -> T) -> IndexMap<String, T> {
-        let sides = self.roster.as_listed(Thing::Side).into_iter();
+        let sides = self.roster.in_file_order(Thing::Side).into_iter();
         sides.map(|side| (self.roster.name(Thing::Side, side).to_owned(), value(side))).collect()
     }
 
     /// What is left of each engaged unit and each side, beside what it started with. `averages` is indexed by unit.
     fn survivors(&self, context: RunContext<'_>, averages: &[f64]) -> Left {
         let RunContext { program, combat: roster, .. } = context;
-        let mut evaluator = context.first();
+        let mut evaluator = context.first_round();
         let id = program.core.left;
         // A value that reads the score cannot be evaluated before the first round.
         let effects = &program.checked[id].signature.effects;
@@ -94,7 +94,7 @@ impl Combat {
         let sides = self.by_side(|side| {
             let mut total = Remainder { start: Some(0), average: 0.0 };
             let mut units = IndexMap::new();
-            for unit in roster.as_listed(Thing::Unit) {
+            for unit in roster.in_file_order(Thing::Unit) {
                 if roster.units[unit].side == side && evaluator.lineup.engaged[unit] {
                     let start = if has_start { evaluator.get(id, unit).number() } else { None };
                     let average = averages[unit];
@@ -130,7 +130,7 @@ impl Combat {
         let to_json = |value: i64| match result_type.scalar {
             Scalar::Number => value.into(),
             Scalar::Flag => (value == 1).into(),
-            scalar => eval::show(self.rules.program(), &self.roster, value, scalar).into(),
+            scalar => eval::format_number(self.rules.program(), &self.roster, value, scalar).into(),
         };
         Answer {
             ask: question.to_owned(),

@@ -43,7 +43,7 @@ pub fn reasons(program: &Program, trace: &Trace<'_>, root: TraceNodeId) -> Vec<R
                         text: text.clone(),
                         unit: None,
                         denied,
-                        place: clause.span().place(),
+                        place: clause.span().file_and_line(),
                     });
                 }
                 if !counted {

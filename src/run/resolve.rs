@@ -20,13 +20,13 @@ impl Combat {
         let mut heading = self.heading(context)?;
 
         // Up to the score every value is known, so any fault is an error.
-        let mut evaluator = context.first();
+        let mut evaluator = context.first_round();
         evaluator.story = Some(Story::default());
-        let mut stages = round::to_score(&mut evaluator);
-        evaluator.within_limits()?;
+        let mut stages = round::play_to_score(&mut evaluator);
+        evaluator.check_budget()?;
         let faults = round::known_faults(&stages);
         if !faults.is_empty() {
-            return Err(context.explain(&evaluator.faults, &faults));
+            return Err(context.report_faults(&evaluator.faults, &faults));
         }
         let sheet = score_sheet(&self.rules, context, &evaluator, options)?;
 
@@ -37,7 +37,7 @@ impl Combat {
             tells_ties: true,
             seed: options.seed,
             progress: options.progress_callback(),
-            ..OddsQuery::of(context)
+            ..OddsQuery::new(context)
         };
         let mut result = query.run()?;
 
@@ -46,7 +46,7 @@ impl Combat {
         if let Some(&(Blame::Stage(failed_stage), _)) = result.failures.first() {
             let steps_played = failed_stage + 1 - stages.len();
             let step = program.rulebook.definitions[program.after_score[steps_played - 1]].name();
-            for fault in result.failed(|blame| blame == Blame::Stage(failed_stage)) {
+            for fault in result.faults_where(|blame| blame == Blame::Stage(failed_stage)) {
                 if let Some(slot) = result.faults.missing(fault) {
                     needs.push(self.need(step, slot));
                 }
@@ -55,15 +55,15 @@ impl Combat {
             result = query.run()?;
         }
         let other_faults =
-            result.failed(|_| true).into_iter().filter(|fault| result.faults.missing(*fault).is_none());
-        result.faults.report(other_faults, program, &self.roster).checked()?;
+            result.faults_where(|_| true).into_iter().filter(|fault| result.faults.missing(*fault).is_none());
+        result.faults.report(other_faults, program, &self.roster).into_result()?;
 
         // Play the same steps once more, only to collect their events.
-        stages.extend(round::steps(&mut evaluator, &program.after_score[..query.after_score]));
-        evaluator.within_limits()?;
+        stages.extend(round::play_steps(&mut evaluator, &program.after_score[..query.after_score]));
+        evaluator.check_budget()?;
         heading.warnings.append(ties::warnings_for_odds(query, &result));
 
-        let is_known = |index: usize| result.failed(|blame| blame == Blame::Measure(index)).is_empty();
+        let is_known = |index: usize| result.faults_where(|blame| blame == Blame::Measure(index)).is_empty();
         let figures = measures.iter().zip(result.measures.iter().copied()).enumerate();
         let fates = self.fates(figures.filter(|(index, _)| is_known(*index)).map(|(_, figure)| figure));
         Ok(Resolution {
@@ -79,7 +79,7 @@ impl Combat {
     /// Describes a fact that `step` reads and the file does not give.
     fn need(&self, step: &str, slot: FactSlot) -> Need {
         let (program, roster) = (self.rules.program(), &self.roster);
-        let (thing, index) = eval::owner(program, slot);
+        let (thing, index) = eval::slot_owner(program, slot);
         let unit = roster.unit_of(thing, index).map(|unit| roster.name(Thing::Unit, unit).to_owned());
         let owner = roster.named(thing, index).map(|named| named.name.clone());
         let definition = &program.rulebook.definitions[slot.id()];

@@ -110,12 +110,12 @@ impl Rules {
         selection: Selection,
         mut diagnostics: Diagnostics,
     ) -> Result<Self, Diagnostics> {
-        let rulebook = layer::lay(stack, &selection.switches, &mut diagnostics);
+        let rulebook = layer::flatten(stack, &selection.switches, &mut diagnostics);
         let program = check::check_anyway(rulebook, &mut diagnostics);
         diagnostics.sort();
         let Some(program) = program else { return Err(diagnostics) };
         if selection.switches.is_empty() && !diagnostics.has_errors() {
-            program.rulebook.check_promise(&mut diagnostics);
+            program.rulebook.check_expected_fingerprint(&mut diagnostics);
         }
         Ok(Self::from_program(program, selection, diagnostics))
     }
@@ -167,20 +167,21 @@ impl Rules {
             let rulebook = program
                 .rulebook
                 .without(|definition, origin, _| origin == patch && definition.origin != patch);
-            program.scoring(rulebook).map(Arc::new)
+            program.for_scoring(rulebook).map(Arc::new)
         };
         self.0.unpatched.lock().ok()?.entry(patch).or_insert_with(build).clone()
     }
 
     /// Returns the rules that the lowest `count` layers make by themselves.
     pub(crate) fn lowest_layers(&self, count: usize) -> Result<Self, Diagnostics> {
-        let stack = Arc::new(self.program().rulebook.stack.lowest(count));
+        let stack = Arc::new(self.program().rulebook.stack.truncated(count));
         Self::compile(stack, Selection::default(), Diagnostics::default())?.reject_errors()
     }
 
     /// Returns the same rules with one more group switched on.
     pub(crate) fn with_group(&self, group: &str) -> Result<Self, Diagnostics> {
         let stack = Arc::clone(&self.program().rulebook.stack);
-        Self::compile(stack, self.0.selection.clone().with(group), self.warnings().fresh())?.reject_errors()
+        Self::compile(stack, self.0.selection.clone().with(group), self.warnings().empty_with_suppressions())?
+            .reject_errors()
     }
 }

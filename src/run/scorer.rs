@@ -7,7 +7,7 @@ use crate::check::Type;
 use crate::combat::{FactSlot, fold_key};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::eval::{Faults, Value};
-use crate::layer::Space;
+use crate::layer::Namespace;
 use crate::limits;
 use crate::round;
 use crate::syntax::ast::Thing;
@@ -41,7 +41,7 @@ impl Combat {
     /// # Errors
     /// If there is no such number or flag, or the rules need too much work.
     pub fn scorer(&self, open: &[(&str, &str)]) -> Result<Scorer<'_>, Diagnostics> {
-        let mut evaluator = self.run_context(OutcomeSource::File, &Options::default()).first();
+        let mut evaluator = self.run_context(OutcomeSource::File, &Options::default()).first_round();
         let mut open_terms = Vec::new();
         for (name, key) in open {
             let Some((slot, range)) = self.find_input(name, key) else {
@@ -54,10 +54,10 @@ impl Combat {
             open_terms.push((range, term));
         }
         let checks: Vec<_> =
-            round::to_score(&mut evaluator).into_iter().flat_map(|stage| stage.checks).collect();
-        let scores = self.roster.as_listed(Thing::Side).into_iter().map(|side| evaluator.score(side));
+            round::play_to_score(&mut evaluator).into_iter().flat_map(|stage| stage.checks).collect();
+        let scores = self.roster.in_file_order(Thing::Side).into_iter().map(|side| evaluator.score(side));
         let outputs: Vec<_> = scores.chain(checks).collect();
-        evaluator.within_limits()?;
+        evaluator.check_budget()?;
         let (circuit, input_terms) = Circuit::new(evaluator.graph, &[], &outputs);
         let inputs = open_terms
             .into_iter()
@@ -73,7 +73,7 @@ impl Combat {
     fn find_input(&self, name: &str, key: &str) -> Option<(FactSlot, RangeInclusive<i64>)> {
         let program = self.rules.program();
         [Thing::Unit, Thing::Fighter, Thing::Side].into_iter().find_map(|thing| {
-            let id = program.rulebook.find(Space::Reading, Some(thing), &fold_key(key))?;
+            let id = program.rulebook.find(Namespace::Reading, Some(thing), &fold_key(key))?;
             let bounds = program.checked[id].stored.filter(|stored| stored.per.is_none())?.bounds;
             let range = match program.checked[id].signature.result {
                 Type::FLAG => 0..=1,
@@ -105,7 +105,7 @@ impl Scorer<'_> {
                 self.registers[*register] = *value;
             }
         }
-        let mut outputs = self.circuit.work_out(&mut self.registers);
+        let mut outputs = self.circuit.evaluate(&mut self.registers);
         let scores = [outputs.next().unwrap_or(0), outputs.next().unwrap_or(0)];
         match outputs.find_map(as_fault) {
             Some(fault) => Err(self.faults.report([fault], self.combat.rules.program(), &self.combat.roster)),

@@ -25,20 +25,20 @@ pub fn score_sheet(
     let RunContext { program, combat: roster, .. } = context;
     let mut evaluator = context.evaluator_at(played);
     evaluator.trace = Some(Trace::default());
-    evaluator.fix_result();
+    evaluator.freeze_score();
     let (winner, margin) = evaluator.verdict();
-    evaluator.within_limits()?;
+    evaluator.check_budget()?;
     let trace = evaluator.trace.take().unwrap_or_default();
     let attribution = Attribution::new(rules, context, played, &trace);
     let mut explainer = Explainer::new(context, &trace);
     let mut sides = Vec::new();
-    for side in roster.as_listed(Thing::Side) {
+    for side in roster.in_file_order(Thing::Side) {
         let mut lines = Vec::new();
         for (position, bonus) in program.of_kind(BONUS_KINDS).enumerate() {
             let mut line = bonus_line(&mut evaluator, &trace, bonus, side);
             line.changed_by = attribution.changes(side, position, bonus, line.points);
             if options.explain
-                && let Some(node) = evaluator.note_of_points(bonus, Thing::Side, side)
+                && let Some(node) = evaluator.trace_node_of_points(bonus, Thing::Side, side)
             {
                 line.explanation = explainer.explain(node);
             }
@@ -65,13 +65,13 @@ fn bonus_line(evaluator: &mut Evaluator<'_>, trace: &Trace<'_>, bonus: DefId, si
         title: definition.title(),
         points: evaluator.points(bonus, Thing::Side, side).number().unwrap_or(0),
         source: definition.note("source").map(str::to_owned),
-        place: definition.span().place(),
+        place: definition.span().file_and_line(),
         units: Vec::new(),
         reasons: Vec::new(),
         changed_by: Vec::new(),
         explanation: Vec::new(),
     };
-    let units = roster.as_listed(Thing::Unit).into_iter().filter(|unit| roster.units[*unit].side == side);
+    let units = roster.in_file_order(Thing::Unit).into_iter().filter(|unit| roster.units[*unit].side == side);
     let earners: Vec<(Thing, usize)> = match definition.reach() {
         Reach::Side => vec![(Thing::Side, side)],
         _ => units.map(|unit| (Thing::Unit, unit)).collect(),
@@ -85,7 +85,7 @@ fn bonus_line(evaluator: &mut Evaluator<'_>, trace: &Trace<'_>, bonus: DefId, si
         if contributes {
             line.units.extend(unit.clone());
         }
-        let Some(node) = evaluator.note_of_points(bonus, thing, earner) else { continue };
+        let Some(node) = evaluator.trace_node_of_points(bonus, thing, earner) else { continue };
         for reason in reasons(program, trace, node) {
             if contributes || (earned == 0 && reason.denied) {
                 line.reasons.push(Reason { unit: unit.clone(), ..reason });

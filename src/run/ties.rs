@@ -51,7 +51,7 @@ pub fn warnings_for_odds(query: OddsQuery<'_>, result: &OddsResult<'_>) -> Diagn
     let warnings = warnings(query.context, likely.map(|(tie, _)| &result.ties[*tie]), |context| {
         let rerun = OddsQuery { context, tells_ties: false, ..query };
         if budget.remaining() > 0
-            && let Ok(Some(other)) = rerun.exactly(&mut budget)
+            && let Ok(Some(other)) = rerun.run_exact(&mut budget)
         {
             return compare_odds(&query, result, &other);
         }

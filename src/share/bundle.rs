@@ -6,10 +6,10 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
-use crate::diagnostic::words::visible;
+use crate::diagnostic::words::show_controls;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::layer::Rulebook;
-use crate::load::{Layer, Loader, ResolvedPath, beside, shipped};
+use crate::load::{Layer, Loader, ResolvedPath, resolve_relative, shipped};
 use crate::run::{Rules, Selection};
 
 const PREAMBLE: &str = "\
@@ -56,7 +56,7 @@ pub fn pack(rules: &Rules) -> Result<PackedFiles, Diagnostic> {
 
 /// Returns the bundle's first lines, which state its fingerprint and the shipped rulesets that it needs.
 fn header(pack: &Layer, fingerprint: &str, dependencies: &[&Layer]) -> String {
-    let title = visible(pack.title.as_ref().unwrap_or(&pack.name.text));
+    let title = show_controls(pack.title.as_ref().unwrap_or(&pack.name.text));
     let mut text = format!("# {title}\n#\n{PREAMBLE}\nbundle fingerprint {}\n", quote(fingerprint));
     for layer in dependencies {
         let version = layer.version.as_ref().map(|version| format!(" {}", quote(version)));
@@ -75,7 +75,7 @@ fn where_line(
 ) -> Option<String> {
     let ResolvedPath { path, is_remote, to, .. } = resolved;
     let actual = &names[files.iter().position(|file| *file == to)?];
-    let implied = if *is_remote { path.clone() } else { beside(from, path) };
+    let implied = if *is_remote { path.clone() } else { resolve_relative(from, path) };
     (*actual != implied).then(|| format!("\n  where {} is {}", quote(path), quote(actual)))
 }
 
@@ -131,7 +131,7 @@ fn provenance(rulebook: &Rulebook) -> Vec<(String, usize)> {
     let clauses = rulebook.definitions.values().flat_map(|definition| &definition.clauses);
     let versions = clauses.flat_map(|clause| &clause.versions).map(|version| version.place());
     let examples = rulebook.examples.iter().map(|(origin, example)| (*origin, &example.title.span));
-    versions.chain(examples).map(|(origin, span)| (rulebook.author(origin), span.line())).collect()
+    versions.chain(examples).map(|(origin, span)| (rulebook.describe_origin(origin), span.line())).collect()
 }
 
 /// Supplies a bundle, and the shipped files that the original was loaded with. Its loader may have overridden

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::layer::digest;
-use crate::load::evened;
+use crate::load::normalize_whitespace;
 
 /// The version of the lock file's format.
 const FORMAT: u32 = 1;
@@ -50,8 +50,9 @@ pub fn path_for(ruleset: &str) -> String {
 
 /// Hashes some files, ignoring line endings, byte-order marks, tabs and trailing spaces.
 pub fn content_hash(files: &CommitFiles) -> String {
-    let hashes =
-        files.iter().flat_map(|(path, text)| [path.clone(), evened(text)].map(|part| digest([part])));
+    let hashes = files
+        .iter()
+        .flat_map(|(path, text)| [path.clone(), normalize_whitespace(text)].map(|part| digest([part])));
     format!("sha256:{}", digest(hashes))
 }
 

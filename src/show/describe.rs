@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::layer::{Definition, Group, Key, Labelled, Rulebook, Version};
+use crate::layer::{ClauseHistory, ClauseVersion, Definition, Group, Key, Rulebook};
 use crate::syntax::ast::{Annotation, Declaration, Kind, Mark, Reach, Verb};
 use crate::syntax::commas;
 use crate::syntax::keywords::NOTES_IN_READING_ORDER;
@@ -62,8 +62,8 @@ pub fn definition(rulebook: &Rulebook, definition: &Definition) -> ShownDefiniti
         clauses.extend(rows(edit).into_iter().map(|row| ShownClause {
             label: None,
             text: row.to_owned(),
-            origin: rulebook.author(origin),
-            place: edit.name.span.place(),
+            origin: rulebook.describe_origin(origin),
+            place: edit.name.span.file_and_line(),
             replaces: None,
         }));
     }
@@ -73,8 +73,8 @@ pub fn definition(rulebook: &Rulebook, definition: &Definition) -> ShownDefiniti
         name: definition.key().to_string(),
         title: definition.title(),
         heading: heading(definition, HeadingDetail::Full),
-        origin: rulebook.author(definition.origin),
-        place: definition.span().place(),
+        origin: rulebook.describe_origin(definition.origin),
+        place: definition.span().file_and_line(),
         notes: NOTES_IN_READING_ORDER.iter().copied().filter_map(note).collect(),
         clauses,
     }
@@ -106,20 +106,20 @@ pub fn heading(definition: &Definition, detail: HeadingDetail) -> String {
         push(" ", &definition.reach().to_string(), "");
     }
     push(" for each ", &commas(definition.actors()), "");
-    push(" by ", &commas(definition.keys()), "");
+    push(" by ", &commas(definition.wave_keys()), "");
     if detail == HeadingDetail::Full {
         push(" = ", &commas(definition.options()), "");
     }
     let marks = [Mark::AtTheTable, Mark::Reported, Mark::Quiet];
-    push(" (", &commas(marks.into_iter().filter(|mark| definition.has(*mark))), ")");
+    push(" (", &commas(marks.into_iter().filter(|mark| definition.has_mark(*mark))), ")");
     heading
 }
 
 /// Describes the versions of a clause that still have an effect: the last one that replaces its predecessors
 /// outright, and all that follow it.
-fn versions_in_force(rulebook: &Rulebook, clause: &Labelled) -> Vec<ShownClause> {
+fn versions_in_force(rulebook: &Rulebook, clause: &ClauseHistory) -> Vec<ShownClause> {
     let (superseded, in_force) = clause.versions.split_at(clause.first_in_force());
-    let describe = |(index, version): (usize, &Version)| {
+    let describe = |(index, version): (usize, &ClauseVersion)| {
         let verb = version.clause.verb;
         let text = match &clause.label {
             None => version.clause.to_string(),
@@ -134,9 +134,10 @@ fn versions_in_force(rulebook: &Rulebook, clause: &Labelled) -> Vec<ShownClause>
         ShownClause {
             label: clause.shown_label().map(str::to_owned),
             text,
-            origin: rulebook.author(version.origin),
-            place: version.clause.span.place(),
-            replaces: replaced.map(|old| format!("`{}` from {}", old.clause, rulebook.author(old.origin))),
+            origin: rulebook.describe_origin(version.origin),
+            place: version.clause.span.file_and_line(),
+            replaces: replaced
+                .map(|old| format!("`{}` from {}", old.clause, rulebook.describe_origin(old.origin))),
         }
     };
     in_force.iter().enumerate().map(describe).collect()
@@ -169,7 +170,7 @@ pub fn group(rulebook: &Rulebook, group: &Group) -> ShownGroup {
         title: group.title(),
         on: group.on,
         origin: rulebook.stack.layers[group.layer].name.text.clone(),
-        place: syntax.name.span.place(),
+        place: syntax.name.span.file_and_line(),
         notes: notes(&syntax.notes),
         changes: syntax.declarations.iter().map(|declaration| summary(declaration)).collect(),
         examples: syntax.examples.iter().map(|example| example.title.text.clone()).collect(),

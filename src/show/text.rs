@@ -7,7 +7,7 @@ use crate::syntax::commas;
 
 impl Printable for Shown {
     fn write(&self, page: &mut Page) {
-        page.say(0, format!("Rules: {}", self.rules.described()), DIM);
+        page.paragraph(0, format!("Rules: {}", self.rules.full_label()), DIM);
         for definition in &self.definitions {
             write_definition(page, definition);
         }
@@ -15,9 +15,9 @@ impl Printable for Shown {
             write_group(page, group);
         }
         if !self.sequence.is_empty() {
-            page.gap();
-            page.say(0, "sequence", BOLD);
-            page.say(2, commas(&self.sequence), ACCENT);
+            page.blank_line();
+            page.paragraph(0, "sequence", BOLD);
+            page.paragraph(2, commas(&self.sequence), ACCENT);
         }
     }
 }
@@ -32,7 +32,7 @@ fn write_definition(page: &mut Page, definition: &ShownDefinition) {
         if clause.origin != definition.origin && !next_shares_place {
             let replaces =
                 clause.replaces.as_ref().map(|old| format!(", in place of {old}")).unwrap_or_default();
-            page.say(6, format!("from {}, {}{replaces}", clause.origin, clause.place), DIM);
+            page.paragraph(6, format!("from {}, {}{replaces}", clause.origin, clause.place), DIM);
         }
     }
 }
@@ -42,17 +42,17 @@ fn write_group(page: &mut Page, group: &ShownGroup) {
     let heading = format!("{} {} \"{}\"{state}", group.kind, group.name, group.title);
     write_header(page, &heading, &group.origin, &group.place, &group.notes);
     for change in &group.changes {
-        page.say(2, change, ACCENT);
+        page.paragraph(2, change, ACCENT);
     }
     for title in &group.examples {
-        page.say(2, format!("example \"{title}\""), ACCENT);
+        page.paragraph(2, format!("example \"{title}\""), ACCENT);
     }
 }
 
 fn write_header(page: &mut Page, heading: &str, origin: &str, place: &str, notes: &NotesByKind) {
-    page.gap();
-    page.say(0, heading, BOLD);
-    page.say(2, format!("from {origin}, {place}"), DIM);
+    page.blank_line();
+    page.paragraph(0, heading, BOLD);
+    page.paragraph(2, format!("from {origin}, {place}"), DIM);
     let rows: Vec<_> = notes.iter().map(|(kind, text)| vec![cell(kind, DIM), cell(text, PLAIN)]).collect();
     page.table(2, &rows);
 }

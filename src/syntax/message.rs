@@ -7,7 +7,7 @@ use super::grammar::Rule;
 use super::keywords::{self, BODY_KEYWORDS, BODY_STARTS, ITEM_STARTS, KeywordList, NOTES, Role, VERBS};
 use super::repair::repair_line;
 use super::token::{Token, TokenKind, code_tokens};
-use crate::diagnostic::words::{clipped, joined, quoted, suggestion};
+use crate::diagnostic::words::{joined, quoted, suggestion, truncated};
 use crate::diagnostic::{Diagnostic, Source};
 
 /// What a misspelt word may be corrected to where a declaration is expected.
@@ -32,7 +32,7 @@ pub fn syntax_error(failure: &ParseFailure<'_>, source: &Source, offset: usize) 
     };
     let shown = match found.kind {
         TokenKind::String => "text in quotes".to_owned(),
-        _ => format!("`{}`", clipped(found.text, 40)),
+        _ => format!("`{}`", truncated(found.text, 40)),
     };
     let message = format!("expected {wanted}, but found {shown}");
 

@@ -30,7 +30,7 @@ mod repair;
 mod suppress;
 pub mod token;
 
-pub use build::{OVER_LISTS, parse_expression, too_many_cells};
+pub use build::{COMPREHENSION_FUNCTIONS, parse_expression, too_many_cells};
 pub use dash::{CANNOT, DASH_NUMBER, is_dash};
 pub use file::{Examples, parse, parse_items};
 pub use format::format;

@@ -128,7 +128,9 @@ fn effect_of(tokens: &[Token<'_>], index: usize) -> NestingEffect {
     let token = &tokens[index];
     let follows = |words| is_preceded_by(tokens, index, 1, words);
     let follows_operand = || {
-        index > 0 && (tokens[index - 1].kind != TokenKind::Sign || follows(&[")", "]"])) && !follows(&["not"])
+        index > 0
+            && (tokens[index - 1].kind != TokenKind::Symbol || follows(&[")", "]"]))
+            && !follows(&["not"])
     };
     match token.text {
         "(" | "[" | "{" => NestingEffect::Open,
@@ -142,7 +144,7 @@ fn effect_of(tokens: &[Token<'_>], index: usize) -> NestingEffect {
         _ if token.is_any(AFFIXES) => NestingEffect::Affix,
         _ if token.is_any(ENDS_EXPRESSION) => NestingEffect::EndExpression,
         _ if follows(&["at"]) && token.is_any(ENDS_EXPRESSION_AFTER_AT) => NestingEffect::EndExpression,
-        _ if token.kind == TokenKind::Sign || token.is_any(ENDS_TERM) => NestingEffect::EndTerm,
+        _ if token.kind == TokenKind::Symbol || token.is_any(ENDS_TERM) => NestingEffect::EndTerm,
         _ => NestingEffect::None,
     }
 }

@@ -46,7 +46,7 @@ fn unclosed_string(source: &Source, tokens: &[Token<'_>]) -> Option<Diagnostic> 
 /// Finds a name, a title or a source that is over its limit. Results repeat these on many lines.
 fn too_long(source: &Source, tokens: &[Token<'_>]) -> Option<Diagnostic> {
     for (index, token) in tokens.iter().enumerate() {
-        if token.text.len() <= limits::NAME_LETTERS {
+        if token.text.len() <= limits::NAME_CHARS {
             continue;
         }
         let follows = |distance, words| is_preceded_by(tokens, index, distance, words);
@@ -55,7 +55,7 @@ fn too_long(source: &Source, tokens: &[Token<'_>]) -> Option<Diagnostic> {
             continue;
         }
         let limit =
-            if is_string && follows(1, &["source"]) { limits::SOURCE_LETTERS } else { limits::NAME_LETTERS };
+            if is_string && follows(1, &["source"]) { limits::SOURCE_CHARS } else { limits::NAME_CHARS };
         let quotation_marks = if is_string { 2 } else { 0 };
         if token.text.chars().count() > limit + quotation_marks {
             let error = Diagnostic::too_many("this", limit, "letters").at(&source.span(token.range()), "");

@@ -5,7 +5,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::ast::{
-    ActorBinding, Bounds, Clause, Comprehension, Covers, Expr, ExprKind, Literal, Parameter, Storage,
+    ActorBinding, Bounds, Clause, Comprehension, Expr, ExprKind, HeadingPattern, Literal, Parameter, Storage,
     Template, TemplatePart, TypeName, Verb,
 };
 use super::dash::CANNOT;
@@ -27,14 +27,14 @@ fn write_optional(f: &mut Formatter<'_>, prefix: &str, item: Option<&impl Displa
 fn write_arguments(f: &mut Formatter<'_>, arguments: &[Expr]) -> fmt::Result {
     match arguments {
         [] => Ok(()),
-        [Expr { kind: ExprKind::Each(comprehension), .. }] => write!(f, "({comprehension})"),
+        [Expr { kind: ExprKind::Comprehension(comprehension), .. }] => write!(f, "({comprehension})"),
         _ => write!(f, "({})", commas(arguments)),
     }
 }
 
 impl Display for Expr {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        limits::deeper(|| match &self.kind {
+        limits::ensure_stack(|| match &self.kind {
             ExprKind::Number(number) => write!(f, "{number}"),
             ExprKind::Flag(flag) => write!(f, "{}", Literal::Flag(*flag)),
             ExprKind::Dice { count: 1, faces } => write!(f, "d{faces}"),
@@ -45,12 +45,12 @@ impl Display for Expr {
                 f.write_str(&name.text)?;
                 write_arguments(f, arguments)
             }
-            ExprKind::Member { of: receiver, name, arguments } => {
+            ExprKind::Member { receiver, name, arguments } => {
                 write!(f, "{receiver}.{}", name.text)?;
                 write_arguments(f, arguments)
             }
             ExprKind::List(items) => write!(f, "[{}]", commas(items)),
-            ExprKind::Each(comprehension) => write!(f, "[{comprehension}]"),
+            ExprKind::Comprehension(comprehension) => write!(f, "[{comprehension}]"),
             ExprKind::Bracketed(inner) => write!(f, "({inner})"),
             ExprKind::Not(inner) => write!(f, "not {inner}"),
             ExprKind::Negate(inner) => write!(f, "-{inner}"),
@@ -92,7 +92,7 @@ impl Display for Clause {
                 write_optional(f, " ", place)?;
                 write_optional(f, " to ", amount)?;
             }
-            Verb::Say => write_optional(f, " ", self.words.as_ref())?,
+            Verb::Say => write_optional(f, " ", self.message.as_ref())?,
             _ => {
                 write_optional(f, " ", amount)?;
                 write_optional(f, " to ", place)?;
@@ -168,7 +168,7 @@ impl Display for Literal {
     }
 }
 
-impl Display for Covers {
+impl Display for HeadingPattern {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Range(bounds) => bounds.fmt(f),

@@ -42,9 +42,9 @@ pub fn parse_chunk(
         match Grammar::parse(Rule::items, &text) {
             Ok(_) if is_chunk_broken => break,
             Ok(mut pairs) if broken_members.is_empty() => {
-                let reported = diagnostics.tally();
+                let reported = diagnostics.count();
                 let items = pairs.next().map(|items| Builder { source, offset, diagnostics }.items(items));
-                if diagnostics.tally() > reported {
+                if diagnostics.count() > reported {
                     suppress_names(source, chunk.range.clone(), diagnostics);
                 }
                 return items.unwrap_or_default();

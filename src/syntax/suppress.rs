@@ -13,9 +13,9 @@ pub fn suppress_names(source: &Source, range: Range<usize>, diagnostics: &mut Di
     let tokens: Vec<Token<'_>> = code_tokens(source.text(), range).collect();
     for (index, token) in tokens.iter().enumerate() {
         if token.starts_line && token.is_any(IMPORTS) {
-            diagnostics.excuse_all();
+            diagnostics.suppress_all();
         } else if may_be_declared(&tokens, index) {
-            diagnostics.excuse(token.text);
+            diagnostics.suppress(token.text);
         }
     }
 }

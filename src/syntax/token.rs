@@ -13,7 +13,7 @@ pub enum TokenKind {
     Unclosed,
     Comment,
     /// Any other single character. `<=` is two tokens.
-    Sign,
+    Symbol,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -112,7 +112,7 @@ pub fn tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>
                 }
             }
             c if is_word_char(c) => (TokenKind::Word, prefix_length(rest, is_word_char)),
-            c => (TokenKind::Sign, c.len_utf8()),
+            c => (TokenKind::Symbol, c.len_utf8()),
         };
         position = start + length;
         Some(Token { kind, text: &rest[..length], start, starts_line })

@@ -55,7 +55,7 @@ impl Circuit {
 
     /// Runs a circuit that has no dice, and returns the values of its probes.
     #[inline]
-    pub fn work_out<'a>(&'a self, registers: &'a mut [i64]) -> impl Iterator<Item = i64> {
+    pub fn evaluate<'a>(&'a self, registers: &'a mut [i64]) -> impl Iterator<Item = i64> {
         execute(&self.main.segments[0].code, registers);
         self.main.probes.iter().map(|register| registers[*register as usize])
     }

@@ -231,7 +231,7 @@ impl ExactSolver {
         if let Some(id) = self.caches.get(cache).and_then(|cache| cache.get(inputs)) {
             return Ok(id);
         }
-        let distribution = limits::deeper(|| self.compute_draw(circuit, op, inputs, width, budget))?;
+        let distribution = limits::ensure_stack(|| self.compute_draw(circuit, op, inputs, width, budget))?;
         self.bytes += distribution.bytes() + 16 * inputs.len();
         self.check_room(&distribution)?;
         let id = DistributionId(self.distributions.len());

@@ -142,7 +142,9 @@ impl Sampler {
             budget.spend(registers.len() as u64 / 4).map_err(overrun)?;
             for run in 0..count {
                 budget.spend(4).map_err(overrun)?;
-                limits::deeper(|| self.run_tape(circuit, block, &mut registers, &inputs[1..], dice, budget))?;
+                limits::ensure_stack(|| {
+                    self.run_tape(circuit, block, &mut registers, &inputs[1..], dice, budget)
+                })?;
                 for (column, register) in block.joint.iter().enumerate() {
                     record(run, column, registers[*register as usize]);
                 }

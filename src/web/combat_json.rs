@@ -17,7 +17,7 @@ pub fn stated(combat: &Combat) -> JsonObject {
     let (program, roster) = (combat.rules.program(), &combat.roster);
     build(combat, &mut |id, owner| {
         let Some(per) = program.checked[id].stored?.per else { return stated_value(combat, id, owner, 0) };
-        let others = roster.as_listed(per).into_iter();
+        let others = roster.in_file_order(per).into_iter();
         let table: JsonObject = others
             .filter(|&other| is_stating_end(combat, id, per, owner, other))
             .filter_map(|other| {
@@ -62,7 +62,7 @@ fn is_stating_end(combat: &Combat, id: DefId, per: Thing, owner: usize, other: u
 /// It leaves out lists and relations, and whatever needs dice or the score, or cannot be worked out.
 pub fn evaluated(combat: &Combat, also: &[String]) -> JsonObject {
     let program = combat.rules.program();
-    let mut evaluator = combat.run_context(OutcomeSource::File, &Options::default()).first();
+    let mut evaluator = combat.run_context(OutcomeSource::File, &Options::default()).first_round();
     build(combat, &mut |id, owner| {
         let (checked, name) = (&program.checked[id], program.rulebook.definitions[id].name());
         let signature = &checked.signature;
@@ -72,10 +72,10 @@ pub fn evaluated(combat: &Combat, also: &[String]) -> JsonObject {
         if !(is_wanted && is_certain && is_single) {
             return None;
         }
-        let value = evaluator.get_towards(id, owner, None);
+        let value = evaluator.get_value(id, owner, None);
         let is_target = checked.stored.is_some_and(|stored| stored.is_target);
-        let value = if is_target && value.is_cannot() { CANNOT } else { value.term().number()? };
-        evaluator.within_limits().ok()?;
+        let value = if is_target && value.is_out_of_reach() { CANNOT } else { value.term().number()? };
+        evaluator.check_budget().ok()?;
         value_to_json(combat, id, value)
     })
 }
@@ -109,9 +109,9 @@ type ValueSource<'a> = dyn FnMut(DefId, usize) -> Option<Value> + 'a;
 fn build(combat: &Combat, values: &mut ValueSource<'_>) -> JsonObject {
     let roster = &combat.roster;
     let units: Vec<JsonObject> =
-        roster.as_listed(Thing::Unit).into_iter().map(|unit| build_unit(combat, unit, values)).collect();
+        roster.in_file_order(Thing::Unit).into_iter().map(|unit| build_unit(combat, unit, values)).collect();
     let mut sides = JsonObject::new();
-    for side in roster.as_listed(Thing::Side) {
+    for side in roster.in_file_order(Thing::Side) {
         let keys = keys_of(combat, Thing::Side, side, values);
         sides.insert(roster.name(Thing::Side, side).to_owned(), keys.into());
     }
@@ -135,7 +135,7 @@ fn build_unit(combat: &Combat, index: usize, values: &mut ValueSource<'_>) -> Js
     table.extend(keys_of(combat, Thing::Unit, index, values));
 
     let members =
-        roster.as_listed(Thing::Fighter).into_iter().filter(|fighter| unit.fighters.contains(fighter));
+        roster.in_file_order(Thing::Fighter).into_iter().filter(|fighter| unit.fighters.contains(fighter));
     let fighters = members.skip(1).map(|fighter| {
         let mut table = named_table(roster.name(Thing::Fighter, fighter));
         table.extend(keys_of(combat, Thing::Fighter, fighter, values));

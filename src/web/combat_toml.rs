@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::combat_json::JsonObject;
 use crate::diagnostic::{Diagnostics, Source};
-use crate::layer::Space;
+use crate::layer::Namespace;
 use crate::run::{Combat, CombatFile, Rules};
 use crate::syntax::ast::Thing;
 
@@ -100,7 +100,7 @@ impl<'a> CombatToml<'a> {
 
     fn is_declared(&self, owner: Thing, key: &str) -> bool {
         let program = self.rules.program();
-        let id = program.rulebook.find(Space::Reading, Some(owner), key);
+        let id = program.rulebook.find(Namespace::Reading, Some(owner), key);
         id.is_some_and(|id| program.checked[id].stored.is_some())
     }
 

@@ -78,9 +78,9 @@ pub fn fields(rules: &Rules) -> Vec<FormField<'_>> {
             mutual: stored.mutual,
             own: stored.own,
             outcome: stored.is_outcome,
-            common: definition.has(Mark::Common),
+            common: definition.has_mark(Mark::Common),
             on_trial: !stored.is_outcome && is_on_trial(program, &switched_on, definition.origin),
-            offered: in_play[id] && !(definition.has(Mark::Quiet) && has_default),
+            offered: in_play[id] && !(definition.has_mark(Mark::Quiet) && has_default),
         })
     };
     let ids = program.of_kind(&[Kind::Fact, Kind::Outcome]);

@@ -27,7 +27,7 @@ pub fn fetch(args: &FetchArgs, terminal: &mut Terminal) -> Result<(), Diagnostic
     let mut diagnostics = Diagnostics::default();
     load::load(std::slice::from_ref(&args.pack), Examples::Parse, &fetcher, &mut diagnostics);
     let pending = fetcher.finish(&mut diagnostics);
-    terminal.report(&diagnostics.checked()?);
+    terminal.report(&diagnostics.into_result()?);
     let locks = pending.into_iter().map(PendingLock::save).collect::<Result<_, _>>()?;
     terminal.print(&FetchReport { format: FORMAT, pack: args.pack.clone(), locks });
     Ok(())
@@ -37,7 +37,7 @@ impl Printable for FetchReport {
     fn write(&self, page: &mut Page) {
         if self.locks.is_empty() {
             let text = format!("{} names no git repository, so there is nothing to fetch.", self.pack);
-            page.say(0, text, PLAIN);
+            page.paragraph(0, text, PLAIN);
         }
         for SavedLock { lock, written, sources } in &self.locks {
             for FetchedSource { pin, status, .. } in sources {
@@ -49,7 +49,7 @@ impl Printable for FetchReport {
                 page.line(0, &cells);
             }
             let text = if *written { format!("Wrote {lock}.") } else { format!("{lock} is as it was.") };
-            page.say(0, text, GOOD);
+            page.paragraph(0, text, GOOD);
         }
     }
 }

@@ -98,11 +98,11 @@ impl Printable for FormatReport {
     fn write(&self, page: &mut Page) {
         if !self.check {
             for name in &self.changed {
-                page.say(0, format!("Formatted {name}."), PLAIN);
+                page.paragraph(0, format!("Formatted {name}."), PLAIN);
             }
         }
         if !self.unchanged.is_empty() {
-            page.say(0, format!("{} needed no change.", counted(self.unchanged.len(), "file")), GOOD);
+            page.paragraph(0, format!("{} needed no change.", counted(self.unchanged.len(), "file")), GOOD);
         }
     }
 }

@@ -49,9 +49,9 @@ fn is_identifier(name: &str) -> bool {
 impl Printable for NewReport {
     fn write(&self, page: &mut Page) {
         let path = &self.written;
-        page.say(0, format!("Wrote {path}."), GOOD);
+        page.paragraph(0, format!("Wrote {path}."), GOOD);
         let quote = if path.contains(' ') { "\"" } else { "" };
-        page.say(
+        page.paragraph(
             0,
             format!("Open it in any text editor, then run `rankfile test {quote}{path}{quote}`."),
             DIM,

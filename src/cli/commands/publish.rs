@@ -73,9 +73,9 @@ fn write_unless_input(output: &str, text: &str, loader: &RecordingLoader) -> Res
 
 impl Printable for PublishReport<'_> {
     fn write(&self, page: &mut Page) {
-        page.say(0, format!("Wrote {}: {}", self.written, self.rules.described()), GOOD);
+        page.paragraph(0, format!("Wrote {}: {}", self.written, self.rules.full_label()), GOOD);
         for file in &self.files {
-            page.say(2, file, DIM);
+            page.paragraph(2, file, DIM);
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::diagnostic::words::joined;
 use crate::layer::Definition;
 use crate::limits;
 use crate::show;
-use crate::syntax::ast::{Bounds, Covers, Literal};
+use crate::syntax::ast::{Bounds, HeadingPattern, Literal};
 use crate::syntax::commas;
 
 /// Tables whose common grid is larger than this are compared by whole rows.
@@ -15,7 +15,7 @@ const MAX_GRID: usize = 4 * limits::CELLS;
 
 /// What the two tables give in one case of the last axis.
 struct CellPair<'a> {
-    case: &'a Covers,
+    case: &'a HeadingPattern,
     old: Option<MatchedCell<'a>>,
     new: Option<MatchedCell<'a>>,
 }
@@ -26,13 +26,13 @@ pub fn compare(old: TableRef<'_>, new: TableRef<'_>) -> Vec<PendingEdit> {
         return Vec::new();
     }
     let parameters = &new.definition.declaration.parameters;
-    let axes: Vec<Vec<Covers>> =
+    let axes: Vec<Vec<HeadingPattern>> =
         (0..parameters.len()).map(|axis| axis_cases([old.definition, new.definition], axis)).collect();
     let is_comparable = old.definition.kind() == new.definition.kind()
         && old.definition.declaration.parameters.len() == parameters.len()
         && axes.iter().map(Vec::len).product::<usize>() <= MAX_GRID;
     // A table with one axis is treated as a single row with no heading.
-    let (rows, columns): (Vec<Option<&Covers>>, _) = match &axes[..] {
+    let (rows, columns): (Vec<Option<&HeadingPattern>>, _) = match &axes[..] {
         [columns] if is_comparable => (vec![None], columns),
         [rows, .., columns] if is_comparable => (rows.iter().map(Some).collect(), columns),
         _ => return replace_rows(Some(old.definition), Some(new.definition)),
@@ -40,7 +40,7 @@ pub fn compare(old: TableRef<'_>, new: TableRef<'_>) -> Vec<PendingEdit> {
     let mut edits = Vec::new();
     for row in rows {
         let look_up = |case| {
-            let cases: Vec<&Covers> = row.into_iter().chain([case]).collect();
+            let cases: Vec<&HeadingPattern> = row.into_iter().chain([case]).collect();
             CellPair { case, old: old.look_up(&cases), new: new.look_up(&cases) }
         };
         let pairs: Vec<CellPair<'_>> = columns.iter().map(look_up).collect();
@@ -49,7 +49,7 @@ pub fn compare(old: TableRef<'_>, new: TableRef<'_>) -> Vec<PendingEdit> {
             if old.map(|cell| cell.value) == new.map(|cell| cell.value) {
                 continue;
             }
-            let cases: Vec<&Covers> = run.iter().map(|pair| pair.case).collect();
+            let cases: Vec<&HeadingPattern> = run.iter().map(|pair| pair.case).collect();
             let headings = row.map(|row| merged_heading(&[row])).into_iter().chain([merged_heading(&cases)]);
             let label = commas(
                 parameters
@@ -83,9 +83,9 @@ fn written_rows(table: Option<&Definition>) -> impl Iterator<Item = RuleText> {
 }
 
 /// The headings and value of each cell, as written.
-fn written_cells(table: &Definition) -> impl Iterator<Item = (Vec<&Covers>, &Literal)> {
+fn written_cells(table: &Definition) -> impl Iterator<Item = (Vec<&HeadingPattern>, &Literal)> {
     let cells = table.edits().flat_map(|(_, declaration)| &declaration.cells);
-    cells.map(|cell| (cell.headings.iter().map(|heading| &heading.covers).collect(), &cell.value))
+    cells.map(|cell| (cell.headings.iter().map(|heading| &heading.pattern).collect(), &cell.value))
 }
 
 /// Whether two cells have the same value and origin, so that one edit can report both.
@@ -98,8 +98,10 @@ fn cell_text(cell: MatchedCell<'_>) -> RuleText {
 }
 
 /// Writes adjacent cases as one heading.
-fn merged_heading(cases: &[&Covers]) -> String {
-    let (Some(Covers::Range(first)), Some(Covers::Range(last))) = (cases.first(), cases.last()) else {
+fn merged_heading(cases: &[&HeadingPattern]) -> String {
+    let (Some(HeadingPattern::Range(first)), Some(HeadingPattern::Range(last))) =
+        (cases.first(), cases.last())
+    else {
         return joined(cases, "or");
     };
     match (first.low, last.high) {

@@ -2,7 +2,7 @@
 
 use super::collector::{PendingEdit, RuleText};
 use super::patch::EditTarget;
-use crate::layer::{Definition, Labelled, Version};
+use crate::layer::{ClauseHistory, ClauseVersion, Definition};
 use crate::syntax::ast::Verb;
 use crate::syntax::commas;
 
@@ -12,7 +12,7 @@ use crate::syntax::commas;
 /// exceptions to the first.
 struct LiveClause<'a> {
     label: Option<&'a str>,
-    versions: &'a [Version],
+    versions: &'a [ClauseVersion],
     /// The printed form of each version, by which versions are compared.
     texts: Vec<String>,
 }
@@ -45,7 +45,7 @@ pub fn compare(old: Option<&Definition>, new: Option<&Definition>) -> Vec<Pendin
 
 /// The clauses of a definition that can affect a result, which leaves out `say`.
 fn live_clauses(definition: Option<&Definition>) -> Vec<LiveClause<'_>> {
-    let affects_results = |version: &Version| !matches!(version.clause.verb, Verb::Say | Verb::Drop);
+    let affects_results = |version: &ClauseVersion| !matches!(version.clause.verb, Verb::Say | Verb::Drop);
     let clauses = definition.into_iter().flat_map(|definition| &definition.clauses);
     clauses.filter(|clause| clause.versions.iter().any(affects_results)).map(LiveClause::new).collect()
 }
@@ -95,8 +95,8 @@ fn compare_versions(old: &LiveClause<'_>, new: &LiveClause<'_>) -> Vec<PendingEd
 }
 
 impl<'a> LiveClause<'a> {
-    fn new(labelled: &'a Labelled) -> Self {
-        let versions = labelled.standing();
+    fn new(labelled: &'a ClauseHistory) -> Self {
+        let versions = labelled.standing_versions();
         let texts = versions.iter().map(|version| version.clause.to_string()).collect();
         Self { label: labelled.shown_label(), versions, texts }
     }
@@ -124,7 +124,7 @@ impl<'a> LiveClause<'a> {
 
     /// The text of one version. An exception is written as the `replace` or `drop` that it is.
     fn version_text(&self, index: usize) -> RuleText {
-        let Version { origin, clause } = &self.versions[index];
+        let ClauseVersion { origin, clause } = &self.versions[index];
         let (label, text) = (self.label.unwrap_or_default(), &self.texts[index]);
         let text = match clause.verb {
             Verb::Drop => clause.when.as_ref().map(|when| format!("drop {label} when {when}")),
@@ -138,7 +138,7 @@ impl<'a> LiveClause<'a> {
     /// The edit that adds one version.
     fn addition(&self, index: usize) -> PendingEdit {
         let mut edit = PendingEdit::new(EditTarget::Clause, self.label, None, Some(self.version_text(index)));
-        let words = self.versions[index].clause.words.as_ref();
+        let words = self.versions[index].clause.message.as_ref();
         edit.because = words.map(|words| words.to_string().trim_matches('"').to_owned());
         edit
     }

@@ -66,7 +66,7 @@ impl<'a> EditCollector<'a> {
     pub fn record(&mut self, definition: Option<&Definition>, edit: PendingEdit) {
         let PendingEdit { target, label, old, new, because } = edit;
         let Some((patch, span)) = self.attribute(old.as_ref(), new.as_ref()) else { return };
-        let place = span.place();
+        let place = span.file_and_line();
         let (old, new) = (old.and_then(|old| old.text), new.and_then(|new| new.text));
         let action = match (&old, &new) {
             (None, None) => return,

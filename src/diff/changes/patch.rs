@@ -89,7 +89,7 @@ impl Patch {
             title: title.clone().unwrap_or_else(|| title_from(&name.text)),
             action,
             ruleset: layer.name.text.clone(),
-            place: name.span.place(),
+            place: name.span.file_and_line(),
             notes: show::notes(notes),
             edits,
         }

@@ -2,7 +2,7 @@
 
 use super::collector::{EditCollector, PendingEdit, RuleText};
 use super::patch::EditTarget;
-use crate::layer::{Key, Origin, Rulebook, Space};
+use crate::layer::{Key, Namespace, Origin, Rulebook};
 use crate::syntax::ast::{Declaration, Item, Name};
 
 /// Records an edit for each step that was added, moved or dropped.
@@ -42,7 +42,7 @@ fn unmoved_steps<'a>(old: &Rulebook, new: &'a Rulebook) -> Vec<&'a str> {
     let mut steps: Vec<SharedStep<'a>> = Vec::new();
     for &(step, old_position) in &shared {
         let [old_author, new_author] = [old, new]
-            .map(|rulebook| placement_text(rulebook, step).map(|text| rulebook.author(text.origin)));
+            .map(|rulebook| placement_text(rulebook, step).map(|text| rulebook.describe_origin(text.origin)));
         let step_weight = if old_author == new_author { shared.len() } else { 1 };
         let previous = (0..steps.len())
             .filter(|index| steps[*index].old_position < old_position)
@@ -61,7 +61,7 @@ fn placement_text(rulebook: &Rulebook, step: &Name) -> Option<RuleText> {
         0 => "first".to_owned(),
         _ => format!("after {}", rulebook.sequence[index - 1].text),
     });
-    let key = Key { space: Space::Step, owner: None, name: step.text.clone() };
+    let key = Key { namespace: Namespace::Step, owner: None, name: step.text.clone() };
     if let Some((origin, removal)) = rulebook.removal(&key)
         && !rulebook.definitions.contains_key(&key)
     {

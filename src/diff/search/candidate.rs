@@ -115,7 +115,7 @@ impl Candidate {
 
 /// Renumbers a roster's side, so that the one listed first is 0.
 fn listed_side(roster: &Roster, side: usize) -> usize {
-    usize::from(roster.as_listed(Thing::Side)[0] != side)
+    usize::from(roster.in_file_order(Thing::Side)[0] != side)
 }
 
 fn member(roster: &Roster, fighter: usize) -> Member {

@@ -10,7 +10,7 @@ use super::inputs::Inputs;
 use crate::check::{Program, Type};
 use crate::diagnostic::words::split_words;
 use crate::diff::changes::{EditTarget, RuleEdit};
-use crate::layer::{DefId, Space};
+use crate::layer::{DefId, Namespace};
 use crate::syntax::ast::{Kind, Mark, Thing};
 
 /// The relevance of a definition that has itself changed.
@@ -77,17 +77,17 @@ impl Guide {
     fn raise_round_weights(&mut self, program: &Program, changed: &[DefId], edits: &[&RuleEdit]) {
         let definitions = &program.rulebook.definitions;
         let is_reached_from = |is_root: &dyn Fn(DefId) -> bool| {
-            let is_read = program.reach(program.rulebook.ids().filter(|id| is_root(*id)), |_| None);
+            let is_read = program.reachable_from(program.rulebook.ids().filter(|id| is_root(*id)), |_| None);
             changed.iter().any(|id| is_read[*id])
         };
         // Only `odds` plays the steps that are `at the table`, and only a second round reads a `next`.
-        let affects_table = is_reached_from(&|id| definitions[id].has(Mark::AtTheTable))
+        let affects_table = is_reached_from(&|id| definitions[id].has_mark(Mark::AtTheTable))
             || edits.iter().any(|edit| edit.part == EditTarget::Step);
         let affects_resolve = is_reached_from(&|id| match definitions[id].kind() {
-            Kind::Step => !definitions[id].has(Mark::AtTheTable),
+            Kind::Step => !definitions[id].has_mark(Mark::AtTheTable),
             Kind::Bonus | Kind::Tiebreak | Kind::Outcome => true,
             // Layer 0 is `core`, whose names the interpreter reads itself.
-            _ => definitions[id].origin.layer == 0 || definitions[id].has(Mark::Reported),
+            _ => definitions[id].origin.layer == 0 || definitions[id].has_mark(Mark::Reported),
         });
         let affects_next = is_reached_from(&|id| definitions[id].kind() == Kind::Next);
         self.only_checks_changed &= !affects_table && !affects_resolve && !affects_next;
@@ -110,7 +110,7 @@ impl Guide {
 fn edited_definition(program: &Program, edit: &RuleEdit) -> Option<DefId> {
     match &edit.key {
         Some(key) => program.rulebook.id_of(key),
-        None => program.rulebook.find(Space::Step, None, edit.label.as_ref()?),
+        None => program.rulebook.find(Namespace::Step, None, edit.label.as_ref()?),
     }
 }
 
@@ -143,7 +143,8 @@ fn definition_relevance(program: &Program, changed: &[DefId], edits: &[&RuleEdit
     for edit in edits {
         let Some(edited) = edited_definition(program, edit) else { continue };
         for word in edit_texts(edit).flat_map(|text| split_words(text)) {
-            let named = owners.iter().filter_map(|owner| program.rulebook.find(Space::Reading, *owner, word));
+            let named =
+                owners.iter().filter_map(|owner| program.rulebook.find(Namespace::Reading, *owner, word));
             for id in named.filter(|id| dependencies[edited].contains(id)) {
                 relevance[id] = 1.0;
             }

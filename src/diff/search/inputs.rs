@@ -79,7 +79,7 @@ impl Input {
             is_list: checked.signature.result.list,
             is_required: checked.default.is_none(),
             is_settable: is_settable(program, id),
-            is_common: definition.has(Mark::Common),
+            is_common: definition.has_mark(Mark::Common),
             example_values: BTreeMap::new(),
         })
     }
@@ -147,5 +147,6 @@ fn is_settable(program: &Program, id: DefId) -> bool {
         clauses.any(|clause| clause.place.as_ref().is_some_and(|place| place.id == id))
     };
     let writers: Vec<DefId> = program.of_kind(&[Kind::Step]).filter(writes_it).collect();
-    writers.is_empty() || writers.iter().any(|step| program.rulebook.definitions[*step].has(Mark::AtTheTable))
+    writers.is_empty()
+        || writers.iter().any(|step| program.rulebook.definitions[*step].has_mark(Mark::AtTheTable))
 }

@@ -147,7 +147,7 @@ impl Prober<'_> {
         };
         let outcomes = if candidate.uses_resolve() { OutcomeSource::File } else { OutcomeSource::Dice };
         let context = combat.run_context(outcomes, self.options);
-        let Ok(raised) = round::raised(context) else { return Evaluation::Refused };
+        let Ok(raised) = round::run_checks(context) else { return Evaluation::Refused };
         if raised.iter().any(|(_, diagnostic)| diagnostic.severity() == Severity::Error) {
             return Evaluation::Refused;
         }
@@ -157,15 +157,15 @@ impl Prober<'_> {
             rounds: candidate.rounds.max(1),
             measures: &measures,
             tells_ending: !candidate.uses_resolve(),
-            ..OddsQuery::of(context)
+            ..OddsQuery::new(context)
         };
         let mut budget = Budget::new(WORK_PER_RUN * context.effort);
-        let result = query.exactly(&mut budget);
+        let result = query.run_exact(&mut budget);
         // A run that fails does not say how far it got.
         *work += if result.is_ok() { budget.spent() } else { budget.limit() };
         let Ok(Some(result)) = result else { return Evaluation::Inconclusive };
 
-        let faults = result.failed(|_| true);
+        let faults = result.faults_where(|_| true);
         if faults.iter().any(|fault| result.faults.missing(*fault).is_some()) {
             return Evaluation::Inconclusive;
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::check::{Function, OTHER, built_in_names};
-use crate::syntax::OVER_LISTS;
+use crate::syntax::COMPREHENSION_FUNCTIONS;
 use crate::syntax::keywords::{Highlight, KEYWORDS};
 
 #[test]
@@ -16,11 +16,14 @@ fn the_tables_subjects_are_the_checkers() {
 /// The parser comes before the checker, so it has its own list of the functions that take a comprehension.
 #[test]
 fn the_parser_knows_which_functions_take_a_comprehension() {
-    for name in OVER_LISTS {
+    for name in COMPREHENSION_FUNCTIONS {
         assert!(Function::from_name(name).is_some(), "`{name}` is not a built-in function");
     }
     for function in Function::all().filter(|function| function.example().contains(" in ")) {
         let name = function.name();
-        assert!(OVER_LISTS.contains(&name), "add `{name}` to the list in src/syntax/build/expression.rs");
+        assert!(
+            COMPREHENSION_FUNCTIONS.contains(&name),
+            "add `{name}` to the list in src/syntax/build/expression.rs"
+        );
     }
 }

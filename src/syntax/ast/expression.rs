@@ -28,12 +28,12 @@ pub enum ExprKind {
     },
     /// `RECEIVER.NAME`, with its arguments if it has any.
     Member {
-        of: Box<Expr>,
+        receiver: Box<Expr>,
         name: Name,
         arguments: Vec<Expr>,
     },
     List(Vec<Expr>),
-    Each(Box<Comprehension>),
+    Comprehension(Box<Comprehension>),
     /// Round brackets, kept so that the expression prints as it was written.
     Bracketed(Box<Expr>),
     Not(Box<Expr>),

@@ -243,7 +243,7 @@ pub struct Clause {
     pub place: Option<Expr>,
     pub when: Option<Expr>,
     /// The string of a `because` or a `say`.
-    pub words: Option<Template>,
+    pub message: Option<Template>,
     pub span: Span,
 }
 
@@ -257,7 +257,7 @@ impl Clause {
             amount: None,
             place: None,
             when: None,
-            words: None,
+            message: None,
             span,
         }
     }
@@ -288,13 +288,13 @@ pub struct Cell {
 /// The heading of a row or a column.
 #[derive(Clone, Debug)]
 pub struct TableHeading {
-    pub covers: Covers,
+    pub pattern: HeadingPattern,
     pub span: Span,
 }
 
 /// The values that a heading matches.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Covers {
+pub enum HeadingPattern {
     Range(Bounds),
     Any(Vec<Literal>),
     /// Whatever no other heading matches.

@@ -36,12 +36,12 @@ impl Builder<'_> {
                     }
                 }
                 Rule::condition => clause.when = Some(self.inner_expression(part)?),
-                Rule::string => clause.words = Some(self.template(&part)?),
+                Rule::string => clause.message = Some(self.template(&part)?),
                 Rule::because if clause.verb == Verb::Say => {
                     let error = Diagnostic::error("misplaced", "a `say` has its words already");
                     return self.fail(error.at(&self.span(&part), "join this to the words before it"));
                 }
-                Rule::because => clause.words = Some(self.template(&part.into_inner().next_back()?)?),
+                Rule::because => clause.message = Some(self.template(&part.into_inner().next_back()?)?),
                 _ => {}
             }
         }

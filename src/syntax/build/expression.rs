@@ -18,7 +18,7 @@ use crate::syntax::nesting::too_deep;
 use crate::syntax::token::tokens;
 
 /// The built-in functions whose argument may be a comprehension, so that `NAME in LIST` introduces a name.
-pub const OVER_LISTS: &[&str] = &["any", "all", "count", "sum", "min", "max", "best", "one_of"];
+pub const COMPREHENSION_FUNCTIONS: &[&str] = &["any", "all", "count", "sum", "min", "max", "best", "one_of"];
 
 /// How tightly an operator binds. A higher one binds more tightly.
 type Precedence = u8;
@@ -93,7 +93,7 @@ impl Builder<'_> {
     /// Reads operands for as long as the operators between them bind at least as tightly as `minimum`. Each run of
     /// operators of one precedence becomes one [`ExprKind::Chain`].
     fn chain(&mut self, pairs: &mut PairStream<'_>, minimum: Precedence) -> Option<Expr> {
-        let mut first = limits::deeper(|| self.operand(pairs, minimum))?;
+        let mut first = limits::ensure_stack(|| self.operand(pairs, minimum))?;
         while let Some(level) = peek_operator(pairs).map(precedence)
             && level >= minimum
         {
@@ -145,7 +145,7 @@ impl Builder<'_> {
                 Some(arguments) => self.inner_expressions(arguments)?,
                 None => Vec::new(),
             };
-            ExprKind::Member { of: Box::new(term), name, arguments }
+            ExprKind::Member { receiver: Box::new(term), name, arguments }
         };
         Some(Expr { kind, span })
     }
@@ -162,7 +162,7 @@ impl Builder<'_> {
             Rule::bracketed => ExprKind::Bracketed(Box::new(self.inner_expression(pair.clone())?)),
             Rule::list => match self.bracket_contents(pair.clone())? {
                 BracketContents::Items(items) => ExprKind::List(items),
-                BracketContents::Comprehension(comprehension, _) => ExprKind::Each(comprehension),
+                BracketContents::Comprehension(comprehension, _) => ExprKind::Comprehension(comprehension),
             },
             Rule::conditional => return self.conditional(pair),
             _ => return self.call(pair),
@@ -244,8 +244,8 @@ impl Builder<'_> {
 fn comprehension_argument(function: &str, comprehension: Box<Comprehension>) -> ExprKind {
     let is_plain =
         comprehension.result.is_none() && comprehension.filter.is_none() && comprehension.keys.is_empty();
-    if !is_plain || OVER_LISTS.contains(&function) {
-        return ExprKind::Each(comprehension);
+    if !is_plain || COMPREHENSION_FUNCTIONS.contains(&function) {
+        return ExprKind::Comprehension(comprehension);
     }
     let Comprehension { name, list, .. } = *comprehension;
     let member = Expr { span: name.span.clone(), kind: ExprKind::Call { name, arguments: Vec::new() } };

@@ -19,7 +19,7 @@ use super::grammar::{Pair, Rule};
 use super::token::{code_tokens, is_blank};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
 
-pub use expression::{OVER_LISTS, parse_expression};
+pub use expression::{COMPREHENSION_FUNCTIONS, parse_expression};
 pub use string::strip_quotes;
 pub use table::{has_column_headings, is_divider, too_many_cells};
 

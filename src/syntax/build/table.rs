@@ -4,7 +4,7 @@ use super::{Builder, children};
 use crate::diagnostic::words::counted;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
-use crate::syntax::ast::{Bounds, Cell, Covers, Literal, TableHeading};
+use crate::syntax::ast::{Bounds, Cell, HeadingPattern, Literal, TableHeading};
 use crate::syntax::dash::{CANNOT, DASH_NUMBER, is_dash};
 use crate::syntax::grammar::{Pair, Rule};
 use crate::syntax::token::is_blank;
@@ -68,17 +68,17 @@ impl Builder<'_> {
     fn heading(&mut self, span: &Span) -> Option<TableHeading> {
         let text = span.text();
         let covers = if text.eq_ignore_ascii_case("otherwise") {
-            Covers::Otherwise
+            HeadingPattern::Otherwise
         } else if text.contains("..") {
-            Covers::Range(self.bounds(span)?)
+            HeadingPattern::Range(self.bounds(span)?)
         } else {
             let literal = |part| match self.literal(span, part)? {
                 Literal::Number(CANNOT) => Some(Literal::Number(DASH_NUMBER)),
                 literal => Some(literal),
             };
-            Covers::Any(text.split(',').map(literal).collect::<Option<_>>()?)
+            HeadingPattern::Any(text.split(',').map(literal).collect::<Option<_>>()?)
         };
-        Some(TableHeading { covers, span: span.clone() })
+        Some(TableHeading { pattern: covers, span: span.clone() })
     }
 
     /// Builds a range such as `1..3` or `5..`, in a table's heading or after a fact's type.

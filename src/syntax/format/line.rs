@@ -95,7 +95,7 @@ impl LineWriter {
                 }
             }
             was_last_run_split = !self.fits(run);
-            limits::deeper(|| self.fill(run));
+            limits::ensure_stack(|| self.fill(run));
         }
     }
 

@@ -49,7 +49,7 @@ fn parse_strictly(source: &Source) -> Result<Vec<Item>, Diagnostics> {
     let mut diagnostics = Diagnostics::default();
     let items = parse(source, &mut diagnostics);
     diagnostics.sort();
-    diagnostics.checked().map(|_warnings| items)
+    diagnostics.into_result().map(|_warnings| items)
 }
 
 fn comments(source: &Source) -> impl Iterator<Item = &str> {

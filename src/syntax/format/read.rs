@@ -89,7 +89,7 @@ impl StatementReader<'_> {
                             .push(Statement { words: vec![self.finish_word("")], ..Statement::default() });
                     }
                 }
-                _ => statements.push(limits::deeper(|| self.statement(part))),
+                _ => statements.push(limits::ensure_stack(|| self.statement(part))),
             }
         }
         let is_inline = rows.is_empty() && !self.text[start..self.position].contains(['\n', '\r']);
@@ -146,7 +146,7 @@ impl StatementReader<'_> {
                         self.allow_break(BreakKind::Equals);
                     }
                 }
-                _ => limits::deeper(|| self.read_words(part)),
+                _ => limits::ensure_stack(|| self.read_words(part)),
             }
         }
     }

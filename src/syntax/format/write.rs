@@ -42,7 +42,7 @@ fn write_block(text: &mut String, block: &Block, indent: usize, closer_indent: u
             (Some(block), _) => {
                 // A heading's continuation lines go further in than the block below it.
                 *text += &line::lay_out(&statement.words, indent, indent + 2 * INDENT).text;
-                limits::deeper(|| write_block(text, block, indent + INDENT, indent));
+                limits::ensure_stack(|| write_block(text, block, indent + INDENT, indent));
             }
             (None, _) => {
                 let lines = line::lay_out(&statement.words, indent, indent + INDENT);
@@ -84,7 +84,7 @@ fn on_one_line(statement: &Statement) -> Option<String> {
     let mut previous = LineSharing::Alone;
     for inner in &block.statements {
         text += if previous == LineSharing::Alone { " " } else { ", " };
-        text += &limits::deeper(|| on_one_line(inner))?;
+        text += &limits::ensure_stack(|| on_one_line(inner))?;
         previous = inner.sharing;
     }
     Some(text + " }")

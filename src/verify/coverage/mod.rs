@@ -150,13 +150,14 @@ impl<'a> PassingExample<'a> {
         let is_always_run = |id: &DefId| {
             let definition = &program.rulebook.definitions[*id];
             match definition.kind() {
-                Kind::Step => example.odds || !definition.has(Mark::AtTheTable),
+                Kind::Step => example.odds || !definition.has_mark(Mark::AtTheTable),
                 Kind::Bonus | Kind::Tiebreak | Kind::Forbid | Kind::Warn => true,
                 // Layer 0 is `core`, whose names the interpreter reads itself.
                 _ => definition.origin.layer == 0,
             }
         };
-        let reachable_from = |roots: Vec<DefId>| program.reach(roots, |id| program.checked[id].partner);
+        let reachable_from =
+            |roots: Vec<DefId>| program.reachable_from(roots, |id| program.checked[id].partner);
         let may_read =
             reachable_from(program.rulebook.ids().filter(is_always_run).chain(asked.clone()).collect());
         let asks_about = reachable_from(asked);

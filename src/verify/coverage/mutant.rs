@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::report::Uncovered;
 use crate::diagnostic::Span;
 use crate::diagnostic::words::{counted, split_words};
-use crate::layer::{DefId, Definition, Labelled, Origin, Rulebook};
+use crate::layer::{ClauseHistory, DefId, Definition, Origin, Rulebook};
 use crate::syntax::ast::{Clause, Declaration, ExprKind, Verb};
 use crate::syntax::commas;
 
@@ -35,7 +35,7 @@ pub fn mutants(rulebook: &Rulebook, is_wanted: impl Fn(Origin) -> bool) -> Vec<M
                 label: label.map(str::to_owned),
                 text,
                 group: origin.group.map(|group| rulebook.groups[group].syntax.name.text.clone()),
-                place: span.place(),
+                place: span.file_and_line(),
             };
             mutants.push(Mutant { piece, origin, span: span.clone(), description });
         };
@@ -70,7 +70,7 @@ fn describe_amendment(amendment: &Declaration) -> String {
 }
 
 /// Whether one version of a clause decides something that an example could test.
-fn needs_covering(history: &Labelled, version: usize) -> bool {
+fn needs_covering(history: &ClauseHistory, version: usize) -> bool {
     let original = &history.versions[0].clause;
     if original.verb == Verb::Say {
         return false;

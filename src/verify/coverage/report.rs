@@ -40,33 +40,33 @@ impl GroupWithoutExample {
             kind: group.syntax.kind.clone(),
             name: group.syntax.name.text.clone(),
             title: group.title(),
-            place: group.syntax.name.span.place(),
+            place: group.syntax.name.span.file_and_line(),
         }
     }
 }
 
 impl Printable for Coverage {
     fn write(&self, page: &mut Page) {
-        page.gap();
+        page.blank_line();
         if !self.uncovered.is_empty() {
-            page.say(0, "Every example still passes without any one of these", BOLD);
+            page.paragraph(0, "Every example still passes without any one of these", BOLD);
         }
         for clause in &self.uncovered {
             let label = clause.label.as_ref().map(|label| format!("{label}: ")).unwrap_or_default();
             write_located(page, &clause.definition, &clause.place);
-            page.say(4, label + &clause.text, ACCENT);
+            page.paragraph(4, label + &clause.text, ACCENT);
         }
-        page.gap();
+        page.blank_line();
         if !self.groups_without_example.is_empty() {
-            page.say(0, "These have no example", BOLD);
+            page.paragraph(0, "These have no example", BOLD);
         }
         for group in &self.groups_without_example {
             write_located(page, &format!("{} {}", group.kind, group.name), &group.place);
         }
-        page.gap();
+        page.blank_line();
         let is_complete = self.uncovered.is_empty() && self.groups_without_example.is_empty();
         let summary = format!("The examples cover {} of {}.", self.covered, counted(self.clauses, "clause"));
-        page.say(0, summary, if is_complete { GOOD } else { NOTE });
+        page.paragraph(0, summary, if is_complete { GOOD } else { NOTE });
     }
 }
 
