@@ -18,17 +18,20 @@ pub fn diff(args: &DiffArgs, terminal: &mut Terminal) -> Result<(), Diagnostics>
     let (Some(old), Some(new)) = (old, new) else { return Ok(()) };
     terminal.report(old.warnings());
     terminal.report(new.warnings());
-    // Refuse now, and not after a long search.
+    // Mistakes in the paths are reported now, and not after a long search.
     if let Some(path) = &args.save
         && path.symlink_metadata().is_ok()
     {
         return Err(files::already_exists(path).into());
     }
+    let read = |path| Some((path, terminal.ok_or_report(files::read_combat(path))?));
+    let combats: Vec<_> = args.combats.iter().map(String::as_str).filter_map(read).collect();
 
     let mut report = compare(&old, &new, args, terminal)?;
-    for path in &args.combats {
-        let result = add_combat(&mut report, path, args, terminal);
-        terminal.ok_or_report(result);
+    for (path, file) in combats {
+        let progress = terminal.progress_bar("Sampling");
+        let options = Options { rounds: args.rounds.limit(), progress, ..args.effort.options() };
+        terminal.ok_or_report(report.add_combat(path, &file, &options));
     }
     if let Some(path) = &args.save
         && let Some(found) = &mut report.diff.search.found
@@ -66,19 +69,4 @@ fn rules_key(combat: &Path, ruleset: &str) -> Result<Option<String>, Diagnostic>
     let key = files::ruleset_relative_to(combat, ruleset)?;
     let is_shipped = !key.contains('.');
     Ok((is_shipped || key.to_lowercase().ends_with(".rules")).then_some(key))
-}
-
-fn add_combat(
-    report: &mut DiffReport,
-    path: &str,
-    args: &DiffArgs,
-    terminal: &Terminal,
-) -> Result<(), Diagnostics> {
-    let file = files::read_combat(path)?;
-    let progress = terminal.progress_bar("Sampling");
-    report.add_combat(
-        path,
-        &file,
-        &Options { rounds: args.rounds.limit(), progress, ..args.effort.options() },
-    )
 }
