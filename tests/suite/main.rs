@@ -31,6 +31,7 @@ mod mistakes_in_rules;
 mod newcomer;
 mod oracle;
 mod properties;
+mod releases;
 mod round;
 mod sampling;
 mod schemas;
