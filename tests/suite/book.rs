@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use regex::Regex;
 
-use crate::support::{Desk, steady};
+use crate::support::{TestDir, redact};
 
 const GAME: &str = r#"
 ruleset game "Skirmish"
@@ -95,61 +95,61 @@ fn found(page: &str, pattern: &str) -> Vec<String> {
     Regex::new(pattern).unwrap().captures_iter(page).map(|found| found[1].to_owned()).collect()
 }
 
-fn club() -> Desk {
-    let mut desk = Desk::new();
-    desk.file("game.rules", GAME).file("club.rules", CLUB);
-    desk
+fn club() -> TestDir {
+    let mut dir = TestDir::new();
+    dir.file("game.rules", GAME).file("club.rules", CLUB);
+    dir
 }
 
 #[test]
 fn a_pack_in_plain_words() {
-    let mut desk = club();
-    desk.run("rankfile book club.rules -o club.html");
-    let page = std::fs::read_to_string(desk.path().join("club.html")).unwrap();
+    let mut dir = club();
+    dir.run("rankfile book club.rules -o club.html");
+    let page = std::fs::read_to_string(dir.path().join("club.html")).unwrap();
     let fingerprint =
-        &desk.json("rankfile show club.rules")["rules"]["fingerprint"].as_str().unwrap()[..8].to_owned();
-    insta::assert_snapshot!(steady(&format!(
+        &dir.json("rankfile show club.rules")["rules"]["fingerprint"].as_str().unwrap()[..8].to_owned();
+    insta::assert_snapshot!(redact(&format!(
         "{GAME}{CLUB}{}",
         words(&page).replace(fingerprint, "FINGERPRINT")
     )));
     assert_eq!(
-        desk.run("rankfile bundle club.rules -o one.rules >/dev/null && rankfile book one.rules").out,
+        dir.run("rankfile bundle club.rules -o one.rules >/dev/null && rankfile book one.rules").stdout,
         page
     );
 }
 
 #[test]
 fn a_switch_is_a_change() {
-    let text = words(&club().run("rankfile book club.rules --with rally --without deep").out);
+    let text = words(&club().run("rankfile book club.rules --with rally --without deep").stdout);
     assert!(text.contains("With | Rallying") && text.contains("Rally comes after Rout."), "{text}");
     assert!(!text.contains("Optional rules") && !text.contains("more than 4"), "{text}");
 }
 
 #[test]
 fn a_pack_that_reconciles_its_bases_has_a_book() {
-    let mut desk = club();
-    desk.file("a.rules", "ruleset a extends \"game.rules\" amend bonus mass { replace cap: at most 5 }");
-    desk.file("b.rules", "ruleset b extends \"game.rules\" amend bonus mass { replace cap: at most 6 }");
-    desk.file(
+    let mut dir = club();
+    dir.file("a.rules", "ruleset a extends \"game.rules\" amend bonus mass { replace cap: at most 5 }");
+    dir.file("b.rules", "ruleset b extends \"game.rules\" amend bonus mass { replace cap: at most 6 }");
+    dir.file(
         "c.rules",
         "ruleset c extends \"a.rules\", \"b.rules\" amend bonus mass { replace cap: at most 7 }",
     );
-    let text = words(&desk.run("rankfile book c.rules").out);
+    let text = words(&dir.run("rankfile book c.rules").stdout);
     assert!(text.contains("Built on | A") && text.contains("Now It is never more than 7."), "{text}");
 }
 
 #[test]
 fn the_shipped_books_are_whole() {
     for rules in ["whfb6_faq", "whfb4_faq"] {
-        let ran = Desk::new().run(&format!("rankfile book {rules}"));
-        assert_eq!((ran.status, ran.err.as_str()), (0, ""));
-        let ids = found(&ran.out, r#" id="([^"]*)""#);
+        let output = TestDir::new().run(&format!("rankfile book {rules}"));
+        assert_eq!((output.status, output.stderr.as_str()), (0, ""));
+        let ids = found(&output.stdout, r#" id="([^"]*)""#);
         assert_eq!(ids.iter().collect::<HashSet<_>>().len(), ids.len());
-        for link in found(&ran.out, r#"(?:href|src)="([^"]*)""#) {
+        for link in found(&output.stdout, r#"(?:href|src)="([^"]*)""#) {
             assert!(link.strip_prefix('#').is_some_and(|id| ids.iter().any(|it| it == id)), "{link}");
         }
         let code = found(
-            &words(&ran.out),
+            &words(&output.stdout),
             r"(?m)^(.*(?:[a-z]_[a-z]|\b(?:unit|side|fighter)\.[a-z]|[`{}\[\]…*]|&[lg]t;).*)$",
         );
         assert_eq!(code.into_iter().filter(|line| !line.contains("://")).collect::<Vec<_>>(), [""; 0]);
@@ -160,13 +160,13 @@ fn the_shipped_books_are_whole() {
 fn text_stays_text() {
     let evil = "<script>\u{1b}[0m</style>&";
     let quoted = Regex::new(r#""[A-Z][^"]*""#).unwrap();
-    let mut desk = Desk::new();
+    let mut dir = TestDir::new();
     for (name, text) in [("game.rules", GAME), ("club.rules", CLUB)] {
         let text = quoted.replace_all(text, |old: &regex::Captures<'_>| format!("\"{evil} {}", &old[0][1..]));
-        desk.unshown(name, text.replace("Spears", &format!("\"{evil}\"")));
+        dir.unrecorded_file(name, text.replace("Spears", &format!("\"{evil}\"")));
     }
-    desk.run("rankfile book club.rules -o club.html");
-    let page = std::fs::read_to_string(desk.path().join("club.html")).unwrap();
+    dir.run("rankfile book club.rules -o club.html");
+    let page = std::fs::read_to_string(dir.path().join("club.html")).unwrap();
     assert!(page.matches("&lt;script&gt;").count() > 50 && page.contains("Worked examples"));
     assert!(!page.contains("<script") && !page.contains('\u{1b}') && page.matches("</style>").count() == 1);
 }
@@ -174,18 +174,18 @@ fn text_stays_text() {
 #[test]
 fn deep_nesting_is_cut_short() {
     let sum = (0..40).fold("1".to_owned(), |inner, _| format!("sum({inner} for u in side.units)"));
-    let ran = Desk::new()
+    let output = TestDir::new()
         .file("deep.rules", &format!("ruleset deep bonus deep = {sum}"))
         .run("rankfile book deep.rules");
-    assert!(ran.status == 0 && ran.out.contains('…'), "{}", ran.err);
+    assert!(output.status == 0 && output.stdout.contains('…'), "{}", output.stderr);
 }
 
 #[test]
 fn nothing_is_lost_or_untrue() {
-    let mut desk = Desk::new();
+    let mut dir = TestDir::new();
     let example = r#"example "Wrong" { side A { unit A {} } side B { unit B {} } expect A.side.wins }"#;
-    desk.file("club.rules", &format!("ruleset club\n{example}"));
-    desk.run("rankfile book club.rules -o club.rules 2>&1 | tail -4");
-    desk.run("rankfile book club.rules -o club.html --format json; grep -c Wrong club.html");
-    insta::assert_snapshot!(desk.transcript());
+    dir.file("club.rules", &format!("ruleset club\n{example}"));
+    dir.run("rankfile book club.rules -o club.rules 2>&1 | tail -4");
+    dir.run("rankfile book club.rules -o club.html --format json; grep -c Wrong club.html");
+    insta::assert_snapshot!(dir.transcript());
 }

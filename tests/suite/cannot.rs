@@ -2,8 +2,8 @@
 
 use insta::assert_snapshot;
 
-use crate::round::{game, near};
-use crate::support::Desk;
+use crate::round::{assert_near, pair_dir};
+use crate::support::TestDir;
 
 const RULES: &str = r#"
 fact unit.save: target = "-"
@@ -28,9 +28,9 @@ sequence { throw }
 next unit.wide = if unit.die > 5 then "-" else 7
 "#;
 
-fn desk() -> Desk {
-    let mut desk = game(RULES);
-    desk.file(
+fn test_dir() -> TestDir {
+    let mut dir = pair_dir(RULES);
+    dir.file(
         "pair.toml",
         r#"rules = "game.rules"
 unit = [
@@ -38,17 +38,17 @@ unit = [
   { name = "Clad", side = "Red", save = "7+", wide = "8+" },
 ]"#,
     );
-    desk
+    dir
 }
 
 /// Holds the average of each question's answer, with `yes` as 1, to a figure.
 fn assert_answers(flags: &str, cases: &[(&str, f64)]) {
     let asks: String = cases.iter().map(|(ask, _)| format!(" --ask '{ask}'")).collect();
-    let odds = desk().json(&format!("rankfile odds pair.toml {flags}{asks}"));
+    let odds = test_dir().json(&format!("rankfile odds pair.toml {flags}{asks}"));
     for ((ask, wanted), answer) in cases.iter().zip(odds["answers"].as_array().unwrap()) {
         let yes = answer["values"].as_array().unwrap().iter().find(|it| it["value"] == true);
         eprintln!("{ask}");
-        near(yes.map_or(&answer["average"], |yes| &yes["chance"]), *wanted);
+        assert_near(yes.map_or(&answer["average"], |yes| &yes["chance"]), *wanted);
     }
 }
 
@@ -110,16 +110,16 @@ fn arithmetic_counts_it_as_seven() {
 
 #[test]
 fn a_fight_tells_it_as_a_dash() {
-    let mut desk = game(
+    let mut dir = pair_dir(
         r#"fact unit.save: target 1..10 = "-"
 outcome unit.saved: flag = no
 value unit.saves "Save" { gives d10 >= unit.save + 1 because "{unit.save + 1}+" }
 step saves for each unit { set unit.saved to unit.saves  say "{unit} have a save of {unit.save}." }
 sequence { saves }"#,
     );
-    desk.file("pair.toml", &crate::round::PAIR.replace("\"Red\"", "\"Red\", save = 7"));
-    desk.run("rankfile fight pair.toml --seed 2");
-    desk.file("pair.toml", &crate::round::PAIR.replace("\"Red\"", "\"Red\", save = 11"));
-    desk.run("rankfile fight pair.toml");
-    assert_snapshot!(desk.transcript());
+    dir.file("pair.toml", &crate::round::PAIR.replace("\"Red\"", "\"Red\", save = 7"));
+    dir.run("rankfile fight pair.toml --seed 2");
+    dir.file("pair.toml", &crate::round::PAIR.replace("\"Red\"", "\"Red\", save = 11"));
+    dir.run("rankfile fight pair.toml");
+    assert_snapshot!(dir.transcript());
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use regex::Regex;
 
-use crate::support::{Desk, ROOT};
+use crate::support::{ROOT, TestDir};
 
 fn texts(folder: &Path) -> Vec<String> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -42,12 +42,12 @@ fn messages_begin_in_lower_case_and_use_the_languages_words() {
 
 #[test]
 fn refusals_of_the_editing_tools() {
-    let mut desk = Desk::new();
-    desk.unshown("exit", "Content-Length: 33\r\n\r\n{\"jsonrpc\":\"2.0\",\"method\":\"exit\"}")
+    let mut dir = TestDir::new();
+    dir.unrecorded_file("exit", "Content-Length: 33\r\n\r\n{\"jsonrpc\":\"2.0\",\"method\":\"exit\"}")
         .run("rankfile lsp < exit");
     // Its spaces would take it past the limit on size.
     let head = "ruleset big\nvalue a=1+2+3+4+5+6\n";
-    desk.unshown("big.rules", format!("{head}{}", "#".repeat((2 << 20) - head.len())))
+    dir.unrecorded_file("big.rules", format!("{head}{}", "#".repeat((2 << 20) - head.len())))
         .run("rankfile fmt big.rules");
-    insta::assert_snapshot!(desk.transcript());
+    insta::assert_snapshot!(dir.transcript());
 }

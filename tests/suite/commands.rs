@@ -2,36 +2,38 @@
 
 use insta::assert_snapshot;
 
-use crate::support::{Desk, shipped};
+use crate::support::{TestDir, shipped_rulesets};
 
 #[test]
 fn a_new_file_checks_and_tests_on_every_shipped_ruleset() {
-    let mut desk = Desk::new();
-    for base in shipped().iter().map(|it| it["name"].as_str().unwrap()).filter(|name| !name.contains('/')) {
-        let ran =
-            desk.run(&format!("rankfile new on-{base} --extends {base} && rankfile test on-{base}.rules"));
-        assert_eq!((ran.status, ran.err.as_str()), (0, ""), "{base}");
+    let mut dir = TestDir::new();
+    for base in
+        shipped_rulesets().iter().map(|it| it["name"].as_str().unwrap()).filter(|name| !name.contains('/'))
+    {
+        let output =
+            dir.run(&format!("rankfile new on-{base} --extends {base} && rankfile test on-{base}.rules"));
+        assert_eq!((output.status, output.stderr.as_str()), (0, ""), "{base}");
     }
 }
 
 #[test]
 fn new_builds_on_a_file_in_another_folder_and_never_overwrites() {
-    let mut desk = Desk::new();
-    desk.run("rankfile new league --extends core");
-    desk.run("mkdir clubs && rankfile new 'clubs/Old Town' --extends league.rules && cat clubs/*");
-    desk.run("rankfile test clubs/*");
-    desk.run("rankfile new league");
-    desk.run("rankfile new 2025");
-    assert_eq!(desk.run("rankfile new whfb6").status, 1);
-    assert!(!desk.path().join("whfb6.rules").exists());
-    assert_snapshot!(desk.transcript());
+    let mut dir = TestDir::new();
+    dir.run("rankfile new league --extends core");
+    dir.run("mkdir clubs && rankfile new 'clubs/Old Town' --extends league.rules && cat clubs/*");
+    dir.run("rankfile test clubs/*");
+    dir.run("rankfile new league");
+    dir.run("rankfile new 2025");
+    assert_eq!(dir.run("rankfile new whfb6").status, 1);
+    assert!(!dir.path().join("whfb6.rules").exists());
+    assert_snapshot!(dir.transcript());
 }
 
 #[test]
 fn list_names_every_ruleset_and_pack() {
-    let mut desk = Desk::new();
-    desk.run("rankfile list");
-    assert_snapshot!(desk.transcript());
+    let mut dir = TestDir::new();
+    dir.run("rankfile list");
+    assert_snapshot!(dir.transcript());
 }
 
 const BOOK: &str = r#"
@@ -69,17 +71,17 @@ optional house rule deeper "Deeper still" {
 
 #[test]
 fn show_gives_each_clause_with_its_origin_and_finds_rulings() {
-    let mut desk = Desk::new();
-    desk.file("book.rules", BOOK).file("answers.rules", ANSWERS);
+    let mut dir = TestDir::new();
+    dir.file("book.rules", BOOK).file("answers.rules", ANSWERS);
     for words in ["depth", "worth --with deeper", "crowded units", "house rule", "dpeth"] {
-        desk.run(&format!("rankfile show answers.rules {words}"));
+        dir.run(&format!("rankfile show answers.rules {words}"));
     }
-    assert_snapshot!(desk.transcript());
+    assert_snapshot!(dir.transcript());
 }
 
 #[test]
 fn a_failed_example_says_what_it_found() {
-    let mut desk = Desk::new();
+    let mut dir = TestDir::new();
     let stale = r#"
 ruleset stale
 extends "answers.rules"
@@ -97,11 +99,11 @@ example "Sums" like "Five rows" {
   expect warn shallow
 }
 "#;
-    desk.file("book.rules", BOOK).file("answers.rules", ANSWERS).file("stale.rules", stale);
-    assert_eq!(desk.run("rankfile test answers.rules stale.rules").status, 1);
-    desk.run("rankfile resolve --rules answers.rules --example 'five rows'");
-    desk.run("rankfile odds --rules answers.rules --example 'Fine rows'");
-    assert_snapshot!(desk.transcript());
+    dir.file("book.rules", BOOK).file("answers.rules", ANSWERS).file("stale.rules", stale);
+    assert_eq!(dir.run("rankfile test answers.rules stale.rules").status, 1);
+    dir.run("rankfile resolve --rules answers.rules --example 'five rows'");
+    dir.run("rankfile odds --rules answers.rules --example 'Fine rows'");
+    assert_snapshot!(dir.transcript());
 }
 
 #[test]
@@ -112,29 +114,29 @@ fn a_wrong_command_line_exits_with_2() {
         "odds examples/blocks.toml --rounds 0",
         "fight examples/blocks.toml --rounds 2 --finish",
     ] {
-        let ran = Desk::new().run(&format!("rankfile {line}"));
-        assert_eq!((ran.status, ran.out.as_str()), (2, ""), "{line}");
+        let output = TestDir::new().run(&format!("rankfile {line}"));
+        assert_eq!((output.status, output.stdout.as_str()), (2, ""), "{line}");
     }
 }
 
 #[test]
 fn every_commands_help_has_an_example() {
-    let mut desk = Desk::new();
-    let help = desk.run("rankfile --help").out;
+    let mut dir = TestDir::new();
+    let help = dir.run("rankfile --help").stdout;
     let listed = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap().lines();
     for command in
         listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next())
     {
-        let own = desk.run(&format!("rankfile help {command}")).out;
+        let own = dir.run(&format!("rankfile help {command}")).stdout;
         assert!(command == "help" || own.contains(&format!("  rankfile {command}")), "{command}");
     }
 }
 
 #[test]
 fn a_copy_of_the_shipped_rules_on_disk_is_the_same_game() {
-    let mut desk = Desk::new();
+    let mut dir = TestDir::new();
     let mut fingerprint = |rules: &str| {
-        desk.json(&format!("rankfile resolve examples/figure-2.toml --rules {rules}"))["rules"]["fingerprint"]
+        dir.json(&format!("rankfile resolve examples/figure-2.toml --rules {rules}"))["rules"]["fingerprint"]
             .clone()
     };
     assert_eq!(fingerprint(&format!("'{}/rules/whfb6.rules'", crate::support::ROOT)), fingerprint("whfb6"));
@@ -142,13 +144,13 @@ fn a_copy_of_the_shipped_rules_on_disk_is_the_same_game() {
 
 #[test]
 fn a_citation_does_not_keep_a_rule_switched_on() {
-    let mut desk = Desk::new();
-    desk.file("book.rules", "ruleset book\nspecial rule luck { value luck = 1 }");
-    desk.file("cited.rules", "ruleset cited\nextends \"book.rules\"\namend value luck { source \"Page 7\" }");
-    assert_eq!(desk.run("rankfile check cited.rules --without luck").status, 0);
-    desk.file(
+    let mut dir = TestDir::new();
+    dir.file("book.rules", "ruleset book\nspecial rule luck { value luck = 1 }");
+    dir.file("cited.rules", "ruleset cited\nextends \"book.rules\"\namend value luck { source \"Page 7\" }");
+    assert_eq!(dir.run("rankfile check cited.rules --without luck").status, 0);
+    dir.file(
         "more.rules",
         "ruleset more\nextends \"book.rules\"\namend value luck { source \"Page 7\"  plus 1 }",
     );
-    assert!(desk.run("rankfile check more.rules --without luck").err.contains("`luck`, which is off"));
+    assert!(dir.run("rankfile check more.rules --without luck").stderr.contains("`luck`, which is off"));
 }

@@ -1,6 +1,6 @@
 //! `test --coverage`.
 
-use crate::support::{Desk, shipped};
+use crate::support::{TestDir, shipped_rulesets};
 
 const GAME: &str = r#"
 ruleset game
@@ -20,16 +20,16 @@ value unit.power {
 bonus power for best unit { gives unit.power }
 "#;
 
-fn uncovered(desk: &mut Desk, rules: &str) -> Vec<String> {
-    let tested = desk.json(&format!("rankfile test --coverage {rules}"));
+fn uncovered(dir: &mut TestDir, rules: &str) -> Vec<String> {
+    let tested = dir.json(&format!("rankfile test --coverage {rules}"));
     let clauses = tested["coverage"]["uncovered"].as_array().unwrap().iter();
     clauses.map(|it| it["text"].as_str().unwrap().to_owned()).collect()
 }
 
 #[test]
 fn it_lists_what_no_example_needs() {
-    let mut desk = Desk::new();
-    desk.file("game.rules", GAME).file(
+    let mut dir = TestDir::new();
+    dir.file("game.rules", GAME).file(
         "pack.rules",
         r#"
 ruleset pack
@@ -59,15 +59,15 @@ ruling all_count {
 }
 "#,
     );
-    assert_eq!(desk.run("rankfile test --coverage pack.rules").status, 0);
-    desk.run("rankfile test --coverage pack.rules --format json");
-    insta::assert_snapshot!(desk.transcript());
+    assert_eq!(dir.run("rankfile test --coverage pack.rules").status, 0);
+    dir.run("rankfile test --coverage pack.rules --format json");
+    insta::assert_snapshot!(dir.transcript());
 }
 
 #[test]
 fn a_drop_a_table_and_a_heading_are_covered_by_examples_that_need_them() {
-    let mut desk = Desk::new();
-    desk.file("game.rules", GAME).file(
+    let mut dir = TestDir::new();
+    dir.file("game.rules", GAME).file(
         "pack.rules",
         r#"
 ruleset pack
@@ -84,13 +84,13 @@ example "All three" {
 }
 "#,
     );
-    assert_eq!(desk.json("rankfile test --coverage pack.rules")["coverage"]["covered"], 3);
+    assert_eq!(dir.json("rankfile test --coverage pack.rules")["coverage"]["covered"], 3);
 }
 
 #[test]
 fn a_group_that_is_off_is_covered_with_it_on() {
-    let mut desk = Desk::new();
-    desk.file("game.rules", GAME).file(
+    let mut dir = TestDir::new();
+    dir.file("game.rules", GAME).file(
         "pack.rules",
         r#"
 ruleset pack
@@ -107,26 +107,27 @@ optional house rule furious {
 }
 "#,
     );
-    assert_eq!(uncovered(&mut desk, "pack.rules"), ["at least 0"]);
+    assert_eq!(uncovered(&mut dir, "pack.rules"), ["at least 0"]);
 }
 
 #[test]
 fn a_failing_example_covers_nothing_and_fails_the_command() {
-    let mut desk = Desk::new();
+    let mut dir = TestDir::new();
     let example =
         r#"example "Wrong" { side A { unit Ants {} } side B { unit Bees {} } expect A.score is 9 }"#;
-    let ran = desk.file("game.rules", &format!("{GAME}{example}")).run("rankfile test --coverage game.rules");
-    assert_eq!(ran.status, 1);
-    assert!(ran.out.ends_with("The examples cover 0 of 4 clauses.\n"), "{}", ran.out);
+    let output =
+        dir.file("game.rules", &format!("{GAME}{example}")).run("rankfile test --coverage game.rules");
+    assert_eq!(output.status, 1);
+    assert!(output.stdout.ends_with("The examples cover 0 of 4 clauses.\n"), "{}", output.stdout);
 }
 
 #[test]
 #[ignore = "slow in a debug build; .ci/run runs it in a release build"]
 fn the_shipped_rules_are_fully_covered() {
-    let mut desk = Desk::new();
+    let mut dir = TestDir::new();
     // `core` has no facts for an example to give, and every game's examples rest on it.
-    for ruleset in shipped().iter().filter(|it| it["name"] != "core") {
-        let tested = desk.json(&format!("rankfile test --coverage {}", ruleset["name"]));
+    for ruleset in shipped_rulesets().iter().filter(|it| it["name"] != "core") {
+        let tested = dir.json(&format!("rankfile test --coverage {}", ruleset["name"]));
         for gaps in ["uncovered", "groups_without_example"] {
             assert_eq!(tested["coverage"][gaps], serde_json::json!([]), "{}", ruleset["name"]);
         }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, ROOT, shipped};
+use crate::support::{ROOT, TestDir, shipped_rulesets};
 
 /// A small game with no word in common with the shipped ones.
 pub const GAME: &str = r#"
@@ -74,15 +74,15 @@ special rule queens "Queens" {
 ruling confirmed "Do bees count?" { question "Do they?" answer "Yes." }
 "#;
 
-fn desk() -> Desk {
-    let mut desk = Desk::new();
-    desk.file("game.rules", &format!("{GAME}{EXAMPLE}"));
-    desk
+fn test_dir() -> TestDir {
+    let mut dir = TestDir::new();
+    dir.file("game.rules", &format!("{GAME}{EXAMPLE}"));
+    dir
 }
 
 /// Each edit as its author, action, part, label, old text and new text.
-fn edits(desk: &mut Desk, pair: &str) -> Vec<String> {
-    let diff = desk.json(&format!("rankfile diff {pair} --tries 0"));
+fn edits(dir: &mut TestDir, pair: &str) -> Vec<String> {
+    let diff = dir.json(&format!("rankfile diff {pair} --tries 0"));
     let of_patch = |patch: &Value| {
         let line = |edit: &Value| {
             let parts =
@@ -94,23 +94,23 @@ fn edits(desk: &mut Desk, pair: &str) -> Vec<String> {
     diff["changes"].as_array().unwrap().iter().flat_map(of_patch).collect()
 }
 
-fn pack(desk: &mut Desk, text: &str) {
-    desk.file("pack.rules", &format!("ruleset pack\nextends \"game.rules\"\n{text}"));
+fn pack(dir: &mut TestDir, text: &str) {
+    dir.file("pack.rules", &format!("ruleset pack\nextends \"game.rules\"\n{text}"));
 }
 
 #[test]
 fn all_four_parts_as_text_and_markdown() {
-    let mut desk = desk();
-    desk.file("pack.rules", PACK).file("combat.toml", COMBAT);
-    desk.run("rankfile diff game.rules pack.rules combat.toml");
-    desk.run("rankfile diff game.rules pack.rules combat.toml --format markdown");
-    insta::assert_snapshot!(desk.transcript());
+    let mut dir = test_dir();
+    dir.file("pack.rules", PACK).file("combat.toml", COMBAT);
+    dir.run("rankfile diff game.rules pack.rules combat.toml");
+    dir.run("rankfile diff game.rules pack.rules combat.toml --format markdown");
+    insta::assert_snapshot!(dir.transcript());
 }
 
 #[test]
 fn json_has_both_results() {
-    let mut desk = desk();
-    let diff = desk
+    let mut dir = test_dir();
+    let diff = dir
         .file("pack.rules", PACK)
         .file("combat.toml", COMBAT)
         .json("rankfile diff game.rules pack.rules combat.toml");
@@ -133,9 +133,9 @@ fn json_has_both_results() {
 
 #[test]
 fn every_kind_of_edit_is_found_in_both_directions() {
-    let mut desk = desk();
+    let mut dir = test_dir();
     pack(
-        &mut desk,
+        &mut dir,
         r#"
 remove bonus stings
 amend bonus weight for each unit
@@ -149,50 +149,50 @@ step preen for each unit { say "{unit} preen." }
 amend sequence { insert preen before strike }
 "#,
     );
-    let both = [edits(&mut desk, "game.rules pack.rules"), edits(&mut desk, "pack.rules game.rules")];
+    let both = [edits(&mut dir, "game.rules pack.rules"), edits(&mut dir, "pack.rules game.rules")];
     insta::assert_snapshot!(both.map(|lines| lines.join("\n")).join("\n\n"));
 }
 
 #[test]
 fn the_step_that_moved_is_the_one_that_the_pack_moved() {
-    let mut desk = Desk::new();
-    desk.file("game.rules", "ruleset game\nstep a {}\nstep b {}\nsequence { a, b, score }");
+    let mut dir = TestDir::new();
+    dir.file("game.rules", "ruleset game\nstep a {}\nstep b {}\nsequence { a, b, score }");
     for (moved, edit) in [("a after b", "a / first / after b"), ("b before a", "b / after a / first")] {
-        pack(&mut desk, &format!("amend sequence {{ move {moved} }}"));
-        assert_eq!(edits(&mut desk, "game.rules pack.rules"), [format!("pack: replaced / step / {edit}")]);
+        pack(&mut dir, &format!("amend sequence {{ move {moved} }}"));
+        assert_eq!(edits(&mut dir, "game.rules pack.rules"), [format!("pack: replaced / step / {edit}")]);
     }
 }
 
 #[test]
 fn two_versions_of_one_file_differ_only_in_what_decides_something() {
-    let mut desk = desk();
+    let mut dir = test_dir();
     let reworded = GAME
         .replace("\"Weight\"", "\"Mass\"")
         .replace("cap: at most 3", "# Hm.\nlimit: AT MOST 3 because \"so\"");
-    desk.file("v2.rules", &reworded.replace("| 1..9 | 10..", "| 1..9 | otherwise").replace("/ 5", "/ 4"));
-    let found = edits(&mut desk, "game.rules v2.rules");
+    dir.file("v2.rules", &reworded.replace("| 1..9 | 10..", "| 1..9 | otherwise").replace("/ 5", "/ 4"));
+    let found = edits(&mut dir, "game.rules v2.rules");
     assert_eq!(found[0], "game: added / cell / caste worker, swarm ..0 / - / 5+");
     assert_eq!(found[2..], ["game: replaced / clause / base / gives unit.swarm / 5 / gives unit.swarm / 4"]);
 }
 
 #[test]
 fn the_order_of_two_gives_counts() {
-    let mut desk = Desk::new();
+    let mut dir = TestDir::new();
     let (first, second) = ("a: gives 1 when unit.winged", "b: gives 2 when unit.swarm > 3");
-    desk.file("one.rules", &format!("{GAME}bonus air for each unit {{ {first} {second} }}"));
-    desk.file("two.rules", &format!("{GAME}bonus air for each unit {{ {second} {first} }}"));
-    assert_eq!(edits(&mut desk, "one.rules two.rules"), ["game: replaced / order / - / a, b / b, a"]);
+    dir.file("one.rules", &format!("{GAME}bonus air for each unit {{ {first} {second} }}"));
+    dir.file("two.rules", &format!("{GAME}bonus air for each unit {{ {second} {first} }}"));
+    assert_eq!(edits(&mut dir, "one.rules two.rules"), ["game: replaced / order / - / a, b / b, a"]);
 }
 
 #[test]
 fn a_switch_applies_to_the_new_rules_only() {
-    let mut desk = desk();
-    desk.file("pack.rules", PACK);
+    let mut dir = test_dir();
+    dir.file("pack.rules", PACK);
     assert_eq!(
-        edits(&mut desk, "pack.rules pack.rules --without deep"),
+        edits(&mut dir, "pack.rules pack.rules --without deep"),
         ["deep: replaced / clause / cap / at most 4 / at most 3"]
     );
-    let diff = desk.json("rankfile diff pack.rules pack.rules --without deep");
+    let diff = dir.json("rankfile diff pack.rules pack.rules --without deep");
     assert_eq!(diff["changes"][0]["action"], "dropped");
     assert_eq!(
         diff["search"]["found"]["commands"][1],
@@ -202,9 +202,9 @@ fn a_switch_applies_to_the_new_rules_only() {
 
 #[test]
 fn markdown_leaves_a_users_text_as_text() {
-    let mut desk = desk();
+    let mut dir = test_dir();
     pack(
-        &mut desk,
+        &mut dir,
         r#"
 house rule sly "<script>alert(1)</script> *bold* [link](x) | # &amp;" {
   text "1. not a list"
@@ -213,33 +213,33 @@ house rule sly "<script>alert(1)</script> *bold* [link](x) | # &amp;" {
 }
 "#,
     );
-    let ran = desk.run("rankfile diff game.rules pack.rules --tries 0 --format markdown");
-    insta::assert_snapshot!(crate::support::steady(&ran.out));
+    let output = dir.run("rankfile diff game.rules pack.rules --tries 0 --format markdown");
+    insta::assert_snapshot!(crate::support::redact(&output.stdout));
 }
 
 #[test]
 fn mistakes_are_explained() {
-    let mut desk = Desk::new();
-    desk.unshown("game.rules", GAME).unshown("pack.rules", PACK);
-    desk.file("slip.toml", &COMBAT.replace("queen,", "qeen,"));
+    let mut dir = TestDir::new();
+    dir.unrecorded_file("game.rules", GAME).unrecorded_file("pack.rules", PACK);
+    dir.file("slip.toml", &COMBAT.replace("queen,", "qeen,"));
     for (line, status) in [
         ("diff game.rules pack.rules slip.toml --tries 0 >/dev/null", 1),
         ("diff gone.rules lost.rules", 1),
         ("diff game.rules game.rules --with deep", 1),
         ("test game.rules --format markdown", 2),
     ] {
-        assert_eq!(desk.run(&format!("rankfile {line}")).status, status, "{line}");
+        assert_eq!(dir.run(&format!("rankfile {line}")).status, status, "{line}");
     }
-    insta::assert_snapshot!(desk.transcript());
+    insta::assert_snapshot!(dir.transcript());
 }
 
 #[test]
 fn a_file_that_says_what_happened_is_resolved() {
-    let mut desk = desk();
-    desk.file("pack.rules", PACK).file("told.toml", &COMBAT.replace("swarm = 15", "swarm = 15, stung = 1"));
-    desk.file("bare.toml", &COMBAT.replace(", nerve = 4", "")).file("full.toml", COMBAT);
+    let mut dir = test_dir();
+    dir.file("pack.rules", PACK).file("told.toml", &COMBAT.replace("swarm = 15", "swarm = 15, stung = 1"));
+    dir.file("bare.toml", &COMBAT.replace(", nerve = 4", "")).file("full.toml", COMBAT);
     let diff =
-        desk.json("rankfile diff game.rules pack.rules told.toml bare.toml full.toml --rounds 2 --tries 0");
+        dir.json("rankfile diff game.rules pack.rules told.toml bare.toml full.toml --rounds 2 --tries 0");
     let commands: Vec<_> = diff["combats"].as_array().unwrap().iter().map(|it| &it["command"]).collect();
     assert_eq!(commands, ["resolve", "resolve", "odds"]);
     assert_eq!(diff["combats"][2]["new"]["result"]["rounds"], 2);
@@ -247,13 +247,13 @@ fn a_file_that_says_what_happened_is_resolved() {
 
 #[test]
 fn the_matchups_run_under_every_edition() {
-    let mut desk = Desk::new();
-    let editions: Vec<Value> = shipped().into_iter().filter(|it| it["playable"] == true).collect();
+    let mut dir = TestDir::new();
+    let editions: Vec<Value> = shipped_rulesets().into_iter().filter(|it| it["playable"] == true).collect();
     let names = editions.iter().map(|it| it["name"].as_str().unwrap()).filter(|name| !name.contains('/'));
     let names = names.collect::<Vec<_>>().join(",");
     let files = std::fs::read_dir(format!("{ROOT}/examples/matchups")).unwrap();
     for file in files.map(|entry| entry.unwrap().file_name().into_string().unwrap()) {
-        let ran = desk.run(&format!("rankfile odds examples/matchups/{file} --compare {names}"));
-        assert!(ran.status == 0 && !ran.err.contains("queried"), "{file}: {}", ran.err);
+        let output = dir.run(&format!("rankfile odds examples/matchups/{file} --compare {names}"));
+        assert!(output.status == 0 && !output.stderr.contains("queried"), "{file}: {}", output.stderr);
     }
 }

@@ -7,7 +7,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::{Desk, ROOT, steady};
+use crate::support::{ROOT, TestDir, redact};
 
 fn fits(shown: &[&str], printed: &[&str]) -> bool {
     match shown.split_first() {
@@ -19,13 +19,14 @@ fn fits(shown: &[&str], printed: &[&str]) -> bool {
     }
 }
 
-fn follow(desk: &mut Desk, console: &str, faults: &mut Vec<String>) {
+fn follow(dir: &mut TestDir, console: &str, faults: &mut Vec<String>) {
     for step in format!("\n{console}").split("\n$ ").skip(1) {
         let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
-        let ran = desk.run(&line.replace("cargo run -- ", "rankfile "));
-        let (shown, printed) = (steady(shown.trim_end()), steady((ran.err + &ran.out).trim_end()));
+        let output = dir.run(&line.replace("cargo run -- ", "rankfile "));
+        let (shown, printed) =
+            (redact(shown.trim_end()), redact((output.stderr + &output.stdout).trim_end()));
         let is_true = match shown.is_empty() {
-            true => ran.status == 0,
+            true => output.status == 0,
             false => fits(&shown.lines().collect::<Vec<_>>(), &printed.lines().collect::<Vec<_>>()),
         };
         if !is_true {
@@ -36,19 +37,19 @@ fn follow(desk: &mut Desk, console: &str, faults: &mut Vec<String>) {
 
 fn read(page: &Path) -> Vec<String> {
     let text = fs::read_to_string(page).unwrap();
-    let (mut desk, mut faults) = (Desk::new(), Vec::new());
+    let (mut dir, mut faults) = (TestDir::new(), Vec::new());
     for block in text.split("\n```").skip(1).step_by(2) {
         let (info, body) = block.split_once('\n').unwrap_or((block, ""));
         if let Some(name) = info.split('"').nth(1) {
-            desk.file(name, &format!("{body}\n"));
+            dir.file(name, &format!("{body}\n"));
         } else if info == "rules" {
             let header = if body.starts_with("ruleset") { "" } else { "ruleset snippet\nextends whfb6\n" };
-            let ran = desk
+            let output = dir
                 .file("snippet.rules", &format!("{header}{body}\n"))
                 .run("rankfile check snippet.rules && rankfile test snippet.rules");
-            faults.extend((ran.status != 0 || !ran.err.is_empty()).then_some(ran.err));
+            faults.extend((output.status != 0 || !output.stderr.is_empty()).then_some(output.stderr));
         } else if info == "console" {
-            follow(&mut desk, body, &mut faults);
+            follow(&mut dir, body, &mut faults);
         }
     }
     for link in text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
@@ -56,8 +57,8 @@ fn read(page: &Path) -> Vec<String> {
             faults.push(format!("{link} does not exist"));
         }
     }
-    if faults.is_empty() && !desk.transcript().is_empty() {
-        insta::assert_snapshot!(page.file_stem().unwrap().to_str().unwrap(), desk.transcript());
+    if faults.is_empty() && !dir.transcript().is_empty() {
+        insta::assert_snapshot!(page.file_stem().unwrap().to_str().unwrap(), dir.transcript());
     }
     faults.into_iter().map(|fault| format!("{}: {fault}", page.display())).collect()
 }

@@ -1,115 +1,118 @@
-//! Git sources, against real repositories in the desk's own folder.
+//! Git sources, against real repositories in the test's temporary folder.
 
 use std::fs;
 
-use crate::support::{Desk, Ran};
+use crate::support::{CommandOutput, TestDir};
 
 const LEAGUE: &str = "ruleset league\ninclude \"parts/prize.rules\"\n";
 const CLUB: &str = "ruleset club\nextends \"league.rules\" from \"file:///hub/league\" at \"v1\"\n";
 const SCORE: &str = "rankfile show club.rules prize | grep -o 'gives.*'";
 
-/// A desk on which `file:///hub/league` is a repository tagged `v1`, and `club.rules` extends it.
-pub fn league() -> Desk {
-    let mut desk = Desk::new();
+/// A folder in which `file:///hub/league` is a repository tagged `v1`, and `club.rules` extends it.
+pub fn league() -> TestDir {
+    let mut dir = TestDir::new();
     // The alias keeps the temporary folder's name out of messages.
-    let hub = desk.path().join("hub").display().to_string();
+    let hub = dir.path().join("hub").display().to_string();
     let user = "[user]\nname = Organiser\nemail = organiser@example.org\n";
-    desk.unshown(".gitconfig", format!("{user}[url \"file://{hub}/\"]\ninsteadOf = file:///hub/\n"));
-    desk.file("hub/league/league.rules", LEAGUE).file("hub/league/parts/prize.rules", "bonus prize = 1");
-    publish(&mut desk, "league", "v1");
-    desk.file("club.rules", CLUB);
-    desk
+    dir.unrecorded_file(".gitconfig", format!("{user}[url \"file://{hub}/\"]\ninsteadOf = file:///hub/\n"));
+    dir.file("hub/league/league.rules", LEAGUE).file("hub/league/parts/prize.rules", "bonus prize = 1");
+    publish(&mut dir, "league", "v1");
+    dir.file("club.rules", CLUB);
+    dir
 }
 
-fn publish(desk: &mut Desk, repository: &str, tag: &str) {
+fn publish(dir: &mut TestDir, repository: &str, tag: &str) {
     let line =
         format!("cd hub/{repository} && git init -q && git add -A && git commit -qm . && git tag -f {tag}");
-    assert_eq!(desk.run(&format!("{line} >/dev/null")).status, 0);
+    assert_eq!(dir.run(&format!("{line} >/dev/null")).status, 0);
 }
 
-fn move_the_tag(desk: &mut Desk) {
-    publish(desk.file("hub/league/parts/prize.rules", "bonus prize = 2"), "league", "v1");
+fn move_the_tag(dir: &mut TestDir) {
+    publish(dir.file("hub/league/parts/prize.rules", "bonus prize = 2"), "league", "v1");
 }
 
-fn prize(desk: &mut Desk) -> String {
-    desk.run(SCORE).out.trim().to_owned()
+fn prize(dir: &mut TestDir) -> String {
+    dir.run(SCORE).stdout.trim().to_owned()
 }
 
-fn lock(desk: &Desk) -> String {
-    fs::read_to_string(desk.path().join("club.lock")).unwrap()
+fn lock(dir: &TestDir) -> String {
+    fs::read_to_string(dir.path().join("club.lock")).unwrap()
 }
 
 #[track_caller]
-fn refused(ran: Ran, words: &str) {
-    let said = ran.err.replace('│', " ").split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(ran.status == 1 && said.contains(words), "{}", ran.err);
+fn refused(output: CommandOutput, words: &str) {
+    let said = output.stderr.replace('│', " ").split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(output.status == 1 && said.contains(words), "{}", output.stderr);
 }
 
 #[test]
 fn a_pin_holds_until_it_is_updated() {
-    let mut desk = league();
-    desk.run("rankfile check club.rules");
-    desk.run("rankfile fetch club.rules && cat club.lock");
-    desk.run("rankfile show club.rules prize");
-    move_the_tag(&mut desk);
-    desk.run("rankfile fetch club.rules");
-    assert_eq!(prize(&mut desk), "gives 1");
-    desk.run("rm -r .rankfile && rankfile check club.rules");
-    desk.run("rankfile fetch club.rules");
-    assert_eq!(prize(&mut desk), "gives 1");
-    desk.run("rankfile fetch club.rules --update --format json");
-    assert_eq!(prize(&mut desk), "gives 2");
-    insta::assert_snapshot!(desk.transcript());
+    let mut dir = league();
+    dir.run("rankfile check club.rules");
+    dir.run("rankfile fetch club.rules && cat club.lock");
+    dir.run("rankfile show club.rules prize");
+    move_the_tag(&mut dir);
+    dir.run("rankfile fetch club.rules");
+    assert_eq!(prize(&mut dir), "gives 1");
+    dir.run("rm -r .rankfile && rankfile check club.rules");
+    dir.run("rankfile fetch club.rules");
+    assert_eq!(prize(&mut dir), "gives 1");
+    dir.run("rankfile fetch club.rules --update --format json");
+    assert_eq!(prize(&mut dir), "gives 2");
+    insta::assert_snapshot!(dir.transcript());
 }
 
 #[test]
 fn nothing_needs_git_once_it_is_fetched() {
-    let mut desk = league();
-    desk.file("night/tuesday.rules", "ruleset tuesday extends \"../club.rules\"");
-    desk.run("rankfile fetch night/tuesday.rules && rm -rf hub");
+    let mut dir = league();
+    dir.file("night/tuesday.rules", "ruleset tuesday extends \"../club.rules\"");
+    dir.run("rankfile fetch night/tuesday.rules && rm -rf hub");
     let offline = "r=$(command -v rankfile); PATH=/nowhere;";
     for command in ["check night/tuesday.rules", "fetch club.rules", "new other --extends club.rules"] {
-        assert_eq!(desk.run(&format!("{offline} $r {command}")).status, 0, "{command}");
+        assert_eq!(dir.run(&format!("{offline} $r {command}")).status, 0, "{command}");
     }
-    refused(desk.run(&format!("{offline} $r fetch club.rules --update")), "git is not installed");
+    refused(dir.run(&format!("{offline} $r fetch club.rules --update")), "git is not installed");
 }
 
 #[test]
 fn a_commit_may_be_named_whole_or_in_part() {
-    let mut desk = league();
-    let commit = desk.run("git -C hub/league rev-parse HEAD").out;
-    move_the_tag(&mut desk);
+    let mut dir = league();
+    let commit = dir.run("git -C hub/league rev-parse HEAD").stdout;
+    move_the_tag(&mut dir);
     for name in [commit.trim(), &commit[..9]] {
         assert_eq!(
-            desk.file("club.rules", &CLUB.replace("v1", name)).run("rankfile fetch club.rules").status,
+            dir.file("club.rules", &CLUB.replace("v1", name)).run("rankfile fetch club.rules").status,
             0
         );
-        assert_eq!(prize(&mut desk), "gives 1");
-        assert_eq!(lock(&desk).matches("[[source]]").count(), 1, "the old pin is dropped");
+        assert_eq!(prize(&mut dir), "gives 1");
+        assert_eq!(lock(&dir).matches("[[source]]").count(), 1, "the old pin is dropped");
     }
 }
 
 #[test]
 fn untidy_files_have_the_same_pin() {
-    let mut desk = league();
+    let mut dir = league();
     let content =
-        |desk: &mut Desk| desk.json("rankfile fetch club.rules --update")["locks"][0]["sources"][0].clone();
-    let clean = content(&mut desk);
-    desk.unshown("hub/league/league.rules", "\u{feff}ruleset\tleague  \r\n\tinclude \"parts/prize.rules\"");
-    publish(&mut desk, "league", "v1");
-    let untidy = content(&mut desk);
+        |dir: &mut TestDir| dir.json("rankfile fetch club.rules --update")["locks"][0]["sources"][0].clone();
+    let clean = content(&mut dir);
+    dir.unrecorded_file(
+        "hub/league/league.rules",
+        "\u{feff}ruleset\tleague  \r\n\tinclude \"parts/prize.rules\"",
+    );
+    publish(&mut dir, "league", "v1");
+    let untidy = content(&mut dir);
     assert!(clean["content"] == untidy["content"] && clean["commit"] != untidy["commit"]);
-    desk.unshown("club.lock", format!("\u{feff}{}", lock(&desk).replace('\n', " \r\n")));
-    assert_eq!(prize(&mut desk), "gives 1");
+    dir.unrecorded_file("club.lock", format!("\u{feff}{}", lock(&dir).replace('\n', " \r\n")));
+    assert_eq!(prize(&mut dir), "gives 1");
 }
 
 #[test]
 fn a_wrong_pin_is_refused() {
-    let mut desk = league();
-    desk.run("rankfile fetch club.rules && cp club.lock good");
-    desk.run("for f in .rankfile/*; do sed 's/= 1/= 9/' $f > x && mv x $f; done; rankfile check club.rules");
-    desk.run("rankfile fetch club.rules");
-    assert_eq!(prize(&mut desk), "gives 1");
+    let mut dir = league();
+    dir.run("rankfile fetch club.rules && cp club.lock good");
+    dir.run("for f in .rankfile/*; do sed 's/= 1/= 9/' $f > x && mv x $f; done; rankfile check club.rules");
+    dir.run("rankfile fetch club.rules");
+    assert_eq!(prize(&mut dir), "gives 1");
     let edits = [
         "s/sha256:/sha256:0/".to_owned(),
         format!("s/^commit.*/commit = \"{}\"/", "1".repeat(40)),
@@ -119,23 +122,23 @@ fn a_wrong_pin_is_refused() {
     ];
     for edit in edits {
         assert_eq!(
-            desk.run(&format!("sed '{edit}' good > club.lock; rankfile show club.rules 2>/dev/null")).status,
+            dir.run(&format!("sed '{edit}' good > club.lock; rankfile show club.rules 2>/dev/null")).status,
             1
         );
-        let before = lock(&desk);
-        assert_eq!(desk.run("rankfile fetch club.rules").status, 1);
-        assert_eq!(lock(&desk), before);
+        let before = lock(&dir);
+        assert_eq!(dir.run("rankfile fetch club.rules").status, 1);
+        assert_eq!(lock(&dir), before);
     }
-    desk.run("rankfile fetch club.rules --update && cmp club.lock good");
-    insta::assert_snapshot!(desk.transcript());
+    dir.run("rankfile fetch club.rules --update && cmp club.lock good");
+    insta::assert_snapshot!(dir.transcript());
 }
 
 #[test]
 fn a_failed_fetch_leaves_the_lock_whole() {
-    let mut desk = league();
-    desk.run("rankfile fetch club.rules");
-    let before = lock(&desk);
-    move_the_tag(&mut desk);
+    let mut dir = league();
+    dir.run("rankfile fetch club.rules");
+    let before = lock(&dir);
+    move_the_tag(&mut dir);
     let more = |source: &str| format!("{CLUB}extends {source}");
     for (source, words) in [
         (r#""a.rules" from "file:///hub/nothing" at "v1""#, "git cannot reach the repository"),
@@ -144,11 +147,11 @@ fn a_failed_fetch_leaves_the_lock_whole() {
         (r#""leage.rules" from "file:///hub/league" at "v1""#, "did you mean `league.rules`?"),
         (r#""league.rules" from "file:///hub/league""#, "name a tag or a commit"),
     ] {
-        refused(desk.file("club.rules", &more(source)).run("rankfile fetch club.rules --update"), words);
-        assert_eq!(lock(&desk), before);
+        refused(dir.file("club.rules", &more(source)).run("rankfile fetch club.rules --update"), words);
+        assert_eq!(lock(&dir), before);
     }
     // A git that dies as it fetches, and then one that takes the command with it.
-    let git = desk.file("club.rules", CLUB).run("command -v git").out;
+    let git = dir.file("club.rules", CLUB).run("command -v git").stdout;
     for (victims, status) in [("$$", 1), ("$PPID $$", 137)] {
         let script = format!(
             "#!/bin/sh\ncase \"$*\" in *' fetch '*) kill -9 {victims};; esac\nexec {} \"$@\"",
@@ -156,26 +159,30 @@ fn a_failed_fetch_leaves_the_lock_whole() {
         );
         let line =
             "chmod +x bin/git; TMPDIR=$PWD PATH=$PWD/bin:$PATH rankfile fetch club.rules --update; exit $?";
-        let ran = desk.file("bin/git", &script).run(line);
-        assert!(ran.status == status && (status != 1 || ran.err.contains("git stopped")), "{}", ran.err);
-        assert_eq!((lock(&desk), prize(&mut desk)), (before.clone(), "gives 1".to_owned()));
+        let output = dir.file("bin/git", &script).run(line);
+        assert!(
+            output.status == status && (status != 1 || output.stderr.contains("git stopped")),
+            "{}",
+            output.stderr
+        );
+        assert_eq!((lock(&dir), prize(&mut dir)), (before.clone(), "gives 1".to_owned()));
     }
 }
 
 #[test]
 fn only_safe_addresses_reach_git() {
-    let mut desk = Desk::new();
+    let mut dir = TestDir::new();
     // The real git is out of reach, so nothing here can be contacted.
-    desk.file("bin/git", "#!/bin/sh\necho \"$GIT_ALLOW_PROTOCOL\" > \"$HOME/ran\"; exit 1")
+    dir.file("bin/git", "#!/bin/sh\necho \"$GIT_ALLOW_PROTOCOL\" > \"$HOME/ran\"; exit 1")
         .run("chmod +x bin/git");
     let mut protocols = |address: &str, revision: &str| {
-        desk.file(
+        dir.file(
             "club.rules",
             &format!("ruleset club extends \"a.rules\" from \"{address}\" at \"{revision}\""),
         );
-        let ran = desk.run("rm -f ran; r=$(command -v rankfile); PATH=$PWD/bin $r fetch club.rules");
-        assert_eq!(ran.status, 1);
-        fs::read_to_string(desk.path().join("ran")).map_err(|_| ran.err)
+        let output = dir.run("rm -f ran; r=$(command -v rankfile); PATH=$PWD/bin $r fetch club.rules");
+        assert_eq!(output.status, 1);
+        fs::read_to_string(dir.path().join("ran")).map_err(|_| output.stderr)
     };
     for address in [
         "http://example.invalid/a.git",
@@ -211,8 +218,8 @@ fn only_safe_addresses_reach_git() {
 
 #[test]
 fn a_fetched_pack_stays_in_its_tree() {
-    let mut desk = league();
-    desk.file("hub/secret.rules", "bonus secret = 1")
+    let mut dir = league();
+    dir.file("hub/secret.rules", "bonus secret = 1")
         .run("ln -s ../secret.rules hub/league/link.rules; ln -s .. hub/league/up");
     for line in [
         r#"include "../secret.rules""#,
@@ -220,42 +227,41 @@ fn a_fetched_pack_stays_in_its_tree() {
         r#"include "up/secret.rules""#,
         r#"extends "a.rules" from "file:///hub/private" at "v1""#,
     ] {
-        publish(desk.file("hub/league/league.rules", &format!("ruleset league\n{line}")), "league", "v1");
-        assert_eq!(desk.run("rankfile fetch club.rules").status, 1);
+        publish(dir.file("hub/league/league.rules", &format!("ruleset league\n{line}")), "league", "v1");
+        assert_eq!(dir.run("rankfile fetch club.rules").status, 1);
     }
-    assert!(!desk.path().join("club.lock").exists());
-    insta::assert_snapshot!(desk.transcript());
+    assert!(!dir.path().join("club.lock").exists());
+    insta::assert_snapshot!(dir.transcript());
 }
 
 #[test]
 fn no_hook_runs() {
-    let mut desk = league();
-    desk.file("hooks/reference-transaction", "#!/bin/sh\ntouch \"$HOME/hooked\"");
-    let commit = desk.run("chmod +x hooks/*; git config --global core.hooksPath $PWD/hooks; git -C hub/league rev-parse --short HEAD");
+    let mut dir = league();
+    dir.file("hooks/reference-transaction", "#!/bin/sh\ntouch \"$HOME/hooked\"");
+    let commit = dir.run("chmod +x hooks/*; git config --global core.hooksPath $PWD/hooks; git -C hub/league rev-parse --short HEAD");
     assert_eq!(
-        desk.file("club.rules", &CLUB.replace("v1", commit.out.trim()))
+        dir.file("club.rules", &CLUB.replace("v1", commit.stdout.trim()))
             .run("rankfile fetch club.rules")
             .status,
         0
     );
-    assert!(!desk.path().join("hooked").exists());
+    assert!(!dir.path().join("hooked").exists());
 }
 
 #[test]
 fn the_sources_of_a_fetched_pack_keep_its_own_pins() {
-    let mut desk = league();
-    desk.file("hub/league/cup.rules", &CLUB.replace("club", "cup"))
-        .run("rankfile fetch hub/league/cup.rules");
-    publish(&mut desk, "league", "cup");
-    move_the_tag(&mut desk);
+    let mut dir = league();
+    dir.file("hub/league/cup.rules", &CLUB.replace("club", "cup")).run("rankfile fetch hub/league/cup.rules");
+    publish(&mut dir, "league", "cup");
+    move_the_tag(&mut dir);
     let cup = "ruleset club\nextends \"cup.rules\" from \"file:///hub/league\" at \"cup\"\n";
-    desk.file("club.rules", cup).run("rankfile fetch club.rules --update");
-    assert_eq!(prize(&mut desk), "gives 1");
-    desk.file(
+    dir.file("club.rules", cup).run("rankfile fetch club.rules --update");
+    assert_eq!(prize(&mut dir), "gives 1");
+    dir.file(
         "club.rules",
         &cup.replace("club\n", "club\nextends \"league.rules\" from \"file:///hub/league\" at \"v1\"\n"),
     );
-    desk.run("rankfile fetch club.rules --update");
-    assert_eq!(prize(&mut desk), "gives 2");
-    insta::assert_snapshot!(desk.transcript());
+    dir.run("rankfile fetch club.rules --update");
+    assert_eq!(prize(&mut dir), "gives 2");
+    insta::assert_snapshot!(dir.transcript());
 }

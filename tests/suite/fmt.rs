@@ -7,14 +7,14 @@ use std::sync::LazyLock;
 use proptest::prelude::*;
 use regex::{Captures, Regex};
 
-use crate::support::{Desk, ROOT, seeded};
+use crate::support::{ROOT, TestDir, seeded_config};
 
 /// Formats a file, shows the result, and requires a second run to change nothing.
 fn laid_out(text: &str) -> String {
-    let mut desk = Desk::new();
-    assert_eq!(desk.file("a.rules", text).run("rankfile fmt a.rules && cat a.rules").err, "");
-    let transcript = desk.transcript();
-    assert_eq!(desk.run("rankfile fmt --check a.rules").err, "");
+    let mut dir = TestDir::new();
+    assert_eq!(dir.file("a.rules", text).run("rankfile fmt a.rules && cat a.rules").stderr, "");
+    let transcript = dir.transcript();
+    assert_eq!(dir.run("rankfile fmt --check a.rules").stderr, "");
     transcript
 }
 
@@ -141,59 +141,60 @@ example "c" { side A { x: 1, # one
 
 #[test]
 fn files_folders_and_pipes() {
-    let mut desk = Desk::new();
-    desk.file("pack/main.rules", "ruleset main\ninclude  \"parts/one.rules\"\n")
+    let mut dir = TestDir::new();
+    dir.file("pack/main.rules", "ruleset main\ninclude  \"parts/one.rules\"\n")
         .file("pack/parts/one.rules", "value one = 1\n")
         .file("pack/.hidden/two.rules", "value  two=2")
         .file("pack/broken.rules", "value  three = 3 +\nvalue  four = 4")
-        .unshown("pack/binary.rules", [0xff, 0, 1]);
-    desk.run("rankfile fmt pack --check");
-    desk.run("rankfile fmt pack missing.rules examples --format json");
-    desk.run("cat pack/main.rules pack/broken.rules; echo; cat pack/.hidden/two.rules; echo");
-    desk.run("rankfile fmt pack/main.rules pack/parts --check");
-    desk.run(r"printf '\357\273\277value  a=1\r\n\r\nvalue b=2' | rankfile fmt -");
-    desk.run("echo 'value  a=1' | rankfile fmt - --format json");
-    desk.run("echo 'value  a=1' | rankfile fmt - --check");
-    desk.run("echo 'value a =' | rankfile fmt -");
-    desk.run("printf '' | rankfile fmt -");
-    insta::assert_snapshot!(desk.transcript());
+        .unrecorded_file("pack/binary.rules", [0xff, 0, 1]);
+    dir.run("rankfile fmt pack --check");
+    dir.run("rankfile fmt pack missing.rules examples --format json");
+    dir.run("cat pack/main.rules pack/broken.rules; echo; cat pack/.hidden/two.rules; echo");
+    dir.run("rankfile fmt pack/main.rules pack/parts --check");
+    dir.run(r"printf '\357\273\277value  a=1\r\n\r\nvalue b=2' | rankfile fmt -");
+    dir.run("echo 'value  a=1' | rankfile fmt - --format json");
+    dir.run("echo 'value  a=1' | rankfile fmt - --check");
+    dir.run("echo 'value a =' | rankfile fmt -");
+    dir.run("printf '' | rankfile fmt -");
+    insta::assert_snapshot!(dir.transcript());
 }
 
 #[cfg(unix)]
 #[test]
 fn a_link_and_permissions_survive() {
-    let mut desk = Desk::new();
-    desk.file("real/a.rules", "value  a=1").file("locked.rules", "value  a=1");
-    desk.run("chmod 750 real/a.rules && chmod 444 locked.rules && ln -s real/a.rules link.rules");
-    desk.run("rankfile fmt link.rules locked.rules");
-    desk.run("test -L link.rules && ls -A real && ls -l real/a.rules | cut -c1-10 && cat real/a.rules locked.rules");
-    insta::assert_snapshot!(desk.transcript());
+    let mut dir = TestDir::new();
+    dir.file("real/a.rules", "value  a=1").file("locked.rules", "value  a=1");
+    dir.run("chmod 750 real/a.rules && chmod 444 locked.rules && ln -s real/a.rules link.rules");
+    dir.run("rankfile fmt link.rules locked.rules");
+    dir.run("test -L link.rules && ls -A real && ls -l real/a.rules | cut -c1-10 && cat real/a.rules locked.rules");
+    insta::assert_snapshot!(dir.transcript());
 }
 
 #[test]
 fn a_bundle_keeps_its_lines() {
-    let mut desk = Desk::new();
-    desk.file("club.rules", "ruleset club\n\n\n\nvalue  a=1\n");
-    let ran = desk.run(
+    let mut dir = TestDir::new();
+    dir.file("club.rules", "ruleset club\n\n\n\nvalue  a=1\n");
+    let output = dir.run(
         "rankfile bundle club.rules -o b.rules && cp b.rules was && rankfile fmt b.rules && cmp b.rules was",
     );
-    assert_eq!(ran.status, 0, "{}", ran.err);
+    assert_eq!(output.status, 0, "{}", output.stderr);
 }
 
 #[test]
 fn deep_and_long_input_is_laid_out() {
     let deep = format!("value a = {}1{}\n", "max(1, ".repeat(120), ")".repeat(120));
     let long = format!("value b = 1{}\n", " + 1".repeat(20_000));
-    let mut desk = Desk::new();
-    let ran =
-        desk.unshown("a.rules", deep + &long).run("rankfile fmt a.rules && rankfile fmt --check a.rules");
-    assert_eq!((ran.status, ran.err.as_str()), (0, ""));
+    let mut dir = TestDir::new();
+    let output = dir
+        .unrecorded_file("a.rules", deep + &long)
+        .run("rankfile fmt a.rules && rankfile fmt --check a.rules");
+    assert_eq!((output.status, output.stderr.as_str()), (0, ""));
 }
 
 #[test]
 fn the_shipped_rules_are_formatted() {
-    let ran = Desk::new().run(&format!("rankfile fmt --check '{ROOT}/rules'"));
-    assert_eq!(ran.status, 0, "{}", ran.err);
+    let output = TestDir::new().run(&format!("rankfile fmt --check '{ROOT}/rules'"));
+    assert_eq!(output.status, 0, "{}", output.stderr);
 }
 
 fn rule_files(folder: &Path) -> Vec<PathBuf> {
@@ -217,10 +218,10 @@ fn mangled(text: &str, dice: &[u8], change: impl Fn(&str, u8) -> String) -> Stri
     PIECES.replace_all(text, piece).into_owned()
 }
 
-fn formatted(desk: &mut Desk, text: &str) -> String {
-    let ran = desk.unshown("a.rules", text).run("rankfile fmt - < a.rules");
-    assert_eq!(ran.status, 0, "{}\n{text}", ran.err);
-    ran.out
+fn formatted(dir: &mut TestDir, text: &str) -> String {
+    let output = dir.unrecorded_file("a.rules", text).run("rankfile fmt - < a.rules");
+    assert_eq!(output.status, 0, "{}\n{text}", output.stderr);
+    output.stdout
 }
 
 fn any_shipped_file() -> impl Strategy<Value = String> {
@@ -239,7 +240,7 @@ fn rebroken(piece: &str, die: u8) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { max_shrink_iters: 50, ..seeded(24) })]
+    #![proptest_config(ProptestConfig { max_shrink_iters: 50, ..seeded_config(24) })]
 
     #[test]
     fn spaces_and_case_make_no_difference(text in any_shipped_file(), dice in prop::collection::vec(any::<u8>(), 97)) {
@@ -247,33 +248,33 @@ proptest! {
             let blank = ["", " ", "\t", "   ", "\u{a0}"][usize::from(die) % 5];
             if piece == "\n" { format!("{blank}\r\n{blank}") } else { piece.to_uppercase() + blank }
         });
-        let mut desk = Desk::new();
-        prop_assert_eq!(formatted(&mut desk, &respaced), formatted(&mut desk, &text));
+        let mut dir = TestDir::new();
+        prop_assert_eq!(formatted(&mut dir, &respaced), formatted(&mut dir, &text));
     }
 
     #[test]
     fn a_second_run_changes_nothing(text in any_shipped_file(), dice in prop::collection::vec(any::<u8>(), 97)) {
         let text = mangled(&text, &dice, rebroken);
-        let mut desk = Desk::new();
-        let once = formatted(&mut desk, &text);
+        let mut dir = TestDir::new();
+        let once = formatted(&mut dir, &text);
         prop_assert_eq!(once.matches('#').count(), text.matches('#').count());
         prop_assert!(once.lines().all(|line| line.trim_end() == line));
-        prop_assert_eq!(formatted(&mut desk, &once), once);
+        prop_assert_eq!(formatted(&mut dir, &once), once);
     }
 }
 
 #[test]
 fn mangled_rules_keep_their_fingerprint() {
-    let mut desk = Desk::new();
+    let mut dir = TestDir::new();
     let rules = Path::new(ROOT).join("rules");
     let dice: Vec<u8> = (0..=250).map(|step: u8| step.wrapping_mul(step) / 3).collect();
     for path in rule_files(&rules) {
         let text = mangled(&fs::read_to_string(&path).unwrap(), &dice, rebroken);
-        desk.unshown(&format!("copy/{}", path.strip_prefix(&rules).unwrap().display()), text);
+        dir.unrecorded_file(&format!("copy/{}", path.strip_prefix(&rules).unwrap().display()), text);
     }
-    assert_eq!(desk.run("rankfile fmt copy && rankfile fmt copy --check").err, "");
+    assert_eq!(dir.run("rankfile fmt copy && rankfile fmt copy --check").stderr, "");
     for name in ["whfb4_faq", "whfb6_faq", "whfb8"] {
         let show = format!("rankfile show {name} sequence");
-        assert_eq!(desk.json(&format!("RANKFILE_RULES=copy {show}"))["rules"], desk.json(&show)["rules"]);
+        assert_eq!(dir.json(&format!("RANKFILE_RULES=copy {show}"))["rules"], dir.json(&show)["rules"]);
     }
 }

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use crate::small_game::exercise;
-use crate::support::seeded;
+use crate::support::seeded_config;
 
 const WORDS: &str = include_str!("../../fuzz/words.dict");
 
@@ -32,7 +32,7 @@ fn edited(seed: &'static str) -> impl Strategy<Value = Vec<u8>> {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded_config(150))]
 
     #[test]
     fn parser(bytes in edited(exercise::GAME)) {

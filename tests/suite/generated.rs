@@ -9,7 +9,7 @@ use proptest::sample::select;
 use rankfile::results::Resolution;
 use rankfile::{Combat, CombatFile, Diagnostics, Options, Rules, Selection, Source};
 
-use crate::support::seeded;
+use crate::support::seeded_config;
 
 fn one_of(texts: &'static [&'static str]) -> impl Strategy<Value = String> + Clone {
     select(texts).prop_map(str::to_owned)
@@ -98,7 +98,7 @@ fn combat(rules: &Rules, [a, b, c]: [i64; 3]) -> Combat {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded_config(150))]
 
     #[test]
     fn the_tape_agrees_on_every_roll(text in rules()) {

@@ -1,7 +1,7 @@
 //! Amendments, groups, and what happens when sibling packs meet.
 
-use crate::small_game::{desk, pack, snapshots};
-use crate::support::Desk;
+use crate::small_game::{game_dir, pack, snapshots};
+use crate::support::TestDir;
 
 /// Red has five ranks of five and two banners. Blue has three ranks, and charged.
 const COMBAT: &str = r#"unit = [
@@ -10,14 +10,14 @@ const COMBAT: &str = r#"unit = [
   { name = "Riders", side = "Blue", models = 15, nerve = 7, charged = true, kind = "horse" },
 ]"#;
 
-fn table(body: &str) -> Desk {
-    let mut desk = desk();
-    desk.unshown("combat.toml", COMBAT).unshown("pack.rules", pack("pack", body));
-    desk
+fn table(body: &str) -> TestDir {
+    let mut dir = game_dir();
+    dir.unrecorded_file("combat.toml", COMBAT).unrecorded_file("pack.rules", pack("pack", body));
+    dir
 }
 
-fn scores(desk: &mut Desk, options: &str) -> [i64; 2] {
-    let result = desk.json(&format!("rankfile resolve combat.toml {options}"));
+fn scores(dir: &mut TestDir, options: &str) -> [i64; 2] {
+    let result = dir.json(&format!("rankfile resolve combat.toml {options}"));
     [0, 1].map(|side| result["sides"][side]["score"].as_i64().unwrap())
 }
 
@@ -60,9 +60,9 @@ fn amendments_of_the_sequence() {
         ("remove step a  step a { say \"Anew.\" }  amend sequence { insert a after b }", "score b a"),
         ("remove sequence  sequence { b, blows, a, score, nerve }", "b a score"),
     ] {
-        let mut desk = table(steps);
-        desk.unshown("top.rules", format!("ruleset top\nextends \"pack.rules\"\n{body}"));
-        let result = desk.json("rankfile resolve combat.toml --rules top.rules");
+        let mut dir = table(steps);
+        dir.unrecorded_file("top.rules", format!("ruleset top\nextends \"pack.rules\"\n{body}"));
+        let result = dir.json("rankfile resolve combat.toml --rules top.rules");
         let told = result["steps"].as_array().unwrap().iter().map(|step| step["step"].as_str().unwrap());
         assert_eq!(told.collect::<Vec<_>>().join(" "), expected, "{body}");
     }
@@ -70,9 +70,9 @@ fn amendments_of_the_sequence() {
 
 #[test]
 fn groups_are_switched_by_later_layers_and_then_by_the_command() {
-    let mut desk = table("ruling one { bonus one = 1 }  optional house rule ten { bonus ten = 10 }");
-    desk.unshown("middle.rules", "ruleset middle\nextends \"pack.rules\"\nuse ten\nwithdraw one");
-    desk.unshown("top.rules", "ruleset top\nextends \"middle.rules\"\nuse one");
+    let mut dir = table("ruling one { bonus one = 1 }  optional house rule ten { bonus ten = 10 }");
+    dir.unrecorded_file("middle.rules", "ruleset middle\nextends \"pack.rules\"\nuse ten\nwithdraw one");
+    dir.unrecorded_file("top.rules", "ruleset top\nextends \"middle.rules\"\nuse one");
     for (options, added) in [
         ("-r pack.rules", 1),
         ("-r pack.rules --with ten", 11),
@@ -82,14 +82,14 @@ fn groups_are_switched_by_later_layers_and_then_by_the_command() {
         ("-r top.rules", 11),
         ("-r top.rules -r pack.rules", 11),
     ] {
-        assert_eq!(scores(&mut desk, options), [4 + added, 2 + added], "{options}");
+        assert_eq!(scores(&mut dir, options), [4 + added, 2 + added], "{options}");
     }
 }
 
 snapshots! { |body: &str| {
-    let mut desk = desk();
-    desk.file("pack.rules", &pack("pack", body)).run("rankfile check pack.rules");
-    desk.transcript()
+    let mut dir = game_dir();
+    dir.file("pack.rules", &pack("pack", body)).run("rankfile check pack.rules");
+    dir.transcript()
 };
     what_is_not_there: r#"
 amend value unit.rnaks { plus 1 }
@@ -110,11 +110,11 @@ remove value side.wins
 "#,
 }
 
-fn siblings([left, right, top]: [&str; 3]) -> Desk {
-    let mut desk = table("");
-    desk.file("left.rules", &pack("left", left)).file("right.rules", &pack("right", right));
-    desk.unshown("top.rules", format!("ruleset top\nextends \"right.rules\", \"left.rules\"\n{top}"));
-    desk
+fn siblings([left, right, top]: [&str; 3]) -> TestDir {
+    let mut dir = table("");
+    dir.file("left.rules", &pack("left", left)).file("right.rules", &pack("right", right));
+    dir.unrecorded_file("top.rules", format!("ruleset top\nextends \"right.rules\", \"left.rules\"\n{top}"));
+    dir
 }
 
 #[test]
@@ -131,24 +131,24 @@ fn siblings_that_agree_or_do_not_meet_combine_in_either_order() {
         ),
         ("remove bonus banner", "remove bonus banner", [3, 2]),
     ] {
-        let mut desk = siblings([left, right, ""]);
+        let mut dir = siblings([left, right, ""]);
         for options in ["-r left.rules -r right.rules", "-r right.rules -r left.rules", "-r top.rules"] {
-            assert_eq!(scores(&mut desk, options), expected, "{left} {options}");
+            assert_eq!(scores(&mut dir, options), expected, "{left} {options}");
         }
     }
 }
 
 /// Shows the conflict, and sees that the third text settles it with the given scores.
 fn conflict((texts, settled): ([&str; 3], [i64; 2])) -> String {
-    let mut desk = siblings(texts);
-    let ran = desk.run("rankfile resolve combat.toml -r left.rules -r right.rules");
+    let mut dir = siblings(texts);
+    let output = dir.run("rankfile resolve combat.toml -r left.rules -r right.rules");
     assert!(
-        ran.status == 1 && ran.err.contains("left.rules") && ran.err.contains("right.rules"),
+        output.status == 1 && output.stderr.contains("left.rules") && output.stderr.contains("right.rules"),
         "{}",
-        ran.err
+        output.stderr
     );
-    let transcript = desk.transcript();
-    assert_eq!(scores(&mut desk, "-r top.rules"), settled);
+    let transcript = dir.transcript();
+    assert_eq!(scores(&mut dir, "-r top.rules"), settled);
     transcript
 }
 
@@ -187,11 +187,11 @@ snapshots! { conflict;
 
 #[test]
 fn a_conflict_that_is_not_certain_passes_check_and_other_combats() {
-    let mut desk = siblings([
+    let mut dir = siblings([
         "amend bonus banner { gives 2 when unit.size > 20 }",
         "amend bonus banner { gives 3 when unit.charged }",
         "",
     ]);
-    assert_eq!(desk.json("rankfile check top.rules")["errors"], 0);
-    assert_eq!(scores(&mut desk, "-r top.rules"), [5, 2]);
+    assert_eq!(dir.json("rankfile check top.rules")["errors"], 0);
+    assert_eq!(scores(&mut dir, "-r top.rules"), [5, 2]);
 }

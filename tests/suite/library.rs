@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use crate::small_game::exercise::{COMBAT, GAME};
 use crate::small_game::{self, pack};
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const PAGE: &str = include_str!("../../docs/library.md");
 
@@ -60,10 +60,10 @@ fn game_and_lucky() -> [Rules; 2] {
 }
 
 /// Returns a folder with all those files, for the command.
-fn desk() -> Desk {
-    let mut desk = small_game::desk();
-    desk.file("club.rules", club_text()).file("lucky.rules", &pack("lucky", LUCK));
-    desk
+fn test_dir() -> TestDir {
+    let mut dir = small_game::game_dir();
+    dir.file("club.rules", club_text()).file("lucky.rules", &pack("lucky", LUCK));
+    dir
 }
 
 fn codes(diagnostics: &Diagnostics) -> Vec<&'static str> {
@@ -81,9 +81,9 @@ fn diff_options(tries: usize) -> DiffOptions {
 }
 
 fn assert_matches_command(report: &(impl Serialize + ToString), command: &str) {
-    let mut desk = desk();
-    assert_eq!(report.to_string(), desk.run(command).out, "{command}");
-    assert_eq!(json(report), desk.run(&format!("{command} --format json")).out, "{command}");
+    let mut dir = test_dir();
+    assert_eq!(report.to_string(), dir.run(command).stdout, "{command}");
+    assert_eq!(json(report), dir.run(&format!("{command} --format json")).stdout, "{command}");
 }
 
 #[test]
@@ -108,14 +108,17 @@ fn a_diff_is_the_commands() {
     report.add_combat("three.toml", &file, &Options::default()).unwrap();
     let command = "rankfile diff game.rules lucky.rules three.toml --tries 40";
     assert_matches_command(&report, command);
-    assert_eq!(report.to_markdown(), desk().run(&format!("{command} --format markdown")).out);
+    assert_eq!(report.to_markdown(), test_dir().run(&format!("{command} --format markdown")).stdout);
 }
 
 #[test]
 fn a_book_and_a_bundle_are_the_commands() {
-    let (rules, mut desk) = (club(), desk());
-    assert_eq!(rules.book(&BookOptions::default()).unwrap().text(), desk.run("rankfile book club.rules").out);
-    let bundled = desk.run("rankfile bundle club.rules -o all.rules > log && cat all.rules").out;
+    let (rules, mut dir) = (club(), test_dir());
+    assert_eq!(
+        rules.book(&BookOptions::default()).unwrap().text(),
+        dir.run("rankfile book club.rules").stdout
+    );
+    let bundled = dir.run("rankfile bundle club.rules -o all.rules > log && cat all.rules").stdout;
     assert_eq!(rules.bundle().unwrap().text(), bundled);
 }
 
@@ -211,7 +214,7 @@ fn a_built_combat_means_what_its_file_does() {
     let toml = builder.to_toml();
     let result = resolve(&builder.build().unwrap()).unwrap();
     assert_eq!(
-        desk().file("ford.toml", &toml).run("rankfile resolve ford.toml --rules club.rules").out,
+        test_dir().file("ford.toml", &toml).run("rankfile resolve ford.toml --rules club.rules").stdout,
         result
     );
     insta::assert_snapshot!(toml);

@@ -1,31 +1,31 @@
 //! Each limit is met by a file just inside it and crossed by one just beyond, on a small stack and capped resources.
 
-use crate::small_game::{desk, exercise::GAME, pack};
-use crate::support::{Desk, Ran};
+use crate::small_game::{exercise::GAME, game_dir, pack};
+use crate::support::{CommandOutput, TestDir};
 
 /// The caps are far above what any case needs, and only stop one that runs away.
-fn capped(desk: &mut Desk, command: &str) -> Ran {
-    desk.run(&format!("ulimit -s 1024; ulimit -v 2000000; ulimit -t 120; rankfile {command}"))
+fn capped(dir: &mut TestDir, command: &str) -> CommandOutput {
+    dir.run(&format!("ulimit -s 1024; ulimit -v 2000000; ulimit -t 120; rankfile {command}"))
 }
 
-fn refuses(desk: &mut Desk, command: &str, words: &str) {
-    let ran = capped(desk, command);
-    let said = ran.err.replace('│', "").split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(ran.status == 1 && said.contains(words), "{command} gave {}: {said:.2000}", ran.status);
+fn refuses(dir: &mut TestDir, command: &str, words: &str) {
+    let output = capped(dir, command);
+    let said = output.stderr.replace('│', "").split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(output.status == 1 && said.contains(words), "{command} gave {}: {said:.2000}", output.status);
 }
 
-fn accepts(desk: &mut Desk, command: &str) -> String {
-    let ran = capped(desk, command);
-    assert_eq!(ran.status, 0, "{command}: {:.2000}", ran.err);
-    ran.out
+fn accepts(dir: &mut TestDir, command: &str) -> String {
+    let output = capped(dir, command);
+    assert_eq!(output.status, 0, "{command}: {:.2000}", output.stderr);
+    output.stdout
 }
 
 const RESOLVE: &str = "resolve three.toml --rules pack.rules";
 
-fn with(body: &str) -> Desk {
-    let mut desk = desk();
-    desk.unshown("pack.rules", pack("pack", body));
-    desk
+fn with(body: &str) -> TestDir {
+    let mut dir = game_dir();
+    dir.unrecorded_file("pack.rules", pack("pack", body));
+    dir
 }
 
 /// The pack of size `most` works, and the next is refused.
@@ -53,15 +53,15 @@ fn size_of_a_combat() {
             )
         };
         let text = each(units, unit) + &each(fighters, |n| format!("[[unit.fighter]]\nname = 'F{n}'\n"));
-        let mut desk = with("remove step nerve");
-        desk.unshown("three.toml", format!("{text}{}", "\n".repeat(bytes.saturating_sub(text.len()))));
-        desk
+        let mut dir = with("remove step nerve");
+        dir.unrecorded_file("three.toml", format!("{text}{}", "\n".repeat(bytes.saturating_sub(text.len()))));
+        dir
     };
     accepts(&mut combat(64, 192, 1 << 20), RESOLVE);
     refuses(&mut combat(65, 0, 0), RESOLVE, "limit of 64 units");
     refuses(&mut combat(2, 255, 0), RESOLVE, "256 fighters");
     refuses(&mut combat(2, 0, (1 << 20) + 1), RESOLVE, "limit of 1 MiB");
-    refuses(&mut desk(), "resolve - < /dev/zero", "limit of 1 MiB");
+    refuses(&mut game_dir(), "resolve - < /dev/zero", "limit of 1 MiB");
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn nesting_in_a_combat() {
     for text in
         [format!("{{\"a\": {}}}", nested("[", "", "]", 100_000)), toml, "a.".repeat(100_000) + "a = 1"]
     {
-        refuses(desk().unshown("deep", text), "resolve deep", "×");
+        refuses(game_dir().unrecorded_file("deep", text), "resolve deep", "×");
     }
 }
 
@@ -82,9 +82,9 @@ fn size_of_rule_files() {
     refuses(&mut with(&sum(200_000)), RESOLVE, "limit of 400000 words and signs");
     // Each of these counts as 131,072 words and signs.
     let parts = |count| {
-        let mut desk = with(&"include \"part.rules\"\n".repeat(count));
-        desk.unshown("part.rules", "#".repeat(2 << 20));
-        desk
+        let mut dir = with(&"include \"part.rules\"\n".repeat(count));
+        dir.unrecorded_file("part.rules", "#".repeat(2 << 20));
+        dir
     };
     accepts(&mut parts(3), RESOLVE);
     refuses(&mut parts(4), RESOLVE, "limit of 400000 words and signs");
@@ -94,21 +94,21 @@ fn size_of_rule_files() {
 fn number_and_depth_of_files() {
     // The pack, the game and `core` are files too.
     let many = |count: usize| {
-        let mut desk = with(&"include \"part.rules\"\n".repeat(count - 3));
-        desk.unshown("part.rules", "");
-        desk
+        let mut dir = with(&"include \"part.rules\"\n".repeat(count - 3));
+        dir.unrecorded_file("part.rules", "");
+        dir
     };
     accepts(&mut many(512), RESOLVE);
     refuses(&mut many(513), RESOLVE, "512 files");
     let deep = |depth| {
-        let mut desk = with("include \"2.rules\"");
+        let mut dir = with("include \"2.rules\"");
         for n in 2..=depth {
-            desk.unshown(
+            dir.unrecorded_file(
                 &format!("{n}.rules"),
                 if n < depth { format!("include \"{}.rules\"", n + 1) } else { String::new() },
             );
         }
-        desk
+        dir
     };
     accepts(&mut deep(32), RESOLVE);
     refuses(&mut deep(33), RESOLVE, "32 deep");
@@ -226,10 +226,10 @@ fn work_in_a_round() {
 #[test]
 fn only_the_person_running_can_raise_the_work() {
     let list = each(23, |n| format!("value v{} = v{n} + v{n}\n", n + 1));
-    let mut desk =
+    let mut dir =
         with(&format!("value v0 = [1]\n{list}value big = v21\nwarn w \"Long\" when any(big) and any(v22)"));
-    refuses(&mut desk, RESOLVE, "--effort");
-    accepts(&mut desk, &format!("{RESOLVE} --effort 10"));
+    refuses(&mut dir, RESOLVE, "--effort");
+    accepts(&mut dir, &format!("{RESOLVE} --effort 10"));
 }
 
 #[test]
@@ -249,24 +249,24 @@ fn work_in_all_the_examples_and_groups() {
     let groups = |count| {
         each(count, |n| format!("optional ruling r{n} {{ value v{n} = 1 + yes  example \"{n}\" {{}} }}\n"))
     };
-    assert!(!capped(&mut with(&groups(50)), "test pack.rules --format json").out.contains(words));
-    assert!(capped(&mut with(&groups(200)), "test pack.rules --format json").out.contains(words));
+    assert!(!capped(&mut with(&groups(50)), "test pack.rules --format json").stdout.contains(words));
+    assert!(capped(&mut with(&groups(200)), "test pack.rules --format json").stdout.contains(words));
 }
 
 #[test]
 fn a_fight_that_never_ends_is_left_undecided() {
-    let mut desk = with("remove step blows\nremove step nerve");
-    let odds = desk.json("rankfile odds three.toml --rules pack.rules --finish");
+    let mut dir = with("remove step blows\nremove step nerve");
+    let odds = dir.json("rankfile odds three.toml --rules pack.rules --finish");
     assert_eq!((odds["undecided"].as_f64(), odds["average_rounds"].as_f64()), (Some(1.0), Some(100.0)));
-    let fight = desk.json("rankfile fight three.toml --rules pack.rules --finish");
+    let fight = dir.json("rankfile fight three.toml --rules pack.rules --finish");
     assert_eq!((fight["rounds"].as_array().unwrap().len(), &fight["over"]), (100, &false.into()));
 }
 
 #[test]
 fn too_many_states_are_sampled() {
     let method = |amount| {
-        let mut desk = with(&format!("remove step blows\nremove step nerve\n{}", rolling(amount)));
-        accepts(&mut desk, "odds three.toml --rules pack.rules --format json")
+        let mut dir = with(&format!("remove step blows\nremove step nerve\n{}", rolling(amount)));
+        accepts(&mut dir, "odds three.toml --rules pack.rules --format json")
     };
     assert!(method("d100 * 1000 + d1000").contains("\"method\":\"exact\""));
     assert!(method("60d1000").contains("\"method\":\"sampled\",\"trials\":100000"));
@@ -276,8 +276,8 @@ fn too_many_states_are_sampled() {
 fn explanations_are_cut() {
     let explained = |width| {
         let list = each(width, |n| format!("{n}, "));
-        let mut desk = with(&format!("value f(n) = n\nbonus b = sum(f(n) for n in [{list}])"));
-        accepts(&mut desk, &format!("{RESOLVE} --explain")).contains("cut here, at the limit of 10000 lines")
+        let mut dir = with(&format!("value f(n) = n\nbonus b = sum(f(n) for n in [{list}])"));
+        accepts(&mut dir, &format!("{RESOLVE} --explain")).contains("cut here, at the limit of 10000 lines")
     };
     assert_eq!([explained(2_000), explained(10_000)], [false, true]);
 }
@@ -285,7 +285,7 @@ fn explanations_are_cut() {
 #[test]
 fn diagnostics_are_cut() {
     let report = |count| {
-        capped(&mut with(&each(count, |n| format!("value v{n} = missing\n"))), "check pack.rules").err
+        capped(&mut with(&each(count, |n| format!("value v{n} = missing\n"))), "check pack.rules").stderr
     };
     for (count, is_cut) in [(100, false), (101, true), (5_000, true)] {
         let report = report(count);
@@ -295,13 +295,14 @@ fn diagnostics_are_cut() {
         );
     }
     let huge =
-        capped(&mut with(&format!("value v = {0}missing{0}", " ".repeat(500_000))), "check pack.rules").err;
+        capped(&mut with(&format!("value v = {0}missing{0}", " ".repeat(500_000))), "check pack.rules")
+            .stderr;
     assert!(huge.contains("missing") && huge.len() < 2_000, "{}", huge.len());
 }
 
 #[test]
 fn a_refusal_names_its_limit_and_its_place() {
-    let mut desk = desk();
-    desk.file("pack.rules", &pack("pack", "value many = 2000d6")).run("rankfile check pack.rules");
-    insta::assert_snapshot!(desk.transcript());
+    let mut dir = game_dir();
+    dir.file("pack.rules", &pack("pack", "value many = 2000d6")).run("rankfile check pack.rules");
+    insta::assert_snapshot!(dir.transcript());
 }

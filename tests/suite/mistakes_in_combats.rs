@@ -1,15 +1,15 @@
 //! What is refused in a combat file, and what is accepted but said aloud.
 
-use crate::small_game::{desk, snapshots};
+use crate::small_game::{game_dir, snapshots};
 
 const TWO: &str = "[[unit]]\nname = \"Riders\"\nside = \"Blue\"\nmodels = 5\nnerve = 7\n\n\
                    [[unit]]\nname = \"Spears\"\nside = \"Red\"\nmodels = 10\nnerve = 7";
 
 fn refused(text: &str) -> String {
-    let mut desk = desk();
-    let ran = desk.file("combat.toml", text).run("rankfile resolve combat.toml --rules game.rules");
-    assert_eq!((ran.status, ran.out.as_str()), (1, ""));
-    desk.transcript()
+    let mut dir = game_dir();
+    let output = dir.file("combat.toml", text).run("rankfile resolve combat.toml --rules game.rules");
+    assert_eq!((output.status, output.stdout.as_str()), (1, ""));
+    dir.transcript()
 }
 
 snapshots! { |lines| refused(&format!("{TWO}{lines}"));
@@ -112,35 +112,39 @@ snapshots! { refused;
 
 #[test]
 fn json_below_a_comment_is_not_taken_for_toml() {
-    let ran = desk().file("combat.json", "// saved today\n{}").run("rankfile resolve combat.json");
-    assert!(ran.err.starts_with("rankfile::bad_json") && ran.err.contains("no comments"), "{}", ran.err);
+    let output = game_dir().file("combat.json", "// saved today\n{}").run("rankfile resolve combat.json");
+    assert!(
+        output.stderr.starts_with("rankfile::bad_json") && output.stderr.contains("no comments"),
+        "{}",
+        output.stderr
+    );
 }
 
 #[test]
 fn files_that_are_no_combat() {
-    let mut desk = desk();
-    desk.unshown("empty.toml", "")
-        .unshown("word.docx", b"PK\x03\x04\0\0")
-        .unshown("old.toml", b"title = \"Caf\xe9\"");
-    desk.file("word.rtf", "{\\rtf1 [[unit]]}").file("page.toml", "<!DOCTYPE html>");
-    desk.file("sheet.csv", "name,side,models")
+    let mut dir = game_dir();
+    dir.unrecorded_file("empty.toml", "")
+        .unrecorded_file("word.docx", b"PK\x03\x04\0\0")
+        .unrecorded_file("old.toml", b"title = \"Caf\xe9\"");
+    dir.file("word.rtf", "{\\rtf1 [[unit]]}").file("page.toml", "<!DOCTYPE html>");
+    dir.file("sheet.csv", "name,side,models")
         .file("post.toml", "```toml\n[[unit]]\n```")
         .file("list.json", "[{}]");
-    desk.run(
+    dir.run(
         "rankfile resolve empty.toml word.docx old.toml word.rtf page.toml sheet.csv post.toml list.json",
     );
-    desk.run("rankfile resolve game.rules examples missing.toml");
-    insta::assert_snapshot!(desk.transcript());
+    dir.run("rankfile resolve game.rules examples missing.toml");
+    insta::assert_snapshot!(dir.transcript());
 }
 
 #[test]
 fn said_aloud() {
-    let mut desk = desk();
-    desk.file("quiet.rules", "ruleset quiet\nextends \"game.rules\"\nremove tiebreak drum");
+    let mut dir = game_dir();
+    dir.file("quiet.rules", "ruleset quiet\nextends \"game.rules\"\nremove tiebreak drum");
     let more = "\ndrum = true\nslain = 1\nengages = { Riders = \"rear\" }\n\n[[unit]]\nname = \"Scout\"\nside = \"Red\"";
-    desk.file("combat.toml", &format!("{TWO}{more}"));
-    assert_eq!(desk.run("rankfile odds combat.toml --rules quiet.rules").status, 0);
-    insta::assert_snapshot!(desk.transcript());
+    dir.file("combat.toml", &format!("{TWO}{more}"));
+    assert_eq!(dir.run("rankfile odds combat.toml --rules quiet.rules").status, 0);
+    insta::assert_snapshot!(dir.transcript());
 }
 
 #[test]
@@ -149,7 +153,7 @@ fn the_default_rules_query_surplus_wounds_and_a_missing_width() {
       { name = "Orcs", side = "Green", models = 20 },
       { name = "Knights", side = "Empire", models = 2, width = 5, wounds_taken = 9 },
     ]"#;
-    let result = desk().file("combat.toml", units).json("rankfile resolve combat.toml");
+    let result = game_dir().file("combat.toml", units).json("rankfile resolve combat.toml");
     let warnings = result["warnings"].to_string();
     assert!(warnings.contains("warn surplus_wounds") && warnings.contains("warn single_rank"), "{warnings}");
     let lines = result["sides"][0]["lines"].as_array().unwrap();

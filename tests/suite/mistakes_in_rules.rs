@@ -1,16 +1,16 @@
 //! What `check` says of broken rules, and what a combat says of rules that go wrong on it.
 
-use crate::small_game::{desk, pack, snapshots};
+use crate::small_game::{game_dir, pack, snapshots};
 
 fn under(command: &str, body: &str) -> String {
-    let mut desk = desk();
-    let ran = desk.file("pack.rules", &pack("pack", body)).run(command);
+    let mut dir = game_dir();
+    let output = dir.file("pack.rules", &pack("pack", body)).run(command);
     assert!(
-        ran.err.starts_with("rankfile::") && ran.status == i32::from(ran.err.contains('×')),
+        output.stderr.starts_with("rankfile::") && output.status == i32::from(output.stderr.contains('×')),
         "{}",
-        ran.err
+        output.stderr
     );
-    desk.transcript()
+    dir.transcript()
 }
 
 snapshots! { |body| under("rankfile check pack.rules", body);
@@ -238,14 +238,14 @@ example "Stale" {
 
 #[test]
 fn whole_files() {
-    let mut desk = desk();
-    desk.unshown("empty.rules", "# Nothing yet.\n").run("rankfile check empty.rules");
-    desk.unshown("word.rules", b"PK\x03\x04\0\0").run("rankfile check word.rules");
-    desk.run("mkdir folder.rules; rankfile check folder.rules missing.rules three.toml");
-    desk.file("a.rules", "ruleset a\nextends \"b.rules\"").file("b.rules", "ruleset b\nextends \"a.rules\"");
-    desk.run("rankfile check a.rules");
-    desk.file("c.rules", "ruleset whfb6\ninclude \"game.rules\"").run("rankfile check c.rules");
-    desk.run("rankfile check whfb6_fqa; rankfile show game.rules nonsense");
-    desk.run("rankfile new game; rankfile new 6th; rankfile new nowhere/club");
-    insta::assert_snapshot!(desk.transcript());
+    let mut dir = game_dir();
+    dir.unrecorded_file("empty.rules", "# Nothing yet.\n").run("rankfile check empty.rules");
+    dir.unrecorded_file("word.rules", b"PK\x03\x04\0\0").run("rankfile check word.rules");
+    dir.run("mkdir folder.rules; rankfile check folder.rules missing.rules three.toml");
+    dir.file("a.rules", "ruleset a\nextends \"b.rules\"").file("b.rules", "ruleset b\nextends \"a.rules\"");
+    dir.run("rankfile check a.rules");
+    dir.file("c.rules", "ruleset whfb6\ninclude \"game.rules\"").run("rankfile check c.rules");
+    dir.run("rankfile check whfb6_fqa; rankfile show game.rules nonsense");
+    dir.run("rankfile new game; rankfile new 6th; rankfile new nowhere/club");
+    insta::assert_snapshot!(dir.transcript());
 }

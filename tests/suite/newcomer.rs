@@ -1,14 +1,14 @@
 //! The twenty likeliest mistakes in a first house rule and a first combat file. Each message must lead to the fix.
 
-use crate::small_game::{desk, exercise::COMBAT, pack};
+use crate::small_game::{exercise::COMBAT, game_dir, pack};
 
 /// Makes one slip in a sound file, which must then get exactly one diagnostic.
 fn slip(file: &str, sound: &str, command: &str, (right, wrong): (&str, &str)) -> String {
     assert!(sound.contains(right), "{right}");
-    let mut desk = desk();
-    let ran = desk.file(file, &sound.replacen(right, wrong, 1)).run(command);
-    assert_eq!(ran.err.matches("rankfile::").count(), 1, "{}", ran.err);
-    desk.transcript()
+    let mut dir = game_dir();
+    let output = dir.file(file, &sound.replacen(right, wrong, 1)).run(command);
+    assert_eq!(output.stderr.matches("rankfile::").count(), 1, "{}", output.stderr);
+    dir.transcript()
 }
 
 const RULE: &str = r#"
@@ -32,10 +32,10 @@ fn in_a_combat(change: (&str, &str)) -> String {
 
 #[test]
 fn the_files_are_sound_without_a_slip() {
-    let mut desk = desk();
-    desk.file("club.rules", &pack("club", RULE));
-    let ran = desk.run("rankfile check club.rules && rankfile resolve three.toml --rules club.rules");
-    assert_eq!((ran.status, ran.err.as_str()), (0, ""));
+    let mut dir = game_dir();
+    dir.file("club.rules", &pack("club", RULE));
+    let output = dir.run("rankfile check club.rules && rankfile resolve three.toml --rules club.rules");
+    assert_eq!((output.status, output.stderr.as_str()), (0, ""));
 }
 
 crate::small_game::snapshots! { in_a_rule;

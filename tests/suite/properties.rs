@@ -8,7 +8,7 @@ use rankfile::results::{Method, Odds};
 use rankfile::{Combat, CombatFile, Options, Rounds, Rules, Selection, Source};
 use serde_json::{Value, json};
 
-use crate::support::{ROOT, seeded};
+use crate::support::{ROOT, seeded_config};
 
 static EDITIONS: LazyLock<Vec<Rules>> = LazyLock::new(|| {
     let names = ["whfb4", "whfb4_faq", "whfb6", "whfb6_faq", "whfb7", "whfb8", "old_world"];
@@ -104,7 +104,7 @@ fn assert_alike(first: &[(String, f64)], second: &[(String, f64)]) {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded_config(24))]
 
     #[test]
     fn swapping_the_sides_mirrors_the_result(units in units(2..=5, 30)) {
@@ -152,7 +152,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(5))]
+    #![proptest_config(seeded_config(5))]
 
     #[test]
     fn exact_odds_sum_to_one_and_mirror(units in units(2..=3, 8)) {

@@ -3,21 +3,22 @@
 use insta::assert_snapshot;
 use serde_json::Value;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 pub const PAIR: &str = r#"
 rules = "game.rules"
 unit = [{ name = "Ants", side = "Blue" }, { name = "Bees", side = "Red" }]
 "#;
 
-pub fn game(rules: &str) -> Desk {
-    let mut desk = Desk::new();
-    desk.file("game.rules", &format!("ruleset game\n{rules}")).file("pair.toml", PAIR);
-    desk
+/// A folder with these rules in `game.rules`, and the combat `PAIR` in `pair.toml`.
+pub fn pair_dir(rules: &str) -> TestDir {
+    let mut dir = TestDir::new();
+    dir.file("game.rules", &format!("ruleset game\n{rules}")).file("pair.toml", PAIR);
+    dir
 }
 
 #[track_caller]
-pub fn near(found: &Value, wanted: f64) {
+pub fn assert_near(found: &Value, wanted: f64) {
     assert!((found.as_f64().unwrap_or(0.0) - wanted).abs() < 1e-11, "{found} is not {wanted}");
 }
 
@@ -30,7 +31,7 @@ fn chance_of(odds: &Value, value: impl Into<Value>) -> Value {
 
 #[test]
 fn dice_have_their_textbook_odds() {
-    let desk = &mut game(
+    let dir = &mut pair_dir(
         "value best_of_two = max(d6, d6)\nvalue twice(n) = n + n\nvalue kept { let die = d6  gives die - die }",
     );
     for (ask, value, chance) in [
@@ -50,30 +51,30 @@ fn dice_have_their_textbook_odds() {
         ("sum(roll(0 - 1, d6))", 0, 1.0),
         ("(0 - d6) / 4", -1, 4.0 / 6.0),
     ] {
-        near(&chance_of(&desk.json(&format!("rankfile odds pair.toml --ask '{ask}'")), value), chance);
+        assert_near(&chance_of(&dir.json(&format!("rankfile odds pair.toml --ask '{ask}'")), value), chance);
     }
 }
 
 #[test]
 fn a_roll_of_a_shared_die_is_not_mistaken_for_a_roll_that_always_fails() {
-    let mut desk = game("");
+    let mut dir = pair_dir("");
     for rolls in ["sum(roll(n, x)) + count(roll(n, d6 >= 7))", "count(roll(n, d6 >= 7)) + sum(roll(n, x))"] {
-        desk.file(
+        dir.file(
             "game.rules",
             &format!("ruleset game\nvalue total {{ let n = d3  let x = d3  gives {rolls} }}"),
         );
-        let odds = desk.json("rankfile odds pair.toml --ask total");
-        near(&odds["answers"][0]["average"], 4.0);
-        near(&chance_of(&odds, 9), 1.0 / 9.0);
+        let odds = dir.json("rankfile odds pair.toml --ask total");
+        assert_near(&odds["answers"][0]["average"], 4.0);
+        assert_near(&chance_of(&odds, 9), 1.0 / 9.0);
     }
 }
 
 #[test]
 fn a_let_rolls_once_even_if_it_is_first_read_by_an_argument_inside_a_roll() {
-    let mut desk = game("value same(n) = n\nvalue total { let x = d2  gives sum(roll(2, same(x))) }");
-    let odds = desk.json("rankfile odds pair.toml --ask total");
-    near(&chance_of(&odds, 4), 0.5);
-    near(&chance_of(&odds, 3), 0.0);
+    let mut dir = pair_dir("value same(n) = n\nvalue total { let x = d2  gives sum(roll(2, same(x))) }");
+    let odds = dir.json("rankfile odds pair.toml --ask total");
+    assert_near(&chance_of(&odds, 4), 0.5);
+    assert_near(&chance_of(&odds, 3), 0.0);
 }
 
 /// Each unit hits on a 5 or 6 while it lives.
@@ -102,52 +103,52 @@ sequence { strike, score, count }
 
 #[test]
 fn a_wave_acts_at_once_and_a_later_wave_sees_it() {
-    let mut desk = game(DUEL);
-    let level = desk.json("rankfile odds pair.toml");
-    near(&level["wins"]["Blue"], 2.0 / 9.0);
-    near(&level["draw"], 5.0 / 9.0);
-    near(&level["chances"]["Ants"]["slain"], 1.0 / 3.0);
-    desk.file("pair.toml", &PAIR.replace("\"Blue\"", "\"Blue\", speed = 1"));
-    let quicker = desk.json("rankfile odds pair.toml");
-    near(&quicker["wins"]["Blue"], 1.0 / 3.0);
-    near(&quicker["chances"]["Ants"]["slain"], 2.0 / 9.0);
-    near(&quicker["undecided"], 4.0 / 9.0);
+    let mut dir = pair_dir(DUEL);
+    let level = dir.json("rankfile odds pair.toml");
+    assert_near(&level["wins"]["Blue"], 2.0 / 9.0);
+    assert_near(&level["draw"], 5.0 / 9.0);
+    assert_near(&level["chances"]["Ants"]["slain"], 1.0 / 3.0);
+    dir.file("pair.toml", &PAIR.replace("\"Blue\"", "\"Blue\", speed = 1"));
+    let quicker = dir.json("rankfile odds pair.toml");
+    assert_near(&quicker["wins"]["Blue"], 1.0 / 3.0);
+    assert_near(&quicker["chances"]["Ants"]["slain"], 2.0 / 9.0);
+    assert_near(&quicker["undecided"], 4.0 / 9.0);
 }
 
 #[test]
 fn waves_may_be_ordered_by_dice() {
     // Each is quicker 15 times in 36, and they are level 6 times.
-    let odds = game(&DUEL.replace("by unit.speed", "by d6")).json("rankfile odds pair.toml");
-    near(&odds["chances"]["Ants"]["slain"], 15.0 / 36.0 * 2.0 / 9.0 + 21.0 / 36.0 / 3.0);
+    let odds = pair_dir(&DUEL.replace("by unit.speed", "by d6")).json("rankfile odds pair.toml");
+    assert_near(&odds["chances"]["Ants"]["slain"], 15.0 / 36.0 * 2.0 / 9.0 + 21.0 / 36.0 / 3.0);
 }
 
 #[test]
 fn rounds_add_up_as_a_geometric_series() {
-    let mut desk = game(DUEL);
-    desk.file("pair.toml", &PAIR.replace("\"Blue\"", "\"Blue\", speed = 1"));
-    let two = desk.json("rankfile odds pair.toml --rounds 2");
-    near(&two["chances"]["Bees"]["slain"], 1.0 / 3.0 + 4.0 / 9.0 / 3.0);
-    near(&two["undecided"], 16.0 / 81.0);
-    let all = desk.json("rankfile odds pair.toml --finish --ask Bees.slain");
-    near(&all["chances"]["Bees"]["slain"], 3.0 / 5.0);
-    near(&chance_of(&all, true), 3.0 / 5.0);
-    near(&all["average_rounds"], 9.0 / 5.0);
-    near(&all["undecided"], 0.0);
+    let mut dir = pair_dir(DUEL);
+    dir.file("pair.toml", &PAIR.replace("\"Blue\"", "\"Blue\", speed = 1"));
+    let two = dir.json("rankfile odds pair.toml --rounds 2");
+    assert_near(&two["chances"]["Bees"]["slain"], 1.0 / 3.0 + 4.0 / 9.0 / 3.0);
+    assert_near(&two["undecided"], 16.0 / 81.0);
+    let all = dir.json("rankfile odds pair.toml --finish --ask Bees.slain");
+    assert_near(&all["chances"]["Bees"]["slain"], 3.0 / 5.0);
+    assert_near(&chance_of(&all, true), 3.0 / 5.0);
+    assert_near(&all["average_rounds"], 9.0 / 5.0);
+    assert_near(&all["undecided"], 0.0);
 }
 
 #[test]
 fn a_flag_counts_once_however_many_rounds_it_holds_in() {
-    let mut desk = game(DUEL);
-    desk.file("pair.toml", &PAIR.replace("\" }", "\", lives = 9 }"));
-    let odds = desk.json("rankfile odds pair.toml --rounds 3");
-    near(&odds["chances"]["Ants"]["grazed"], 1.0 - 8.0 / 27.0);
-    near(&odds["averages"]["Ants"]["hits"], 1.0);
+    let mut dir = pair_dir(DUEL);
+    dir.file("pair.toml", &PAIR.replace("\" }", "\", lives = 9 }"));
+    let odds = dir.json("rankfile odds pair.toml --rounds 3");
+    assert_near(&odds["chances"]["Ants"]["grazed"], 1.0 - 8.0 / 27.0);
+    assert_near(&odds["averages"]["Ants"]["hits"], 1.0);
 }
 
 #[test]
 fn a_unit_that_loses_its_last_enemy_stands_by() {
     // One round always kills the Bees. Then the Ants have nobody to hit, and the others fight on.
-    let mut desk = game(
+    let mut dir = pair_dir(
         &DUEL
             .replace("d6 >= 5", "yes")
             .replace("foe in enemy.units", "foe in enemy.units where unit.engages(foe) is not none"),
@@ -160,71 +161,72 @@ unit = [
   { name = "Crabs", side = "Blue", lives = 9, engages = ["Bees", "Dogs"] },
   { name = "Dogs", side = "Red", lives = 3 },
 ]"#;
-    let odds = desk
+    let odds = dir
         .file("four.toml", combat)
         .json("rankfile odds four.toml --finish --ask 'Ants in Blue.bystanders'");
-    near(&chance_of(&odds, true), 1.0);
+    assert_near(&chance_of(&odds, true), 1.0);
     assert_eq!(
         odds["averages"],
         serde_json::json!({ "Ants": { "hits": 1.0 }, "Bees": { "hits": 1.0 }, "Crabs": { "hits": 4.0 }, "Dogs": { "hits": 3.0 } })
     );
-    let fight = desk.json("rankfile fight four.toml --finish");
+    let fight = dir.json("rankfile fight four.toml --finish");
     assert_eq!((fight["rounds"].as_array().unwrap().len(), &fight["over"]), (3, &Value::Bool(true)));
 }
 
 #[test]
 fn a_unit_that_has_left_is_not_the_best_beside_a_penalty() {
-    let mut desk = game(
+    let mut dir = pair_dir(
         "fact unit.shame: number = 0\noutcome unit.fled: flag = no\namend value unit.in_combat { unless unit.fled }\n\
          bonus shame for best unit = -unit.shame",
     );
-    desk.file("pair.toml", &PAIR.replace("\"Blue\" }", "\"Blue\", shame = 2, engages = 'Bees' }, { name = 'Crabs', side = 'Blue', fled = true, engages = 'Bees' }"));
-    assert_eq!(desk.json("rankfile resolve pair.toml")["sides"][0]["score"], -2);
+    dir.file("pair.toml", &PAIR.replace("\"Blue\" }", "\"Blue\", shame = 2, engages = 'Bees' }, { name = 'Crabs', side = 'Blue', fled = true, engages = 'Bees' }"));
+    assert_eq!(dir.json("rankfile resolve pair.toml")["sides"][0]["score"], -2);
 }
 
 #[test]
 fn next_may_change_who_engages_whom() {
-    let odds = game(&format!("{DUEL}\nnext unit.engages = none")).json("rankfile odds pair.toml --finish");
-    near(&odds["average_rounds"], 1.0);
-    near(&odds["undecided"], 0.0);
+    let odds =
+        pair_dir(&format!("{DUEL}\nnext unit.engages = none")).json("rankfile odds pair.toml --finish");
+    assert_near(&odds["average_rounds"], 1.0);
+    assert_near(&odds["undecided"], 0.0);
 }
 
 #[test]
 fn a_fight_that_never_ends_stops_at_a_hundred_rounds() {
-    let mut desk = game("fact unit.age: number = 0\nnext unit.age = unit.age + 1");
-    let odds = desk.json("rankfile odds pair.toml --finish --ask Ants.age");
-    near(&odds["undecided"], 1.0);
-    near(&chance_of(&odds, 99), 1.0);
-    assert_eq!(desk.json("rankfile fight pair.toml --finish")["rounds"].as_array().unwrap().len(), 100);
+    let mut dir = pair_dir("fact unit.age: number = 0\nnext unit.age = unit.age + 1");
+    let odds = dir.json("rankfile odds pair.toml --finish --ask Ants.age");
+    assert_near(&odds["undecided"], 1.0);
+    assert_near(&chance_of(&odds, 99), 1.0);
+    assert_eq!(dir.json("rankfile fight pair.toml --finish")["rounds"].as_array().unwrap().len(), 100);
 }
 
 #[test]
 fn a_small_game_as_a_fight_and_as_odds() {
-    let mut desk = game(DUEL);
-    desk.run("rankfile fight pair.toml --seed 4 --finish");
-    desk.run("rankfile odds pair.toml --rounds 2 --ask 'Ants.hits + Bees.hits' --ask 'one_of(combat.units)'");
-    desk.file("hardy.rules", "ruleset hardy\nextends \"game.rules\"\namend fact unit.lives = 2");
-    desk.run("rankfile odds pair.toml --finish --compare hardy.rules");
-    desk.run("rankfile odds pair.toml --format json");
-    assert_snapshot!(desk.transcript());
+    let mut dir = pair_dir(DUEL);
+    dir.run("rankfile fight pair.toml --seed 4 --finish");
+    dir.run("rankfile odds pair.toml --rounds 2 --ask 'Ants.hits + Bees.hits' --ask 'one_of(combat.units)'");
+    dir.file("hardy.rules", "ruleset hardy\nextends \"game.rules\"\namend fact unit.lives = 2");
+    dir.run("rankfile odds pair.toml --finish --compare hardy.rules");
+    dir.run("rankfile odds pair.toml --format json");
+    assert_snapshot!(dir.transcript());
 }
 
 #[test]
 fn what_goes_wrong_on_any_roll_is_an_error() {
-    let mut desk = game(
+    let mut dir = pair_dir(
         "outcome combat.pick: number = 0\nstep pick for each unit { at the table  set combat.pick to d2 }\nsequence { pick, score }",
     );
-    assert_eq!(desk.run("rankfile odds pair.toml").status, 1);
+    assert_eq!(dir.run("rankfile odds pair.toml").status, 1);
     let rules = "ruleset game\nfact unit.a: number\nfact unit.b: number\noutcome unit.n: number = 0\n\
         step roll_up for each unit { at the table  add unit.a / (d6 - 6) + unit.b to unit.n }\nsequence { roll_up, score }";
-    assert_eq!(desk.file("game.rules", rules).run("rankfile fight pair.toml --seed 1").status, 1);
+    assert_eq!(dir.file("game.rules", rules).run("rankfile fight pair.toml --seed 1").status, 1);
     assert_eq!(
-        desk.file("pair.toml", &PAIR.replace("\" }", "\", a = 1, b = 1 }"))
+        dir.file("pair.toml", &PAIR.replace("\" }", "\", a = 1, b = 1 }"))
             .run("rankfile odds pair.toml")
             .status,
         1
     );
-    assert_snapshot!(desk.transcript());
+    assert_snapshot!(dir.transcript());
 }
 
 #[test]
@@ -232,24 +234,21 @@ fn a_combat_too_large_for_exact_odds_is_sampled_the_same_on_any_number_of_cores(
     // Keeping the best of four large dice has too many states. The winner is still an even chance.
     let rules = "outcome unit.best: number = 0\nbonus best = sum(u.best for u in side.units)\n\
         step throw for each unit { at the table  set unit.best to max(roll(4, d1000)) }\nsequence { throw, score }";
-    let mut desk = game(rules);
-    let odds = desk.json("rankfile odds pair.toml");
+    let mut dir = pair_dir(rules);
+    let odds = dir.json("rankfile odds pair.toml");
     assert_eq!((&odds["method"], &odds["trials"]), (&"sampled".into(), &100_000.into()));
     let even = (1.0 - odds["draw"].as_f64().unwrap()) / 2.0;
     assert!((odds["wins"]["Blue"].as_f64().unwrap() - even).abs() < 2.0 * odds["error"].as_f64().unwrap());
-    assert_eq!(
-        desk.json("$(command -v taskset > /dev/null && echo taskset 1) rankfile odds pair.toml"),
-        odds
-    );
+    assert_eq!(dir.json("$(command -v taskset > /dev/null && echo taskset 1) rankfile odds pair.toml"), odds);
 }
 
 #[test]
 fn the_same_seed_tells_the_same_story() {
-    let mut desk = Desk::new();
-    let story = desk.run("rankfile fight examples/figure-3-full.toml --seed 3 --rounds 2").out;
-    assert_snapshot!(desk.transcript());
-    assert_eq!(desk.run("rankfile fight examples/figure-3-full.toml --seed 3 --rounds 2").out, story);
-    assert_ne!(desk.run("rankfile fight examples/figure-3-full.toml --seed 4 --rounds 2").out, story);
+    let mut dir = TestDir::new();
+    let story = dir.run("rankfile fight examples/figure-3-full.toml --seed 3 --rounds 2").stdout;
+    assert_snapshot!(dir.transcript());
+    assert_eq!(dir.run("rankfile fight examples/figure-3-full.toml --seed 3 --rounds 2").stdout, story);
+    assert_ne!(dir.run("rankfile fight examples/figure-3-full.toml --seed 4 --rounds 2").stdout, story);
 }
 
 /// Who attacks whom with how many attacks, in order.
@@ -268,7 +267,8 @@ fn blows(fight: &Value) -> Vec<String> {
 #[test]
 fn the_figures_are_fought_in_the_order_that_the_book_gives() {
     let order = |figure: u32, seed: u32| {
-        let fight = Desk::new().json(&format!("rankfile fight examples/figure-{figure}.toml --seed {seed}"));
+        let fight =
+            TestDir::new().json(&format!("rankfile fight examples/figure-{figure}.toml --seed {seed}"));
         let mut names: Vec<String> =
             blows(&fight).iter().map(|text| text.split([':', ' ']).next().unwrap().to_owned()).collect();
         names.retain(|name| ["Knights", "Orcs", "Goblins", "Spearmen"].contains(&name.as_str()));
@@ -283,10 +283,10 @@ fn the_figures_are_fought_in_the_order_that_the_book_gives() {
 
 #[test]
 fn two_blocks_have_the_odds_that_icepool_finds_with_fractions() {
-    let mut desk = Desk::new();
-    let odds = desk.json("rankfile odds examples/blocks.toml --finish");
-    near(&odds["draw"], 0.227_460_451_223);
-    near(&odds["chances"]["Halberdiers"]["broken"], 0.894_656_919_333);
-    near(&odds["chances"]["Orcs"]["broken"], 0.105_343_080_572);
-    assert_eq!(desk.json("rankfile odds examples/figure-3-full.toml")["method"], "exact");
+    let mut dir = TestDir::new();
+    let odds = dir.json("rankfile odds examples/blocks.toml --finish");
+    assert_near(&odds["draw"], 0.227_460_451_223);
+    assert_near(&odds["chances"]["Halberdiers"]["broken"], 0.894_656_919_333);
+    assert_near(&odds["chances"]["Orcs"]["broken"], 0.105_343_080_572);
+    assert_eq!(dir.json("rankfile odds examples/figure-3-full.toml")["method"], "exact");
 }

@@ -3,8 +3,8 @@
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
-use crate::round::game;
-use crate::support::Desk;
+use crate::round::pair_dir;
+use crate::support::TestDir;
 
 fn figure(value: &Value) -> f64 {
     value.as_f64().unwrap()
@@ -29,8 +29,8 @@ fn chain(units: usize) -> String {
 #[ignore = "slow without optimisation"]
 fn long_lines_of_units_are_fought_to_the_finish() {
     for (units, rules, error) in [(5, "old_world", 0.015), (6, "whfb4_faq", 0.015), (16, "whfb8", 0.15)] {
-        let odds = Desk::new()
-            .unshown("line.json", chain(units))
+        let odds = TestDir::new()
+            .unrecorded_file("line.json", chain(units))
             .json(&format!("rankfile odds line.json --finish -r {rules}"));
         assert!(figure(&odds["error"]) < error, "{rules}: {}", odds["error"]);
         let ended =
@@ -56,12 +56,12 @@ fn rules_that_are_too_costly_with_their_facts_open_are_planned_for_each_state() 
         sequence { mope }
         next unit.mood = if unit.cheered then 1 else 3
         amend value unit.in_combat { unless unit.fled }";
-    let odds = game(rules).json("rankfile odds pair.toml --finish");
+    let odds = pair_dir(rules).json("rankfile odds pair.toml --finish");
     // Both stay through the first round 9 times in 16, and through each later one once in 4.
     assert!((figure(&odds["average_rounds"]) - (1.0 + 9.0 / 16.0 * 4.0 / 3.0)).abs() < 0.02, "{odds}");
     // If the second round really is too costly, the first is still answered for.
     let odds =
-        game(&rules.replace("then 1 else 3", "then 1 else 2")).json("rankfile odds pair.toml --finish");
+        pair_dir(&rules.replace("then 1 else 3", "then 1 else 2")).json("rankfile odds pair.toml --finish");
     assert_eq!(odds["warnings"][0]["code"], "cut_short");
     assert!((figure(&odds["undecided"]) - 9.0 / 16.0).abs() < 0.01, "{odds}");
 }
@@ -69,13 +69,13 @@ fn rules_that_are_too_costly_with_their_facts_open_are_planned_for_each_state() 
 #[test]
 #[ignore = "slow without optimisation"]
 fn a_fight_whose_every_round_is_near_the_limit_is_cut_short_and_says_so() {
-    let mut desk = game(
+    let mut dir = pair_dir(
         "outcome unit.total: number = 0
 step throw for each unit { set unit.total to sum(roll(40, max(roll(10000, d1000)))) }
 bonus total for each unit = unit.total
 amend step throw { at the table }
 sequence { throw, score }",
     );
-    desk.run("rankfile odds pair.toml --finish | grep -v '^ \\|^$'");
-    assert_snapshot!(desk.transcript());
+    dir.run("rankfile odds pair.toml --finish | grep -v '^ \\|^$'");
+    assert_snapshot!(dir.transcript());
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::small_game::{desk, exercise::COMBAT};
-use crate::support::{Desk, ROOT};
+use crate::small_game::{exercise::COMBAT, game_dir};
+use crate::support::{ROOT, TestDir};
 
 fn validator(schema: Value) -> impl Fn(&Value) -> Result<(), String> {
     let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
@@ -19,7 +19,7 @@ fn validator(schema: Value) -> impl Fn(&Value) -> Result<(), String> {
 #[test]
 fn the_published_files_are_up_to_date() {
     for name in ["combat", "resolve", "fight", "odds"] {
-        let printed = Desk::new().run(&format!("rankfile schema {name}")).out;
+        let printed = TestDir::new().run(&format!("rankfile schema {name}")).stdout;
         let path = Path::new(ROOT).join(format!("schemas/{name}.json"));
         if std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
             fs::write(&path, &printed).unwrap();
@@ -33,16 +33,16 @@ fn the_published_files_are_up_to_date() {
 
 #[test]
 fn results_fit_their_schemas() {
-    let mut desk = desk();
-    desk.unshown("lacking.toml", COMBAT.replace("nerve = 7", ""));
+    let mut dir = game_dir();
+    dir.unrecorded_file("lacking.toml", COMBAT.replace("nerve = 7", ""));
     for arguments in [
         "resolve examples/figure-3.toml --rules whfb6_faq --explain",
         "resolve lacking.toml --rules game.rules",
         "fight three.toml --rules game.rules --seed 1 --finish --explain",
         "odds three.toml --rules game.rules --finish --ask Spears.size --ask Spears.broken --ask Spears.side",
     ] {
-        let fits = validator(desk.json(&format!("rankfile schema {}", arguments.split(' ').next().unwrap())));
-        let mut result = desk.json(&format!("rankfile {arguments}"));
+        let fits = validator(dir.json(&format!("rankfile schema {}", arguments.split(' ').next().unwrap())));
+        let mut result = dir.json(&format!("rankfile {arguments}"));
         assert_eq!(fits(&result), Ok(()), "{arguments}");
         result["rules"]["name"] = json!(6);
         assert!(fits(&result).is_err());
@@ -51,7 +51,7 @@ fn results_fit_their_schemas() {
 
 #[test]
 fn the_example_combats_fit_the_default_schema() {
-    let fits = validator(Desk::new().json("rankfile schema combat"));
+    let fits = validator(TestDir::new().json("rankfile schema combat"));
     let paths = fs::read_dir(Path::new(ROOT).join("examples")).unwrap().map(|entry| entry.unwrap().path());
     let combats: Vec<_> = paths.filter(|path| path.extension().is_some_and(|it| it == "toml")).collect();
     assert!(combats.len() >= 5);
@@ -63,8 +63,8 @@ fn the_example_combats_fit_the_default_schema() {
 
 #[test]
 fn the_schema_of_a_ruleset_agrees_with_its_reader() {
-    let mut desk = desk();
-    let fits = validator(desk.json("rankfile schema combat --rules game.rules --with fury"));
+    let mut dir = game_dir();
+    let fits = validator(dir.json("rankfile schema combat --rules game.rules --with fury"));
     let sound: Value = toml::from_str(&COMBAT.replace("heavy horse", "heavy_horse")).unwrap();
     for (key, value, is_sound) in [
         ("furious", json!(true), true),
@@ -81,9 +81,14 @@ fn the_schema_of_a_ruleset_agrees_with_its_reader() {
     ] {
         let mut combat = sound.clone();
         combat["unit"][1][key] = value;
-        let ran = desk
-            .unshown("combat.json", combat.to_string())
+        let output = dir
+            .unrecorded_file("combat.json", combat.to_string())
             .run("rankfile resolve combat.json -r game.rules --with fury");
-        assert_eq!((fits(&combat).is_ok(), ran.status == 0), (is_sound, is_sound), "{key}: {}", ran.err);
+        assert_eq!(
+            (fits(&combat).is_ok(), output.status == 0),
+            (is_sound, is_sound),
+            "{key}: {}",
+            output.stderr
+        );
     }
 }

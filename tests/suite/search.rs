@@ -5,19 +5,19 @@ use std::fs;
 use serde_json::Value;
 
 use crate::diff::GAME;
-use crate::support::{Desk, ROOT, shipped};
+use crate::support::{ROOT, TestDir, shipped_rulesets};
 
-/// A desk with a pack over a game, neither of which has an example.
-fn desk(pack: &str) -> Desk {
-    let mut desk = Desk::new();
-    desk.unshown("game.rules", GAME)
+/// A folder with a pack over a game, neither of which has an example.
+fn test_dir(pack: &str) -> TestDir {
+    let mut dir = TestDir::new();
+    dir.unrecorded_file("game.rules", GAME)
         .file("pack.rules", &format!("ruleset pack\nextends \"game.rules\"\n{pack}"));
-    desk
+    dir
 }
 
 /// Saves what the search finds, and runs the commands that it gives, which must show a difference.
-fn find(desk: &mut Desk, pair: &str) -> Value {
-    let found = desk.json(&format!("rankfile diff {pair} --save found.toml"))["search"]["found"].take();
+fn find(dir: &mut TestDir, pair: &str) -> Value {
+    let found = dir.json(&format!("rankfile diff {pair} --save found.toml"))["search"]["found"].take();
     let commands: Vec<&str> = found["commands"]
         .as_array()
         .unwrap_or_else(|| panic!("{pair}"))
@@ -26,10 +26,10 @@ fn find(desk: &mut Desk, pair: &str) -> Value {
         .collect();
     let results: Vec<Value> = match commands[..] {
         [diff] => {
-            let combat = &desk.json(&format!("{diff} --tries 0"))["combats"][0];
+            let combat = &dir.json(&format!("{diff} --tries 0"))["combats"][0];
             vec![combat["old"]["result"].clone(), combat["new"]["result"].clone()]
         }
-        _ => commands.iter().map(|command| desk.json(command)).collect(),
+        _ => commands.iter().map(|command| dir.json(command)).collect(),
     };
     let gist = |result: &Value| {
         let scores = [0, 1].map(|side| result["sides"][side]["score"].clone());
@@ -39,8 +39,8 @@ fn find(desk: &mut Desk, pair: &str) -> Value {
         )
     };
     assert_ne!(gist(&results[0]), gist(&results[1]), "{pair}");
-    assert_eq!(fs::read_to_string(desk.path().join("found.toml")).unwrap(), found["toml"]);
-    fs::remove_file(desk.path().join("found.toml")).unwrap();
+    assert_eq!(fs::read_to_string(dir.path().join("found.toml")).unwrap(), found["toml"]);
+    fs::remove_file(dir.path().join("found.toml")).unwrap();
     found
 }
 
@@ -56,7 +56,7 @@ fn it_finds_the_smallest_combat_with_no_example_to_start_from() {
         "fact fighter.royal: flag own = no\nbonus court for each unit { gives count(f in unit.fighters where f.royal) / 2 }",
     ];
     let shown = packs.map(|pack| {
-        let found = find(&mut desk(pack), "game.rules pack.rules");
+        let found = find(&mut test_dir(pack), "game.rules pack.rules");
         format!(
             "{pack}\n\n{}\n$ {}\n",
             found["toml"].as_str().unwrap(),
@@ -68,53 +68,54 @@ fn it_finds_the_smallest_combat_with_no_example_to_start_from() {
 
 #[test]
 fn a_rule_that_only_forbids_is_shown_by_a_combat_that_it_refuses() {
-    let mut desk = desk("forbid plague \"{unit} are too many\" for each unit when unit.swarm > 40");
-    let found = desk.json("rankfile diff game.rules pack.rules")["search"]["found"].take();
+    let mut dir = test_dir("forbid plague \"{unit} are too many\" for each unit when unit.swarm > 40");
+    let found = dir.json("rankfile diff game.rules pack.rules")["search"]["found"].take();
     assert!(found["toml"].as_str().unwrap().contains("swarm = 41\n"), "{found}");
     assert_eq!(found["new"]["errors"][0]["code"], "forbidden");
 }
 
 #[test]
 fn it_says_how_many_it_tried_and_never_that_the_rules_are_the_same() {
-    let mut desk = desk("amend value unit.weight { never: plus 1 when unit.swarm > 100 }");
-    desk.run("rankfile diff game.rules pack.rules --tries 100 --seed 7 --save found.toml");
-    desk.run("rankfile diff game.rules game.rules");
-    assert!(!desk.path().join("found.toml").exists());
-    insta::assert_snapshot!(desk.transcript());
+    let mut dir = test_dir("amend value unit.weight { never: plus 1 when unit.swarm > 100 }");
+    dir.run("rankfile diff game.rules pack.rules --tries 100 --seed 7 --save found.toml");
+    dir.run("rankfile diff game.rules game.rules");
+    assert!(!dir.path().join("found.toml").exists());
+    insta::assert_snapshot!(dir.transcript());
 }
 
 #[test]
 fn the_same_seed_finds_the_same_combat() {
-    let mut desk =
-        desk("amend value unit.weight { odd: plus 1 when unit.swarm % 7 is 3 and unit.caste is soldier }");
+    let mut dir = test_dir(
+        "amend value unit.weight { odd: plus 1 when unit.swarm % 7 is 3 and unit.caste is soldier }",
+    );
     let line = "rankfile diff game.rules pack.rules --seed 3";
-    assert_eq!(desk.json(line), desk.json(line));
+    assert_eq!(dir.json(line), dir.json(line));
 }
 
 #[test]
 fn a_saved_combat_names_its_rules_from_its_own_folder_and_overwrites_nothing() {
-    let mut desk =
-        desk("fact unit.queen: flag = no\nbonus queen for each unit { gives 1  only if unit.queen }");
-    desk.unshown("my combats/kept.toml", "mine");
+    let mut dir =
+        test_dir("fact unit.queen: flag = no\nbonus queen for each unit { gives 1  only if unit.queen }");
+    dir.unrecorded_file("my combats/kept.toml", "mine");
     let found =
-        desk.json("rankfile diff game.rules pack.rules --save 'my combats/new.toml'")["search"]["found"]
+        dir.json("rankfile diff game.rules pack.rules --save 'my combats/new.toml'")["search"]["found"]
             .take();
     assert_eq!(found["commands"][0], "rankfile diff game.rules pack.rules 'my combats/new.toml'");
-    assert_eq!(desk.json("rankfile resolve 'my combats/new.toml'")["margin"], 1);
+    assert_eq!(dir.json("rankfile resolve 'my combats/new.toml'")["margin"], 1);
     for (file, error) in [("my combats/kept.toml", "is already there"), ("nowhere/new.toml", "cannot write")]
     {
-        let ran = desk.run(&format!("rankfile diff game.rules pack.rules --save '{file}'"));
-        assert!(ran.status == 1 && ran.err.contains(error), "{}", ran.err);
+        let output = dir.run(&format!("rankfile diff game.rules pack.rules --save '{file}'"));
+        assert!(output.status == 1 && output.stderr.contains(error), "{}", output.stderr);
     }
-    assert_eq!(fs::read_to_string(desk.path().join("my combats/kept.toml")).unwrap(), "mine");
+    assert_eq!(fs::read_to_string(dir.path().join("my combats/kept.toml")).unwrap(), "mine");
 }
 
 #[test]
 fn a_combat_with_a_key_that_was_dropped_names_the_old_rules() {
-    let mut desk =
-        desk("fact unit.queen: flag = no\nbonus queen for each unit { gives 1  only if unit.queen }");
-    desk.json("rankfile diff pack.rules game.rules --save found.toml");
-    assert_eq!(desk.json("rankfile resolve found.toml")["rules"]["name"], "pack");
+    let mut dir =
+        test_dir("fact unit.queen: flag = no\nbonus queen for each unit { gives 1  only if unit.queen }");
+    dir.json("rankfile diff pack.rules game.rules --save found.toml");
+    assert_eq!(dir.json("rankfile resolve found.toml")["rules"]["name"], "pack");
 }
 
 /// A rule file less its examples, each of which ends at the brace that stands under its first word.
@@ -126,20 +127,21 @@ fn without_examples(text: &str) -> String {
 #[test]
 #[ignore = "slow in a debug build; .ci/run runs it in a release build"]
 fn it_finds_one_for_every_cookbook_pack_with_its_examples_or_without() {
-    let mut desk = Desk::new();
-    for name in shipped().iter().flat_map(|it| it["name"].as_str()).filter(|name| name.starts_with("house/"))
+    let mut dir = TestDir::new();
+    for name in
+        shipped_rulesets().iter().flat_map(|it| it["name"].as_str()).filter(|name| name.starts_with("house/"))
     {
         let text = without_examples(&fs::read_to_string(format!("{ROOT}/rules/{name}.rules")).unwrap());
         assert!(!text.contains("expect "), "{name}");
         let base = text.lines().find_map(|line| line.strip_prefix("extends ")).unwrap();
-        desk.unshown("bare.rules", text.replacen("ruleset ", "ruleset bare_", 1));
-        find(&mut desk, &format!("{base} {name}"));
-        find(&mut desk, &format!("{base} bare.rules"));
+        dir.unrecorded_file("bare.rules", text.replacen("ruleset ", "ruleset bare_", 1));
+        find(&mut dir, &format!("{base} {name}"));
+        find(&mut dir, &format!("{base} bare.rules"));
     }
 }
 
 #[test]
 #[ignore = "slow in a debug build; .ci/run runs it in a release build"]
 fn it_finds_one_between_editions() {
-    find(&mut Desk::new(), "whfb6 whfb8");
+    find(&mut TestDir::new(), "whfb6 whfb8");
 }

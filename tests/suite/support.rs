@@ -1,4 +1,4 @@
-//! Runs the command in a folder of its own, and keeps a transcript that can be reviewed alone.
+//! Runs the binary in a temporary folder, and records its input and output as a transcript for snapshots.
 
 use std::fs;
 use std::path::Path;
@@ -12,22 +12,22 @@ use tempfile::TempDir;
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub const BINARY: &str = env!("CARGO_BIN_EXE_rankfile");
 
-/// A temporary folder that begins with a copy of `examples/`.
-pub struct Desk {
+/// A temporary folder that starts with a copy of `examples/`, and a transcript of what is done in it.
+pub struct TestDir {
     folder: TempDir,
     transcript: String,
 }
 
-pub struct Ran {
+pub struct CommandOutput {
     pub status: i32,
-    pub out: String,
-    pub err: String,
+    pub stdout: String,
+    pub stderr: String,
 }
 
-impl Desk {
+impl TestDir {
     pub fn new() -> Self {
         let folder = TempDir::new().unwrap();
-        copy(&Path::new(ROOT).join("examples"), &folder.path().join("examples"));
+        copy_dir(&Path::new(ROOT).join("examples"), &folder.path().join("examples"));
         Self { folder, transcript: String::new() }
     }
 
@@ -35,14 +35,14 @@ impl Desk {
         self.folder.path()
     }
 
-    /// Writes a file, and shows it in the transcript.
+    /// Writes a file, and records it in the transcript.
     pub fn file(&mut self, name: &str, text: &str) -> &mut Self {
         self.transcript += &format!("── {name} ──\n{}\n\n", text.trim_matches('\n'));
-        self.unshown(name, text.trim_start_matches('\n'))
+        self.unrecorded_file(name, text.trim_start_matches('\n'))
     }
 
-    /// Writes a file that is too large, or too odd, to show.
-    pub fn unshown(&mut self, name: &str, bytes: impl AsRef<[u8]>) -> &mut Self {
+    /// Writes a file without recording it in the transcript.
+    pub fn unrecorded_file(&mut self, name: &str, bytes: impl AsRef<[u8]>) -> &mut Self {
         let path = self.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
@@ -50,58 +50,59 @@ impl Desk {
     }
 
     /// Runs a line of shell in which `rankfile` is the binary under test.
-    pub fn run(&mut self, line: &str) -> Ran {
+    pub fn run(&mut self, line: &str) -> CommandOutput {
         let path = std::env::var_os("PATH").unwrap_or_default();
         let folders =
             Path::new(BINARY).parent().map(Path::to_owned).into_iter().chain(std::env::split_paths(&path));
         let mut shell = Command::new("sh");
         shell.args(["-c", line]).current_dir(self.path()).env("PATH", std::env::join_paths(folders).unwrap());
-        let done = shell
+        let raw = shell
             .env("HOME", self.path())
             .env("NO_COLOR", "1")
             .env_remove("RANKFILE_RULES")
             .output()
             .unwrap();
-        let here = self.path().canonicalize().unwrap();
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace(here.to_str().unwrap(), "/desk");
-        let ran = Ran {
-            status: done.status.code().unwrap_or(-1),
-            out: text(&done.stdout),
-            err: text(&done.stderr),
+        let root = self.path().canonicalize().unwrap();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace(root.to_str().unwrap(), "/desk");
+        let output = CommandOutput {
+            status: raw.status.code().unwrap_or(-1),
+            stdout: text(&raw.stdout),
+            stderr: text(&raw.stderr),
         };
-        let status = if ran.status == 0 { String::new() } else { format!("(exit status {})\n", ran.status) };
-        self.transcript += &format!("$ {line}\n{}{}{status}\n", ran.err, ran.out);
-        ran
+        let status =
+            if output.status == 0 { String::new() } else { format!("(exit status {})\n", output.status) };
+        self.transcript += &format!("$ {line}\n{}{}{status}\n", output.stderr, output.stdout);
+        output
     }
 
     /// Runs a command that must succeed, with `--format json`.
     pub fn json(&mut self, line: &str) -> serde_json::Value {
-        let ran = self.run(&format!("{line} --format json"));
-        assert_eq!(ran.status, 0, "{line}\n{}", ran.err);
-        serde_json::from_str(&ran.out).unwrap()
+        let output = self.run(&format!("{line} --format json"));
+        assert_eq!(output.status, 0, "{line}\n{}", output.stderr);
+        serde_json::from_str(&output.stdout).unwrap()
     }
 
     /// The files and commands so far, with what each printed.
     pub fn transcript(&self) -> String {
-        steady(&self.transcript)
+        redact(&self.transcript)
     }
 }
 
-fn copy(from: &Path, to: &Path) {
+fn copy_dir(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
     for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
         let target = to.join(entry.file_name());
         if entry.path().is_dir() {
-            copy(&entry.path(), &target)
+            copy_dir(&entry.path(), &target);
         } else {
-            fs::copy(entry.path(), target).map(drop).unwrap()
+            fs::copy(entry.path(), target).unwrap();
         }
     }
 }
 
-/// Hides what any edit to the shipped rules would change: their line numbers, and fingerprints.
-pub fn steady(text: &str) -> String {
-    static CHANGES: LazyLock<[(Regex, &str); 4]> = LazyLock::new(|| {
+/// Masks line numbers in the shipped rules, and fingerprints, so that snapshots survive edits to those rules.
+pub fn redact(text: &str) -> String {
+    static REDACTIONS: LazyLock<[(Regex, &str); 4]> = LazyLock::new(|| {
         [
             (r"(\brules/[\w/-]+\.rules):\d+(:\d+)?", "$1:N"),
             (r"(?m)^(\[\d+\] +\S+) +", "$1  "),
@@ -110,18 +111,18 @@ pub fn steady(text: &str) -> String {
         ]
         .map(|(pattern, with)| (Regex::new(pattern).unwrap(), with))
     });
-    CHANGES
+    REDACTIONS
         .iter()
         .fold(text.to_owned(), |text, (pattern, with)| pattern.replace_all(&text, *with).into_owned())
 }
 
 /// The shipped rulesets and cookbook packs, as `list` gives them.
-pub fn shipped() -> Vec<serde_json::Value> {
-    let list = Desk::new().json("rankfile list");
+pub fn shipped_rulesets() -> Vec<serde_json::Value> {
+    let list = TestDir::new().json("rankfile list");
     ["rulesets", "cookbook"].iter().flat_map(|key| list[key].as_array().unwrap().clone()).collect()
 }
 
-/// Property tests try the same cases on every run.
-pub fn seeded(cases: u32) -> Config {
+/// A proptest configuration with a fixed seed, so that every run tries the same cases.
+pub fn seeded_config(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }

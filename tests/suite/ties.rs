@@ -3,8 +3,8 @@
 use insta::assert_snapshot;
 use serde_json::Value;
 
-use crate::round::game;
-use crate::support::Desk;
+use crate::round::pair_dir;
+use crate::support::TestDir;
 
 const PROFILE: &str = "m = 4, ws = 3, s = 3, i = 3, a = 1, ld = 7";
 
@@ -27,29 +27,29 @@ fn remedies(result: &Value) -> Vec<&str> {
 
 #[test]
 fn a_choice_of_target_is_named_with_its_effect() {
-    let mut desk = Desk::new();
-    desk.file("hero.toml", &between("Boyz", ""));
-    desk.run("rankfile odds hero.toml | grep '^  Empire  '");
-    desk.run("rankfile fight hero.toml --seed 3 | grep '^  Hero:'");
-    desk.run("rankfile diff whfb6 whfb7 hero.toml --tries 0 | tail -6");
-    desk.file("hero.toml", &between("Boyz", ", prefers = { Goblins = true }"));
-    desk.run("rankfile odds hero.toml | grep '^  Empire  '");
-    assert_snapshot!(desk.transcript());
+    let mut dir = TestDir::new();
+    dir.file("hero.toml", &between("Boyz", ""));
+    dir.run("rankfile odds hero.toml | grep '^  Empire  '");
+    dir.run("rankfile fight hero.toml --seed 3 | grep '^  Hero:'");
+    dir.run("rankfile diff whfb6 whfb7 hero.toml --tries 0 | tail -6");
+    dir.file("hero.toml", &between("Boyz", ", prefers = { Goblins = true }"));
+    dir.run("rankfile odds hero.toml | grep '^  Empire  '");
+    assert_snapshot!(dir.transcript());
 }
 
 #[test]
 fn in_every_edition_the_keys_that_are_named_make_names_count_for_nothing() {
-    let mut desk = Desk::new();
+    let mut dir = TestDir::new();
     for rules in ["whfb4_faq", "whfb6", "whfb7", "whfb8", "old_world"] {
         let mut odds = |tough: &str, keys: &str| {
-            desk.unshown("hero.toml", between(tough, keys))
+            dir.unrecorded_file("hero.toml", between(tough, keys))
                 .json(&format!("rankfile odds hero.toml --rules {rules}"))
         };
         assert!(remedies(&odds("Savages", "")).iter().any(|it| it.contains("`prefers = ")), "{rules}");
         let keys = ", prefers = { Goblins = true }, chases = { Goblins = true }";
         let [boyz, savages] = ["Boyz", "Savages"].map(|tough| odds(tough, keys));
         assert_eq!((remedies(&boyz), remedies(&savages)), (vec![], vec![]), "{rules}");
-        crate::round::near(&boyz["wins"]["Empire"], savages["wins"]["Empire"].as_f64().unwrap());
+        crate::round::assert_near(&boyz["wins"]["Empire"], savages["wins"]["Empire"].as_f64().unwrap());
     }
 }
 
@@ -72,10 +72,10 @@ fn blows_fall_on_the_weaker_character_unless_the_file_says_otherwise() {
         example("Stronger", "w: 3", "Captain"),
         example("Chosen", "w: 3, falls_first: yes", "Wizard"),
     ];
-    let ran = Desk::new()
+    let output = TestDir::new()
         .file("pack.rules", &format!("ruleset pack\nextends whfb6\n{}", examples.join("\n")))
         .run("rankfile test pack.rules");
-    assert!(ran.out.contains("3 examples passed"), "{}", ran.err);
+    assert!(output.stdout.contains("3 examples passed"), "{}", output.stderr);
 }
 
 #[test]
@@ -95,8 +95,8 @@ unit = [
     };
     let once = "bonus first for each unit { gives 1 when unit in best(u in side.units by 0) }";
     let gap = "fact unit.gap: number per unit mutual = 0\nnext unit.gap = unit.shell\nbonus far for each unit = sum(unit.gap(u) for u in enemy.units)";
-    let mut desk = game("");
-    desk.file("trio.toml", trio);
+    let mut dir = pair_dir("");
+    dir.file("trio.toml", trio);
     for (rules, line, warnings) in [
         (bite("0"), "resolve", 1),
         (bite("u.size"), "odds", 1),
@@ -107,15 +107,15 @@ unit = [
         (once.to_owned(), "fight", 0),
         (format!("{gap}\nvalue unit.spread {{ reported  gives unit.points.far }}"), "odds --rounds 2", 1),
     ] {
-        let ran = desk
+        let output = dir
             .file("game.rules", &format!("{head}{rules}"))
             .run(&format!("rankfile {line} trio.toml > /dev/null"));
         assert_eq!(
-            (ran.status, ran.err.matches("decided_by_name").count()),
+            (output.status, output.stderr.matches("decided_by_name").count()),
             (0, warnings),
             "{rules}\n{}",
-            ran.err
+            output.stderr
         );
     }
-    assert_snapshot!(desk.transcript());
+    assert_snapshot!(dir.transcript());
 }

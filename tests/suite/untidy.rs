@@ -3,13 +3,13 @@
 use serde_json::Value;
 
 use crate::small_game::exercise::{COMBAT, GAME};
-use crate::small_game::{desk, pack};
-use crate::support::Desk;
+use crate::small_game::{game_dir, pack};
+use crate::support::TestDir;
 
 fn result(rules: impl AsRef<[u8]>, combat: impl AsRef<[u8]>) -> Value {
-    let mut desk = Desk::new();
-    desk.unshown("game.rules", rules)
-        .unshown("combat", combat)
+    let mut dir = TestDir::new();
+    dir.unrecorded_file("game.rules", rules)
+        .unrecorded_file("combat", combat)
         .json("rankfile resolve combat --rules game.rules")
 }
 
@@ -95,39 +95,39 @@ fn names_match_across_their_forms_and_print_as_first_typed() {
 
 #[test]
 fn a_dash_is_standard_input_and_its_paths_lead_from_here() {
-    let mut desk = desk();
-    let piped = desk.json("(echo 'rules = \"game.rules\"'; cat three.toml) | rankfile resolve -");
+    let mut dir = game_dir();
+    let piped = dir.json("(echo 'rules = \"game.rules\"'; cat three.toml) | rankfile resolve -");
     assert_eq!(piped, result(GAME, COMBAT));
-    assert!(desk.run("rankfile resolve - < /dev/null").err.contains("standard input is empty"));
+    assert!(dir.run("rankfile resolve - < /dev/null").stderr.contains("standard input is empty"));
 }
 
 #[test]
 fn a_closed_pipe_is_no_failure() {
-    let mut desk = desk();
-    desk.unshown("bad.rules", pack("bad", "value a = b"));
+    let mut dir = game_dir();
+    dir.unrecorded_file("bad.rules", pack("bad", "value a = b"));
     // The reader has gone before anything is written.
     let closed = "mkfifo pipe; true < pipe & exec 3> pipe; wait; rm pipe";
     for (command, status) in
         [("show game.rules >&3", 0), ("list --format json >&3", 0), ("check bad.rules >&3 2>&3", 1)]
     {
-        let ran = desk.run(&format!("{closed}; rankfile {command}"));
-        assert_eq!((ran.status, ran.err.as_str()), (status, ""), "{command}");
+        let output = dir.run(&format!("{closed}; rankfile {command}"));
+        assert_eq!((output.status, output.stderr.as_str()), (status, ""), "{command}");
     }
 }
 
 #[test]
 fn control_characters_are_shown_and_not_obeyed() {
-    let mut desk = desk();
+    let mut dir = game_dir();
     let combat = COMBAT.replace("Three units", "\\u001b[2J").replace("Riders", "Rid\\u0007\\u202e\\ners");
-    desk.unshown("odd\x1b.toml", &combat)
-        .unshown("bad\x1b.toml", format!("{combat}\"\\u009b\" = 1 # \u{202e}"));
-    desk.unshown(
+    dir.unrecorded_file("odd\x1b.toml", &combat)
+        .unrecorded_file("bad\x1b.toml", format!("{combat}\"\\u009b\" = 1 # \u{202e}"));
+    dir.unrecorded_file(
         "odd.rules",
         pack("odd \"\x1b[2J\"", "amend bonus kills \"\x1b]0;\x07\" { source \"\x08\" }"),
     );
     for command in ["resolve odd*.toml --explain", "fight odd*.toml", "odds odd*.toml", "resolve bad*.toml"] {
-        let ran = desk.run(&format!("rankfile {command} --rules odd.rules; rankfile show odd.rules kills"));
-        let shown = ran.out + &ran.err;
+        let output = dir.run(&format!("rankfile {command} --rules odd.rules; rankfile show odd.rules kills"));
+        let shown = output.stdout + &output.stderr;
         assert!(shown.contains('␛'), "{shown}");
         assert!(!shown.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202e}'), "{shown:?}");
     }
@@ -135,33 +135,33 @@ fn control_characters_are_shown_and_not_obeyed() {
 
 #[test]
 fn a_file_can_name_only_rule_files() {
-    let mut desk = desk();
-    desk.unshown("secret.txt", "hunter2").run("ln -s secret.txt link.rules; mkfifo pipe.rules");
+    let mut dir = game_dir();
+    dir.unrecorded_file("secret.txt", "hunter2").run("ln -s secret.txt link.rules; mkfifo pipe.rules");
     let names = ["secret.txt", "/desk/game.rules", "https://example.org/a.rules", "link.rules", "pipe.rules"];
-    desk.file("pack.rules", &pack("pack", &names.map(|name| format!("include \"{name}\"\n")).concat()));
-    assert!(!desk.run("rankfile check pack.rules").err.contains("hunter2"));
+    dir.file("pack.rules", &pack("pack", &names.map(|name| format!("include \"{name}\"\n")).concat()));
+    assert!(!dir.run("rankfile check pack.rules").stderr.contains("hunter2"));
     for name in &names[2..4] {
-        desk.file("combat.toml", &format!("rules = \"{name}\"\nunit = [{{ name = \"A\", side = \"A\" }}]"));
-        desk.run("rankfile resolve combat.toml");
+        dir.file("combat.toml", &format!("rules = \"{name}\"\nunit = [{{ name = \"A\", side = \"A\" }}]"));
+        dir.run("rankfile resolve combat.toml");
     }
-    insta::assert_snapshot!(desk.transcript());
+    insta::assert_snapshot!(dir.transcript());
 }
 
 #[test]
 fn paths_lead_from_where_a_linked_file_really_is() {
-    let mut desk = desk();
-    desk.unshown("club/pack.rules", "ruleset pack\nextends \"..\\game.rules\", \"../same.rules\"");
-    desk.unshown("club/combat.toml", format!("rules = \"pack.rules\"\n{COMBAT}"));
-    desk.run(
+    let mut dir = game_dir();
+    dir.unrecorded_file("club/pack.rules", "ruleset pack\nextends \"..\\game.rules\", \"../same.rules\"");
+    dir.unrecorded_file("club/combat.toml", format!("rules = \"pack.rules\"\n{COMBAT}"));
+    dir.run(
         "ln -s game.rules same.rules; ln -s club/combat.toml near.toml; ln -s club/pack.rules near.rules",
     );
-    assert_eq!(desk.json("rankfile resolve near.toml")["rules"]["name"], "pack");
-    assert_eq!(desk.json("rankfile check near.rules")["errors"], 0);
+    assert_eq!(dir.json("rankfile resolve near.toml")["rules"]["name"], "pack");
+    assert_eq!(dir.json("rankfile check near.rules")["errors"], 0);
 }
 
 #[test]
 fn a_word_that_can_begin_a_declaration_is_still_a_name_at_the_start_of_a_line() {
-    let mut desk = Desk::new();
+    let mut dir = TestDir::new();
     for word in ["house", "special", "odds", "version", "bundled", "House"] {
         let test = format!("expect Ants.ground is {word} and Ants.sheltered");
         let example = format!(
@@ -173,7 +173,12 @@ fn a_word_that_can_begin_a_declaration_is_still_a_name_at_the_start_of_a_line() 
              value shelter =\n{word}"
         );
         let line = "rankfile test terrain.rules && rankfile fmt terrain.rules && rankfile test terrain.rules";
-        let ran = desk.unshown("terrain.rules", rules).run(line);
-        assert_eq!((ran.status, ran.out.matches("1 example passed").count()), (0, 2), "{word}: {}", ran.err);
+        let output = dir.unrecorded_file("terrain.rules", rules).run(line);
+        assert_eq!(
+            (output.status, output.stdout.matches("1 example passed").count()),
+            (0, 2),
+            "{word}: {}",
+            output.stderr
+        );
     }
 }

@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use rankfile::Diagnostics;
 
 use super::{PAGE, club, club_text, code_block};
-use crate::support::steady;
+use crate::support::redact;
 
 const THIS_FILE: &str = include_str!("manual.rs");
 
@@ -36,12 +36,12 @@ fn check_section(heading: &str) {
         without_indentation(THIS_FILE).contains(&without_indentation(code)),
         "no test has the code under \"{heading}\""
     );
-    let printed = steady(PRINTED.take().trim_end());
+    let printed = redact(PRINTED.take().trim_end());
     insta::assert_snapshot!(
         heading.to_lowercase().replace(' ', "_"),
         format!("{code}\n\n── prints ──\n{printed}")
     );
-    assert_eq!(steady(code_block(section, "text")), printed, "the output under \"{heading}\"");
+    assert_eq!(redact(code_block(section, "text")), printed, "the output under \"{heading}\"");
 }
 
 #[test]

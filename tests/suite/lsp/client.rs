@@ -8,13 +8,13 @@ use std::time::Duration;
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 
-use crate::support::{BINARY, Desk};
+use crate::support::{BINARY, TestDir};
 
 /// Stands for the cursor in a test's text.
 pub const CURSOR: char = '‸';
 
 pub struct Client {
-    pub desk: Desk,
+    pub dir: TestDir,
     server: Child,
     input: ChildStdin,
     output: Receiver<Value>,
@@ -22,9 +22,9 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn unready(desk: Desk) -> Self {
+    pub fn unready(dir: TestDir) -> Self {
         let mut command = Command::new(BINARY);
-        command.args(["lsp", "--stdio"]).current_dir(desk.path()).env("HOME", desk.path());
+        command.args(["lsp", "--stdio"]).current_dir(dir.path()).env("HOME", dir.path());
         command.env_remove("XDG_CACHE_HOME").env_remove("RANKFILE_RULES").stderr(Stdio::null());
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (input, mut reader) =
@@ -34,18 +34,18 @@ impl Client {
             std::iter::from_fn(|| Message::read(&mut reader).unwrap())
                 .try_for_each(|it| sender.send(json!(it)))
         });
-        Self { desk, server, input, output, count: 0 }
+        Self { dir, server, input, output, count: 0 }
     }
 
-    pub fn new(desk: Desk) -> Self {
-        let mut client = Self::unready(desk);
+    pub fn new(dir: TestDir) -> Self {
+        let mut client = Self::unready(dir);
         client.ask("initialize", json!({ "capabilities": {}, "rootUri": client.uri("") }));
         client.tell("initialized", json!({}));
         client
     }
 
     pub fn uri(&self, file: &str) -> String {
-        let path = self.desk.path().canonicalize().unwrap().join(file);
+        let path = self.dir.path().canonicalize().unwrap().join(file);
         format!("file://{}", path.display()).replace(' ', "%20").replace('é', "%C3%A9")
     }
 

@@ -5,7 +5,7 @@ mod queries;
 
 use serde_json::{Value, json};
 
-use crate::support::Desk;
+use crate::support::TestDir;
 use client::{Client, span};
 
 fn change(client: &mut Client, file: &str, change: Value) {
@@ -15,7 +15,7 @@ fn change(client: &mut Client, file: &str, change: Value) {
 
 #[test]
 fn mistakes_come_and_go_as_you_type() {
-    let mut client = Client::new(Desk::new());
+    let mut client = Client::new(TestDir::new());
     let file = "my café.rules";
     client.open(file, "\u{feff}ruleset club\r\nvalue a \"🎲é\" = bb\r\nvalue b = 1 +\r\nvalue c = b\r\n");
     assert_eq!(
@@ -34,10 +34,10 @@ fn mistakes_come_and_go_as_you_type() {
 
 #[test]
 fn a_part_is_checked_through_the_ruleset_that_includes_it() {
-    let mut desk = Desk::new();
-    desk.file("elsewhere/main.rules", "ruleset main\nvalue depth = 3\ninclude \"../parts/one.rules\"")
+    let mut dir = TestDir::new();
+    dir.file("elsewhere/main.rules", "ruleset main\nvalue depth = 3\ninclude \"../parts/one.rules\"")
         .file("parts/one.rules", "value twice = depth * 2");
-    let mut client = Client::new(desk);
+    let mut client = Client::new(dir);
     client.open("parts/one.rules", "value twice = depht * 2");
     assert_eq!(
         client.diagnostics("parts/one.rules"),
@@ -49,9 +49,9 @@ fn a_part_is_checked_through_the_ruleset_that_includes_it() {
 
 #[test]
 fn a_mistake_in_a_base_is_shown_there_and_announced_here() {
-    let mut desk = Desk::new();
-    desk.file("base.rules", "ruleset base\nvalue a = nothing").file("club.rules", "");
-    let mut client = Client::new(desk);
+    let mut dir = TestDir::new();
+    dir.file("base.rules", "ruleset base\nvalue a = nothing").file("club.rules", "");
+    let mut client = Client::new(dir);
     client.open("club.rules", "ruleset club\nextends \"base.rules\"");
     assert_eq!(
         client.diagnostics("club.rules"),
@@ -64,7 +64,7 @@ fn a_mistake_in_a_base_is_shown_there_and_announced_here() {
 
 #[test]
 fn a_shipped_definition_opens_as_a_copy_that_can_be_explored() {
-    let mut client = Client::new(Desk::new());
+    let mut client = Client::new(TestDir::new());
     let found =
         client.at("definition", "a.rules", "ruleset a extends whfb6\namend value unit.rank_‸bonus = 1");
     let (uri, start) = (found[0]["uri"].as_str().unwrap(), &found[0]["range"]["start"]);
@@ -79,12 +79,12 @@ fn a_shipped_definition_opens_as_a_copy_that_can_be_explored() {
 
 #[test]
 fn a_bundled_name_cannot_place_its_copy_outside_the_cache() {
-    let mut desk = Desk::new();
-    desk.file(
+    let mut dir = TestDir::new();
+    dir.file(
         "b.rules",
         "bundle fingerprint \"0\"\nbundled file \"../../../../x.rules\"\nruleset x\nvalue far = 1",
     );
-    let mut client = Client::new(desk);
+    let mut client = Client::new(dir);
     let found = client.at("definition", "a.rules", "ruleset a extends \"b.rules\"\nvalue b = f‸ar");
     let uri = found[0]["uri"].as_str().unwrap();
     assert!(uri.starts_with(&client.uri(".cache/rankfile/sources/")) && !uri.contains(".."), "{uri}");
@@ -92,7 +92,7 @@ fn a_bundled_name_cannot_place_its_copy_outside_the_cache() {
 
 #[test]
 fn formatting_replaces_the_text_unless_it_is_broken_or_tidy() {
-    let mut client = Client::new(Desk::new());
+    let mut client = Client::new(TestDir::new());
     let edits = client.at("formatting", "untitled:Untitled-1", "value  a=1\r\ntext“🎲”");
     assert_eq!(edits[0]["newText"], "value a = 1\ntext \"🎲\"\n");
     assert_eq!(span(&edits[0]["range"]), "0:0-1:8");
@@ -102,7 +102,7 @@ fn formatting_replaces_the_text_unless_it_is_broken_or_tidy() {
 
 #[test]
 fn bad_messages_are_refused_and_the_server_goes_on() {
-    let mut client = Client::unready(Desk::new());
+    let mut client = Client::unready(TestDir::new());
     assert_eq!(client.ask("textDocument/hover", json!({}))["error"]["code"], -32002);
     assert_eq!(client.ask("initialize", json!(7))["result"]["capabilities"]["positionEncoding"], "utf-16");
     client.raw(b"Content-Length: 5\r\n\r\n{nope");
@@ -122,6 +122,6 @@ fn bad_messages_are_refused_and_the_server_goes_on() {
 
 #[test]
 fn the_server_stops_when_its_input_closes() {
-    let ran = Desk::new().run("printf 'Content-Length: 99\\r\\n\\r\\n{' | rankfile lsp");
-    assert_eq!((ran.status, ran.out.as_str(), ran.err.as_str()), (0, "", ""));
+    let output = TestDir::new().run("printf 'Content-Length: 99\\r\\n\\r\\n{' | rankfile lsp");
+    assert_eq!((output.status, output.stdout.as_str(), output.stderr.as_str()), (0, "", ""));
 }

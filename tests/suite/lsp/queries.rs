@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use serde_json::Value;
 
 use super::client::{CURSOR, Client, span};
-use crate::support::{Desk, seeded};
+use crate::support::{TestDir, seeded_config};
 
 const BASE: &str = r#"ruleset base "A small game"
 choice kind "Kind" = foot, horse
@@ -35,11 +35,11 @@ example "Two units" {
 const HEAD: &str = "ruleset club extends \"base.rules\"\n";
 
 fn client() -> Client {
-    let mut desk = Desk::new();
-    desk.file("base.rules", BASE)
+    let mut dir = TestDir::new();
+    dir.file("base.rules", BASE)
         .file("rival.rules", "ruleset rival extends \"base.rules\"\nvalue unit.far = unit.depth")
         .file("stranger.rules", "ruleset stranger\nvalue unit.depth = 1");
-    Client::new(desk)
+    Client::new(dir)
 }
 
 /// Each snippet, as the rest of club.rules, with what `show` makes of the answer.
@@ -205,7 +205,7 @@ fn outline() {
 }
 
 proptest! {
-    #![proptest_config(seeded(2))]
+    #![proptest_config(seeded_config(2))]
 
     /// `Client::at` fails on a refusal, which is what a panic in the server becomes.
     #[test]

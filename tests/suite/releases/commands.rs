@@ -18,9 +18,9 @@ fn every_command_and_flag_is_still_accepted() {
         for (command, arguments) in manifest::read(&release.join(FILE)) {
             for argument in arguments {
                 // An argument that is not accepted is reported before `--help` is reached.
-                let ran = sandbox.run(&format!("{command} {argument} --help"));
-                if ran.status != 0 {
-                    let error = ran.err.lines().next().unwrap_or_default();
+                let output = sandbox.run(&format!("{command} {argument} --help"));
+                if output.status != 0 {
+                    let error = output.stderr.lines().next().unwrap_or_default();
                     broken.push(format!("`{command} {argument}` is refused: {error}"));
                 }
             }

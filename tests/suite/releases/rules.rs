@@ -43,8 +43,8 @@ fn packs_can_still_use_every_shipped_name() {
 fn errors(sandbox: &mut Sandbox, ruleset: &str, lines: &[String]) -> Vec<(Option<usize>, String)> {
     let base = ruleset.trim_end_matches(OPTIONAL);
     sandbox.write("probe.rules", &format!("ruleset probe extends {base}\n{}\n", lines.join("\n")));
-    let ran = sandbox.run("rankfile check probe.rules --format json");
-    let checked: Value = serde_json::from_str(&ran.out).unwrap_or_else(|_| panic!("{}", ran.err));
+    let output = sandbox.run("rankfile check probe.rules --format json");
+    let checked: Value = serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{}", output.stderr));
     let locate = |error: &Value| {
         let place = items(&error["places"]).find(|place| place["file"] == "probe.rules");
         let index = place.and_then(|place| (place["line"].as_u64()? as usize).checked_sub(2));
@@ -52,7 +52,7 @@ fn errors(sandbox: &mut Sandbox, ruleset: &str, lines: &[String]) -> Vec<(Option
     };
     let errors: Vec<_> =
         items(&checked["diagnostics"]).filter(|it| it["severity"] == "error").map(locate).collect();
-    assert_eq!(errors.is_empty(), ran.status == 0, "{}", ran.err);
+    assert_eq!(errors.is_empty(), output.status == 0, "{}", output.stderr);
     errors
 }
 

@@ -111,20 +111,20 @@ fn figure(entry: &str) -> (String, String) {
 
 /// Runs a line, and adds the fields of its JSON. Returns its figures, and its messages if it failed.
 fn run(sandbox: &mut Sandbox, line: &str, fields: &mut Fields) -> (Figures, String) {
-    let ran = sandbox.run(line);
-    let mut figures = Figures::from([("exit".to_owned(), ran.status.to_string())]);
+    let output = sandbox.run(line);
+    let mut figures = Figures::from([("exit".to_owned(), output.status.to_string())]);
     static PRINTS_JSON: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"rankfile ((?:schema )?\w+).* --format json$").unwrap());
     if let Some(command) = PRINTS_JSON.captures(line) {
         let results: Vec<Value> =
-            Deserializer::from_str(&ran.out).into_iter().map_while(Result::ok).collect();
+            Deserializer::from_str(&output.stdout).into_iter().map_while(Result::ok).collect();
         for (index, result) in results.iter().enumerate() {
             fields.add(&command[1], result);
             let path = if results.len() > 1 { (index + 1).to_string() } else { String::new() };
             figures::add(&mut figures, &path, result);
         }
     }
-    (figures, if ran.status == 0 { String::new() } else { ran.err })
+    (figures, if output.status == 0 { String::new() } else { output.stderr })
 }
 
 pub fn record(sandbox: &mut Sandbox, release: &Path) {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::support::{BINARY, Desk, Ran};
+use crate::support::{BINARY, CommandOutput, TestDir};
 
 /// With the author and date fixed, the commit is the one that the lock file pins. The alias gives the repository
 /// the same address in every temporary folder.
@@ -22,7 +22,7 @@ const PUBLISH_LEAGUE: &str = r#"
     git tag v1"#;
 
 pub struct Sandbox {
-    desk: Desk,
+    dir: TestDir,
     /// Shell commands that come before each line.
     prelude: String,
 }
@@ -34,11 +34,11 @@ impl Sandbox {
     }
 
     pub fn with_binary(release: &Path, binary: &Path) -> Self {
-        let mut desk = Desk::new();
-        let copied = desk.run(&format!("cp -R '{}/files' files", release.display()));
-        assert_eq!(copied.status, 0, "{}", copied.err);
+        let mut dir = TestDir::new();
+        let copied = dir.run(&format!("cp -R '{}/files' files", release.display()));
+        assert_eq!(copied.status, 0, "{}", copied.stderr);
         let folder = binary.parent().unwrap().display();
-        Self { desk, prelude: format!("cd files && export PATH='{folder}':\"$PATH\"") }
+        Self { dir, prelude: format!("cd files && export PATH='{folder}':\"$PATH\"") }
     }
 
     /// Makes `league/` the git repository that `cup/cup.rules` extends.
@@ -47,19 +47,19 @@ impl Sandbox {
     }
 
     pub fn write(&mut self, name: &str, text: &str) {
-        self.desk.unshown(&format!("files/{name}"), text);
+        self.dir.unrecorded_file(&format!("files/{name}"), text);
     }
 
     /// Runs a line of shell.
-    pub fn run(&mut self, line: &str) -> Ran {
-        self.desk.run(&format!("{} || exit\n{line}", self.prelude))
+    pub fn run(&mut self, line: &str) -> CommandOutput {
+        self.dir.run(&format!("{} || exit\n{line}", self.prelude))
     }
 
     /// Runs a line that must succeed, and returns its output.
     pub fn succeed(&mut self, line: &str) -> String {
-        let ran = self.run(line);
-        assert_eq!(ran.status, 0, "{line}\n{}", ran.err);
-        ran.out
+        let output = self.run(line);
+        assert_eq!(output.status, 0, "{line}\n{}", output.stderr);
+        output.stdout
     }
 
     /// Runs a command that must succeed, with `--format json`.
