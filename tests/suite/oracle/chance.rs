@@ -1,4 +1,4 @@
-//! Every way that something can come out, each with its chance as a fraction.
+//! Discrete probability distributions, with exact fractions.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -7,68 +7,77 @@ use num_rational::BigRational;
 use num_traits::One;
 
 thread_local! {
-    /// The outcomes that may still be gone through. At 0, the rest are dropped.
+    /// How many more outcomes may be visited. At 0, the rest are dropped.
     pub static BUDGET: Cell<u64> = const { Cell::new(0) };
 }
 
+/// Takes one from the budget. Returns false if it was already used up.
 fn spend() -> bool {
     BUDGET.replace(BUDGET.get().saturating_sub(1)) > 0
 }
 
 #[derive(Clone)]
-pub struct Chances<T>(pub BTreeMap<T, BigRational>);
+pub struct Distribution<T> {
+    pub chances: BTreeMap<T, BigRational>,
+}
 
-impl<T: Ord + Clone> Chances<T> {
-    pub fn certain(outcome: T) -> Self {
-        Self([(outcome, BigRational::one())].into())
+impl<T: Ord + Clone> Distribution<T> {
+    fn empty() -> Self {
+        Self { chances: BTreeMap::new() }
     }
 
-    pub fn evenly(outcomes: Vec<T>) -> Self {
-        let (mut all, each) = (Self(BTreeMap::new()), BigRational::new(1.into(), outcomes.len().into()));
-        outcomes.into_iter().for_each(|outcome| all.add(outcome, each.clone()));
+    pub fn certain(outcome: T) -> Self {
+        Self { chances: [(outcome, BigRational::one())].into() }
+    }
+
+    pub fn uniform(outcomes: Vec<T>) -> Self {
+        let each = BigRational::new(1.into(), outcomes.len().into());
+        let mut all = Self::empty();
+        for outcome in outcomes {
+            all.add(outcome, each.clone());
+        }
         all
     }
 
     fn add(&mut self, outcome: T, chance: BigRational) {
-        self.0.entry(outcome).and_modify(|sum| *sum += &chance).or_insert(chance);
+        self.chances.entry(outcome).and_modify(|sum| *sum += &chance).or_insert(chance);
     }
 
-    /// What follows from each outcome, with fresh dice.
-    pub fn then<U: Ord + Clone>(&self, mut next: impl FnMut(&T) -> Chances<U>) -> Chances<U> {
-        let mut all = Chances(BTreeMap::new());
-        for (outcome, chance) in self.0.iter().take_while(|_| spend()) {
+    /// Replaces each outcome with the distribution that `next` gives for it, whose dice are independent.
+    pub fn flat_map<U: Ord + Clone>(&self, mut next: impl FnMut(&T) -> Distribution<U>) -> Distribution<U> {
+        let mut all = Distribution::empty();
+        for (outcome, chance) in self.chances.iter().take_while(|_| spend()) {
             if chance.is_one() {
                 return next(outcome);
             }
-            for (result, share) in next(outcome).0.into_iter().take_while(|_| spend()) {
+            for (result, share) in next(outcome).chances.into_iter().take_while(|_| spend()) {
                 all.add(result, chance * share);
             }
         }
         all
     }
 
-    pub fn map<U: Ord + Clone>(&self, change: impl Fn(&T) -> U) -> Chances<U> {
-        let mut all = Chances(BTreeMap::new());
-        self.0
-            .iter()
-            .take_while(|_| spend())
-            .for_each(|(outcome, chance)| all.add(change(outcome), chance.clone()));
+    pub fn map<U: Ord + Clone>(&self, change: impl Fn(&T) -> U) -> Distribution<U> {
+        let mut all = Distribution::empty();
+        for (outcome, chance) in self.chances.iter().take_while(|_| spend()) {
+            all.add(change(outcome), chance.clone());
+        }
         all
     }
 
-    /// Every way that independent things can come out together, in their order.
-    pub fn all(parts: impl IntoIterator<Item = Self>) -> Chances<Vec<T>> {
-        parts.into_iter().fold(Chances::certain(Vec::new()), |so_far, part| {
-            so_far.then(|earlier| part.map(|outcome| earlier.iter().chain([outcome]).cloned().collect()))
+    /// The joint distribution of independent parts, in their order.
+    pub fn joint(parts: impl IntoIterator<Item = Self>) -> Distribution<Vec<T>> {
+        parts.into_iter().fold(Distribution::certain(Vec::new()), |so_far, part| {
+            so_far.flat_map(|earlier| part.map(|outcome| earlier.iter().chain([outcome]).cloned().collect()))
         })
     }
 
-    /// The one outcome of something with no dice.
-    pub fn only(self) -> T
+    /// The only outcome of a distribution with no dice, or the default if the budget ran out.
+    pub fn into_certain(self) -> T
     where
         T: Default,
     {
-        assert!(self.0.len() <= 1);
-        self.0.into_keys().next().unwrap_or_default()
+        assert!(self.chances.len() <= 1);
+        self.chances.into_keys().next().unwrap_or_default()
     }
 }

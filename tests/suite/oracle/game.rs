@@ -14,7 +14,7 @@ pub enum Number {
     Name(String),
     /// A fact or outcome of the unit with this name.
     Read(String, Key),
-    /// One of `Game::values`, by its place, for the unit with this name.
+    /// One of `Game::values`, by index, for the unit with this name.
     Call(usize, String, Vec<Number>),
     /// `+`, `-` or `*`.
     Arithmetic(Box<Number>, char, Box<Number>),
@@ -87,13 +87,20 @@ pub struct Value {
     pub lets: Vec<(String, Number)>,
     pub guard: Option<Flag>,
     pub base: Number,
-    /// Each has a verb, an amount and a `when`. A `gives` may read `previous`.
-    pub clauses: Vec<(&'static str, Number, Flag)>,
+    pub clauses: Vec<Clause>,
+}
+
+#[derive(Clone)]
+pub struct Clause {
+    pub verb: &'static str,
+    /// May read `previous` if the verb is `gives`.
+    pub amount: Number,
+    pub when: Flag,
 }
 
 #[derive(Clone)]
 pub struct Step {
-    /// With one, each unit acts once for each enemy unit that passes it, which is called `foe`.
+    /// If set, each unit acts once for each enemy unit that passes it, which is called `foe`.
     pub foes: Option<Flag>,
     pub keys: Vec<Number>,
     pub lets: Vec<(String, Number)>,
@@ -103,7 +110,7 @@ pub struct Step {
 
 #[derive(Clone)]
 pub enum Write {
-    /// To the unit with this name.
+    /// Adds hits to the unit with this name.
     AddHits(String, Number),
     SetMark(Number),
     SetShaken(Flag),
@@ -117,7 +124,7 @@ pub struct Unit {
     pub skill: i64,
     /// None for `-`.
     pub save: Option<i64>,
-    /// The places of the units that it engages.
+    /// The indices of the units that it engages.
     pub foes: Vec<usize>,
 }
 
@@ -132,9 +139,9 @@ pub struct Game {
     /// Whether `life` has a `next`, which takes off the hits.
     pub carries_life: bool,
     pub next_skill: Option<Number>,
-    /// With one, `save` becomes `-` if it holds.
+    /// If set, `save` becomes `-` in the next round when this holds.
     pub loses_save: Option<Flag>,
-    /// About the first unit, at the end of the last round.
+    /// An `--ask` expression about the first unit, at the end of the last round.
     pub question: Option<Number>,
     pub units: Vec<Unit>,
     pub rounds: u32,
@@ -145,16 +152,17 @@ pub const NAMES: [&str; 4] = ["Ants", "Bees", "Crabs", "Dogs"];
 /// The highest number that each row covers, and its result. The last row covers the rest.
 pub const CHART: [(i64, i64); 3] = [(0, 3), (2, 0), (i64::MAX, 1)];
 
-fn commas(items: &[impl Display]) -> String {
+fn comma_separated(items: &[impl Display]) -> String {
     items.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
 }
 
-fn bracketed(items: &[impl Display]) -> String {
-    if items.is_empty() { String::new() } else { format!("({})", commas(items)) }
+fn argument_list(items: &[impl Display]) -> String {
+    if items.is_empty() { String::new() } else { format!("({})", comma_separated(items)) }
 }
 
-fn after(words: &str, item: Option<&impl Display>) -> String {
-    item.map(|item| format!("{words}{item}")).unwrap_or_default()
+/// The prefix and the item, or nothing if there is no item.
+fn prefixed(prefix: &str, item: Option<&impl Display>) -> String {
+    item.map(|item| format!("{prefix}{item}")).unwrap_or_default()
 }
 
 impl Display for Number {
@@ -164,7 +172,7 @@ impl Display for Number {
             Self::Dice { count, faces } => write!(f, "{count}d{faces}"),
             Self::Name(name) => write!(f, "{name}"),
             Self::Read(unit, key) => write!(f, "{unit}.{}", ["life", "skill", "hits", "mark"][*key as usize]),
-            Self::Call(value, unit, arguments) => write!(f, "{unit}.v{value}{}", bracketed(arguments)),
+            Self::Call(value, unit, arguments) => write!(f, "{unit}.v{value}{}", argument_list(arguments)),
             Self::Arithmetic(a, operator, b) => write!(f, "({a} {operator} {b})"),
             Self::Division(a, operator, b) => write!(f, "(({a}) {operator} ({b}))"),
             Self::If(test, yes, no) => write!(f, "(if {test} then {yes} else {no})"),
@@ -197,11 +205,11 @@ impl Display for Flag {
 impl Display for List {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Literal(items) => write!(f, "[{}]", commas(items)),
+            Self::Literal(items) => write!(f, "[{}]", comma_separated(items)),
             Self::Roll(count, each) => write!(f, "roll({count}, {each})"),
             Self::Keep(end, count, list) => write!(f, "{end}({count}, {list})"),
             Self::Each { result, name, list, filter } => {
-                write!(f, "[{result} for {name} in {list}{}]", after(" where ", filter.as_ref()))
+                write!(f, "[{result} for {name} in {list}{}]", prefixed(" where ", filter.as_ref()))
             }
             Self::Units { result, name, units, best_by: None } => {
                 write!(f, "[{result} for {name} in {units}]")
@@ -213,20 +221,20 @@ impl Display for List {
     }
 }
 
-fn head(lets: &[(String, Number)], guard: Option<&Flag>) -> String {
+fn lets_and_guard(lets: &[(String, Number)], guard: Option<&Flag>) -> String {
     let lets: String = lets.iter().map(|(name, amount)| format!("\n  let {name} = {amount}")).collect();
-    lets + &after("\n  only if ", guard)
+    lets + &prefixed("\n  only if ", guard)
 }
 
 impl Display for Step {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let keys = (!self.keys.is_empty()).then(|| commas(&self.keys));
-        write!(f, "for each unit{}", after(", foe in enemy.units where ", self.foes.as_ref()))?;
+        let keys = (!self.keys.is_empty()).then(|| comma_separated(&self.keys));
+        write!(f, "for each unit{}", prefixed(", foe in enemy.units where ", self.foes.as_ref()))?;
         write!(
             f,
             "{} {{ at the table{}",
-            after(" by ", keys.as_ref()),
-            head(&self.lets, self.guard.as_ref())
+            prefixed(" by ", keys.as_ref()),
+            lets_and_guard(&self.lets, self.guard.as_ref())
         )?;
         for (write, when) in &self.writes {
             match write {
@@ -262,9 +270,11 @@ impl Game {
     pub fn rules(&self) -> String {
         let mut lines = vec![COMMON.to_owned()];
         for (index, Value { parameters, lets, guard, base, clauses }) in self.values.iter().enumerate() {
-            let head = head(lets, guard.as_ref());
-            lines.push(format!("value unit.v{index}{} {{{head}\n  gives {base}", bracketed(parameters)));
-            lines.extend(clauses.iter().map(|(verb, amount, when)| format!("  {verb} {amount} when {when}")));
+            let head = lets_and_guard(lets, guard.as_ref());
+            lines.push(format!("value unit.v{index}{} {{{head}\n  gives {base}", argument_list(parameters)));
+            lines.extend(
+                clauses.iter().map(|Clause { verb, amount, when }| format!("  {verb} {amount} when {when}")),
+            );
             lines.push("}".to_owned());
         }
         let mut sequence = Vec::new();
@@ -273,22 +283,24 @@ impl Game {
             sequence.push(format!("s{index}"));
         }
         sequence.insert(self.before_score.len(), "score".to_owned());
-        lines.push(format!("sequence {{ {} }}", commas(&sequence)));
-        for (index, (reach, amount)) in self.bonuses.iter().enumerate() {
-            lines.push(format!("bonus b{index} for {reach} unit = {amount}"));
+        lines.push(format!("sequence {{ {} }}", comma_separated(&sequence)));
+        for (index, (scope, amount)) in self.bonuses.iter().enumerate() {
+            lines.push(format!("bonus b{index} for {scope} unit = {amount}"));
         }
-        lines.push(after("tiebreak t for each unit = ", self.tiebreak.as_ref()));
-        lines.extend(self.carries_life.then(|| "next unit.life = unit.life - unit.hits".to_owned()));
-        lines.push(after("next unit.skill = ", self.next_skill.as_ref()));
-        lines.push(after("amend value unit.asked = ", self.question.as_ref()));
+        lines.push(prefixed("tiebreak t for each unit = ", self.tiebreak.as_ref()));
+        if self.carries_life {
+            lines.push("next unit.life = unit.life - unit.hits".to_owned());
+        }
+        lines.push(prefixed("next unit.skill = ", self.next_skill.as_ref()));
+        lines.push(prefixed("amend value unit.asked = ", self.question.as_ref()));
         lines.push("value unit.asked = 0".to_owned());
-        lines.extend(
-            self.loses_save.iter().map(|when| format!("next unit.save {{ gives \"-\" when {when} }}")),
-        );
+        if let Some(when) = &self.loses_save {
+            lines.push(format!("next unit.save {{ gives \"-\" when {when} }}"));
+        }
         lines.join("\n")
     }
 
-    /// `names` has one for each unit.
+    /// The combat file, with these names for the units.
     pub fn combat(&self, names: [&str; 4]) -> String {
         let unit = |(unit, name): (&Unit, &str)| {
             let Unit { side, life, skill, save, foes } = unit;

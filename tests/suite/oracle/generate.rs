@@ -1,11 +1,11 @@
-//! Makes a game from a seed. No game can go wrong on any roll.
+//! Makes a game from a seed. No generated game has a run-time error on any roll.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::game::{Flag, Game, Key, List, Number, Step, Unit, Value, Write};
+use super::game::{Clause, Flag, Game, Key, List, Number, Step, Unit, Value, Write};
 
-/// What an expression may use where it stands.
+/// What a generated expression may use.
 #[derive(Clone)]
 struct Scope {
     /// Parameters and the names of loops.
@@ -17,45 +17,70 @@ struct Scope {
     has_score: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Dice {
+    Allowed,
+    Forbidden,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    BeforeScore,
+    AfterScore,
+}
+
 impl Scope {
-    fn new(has_dice: bool, has_score: bool) -> Self {
-        Self { numbers: Vec::new(), lets: Vec::new(), units: vec!["unit".to_owned()], has_dice, has_score }
+    fn new(dice: Dice, phase: Phase) -> Self {
+        Self {
+            numbers: Vec::new(),
+            lets: Vec::new(),
+            units: vec!["unit".to_owned()],
+            has_dice: dice == Dice::Allowed,
+            has_score: phase == Phase::AfterScore,
+        }
     }
+}
+
+/// What a caller needs to know about a generated value.
+struct Signature {
+    arity: usize,
+    has_dice: bool,
 }
 
 struct Generator {
     random: ChaCha8Rng,
-    names: usize,
-    /// For each value so far, how many parameters it has, and whether it may roll dice.
-    values: Vec<(usize, bool)>,
+    name_count: usize,
+    values: Vec<Signature>,
 }
 
 /// One question with deeply nested dice, and nothing else.
-pub fn puzzle(seed: u64) -> Game {
+pub fn nested_dice(seed: u64) -> Game {
     let mut generator = Generator::new(seed);
-    let values: Vec<Value> = (0..3).map(|index| generator.value(true, 1 + index)).collect();
-    let question = Some(generator.call(2, &Scope::new(true, false), 1));
+    let values: Vec<Value> = (0..3).map(|index| generator.value(Dice::Allowed, 1 + index)).collect();
+    let question = Some(generator.call(2, &Scope::new(Dice::Allowed, Phase::BeforeScore), 1));
     Game { values, question, units: generator.units(2), rounds: 1, ..Game::default() }
 }
 
 /// A whole game, fought for up to four rounds.
 pub fn game(seed: u64) -> Game {
     let mut generator = Generator::new(seed);
-    let values = vec![generator.value(false, 1), generator.value(true, 1)];
-    let (before, after) = (Scope::new(false, false), Scope::new(false, true));
+    let values = vec![generator.value(Dice::Forbidden, 1), generator.value(Dice::Allowed, 1)];
+    let (before, after) =
+        (Scope::new(Dice::Forbidden, Phase::BeforeScore), Scope::new(Dice::Forbidden, Phase::AfterScore));
     let units = generator.pick(&[2, 2, 3, 3, 4]);
-    let clamped = |number| Number::Division(Box::new(number), '%', 3);
+    let modulo_3 = |number| Number::Division(Box::new(number), '%', 3);
     Game {
         values,
-        before_score: generator.several(1, 2, |generator| generator.step(false)),
+        before_score: generator.several(1, 2, |generator| generator.step(Phase::BeforeScore)),
         bonuses: generator
             .several(0, 2, |generator| (generator.pick(&["best", "each"]), generator.number(&before, 1))),
         tiebreak: generator.maybe(|generator| generator.number(&before, 0)),
-        after_score: generator.several(0, 2, |generator| generator.step(true)),
+        after_score: generator.several(0, 2, |generator| generator.step(Phase::AfterScore)),
         carries_life: generator.pick(&[true, true, false]),
-        next_skill: generator.maybe(|generator| clamped(generator.number(&after, 1))),
+        next_skill: generator.maybe(|generator| modulo_3(generator.number(&after, 1))),
         loses_save: generator.maybe(|generator| generator.flag(&after, 0)),
-        question: generator.maybe(|generator| generator.number(&Scope::new(true, true), 1)),
+        question: generator
+            .maybe(|generator| generator.number(&Scope::new(Dice::Allowed, Phase::AfterScore), 1)),
         units: generator.units(units),
         rounds: generator.between(1, 4) as u32,
     }
@@ -63,7 +88,7 @@ pub fn game(seed: u64) -> Game {
 
 impl Generator {
     fn new(seed: u64) -> Self {
-        Self { random: ChaCha8Rng::seed_from_u64(seed), names: 0, values: Vec::new() }
+        Self { random: ChaCha8Rng::seed_from_u64(seed), name_count: 0, values: Vec::new() }
     }
 
     fn between(&mut self, low: i64, high: i64) -> i64 {
@@ -83,8 +108,8 @@ impl Generator {
     }
 
     fn name(&mut self) -> String {
-        self.names += 1;
-        format!("x{}", self.names)
+        self.name_count += 1;
+        format!("x{}", self.name_count)
     }
 
     /// Each unit is on the other side from the one before it, and engages an earlier enemy.
@@ -93,7 +118,9 @@ impl Generator {
         for index in 0..count {
             let enemies: Vec<usize> = (0..index).filter(|other| other % 2 != index % 2).collect();
             let foes = if enemies.is_empty() { Vec::new() } else { vec![self.pick(&enemies)] };
-            foes.iter().for_each(|foe| units[*foe].foes.push(index));
+            for foe in &foes {
+                units[*foe].foes.push(index);
+            }
             let save = self.pick(&[None, Some(3), Some(7), Some(8)]);
             units.push(Unit {
                 side: index % 2,
@@ -119,29 +146,31 @@ impl Generator {
         })
     }
 
-    fn value(&mut self, has_dice: bool, depth: u32) -> Value {
+    fn value(&mut self, dice: Dice, depth: u32) -> Value {
         let parameters = self.several(0, 2, Self::name);
-        let mut scope = Scope { numbers: parameters.clone(), ..Scope::new(has_dice, false) };
+        let mut scope = Scope { numbers: parameters.clone(), ..Scope::new(dice, Phase::BeforeScore) };
         let lets = self.lets(&mut scope, depth - 1);
         let clause = |generator: &mut Self| {
             let verb = generator.pick(&["gives", "gives", "times", "plus", "minus", "at most", "at least"]);
             let mut inner = scope.clone();
-            // Twice, so that it is often read.
-            inner.lets.extend(
-                ["previous", "previous"].iter().filter(|_| verb == "gives").map(|it| (*it).to_owned()),
-            );
-            (verb, generator.number(&inner, 1), generator.flag(&scope, 0))
+            if verb == "gives" {
+                // Listed twice, so that it is picked more often.
+                inner.lets.extend(["previous", "previous"].map(str::to_owned));
+            }
+            Clause { verb, amount: generator.number(&inner, 1), when: generator.flag(&scope, 0) }
         };
         let clauses = self.several(0, 2, clause);
         let (guard, base) = (self.maybe(|generator| generator.flag(&scope, 0)), self.number(&scope, depth));
-        self.values.push((parameters.len(), has_dice));
+        self.values.push(Signature { arity: parameters.len(), has_dice: scope.has_dice });
         Value { parameters, lets, guard, base, clauses }
     }
 
-    fn step(&mut self, has_score: bool) -> Step {
-        let mut scope = Scope::new(true, has_score);
-        let has_foe = self.between(0, 2) > i64::from(has_score);
-        scope.units.extend(has_foe.then(|| "foe".to_owned()));
+    fn step(&mut self, phase: Phase) -> Step {
+        let mut scope = Scope::new(Dice::Allowed, phase);
+        let has_foe = self.between(0, 2) > i64::from(scope.has_score);
+        if has_foe {
+            scope.units.push("foe".to_owned());
+        }
         let foes = has_foe.then(|| self.condition(&scope));
         let keys = self.several(0, 2, |generator| generator.number(&scope, 0));
         let lets = self.lets(&mut scope, 0);
@@ -186,7 +215,7 @@ impl Generator {
     }
 
     fn call(&mut self, value: usize, scope: &Scope, depth: u32) -> Number {
-        let arguments = (0..self.values[value].0).map(|_| self.number(scope, depth)).collect();
+        let arguments = (0..self.values[value].arity).map(|_| self.number(scope, depth)).collect();
         Number::Call(value, self.pick(&scope.units), arguments)
     }
 
@@ -194,7 +223,7 @@ impl Generator {
         let Some(depth) = depth.checked_sub(1) else { return self.leaf(scope) };
         let inner = |generator: &mut Self| Box::new(generator.number(scope, depth));
         let callable: Vec<usize> =
-            (0..self.values.len()).filter(|at| scope.has_dice || !self.values[*at].1).collect();
+            (0..self.values.len()).filter(|at| scope.has_dice || !self.values[*at].has_dice).collect();
         match self.between(0, 19) {
             0..=3 => Number::Arithmetic(inner(self), self.pick(&['+', '+', '-', '*']), inner(self)),
             4 => Number::Division(inner(self), self.pick(&['/', '%']), self.pick(&[2, 3, -2])),
@@ -244,7 +273,7 @@ impl Generator {
         }
     }
 
-    /// A number of results that is never above 3.
+    /// A count for `roll`, `lowest` or `highest`, which is never above 3.
     fn count(&mut self, scope: &Scope) -> Number {
         match self.leaf(scope) {
             few @ (Number::Constant(_) | Number::Dice { count: 1, faces: ..=3 }) => few,

@@ -1,7 +1,7 @@
-//! A second opinion on every figure of `odds`.
+//! Checks every figure of `odds` against an independent, brute-force implementation.
 //!
-//! Games are generated as data. One side prints each as a rule file and asks the library. The other goes through
-//! every roll with fractions, and shares no code with the library, not even the parser.
+//! Games are generated as data. Each is printed as a rule file for the library to run. The oracle enumerates
+//! every roll with exact fractions, and shares no code with the library, not even the parser.
 //!
 //! `ORACLE_SEEDS=FIRST..LAST` gives the ignored test other games than its usual ones.
 
@@ -19,7 +19,7 @@ use rankfile::{Combat, CombatFile, Options, Rounds, Rules, Selection, Source};
 
 use game::{Game, NAMES};
 
-/// By a name that begins with "chance" or "average". A figure that is missing is 0.
+/// Figures by name. Each name begins with "chance" or "average", and a missing figure is 0.
 type Figures = BTreeMap<String, f64>;
 
 /// A question with so many answers that the odds must be sampled.
@@ -35,10 +35,10 @@ fn combat(game: &Game, names: [&str; 4]) -> Combat {
 fn options(game: &Game, first_unit: &str) -> Options {
     let mut options = Options::default();
     options.rounds = Rounds::AtMost(game.rounds);
-    let is_there = format!("{first_unit} in Blue.units + Blue.bystanders");
-    options
-        .ask
-        .extend(game.question.as_ref().map(|_| format!("if {is_there} then {first_unit}.asked else 0")));
+    if game.question.is_some() {
+        let is_present = format!("{first_unit} in Blue.units + Blue.bystanders");
+        options.ask.push(format!("if {is_present} then {first_unit}.asked else 0"));
+    }
     options
 }
 
@@ -80,7 +80,7 @@ fn figures(odds: &Odds) -> Figures {
     figures
 }
 
-/// Each figure that either has, as the first has it and as the second does.
+/// Each name in either map, with its value in the first and in the second.
 fn paired<'a>(first: &'a Figures, second: &'a Figures) -> impl Iterator<Item = (&'a str, f64, f64)> {
     let names: BTreeSet<&String> = first.keys().chain(second.keys()).collect();
     let figure = |figures: &Figures, name: &String| figures.get(name).copied().unwrap_or(0.0);
@@ -93,19 +93,19 @@ fn differences(wanted: &Figures, found: &Figures) -> Vec<String> {
     differ.map(|(name, wanted, found)| format!("{name} is {found}, not {wanted}")).collect()
 }
 
-/// Compares the games that can be enumerated within `budget` and have exact odds, and says how many there were.
+/// Compares the games that can be enumerated within `budget` and have exact odds, and returns how many there were.
 fn compare(generate: fn(u64) -> Game, seeds: Range<u64>, budget: u64) -> usize {
     let agrees = |seed: &u64| {
         let game = generate(*seed);
         let Some(wanted) = game.enumerate(budget) else { return false };
-        let shown =
+        let describe =
             || format!("seed {seed}, {} rounds\n{}\n{}", game.rounds, game.rules(), game.combat(NAMES));
         let odds = combat(&game, NAMES)
             .odds(&options(&game, NAMES[0]))
-            .unwrap_or_else(|errors| panic!("{}\n{errors}", shown()));
+            .unwrap_or_else(|errors| panic!("{}\n{errors}", describe()));
         let is_exact = odds.method == Method::Exact;
         let differences = differences(&wanted, &figures(&odds));
-        assert!(!is_exact || differences.is_empty(), "{}\n{}", shown(), differences.join("\n"));
+        assert!(!is_exact || differences.is_empty(), "{}\n{}", describe(), differences.join("\n"));
         is_exact
     };
     seeds.filter(agrees).count()
@@ -113,7 +113,7 @@ fn compare(generate: fn(u64) -> Game, seeds: Range<u64>, budget: u64) -> usize {
 
 #[test]
 fn nested_dice_have_the_odds_that_enumeration_finds() {
-    assert!(compare(generate::puzzle, 0..400, 10_000) > 300);
+    assert!(compare(generate::nested_dice, 0..400, 10_000) > 300);
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn many_more_have_the_odds_that_enumeration_finds() {
     let seeds = std::env::var("ORACLE_SEEDS").unwrap_or_else(|_| "1000..1500".to_owned());
     let (first, last) = seeds.split_once("..").unwrap();
     let seeds: Range<u64> = first.parse().unwrap()..last.parse().unwrap();
-    let puzzles = compare(generate::puzzle, 4 * seeds.start..4 * seeds.end, 200_000);
+    let puzzles = compare(generate::nested_dice, 4 * seeds.start..4 * seeds.end, 200_000);
     let games = compare(generate::game, seeds.clone(), 200_000);
     println!("{puzzles} questions and {games} games agree");
     assert!(games > seeds.count() / 2);
@@ -145,8 +145,8 @@ fn a_seeded_fight_comes_out_only_as_enumeration_says_that_it_can() {
             let first = &fight.rounds[0].sheet;
             let result =
                 first.winner.as_ref().map_or("draw".to_owned(), |side| format!("{side} by {}", first.margin));
-            let unwon = if fight.over { "parted" } else { "undecided" };
-            let ending = fight.prevailed.map_or(unwon.to_owned(), |side| format!("{side} prevail"));
+            let no_winner = if fight.over { "parted" } else { "undecided" };
+            let ending = fight.prevailed.map_or(no_winner.to_owned(), |side| format!("{side} prevail"));
             for event in [result, format!("{ending} in round {}", fight.rounds.len())] {
                 assert!(possible.get(&format!("chance: {event}")) > Some(&0.0), "{event}\n{}", game.rules());
             }
@@ -164,9 +164,10 @@ fn renaming_the_units_changes_no_figure_without_a_warning() {
     {
         let [plain, renamed] =
             [NAMES, RENAMED].map(|names| combat(&game, names).odds(&options(&game, names[0])).unwrap());
-        let as_before =
+        let original_name =
             |name: String| RENAMED.iter().zip(NAMES).fold(name, |name, (new, old)| name.replace(new, old));
-        let other = figures(&renamed).into_iter().map(|(name, figure)| (as_before(name), figure)).collect();
+        let other =
+            figures(&renamed).into_iter().map(|(name, figure)| (original_name(name), figure)).collect();
         if !differences(&figures(&plain), &other).is_empty() {
             changed += 1;
             for odds in [plain, renamed] {
@@ -181,17 +182,23 @@ fn renaming_the_units_changes_no_figure_without_a_warning() {
     assert!(changed > 0);
 }
 
-/// Samples some games, and gives each chance that is neither rare nor near certain: its exact value, its sampled
-/// value, the number of trials, and the stated error.
-fn sampled(games: usize) -> Vec<(f64, f64, f64, f64)> {
+struct SampledChance {
+    exact: f64,
+    sampled: f64,
+    trials: f64,
+    stated_error: f64,
+}
+
+/// Samples some games and checks their figures. Returns each chance that is neither rare nor near certain.
+fn sample_games(games: usize) -> Vec<SampledChance> {
     let known = (0..)
         .map(generate::game)
         .zip(0..)
         .filter_map(|(game, seed)| Some((game.enumerate(20_000)?, game, seed)));
-    let is_open =
+    let is_uncertain =
         |(name, chance): (&String, &f64)| name.starts_with("chance") && (0.05..0.95).contains(chance);
     let mut chances = Vec::new();
-    for (exact, game, seed) in known.filter(|(exact, ..)| exact.iter().any(is_open)).take(games) {
+    for (exact, game, seed) in known.filter(|(exact, ..)| exact.iter().any(is_uncertain)).take(games) {
         let mut options = options(&game, NAMES[0]);
         options.ask.push(TOO_LARGE.to_owned());
         options.seed = seed;
@@ -205,8 +212,13 @@ fn sampled(games: usize) -> Vec<(f64, f64, f64, f64)> {
                 0.05 * exact.abs().max(2.0)
             };
             assert!((found - exact).abs() <= allowed, "seed {seed}: {name} is {found}, not {exact}");
-            if is_open((&name.to_owned(), &exact)) {
-                chances.push((exact, found, trials as f64, error));
+            if is_uncertain((&name.to_owned(), &exact)) {
+                chances.push(SampledChance {
+                    exact,
+                    sampled: found,
+                    trials: trials as f64,
+                    stated_error: error,
+                });
             }
         }
     }
@@ -215,23 +227,20 @@ fn sampled(games: usize) -> Vec<(f64, f64, f64, f64)> {
 
 #[test]
 fn sampled_odds_are_near_those_that_enumeration_finds() {
-    assert!(sampled(3).len() > 5);
+    assert!(sample_games(3).len() > 5);
 }
 
 #[test]
 #[ignore = "slow without optimisation"]
 fn sampled_odds_miss_as_often_as_they_claim() {
-    let chances = sampled(200);
+    let chances = sample_games(200);
     let share = |misses: usize| misses as f64 / chances.len() as f64;
     let past_stated =
-        share(chances.iter().filter(|(exact, found, _, error)| (found - exact).abs() > *error).count());
+        share(chances.iter().filter(|it| (it.sampled - it.exact).abs() > it.stated_error).count());
     // The stated error is that of an even chance, which is the widest. Against its own, each misses 1 time in 20.
     let own_error = |exact: f64, trials: f64| 1.96 * (exact * (1.0 - exact) / trials).sqrt();
     let past_own = share(
-        chances
-            .iter()
-            .filter(|(exact, found, trials, _)| (found - exact).abs() > own_error(*exact, *trials))
-            .count(),
+        chances.iter().filter(|it| (it.sampled - it.exact).abs() > own_error(it.exact, it.trials)).count(),
     );
     println!(
         "of {} chances, {past_stated:.4} are past the stated error and {past_own:.4} past their own",

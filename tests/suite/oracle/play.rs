@@ -6,12 +6,16 @@ use num_rational::BigRational;
 use num_traits::{ToPrimitive, Zero};
 
 use super::Figures;
-use super::chance::{BUDGET, Chances};
+use super::chance::{BUDGET, Distribution};
 use super::evaluate::{Context, State, UnitState};
 use super::game::{Game, NAMES, Number, SIDES, Step, Write};
 
-/// A unit, and the enemy that it acts on if the step names one.
-type Actor = (usize, Option<i64>);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Actor {
+    unit: usize,
+    /// The enemy that the unit acts on, if the step names one.
+    foe: Option<i64>,
+}
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Change {
@@ -26,54 +30,61 @@ fn is_in_combat(unit: &UnitState) -> bool {
 }
 
 impl Game {
-    fn context<'a>(&'a self, state: &'a State, (unit, foe): Actor) -> Context<'a> {
+    fn context<'a>(&'a self, state: &'a State, Actor { unit, foe }: Actor) -> Context<'a> {
         let context = Context::new(self, state, unit);
         foe.map_or(context.clone(), |foe| context.with("foe", foe))
     }
 
-    /// Those who act in a step, each with its keys.
-    fn actors(&self, step: &Step, state: &State) -> Chances<Vec<(Vec<i64>, Actor)>> {
+    /// The actors of a step, each with the `by` keys that put it in a wave.
+    fn actors(&self, step: &Step, state: &State) -> Distribution<Vec<(Vec<i64>, Actor)>> {
         let mut candidates = Vec::new();
         for unit in (0..self.units.len()).filter(|unit| state.units[*unit].is_engaged) {
             let foes = Context::new(self, state, unit).units("enemy.units").into_iter().map(Some);
             let foes = if step.foes.is_some() { foes.collect() } else { vec![None] };
-            candidates.extend(foes.into_iter().map(|foe| (unit, foe)));
+            candidates.extend(foes.into_iter().map(|foe| Actor { unit, foe }));
         }
         let entry = |actor: Actor| {
             let context = self.context(state, actor);
-            let keys = Chances::all(step.keys.iter().map(|key| context.number(key)));
+            let keys = Distribution::joint(step.keys.iter().map(|key| context.number(key)));
             context
                 .passes(step.foes.as_ref())
-                .then(|&acts| keys.map(|keys| acts.then(|| (keys.clone(), actor))))
+                .flat_map(|&acts| keys.map(|keys| acts.then(|| (keys.clone(), actor))))
         };
-        Chances::all(candidates.into_iter().map(entry)).map(|all| all.iter().flatten().cloned().collect())
+        Distribution::joint(candidates.into_iter().map(entry))
+            .map(|all| all.iter().flatten().cloned().collect())
     }
 
-    fn act(&self, step: &Step, state: &State, actor: Actor) -> Chances<Vec<Change>> {
+    fn act(&self, step: &Step, state: &State, actor: Actor) -> Distribution<Vec<Change>> {
         self.context(state, actor).bind(&step.lets, &|context| {
-            let changes = Chances::all(step.writes.iter().map(|(write, when)| {
+            let changes = Distribution::joint(step.writes.iter().map(|(write, when)| {
                 let change = match write {
                     Write::AddHits(unit, amount) => context
                         .number(amount)
                         .map(|hits| Change::Hits(context.names[unit.as_str()] as usize, *hits)),
-                    Write::SetMark(amount) => context.number(amount).map(|mark| Change::Mark(actor.0, *mark)),
-                    Write::SetShaken(flag) => context.flag(flag).map(|flag| Change::Shaken(actor.0, *flag)),
-                    Write::SetGone(flag) => context.flag(flag).map(|flag| Change::Gone(actor.0, *flag)),
+                    Write::SetMark(amount) => {
+                        context.number(amount).map(|mark| Change::Mark(actor.unit, *mark))
+                    }
+                    Write::SetShaken(flag) => {
+                        context.flag(flag).map(|flag| Change::Shaken(actor.unit, *flag))
+                    }
+                    Write::SetGone(flag) => context.flag(flag).map(|flag| Change::Gone(actor.unit, *flag)),
                 };
-                context.flag(when).then(|&holds| change.map(|change| holds.then(|| change.clone())))
+                context.flag(when).flat_map(|&holds| change.map(|change| holds.then(|| change.clone())))
             }));
             let passes = context.passes(step.guard.as_ref());
-            passes.then(|&passes| {
-                changes.map(|changes| changes.iter().flatten().filter(|_| passes).cloned().collect())
+            passes.flat_map(|&passes| {
+                changes.map(
+                    |changes| if passes { changes.iter().flatten().cloned().collect() } else { Vec::new() },
+                )
             })
         })
     }
 
     /// Everyone in a wave acts on the combat as it was before the wave. No game adds a negative number of hits.
-    fn wave(&self, step: &Step, before: &State, actors: &[Actor]) -> Chances<State> {
-        actors.iter().fold(Chances::certain(before.clone()), |states, actor| {
+    fn wave(&self, step: &Step, before: &State, actors: &[Actor]) -> Distribution<State> {
+        actors.iter().fold(Distribution::certain(before.clone()), |states, actor| {
             let acts = self.act(step, before, *actor);
-            states.then(|state| {
+            states.flat_map(|state| {
                 acts.map(|changes| {
                     let mut state = state.clone();
                     for change in changes {
@@ -93,13 +104,13 @@ impl Game {
         })
     }
 
-    fn step(&self, step: &Step, state: &State) -> Chances<State> {
-        self.actors(step, state).then(|actors| {
+    fn step(&self, step: &Step, state: &State) -> Distribution<State> {
+        self.actors(step, state).flat_map(|actors| {
             let waves: BTreeSet<&Vec<i64>> = actors.iter().map(|(keys, _)| keys).collect();
-            waves.into_iter().rev().fold(Chances::certain(state.clone()), |states, wave| {
+            waves.into_iter().rev().fold(Distribution::certain(state.clone()), |states, wave| {
                 let actors: Vec<Actor> =
                     actors.iter().filter(|(keys, _)| keys == wave).map(|(_, actor)| *actor).collect();
-                states.then(|state| self.wave(step, state, &actors))
+                states.flat_map(|state| self.wave(step, state, &actors))
             })
         })
     }
@@ -111,31 +122,33 @@ impl Game {
     }
 
     fn score(&self, state: &State) -> State {
-        let points = |side: usize, reach: &str, amount: &Number| {
+        let points = |side: usize, scope: &str, amount: &Number| {
             let each = self
                 .standing(state, side)
                 .into_iter()
-                .map(|unit| Context::new(self, state, unit).number(amount).only());
-            if reach == "best" { each.max().unwrap_or(0) } else { each.sum() }
+                .map(|unit| Context::new(self, state, unit).number(amount).into_certain());
+            if scope == "best" { each.max().unwrap_or(0) } else { each.sum() }
         };
         let mut scores = [0, 1]
-            .map(|side| self.bonuses.iter().map(|(reach, amount)| points(side, reach, amount)).sum::<i64>());
-        if let Some(tiebreak) = self.tiebreak.as_ref().filter(|_| scores[0] == scores[1]) {
+            .map(|side| self.bonuses.iter().map(|(scope, amount)| points(side, scope, amount)).sum::<i64>());
+        if let Some(tiebreak) = &self.tiebreak
+            && scores[0] == scores[1]
+        {
             scores = [0, 1].map(|side| scores[side] + points(side, "each", tiebreak));
         }
         State { scores, ..state.clone() }
     }
 
-    fn round(&self, state: &State) -> Chances<State> {
-        let steps = |steps: &[Step], states: Chances<State>| {
-            steps.iter().fold(states, |states, step| states.then(|state| self.step(step, state)))
+    fn round(&self, state: &State) -> Distribution<State> {
+        let steps = |steps: &[Step], states: Distribution<State>| {
+            steps.iter().fold(states, |states, step| states.flat_map(|state| self.step(step, state)))
         };
         let scored =
-            steps(&self.before_score, Chances::certain(state.clone())).map(|state| self.score(state));
+            steps(&self.before_score, Distribution::certain(state.clone())).map(|state| self.score(state));
         steps(&self.after_score, scored)
     }
 
-    /// How the next round begins. The combat is over if nobody is then engaged.
+    /// The state at the start of the next round. The combat is over if nobody is then engaged.
     fn next(&self, state: &State) -> State {
         let stays = |unit: usize| state.units[unit].is_present && is_in_combat(&state.units[unit]);
         let mut next = state.at_start();
@@ -147,9 +160,9 @@ impl Game {
                 unit.life -= state.units[index].hits;
             }
             if let Some(skill) = &self.next_skill {
-                unit.skill = context.number(skill).only();
+                unit.skill = context.number(skill).into_certain();
             }
-            if self.loses_save.as_ref().is_some_and(|when| context.flag(when).only()) {
+            if self.loses_save.as_ref().is_some_and(|when| context.flag(when).into_certain()) {
                 unit.save = None;
             }
             if !unit.is_present {
@@ -159,7 +172,7 @@ impl Game {
         next
     }
 
-    /// Gives nothing if that would go through more than `budget` outcomes.
+    /// Computes the exact figures. Returns `None` if that would visit more than `budget` outcomes.
     pub fn enumerate(&self, budget: u64) -> Option<Figures> {
         BUDGET.set(budget);
         let first = self.units.iter().map(|unit| UnitState {
@@ -172,20 +185,20 @@ impl Game {
         });
         let first = State { units: first.collect(), scores: [0, 0] }.at_start();
         // Each state comes with the flags that have held in an earlier round.
-        let mut going = Chances::certain((first, BTreeSet::<String>::new()));
+        let mut ongoing = Distribution::certain((first, BTreeSet::<String>::new()));
         let mut sums: BTreeMap<String, BigRational> = BTreeMap::new();
         for round in 1..=self.rounds {
-            let ended =
-                going.then(|(state, held)| self.round(state).map(|state| (state.clone(), held.clone())));
-            going.0.clear();
-            for ((state, mut held), chance) in ended.0 {
+            let ended = ongoing
+                .flat_map(|(state, held)| self.round(state).map(|state| (state.clone(), held.clone())));
+            ongoing.chances.clear();
+            for ((state, mut held), chance) in ended.chances {
                 let next = self.next(&state);
-                let goes_on = next.units.iter().any(|unit| unit.is_engaged);
+                let continues = next.units.iter().any(|unit| unit.is_engaged);
                 let mut add =
                     |name: String, amount: BigRational| *sums.entry(name).or_default() += amount * &chance;
-                self.add_figures(&state, round, goes_on, &mut held, &mut add);
-                if goes_on {
-                    *going.0.entry((next, held)).or_insert_with(BigRational::zero) += chance;
+                self.add_figures(&state, round, continues, &mut held, &mut add);
+                if continues {
+                    *ongoing.chances.entry((next, held)).or_insert_with(BigRational::zero) += chance;
                 }
             }
         }
@@ -193,20 +206,24 @@ impl Game {
             .then(|| sums.into_iter().map(|(name, sum)| (name, sum.to_f64().unwrap())).collect())
     }
 
-    /// Adds what one way for a round to end is worth to each figure.
+    /// Adds to each figure the contribution of one state at the end of a round.
     fn add_figures(
         &self,
         state: &State,
         round: u32,
-        goes_on: bool,
+        continues: bool,
         held: &mut BTreeSet<String>,
         add: &mut dyn FnMut(String, BigRational),
     ) {
-        let is_last = !goes_on || round == self.rounds;
+        let is_last = !continues || round == self.rounds;
         // A unit that has left has no facts to ask about, so the question is put to a unit that is still there.
-        if let Some(question) = self.question.as_ref().filter(|_| is_last) {
-            let answers = state.units[0].is_present.then(|| Context::new(self, state, 0).number(question));
-            for (answer, chance) in answers.unwrap_or(Chances::certain(0)).0 {
+        if is_last && let Some(question) = &self.question {
+            let answers = if state.units[0].is_present {
+                Context::new(self, state, 0).number(question)
+            } else {
+                Distribution::certain(0)
+            };
+            for (answer, chance) in answers.chances {
                 add(format!("chance: answer {answer}"), chance);
             }
         }
@@ -220,13 +237,19 @@ impl Game {
                 1,
             );
             add(format!("chance: {winner} by {}", margin.abs()), i64::from(margin != 0));
-            (0..2).for_each(|side| add(format!("average: score of {}", SIDES[side]), state.scores[side]));
+            for (side, score) in SIDES.iter().zip(state.scores) {
+                add(format!("average: score of {side}"), score);
+            }
         }
-        let ending = match [0, 1].map(|side| self.standing(state, side).is_empty()) {
-            _ if goes_on => "undecided",
-            [false, true] => "Blue prevail",
-            [true, false] => "Red prevail",
-            _ => "parted",
+        let [blue_stands, red_stands] = [0, 1].map(|side| !self.standing(state, side).is_empty());
+        let ending = if continues {
+            "undecided"
+        } else if blue_stands == red_stands {
+            "parted"
+        } else if blue_stands {
+            "Blue prevail"
+        } else {
+            "Red prevail"
         };
         add(format!("chance: {ending} in round {round}"), 1);
         add(format!("chance: {ending}"), i64::from(is_last));
