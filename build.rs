@@ -9,21 +9,22 @@ use std::{env, fs};
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=rules");
     let mut paths = Vec::new();
-    list(Path::new("rules"), "", &mut paths)?;
+    collect_rule_files(Path::new("rules"), "", &mut paths)?;
     paths.sort();
     let entry = |path| {
         format!("({path:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/rules/\", {path:?}))),\n")
     };
     let entries: String = paths.iter().map(entry).collect();
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("shipped.rs"), format!("&[\n{entries}]"))?)
+    fs::write(Path::new(&env::var("OUT_DIR")?).join("shipped.rs"), format!("&[\n{entries}]"))?;
+    Ok(())
 }
 
-fn list(folder: &Path, prefix: &str, paths: &mut Vec<String>) -> Result<(), Box<dyn Error>> {
+fn collect_rule_files(folder: &Path, prefix: &str, paths: &mut Vec<String>) -> Result<(), Box<dyn Error>> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let path = format!("{prefix}{}", entry.file_name().to_string_lossy());
         if entry.file_type()?.is_dir() {
-            list(&entry.path(), &format!("{path}/"), paths)?;
+            collect_rule_files(&entry.path(), &format!("{path}/"), paths)?;
         } else if path.ends_with(".rules") {
             paths.push(path);
         }

@@ -16,7 +16,7 @@ unit = [
   { name = "Goblins", side = "Greenskins", models = 32, width = 8, engages = { Knights = "flank" } },
 ]"#;
 
-const OPEN: [(&str, &str); 6] = [
+const SCORER_INPUTS: [(&str, &str); 6] = [
     ("Knights", "models"),
     ("Knights", "wounds_taken"),
     ("Orcs", "models"),
@@ -25,7 +25,7 @@ const OPEN: [(&str, &str); 6] = [
     ("Goblins", "wounds_taken"),
 ];
 
-fn pack(text: &str) -> Rules {
+fn load_pack(text: &str) -> Rules {
     Rules::load(&Selection::new(["pack.rules"]), &vec![Source::new("pack.rules", text)]).unwrap()
 }
 
@@ -39,26 +39,26 @@ fn to_the_finish() -> Options {
     options
 }
 
-/// Scores both sides of Figure 2, with other models and wounds each time.
+/// Scores both sides of Figure 2, with different models and wounds on each iteration.
 fn scoring(criterion: &mut Criterion) {
     let inputs: Vec<[i64; 6]> =
         (0..1024).map(|n| [5 + n % 7, n % 4, 11 + n % 13, n % 5, 20 + n % 23, n % 3]).collect();
     for (name, rules, text) in [
-        ("peers", pack(include_str!("peers.rules")), FIGURE_2_FOR_PEERS),
+        ("peers", load_pack(include_str!("peers.rules")), FIGURE_2_FOR_PEERS),
         ("whfb6", Rules::shipped("whfb6").unwrap(), include_str!("../examples/figure-2.toml")),
     ] {
         let combat = combat(&rules, text);
-        let mut scorer = combat.scorer(&OPEN).unwrap();
+        let mut scorer = combat.scorer(&SCORER_INPUTS).unwrap();
         assert_eq!(scorer.score(&[5, 2, 11, 3, 32, 0]).unwrap(), [3, 7]);
-        let mut turn = 0;
+        let mut iteration = 0;
         criterion.bench_function(&format!("score/{name}"), |bencher| {
             bencher.iter(|| {
-                turn += 1;
-                scorer.score(black_box(&inputs[turn % 1024])).unwrap()
+                iteration += 1;
+                scorer.score(black_box(&inputs[iteration % 1024])).unwrap()
             });
         });
         criterion.bench_function(&format!("prepare/{name}"), |bencher| {
-            bencher.iter(|| combat.scorer(&OPEN).unwrap())
+            bencher.iter(|| combat.scorer(&SCORER_INPUTS).unwrap())
         });
     }
 }
@@ -66,22 +66,25 @@ fn scoring(criterion: &mut Criterion) {
 fn commands(criterion: &mut Criterion) {
     criterion
         .bench_function("load/whfb6_faq", |bencher| bencher.iter(|| Rules::shipped("whfb6_faq").unwrap()));
-    let (rules, plain) = (Rules::shipped("whfb6").unwrap(), Options::default());
+    let (rules, defaults) = (Rules::shipped("whfb6").unwrap(), Options::default());
     let figure = combat(&rules, include_str!("../examples/figure-3-full.toml"));
     let blocks = combat(&rules, include_str!("../examples/blocks.toml"));
+    criterion.bench_function("resolve/figure-3-full", |bencher| {
+        bencher.iter(|| figure.resolve(&defaults).unwrap())
+    });
     criterion
-        .bench_function("resolve/figure-3-full", |bencher| bencher.iter(|| figure.resolve(&plain).unwrap()));
-    criterion.bench_function("fight/figure-3-full", |bencher| bencher.iter(|| figure.fight(&plain).unwrap()));
-    criterion.bench_function("odds/figure-3-full", |bencher| bencher.iter(|| figure.odds(&plain).unwrap()));
+        .bench_function("fight/figure-3-full", |bencher| bencher.iter(|| figure.fight(&defaults).unwrap()));
+    criterion
+        .bench_function("odds/figure-3-full", |bencher| bencher.iter(|| figure.odds(&defaults).unwrap()));
     criterion.bench_function("odds/blocks-finish", |bencher| {
         bencher.iter(|| blocks.odds(&to_the_finish()).unwrap())
     });
 }
 
 /// A battle line, in which each unit fights the one before it.
-fn line(units: usize, models: usize, width: usize) -> String {
+fn battle_line(units: usize, models: usize, width: usize) -> String {
     let unit = |index: usize| {
-        let foes: Vec<String> = index.checked_sub(1).map(|last| format!("Unit {last}")).into_iter().collect();
+        let foes: Vec<String> = if index == 0 { Vec::new() } else { vec![format!("Unit {}", index - 1)] };
         json!({
             "name": format!("Unit {index}"), "side": (["Blue", "Red"][index % 2]), "engages": foes,
             "models": models, "width": width, "wounds_taken": index % 3,
@@ -102,27 +105,27 @@ fn house_rules(count: usize) -> String {
     format!("ruleset large\nextends whfb6\n{}", (0..count).map(rule).collect::<String>())
 }
 
-/// The usual size of each thing, and ten times that.
+/// Measures rules, units and models at their usual numbers, and at ten times those.
 fn growth(criterion: &mut Criterion) {
-    let (rules, plain) = (Rules::shipped("whfb6").unwrap(), Options::default());
+    let (rules, defaults) = (Rules::shipped("whfb6").unwrap(), Options::default());
     let mut group = criterion.benchmark_group("growth");
     for times in [1, 10] {
-        let (text, four) = (house_rules(90 * times), line(4, 20, 5));
+        let (text, four_units) = (house_rules(90 * times), battle_line(4, 20, 5));
         group.bench_function(BenchmarkId::new("rules-load-resolve", times), |bencher| {
-            bencher.iter(|| combat(&pack(&text), &four).resolve(&plain).unwrap());
+            bencher.iter(|| combat(&load_pack(&text), &four_units).resolve(&defaults).unwrap());
         });
-        let many = combat(&rules, &line(4 * times, 20, 5));
+        let many = combat(&rules, &battle_line(4 * times, 20, 5));
         group.bench_function(BenchmarkId::new("units-resolve", times), |bencher| {
-            bencher.iter(|| many.resolve(&plain).unwrap())
+            bencher.iter(|| many.resolve(&defaults).unwrap())
         });
         group.bench_function(BenchmarkId::new("units-fight", times), |bencher| {
-            bencher.iter(|| many.fight(&plain).unwrap())
+            bencher.iter(|| many.fight(&defaults).unwrap())
         });
-        let wide = combat(&rules, &line(2, 20 * times, 5 * times));
+        let wide = combat(&rules, &battle_line(2, 20 * times, 5 * times));
         group.bench_function(BenchmarkId::new("models-odds", times), |bencher| {
-            bencher.iter(|| wide.odds(&plain).unwrap())
+            bencher.iter(|| wide.odds(&defaults).unwrap())
         });
-        let deep = combat(&rules, &line(2, 20 * times, 5));
+        let deep = combat(&rules, &battle_line(2, 20 * times, 5));
         group.bench_function(BenchmarkId::new("models-finish", times), |bencher| {
             bencher.iter(|| deep.odds(&to_the_finish()).unwrap())
         });

@@ -3,21 +3,20 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use regex::Regex;
 use walkdir::WalkDir;
 
 use crate::support::ROOT;
 
-fn first_groups(pattern: &str, text: &str) -> Vec<String> {
-    Regex::new(pattern).unwrap().captures_iter(text).map(|found| found[1].to_owned()).collect()
+fn first_captures(pattern: &Regex, text: &str) -> Vec<String> {
+    pattern.captures_iter(text).map(|found| found[1].to_owned()).collect()
 }
 
 fn documented_modules() -> Vec<String> {
-    first_groups(
-        r"(?m)^\| `(\w+)` \|",
-        &fs::read_to_string(Path::new(ROOT).join("docs/architecture.md")).unwrap(),
-    )
+    let table_row = Regex::new(r"(?m)^\| `(\w+)` \|").unwrap();
+    first_captures(&table_row, &fs::read_to_string(Path::new(ROOT).join("docs/architecture.md")).unwrap())
 }
 
 fn files_of(module: &str) -> Vec<PathBuf> {
@@ -30,20 +29,22 @@ fn files_of(module: &str) -> Vec<PathBuf> {
 #[test]
 fn the_page_lists_the_modules_of_the_crate_in_order() {
     let lib = fs::read_to_string(Path::new(ROOT).join("src/lib.rs")).unwrap();
-    assert_eq!(documented_modules(), first_groups(r"(?m)^(?:pub )?mod (\w+);", &lib));
+    let declaration = Regex::new(r"(?m)^(?:pub )?mod (\w+);").unwrap();
+    assert_eq!(documented_modules(), first_captures(&declaration, &lib));
 }
 
 #[test]
 fn each_module_imports_only_those_above_it() {
+    static COMMENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)//.*$").unwrap());
+    static CRATE_PATH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bcrate::(\{[^}]*|\w+)").unwrap());
     let modules = documented_modules();
-    let comment = Regex::new(r"(?m)//.*$").unwrap();
     let mut upward = BTreeSet::new();
     for (index, module) in modules.iter().enumerate() {
         for file in files_of(module) {
             let text = fs::read_to_string(&file).unwrap();
-            let code = comment.replace_all(&text, "");
-            // A name that `lib.rs` re-exports would hide which module it comes from.
-            let paths = first_groups(r"\bcrate::(\{[^}]*|\w+)", &code);
+            let code = COMMENT.replace_all(&text, "");
+            // A name that `lib.rs` re-exports is refused too, because it hides which module it comes from.
+            let paths = first_captures(&CRATE_PATH, &code);
             for name in paths.iter().flat_map(|path| path.trim_start_matches('{').split(',')) {
                 let name = name.split("::").next().unwrap().trim();
                 if !name.is_empty() && !modules[..=index].iter().any(|above| above == name) {

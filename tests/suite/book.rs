@@ -1,6 +1,7 @@
 //! The rulebook for players.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use regex::Regex;
 
@@ -75,27 +76,30 @@ optional house rule rally "Rallying" {
 }
 "#;
 
-/// What a reader sees, with a line for each block.
-fn words(page: &str) -> String {
-    let breaks = [
-        (r"(?s)^.*<body>", ""),
-        ("<h2>", "\n\n## "),
-        ("<h[134]>", "\n# "),
-        (r"<(li|p|tr|dt)\b[^>]*>", "\n  "),
-        ("</(td|th|dt)>|<small>", " | "),
-        ("<[^>]*>", ""),
-        (r"(?m) +$", ""),
-    ];
-    breaks.iter().fold(page.to_owned(), |text, (pattern, with)| {
-        Regex::new(pattern).unwrap().replace_all(&text, *with).into_owned()
-    })
+/// Converts HTML to plain text, with a line for each block element.
+fn plain_text(page: &str) -> String {
+    static REPLACEMENTS: LazyLock<[(Regex, &str); 7]> = LazyLock::new(|| {
+        [
+            (r"(?s)^.*<body>", ""),
+            ("<h2>", "\n\n## "),
+            ("<h[134]>", "\n# "),
+            (r"<(li|p|tr|dt)\b[^>]*>", "\n  "),
+            ("</(td|th|dt)>|<small>", " | "),
+            ("<[^>]*>", ""),
+            (r"(?m) +$", ""),
+        ]
+        .map(|(pattern, with)| (Regex::new(pattern).unwrap(), with))
+    });
+    REPLACEMENTS
+        .iter()
+        .fold(page.to_owned(), |text, (pattern, with)| pattern.replace_all(&text, *with).into_owned())
 }
 
-fn found(page: &str, pattern: &str) -> Vec<String> {
-    Regex::new(pattern).unwrap().captures_iter(page).map(|found| found[1].to_owned()).collect()
+fn first_captures(pattern: &Regex, text: &str) -> Vec<String> {
+    pattern.captures_iter(text).map(|found| found[1].to_owned()).collect()
 }
 
-fn club() -> TestDir {
+fn club_dir() -> TestDir {
     let mut dir = TestDir::new();
     dir.file("game.rules", GAME).file("club.rules", CLUB);
     dir
@@ -103,14 +107,14 @@ fn club() -> TestDir {
 
 #[test]
 fn a_pack_in_plain_words() {
-    let mut dir = club();
+    let mut dir = club_dir();
     dir.run("rankfile book club.rules -o club.html");
     let page = std::fs::read_to_string(dir.path().join("club.html")).unwrap();
     let fingerprint =
         &dir.json("rankfile show club.rules")["rules"]["fingerprint"].as_str().unwrap()[..8].to_owned();
     insta::assert_snapshot!(redact(&format!(
         "{GAME}{CLUB}{}",
-        words(&page).replace(fingerprint, "FINGERPRINT")
+        plain_text(&page).replace(fingerprint, "FINGERPRINT")
     )));
     assert_eq!(
         dir.run("rankfile bundle club.rules -o one.rules >/dev/null && rankfile book one.rules").stdout,
@@ -120,38 +124,40 @@ fn a_pack_in_plain_words() {
 
 #[test]
 fn a_switch_is_a_change() {
-    let text = words(&club().run("rankfile book club.rules --with rally --without deep").stdout);
+    let text = plain_text(&club_dir().run("rankfile book club.rules --with rally --without deep").stdout);
     assert!(text.contains("With | Rallying") && text.contains("Rally comes after Rout."), "{text}");
     assert!(!text.contains("Optional rules") && !text.contains("more than 4"), "{text}");
 }
 
 #[test]
 fn a_pack_that_reconciles_its_bases_has_a_book() {
-    let mut dir = club();
+    let mut dir = club_dir();
     dir.file("a.rules", "ruleset a extends \"game.rules\" amend bonus mass { replace cap: at most 5 }");
     dir.file("b.rules", "ruleset b extends \"game.rules\" amend bonus mass { replace cap: at most 6 }");
     dir.file(
         "c.rules",
         "ruleset c extends \"a.rules\", \"b.rules\" amend bonus mass { replace cap: at most 7 }",
     );
-    let text = words(&dir.run("rankfile book c.rules").stdout);
+    let text = plain_text(&dir.run("rankfile book c.rules").stdout);
     assert!(text.contains("Built on | A") && text.contains("Now It is never more than 7."), "{text}");
 }
 
 #[test]
 fn the_shipped_books_are_whole() {
+    static ID: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#" id="([^"]*)""#).unwrap());
+    static LINK: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"(?:href|src)="([^"]*)""#).unwrap());
+    static LINE_WITH_CODE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^(.*(?:[a-z]_[a-z]|\b(?:unit|side|fighter)\.[a-z]|[`{}\[\]…*]|&[lg]t;).*)$").unwrap()
+    });
     for rules in ["whfb6_faq", "whfb4_faq"] {
         let output = TestDir::new().run(&format!("rankfile book {rules}"));
         assert_eq!((output.status, output.stderr.as_str()), (0, ""));
-        let ids = found(&output.stdout, r#" id="([^"]*)""#);
+        let ids = first_captures(&ID, &output.stdout);
         assert_eq!(ids.iter().collect::<HashSet<_>>().len(), ids.len());
-        for link in found(&output.stdout, r#"(?:href|src)="([^"]*)""#) {
+        for link in first_captures(&LINK, &output.stdout) {
             assert!(link.strip_prefix('#').is_some_and(|id| ids.iter().any(|it| it == id)), "{link}");
         }
-        let code = found(
-            &words(&output.stdout),
-            r"(?m)^(.*(?:[a-z]_[a-z]|\b(?:unit|side|fighter)\.[a-z]|[`{}\[\]…*]|&[lg]t;).*)$",
-        );
+        let code = first_captures(&LINE_WITH_CODE, &plain_text(&output.stdout));
         assert_eq!(code.into_iter().filter(|line| !line.contains("://")).collect::<Vec<_>>(), [""; 0]);
     }
 }

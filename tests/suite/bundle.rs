@@ -1,4 +1,4 @@
-//! A pack as one file.
+//! `bundle`: a pack as one file.
 
 use std::fs;
 
@@ -27,7 +27,7 @@ bundled file is only text here."
 example "Plain" { side Red { unit A {} } side Blue { unit B {} } }
 "#;
 
-fn club() -> TestDir {
+fn club_dir() -> TestDir {
     let mut dir = TestDir::new();
     dir.file("club/club.rules", CLUB)
         .file("league/league.rules", "ruleset league\ninclude \"parts/prize.rules\"");
@@ -36,9 +36,9 @@ fn club() -> TestDir {
     dir
 }
 
-/// Every command must print the same for both, origins and fingerprint included.
+/// Asserts that each command prints the same for the pack and its bundle, including origins and fingerprint.
 #[track_caller]
-fn same(dir: &mut TestDir, commands: &[&str], pack: &str, bundle: &str) {
+fn assert_same_output(dir: &mut TestDir, commands: &[&str], pack: &str, bundle: &str) {
     for command in commands {
         let [a, b] =
             [pack, bundle].map(|rules| dir.run(&format!("rankfile {command} {rules} --format json")));
@@ -48,7 +48,7 @@ fn same(dir: &mut TestDir, commands: &[&str], pack: &str, bundle: &str) {
 
 #[test]
 fn the_format() {
-    let mut dir = club();
+    let mut dir = club_dir();
     dir.run("rankfile bundle club/club.rules -o one.rules && cat one.rules");
     dir.run("rankfile resolve combat.toml --rules one.rules");
     insta::assert_snapshot!(dir.transcript());
@@ -56,10 +56,10 @@ fn the_format() {
 
 #[test]
 fn it_is_used_as_its_pack_is() {
-    let mut dir = club();
+    let mut dir = club_dir();
     dir.run("rankfile bundle club/club.rules -o one.rules");
     let commands = ["show", "test", "show --with mean", "resolve combat.toml --explain --rules"];
-    same(&mut dir, &commands, "club/club.rules", "one.rules");
+    assert_same_output(&mut dir, &commands, "club/club.rules", "one.rules");
     assert_eq!(dir.run("cp one.rules kept && rankfile fmt one.rules && cmp one.rules kept").status, 0);
     let again = "rm -r club league && rankfile bundle one.rules -o two.rules && cmp one.rules two.rules";
     assert_eq!(dir.run(again).status, 0);
@@ -79,12 +79,17 @@ fn a_pack_over_an_edition_survives() {
     let faq = fs::read_to_string(format!("{ROOT}/rules/whfb6_faq.rules")).unwrap();
     dir.unrecorded_file("faq.rules", faq.replacen("ruleset whfb6_faq", "ruleset faq", 1));
     dir.run("rankfile bundle faq.rules -o one.rules");
-    same(&mut dir, &["show", "resolve examples/figure-3.toml --explain --rules"], "faq.rules", "one.rules");
+    assert_same_output(
+        &mut dir,
+        &["show", "resolve examples/figure-3.toml --explain --rules"],
+        "faq.rules",
+        "one.rules",
+    );
 }
 
 #[test]
 fn it_holds_fetched_packs() {
-    let mut dir = crate::fetch::league();
+    let mut dir = crate::fetch::league_dir();
     dir.run("rankfile fetch club.rules && rankfile bundle club.rules -o one.rules");
     let shown = dir.run("rankfile show club.rules").stdout;
     assert_eq!(dir.run("rankfile bundle club.rules -o club.lock").status, 1);
@@ -94,7 +99,7 @@ fn it_holds_fetched_packs() {
 
 #[test]
 fn bundles_combine_and_share_an_ancestor() {
-    let mut dir = club();
+    let mut dir = club_dir();
     dir.file("cup/club.rules", "ruleset cup extends \"link.rules\"\nbonus cup = 5")
         .run("ln -s ../league/league.rules cup/link.rules");
     dir.run("(cd club && rankfile bundle club.rules -o ../a.rules) && (cd cup && rankfile bundle club.rules -o ../b.rules)");
@@ -106,7 +111,7 @@ fn bundles_combine_and_share_an_ancestor() {
 
 #[test]
 fn it_never_writes_over_an_input() {
-    let mut dir = club();
+    let mut dir = club_dir();
     dir.run("ln -s league/parts/prize.rules link.rules; rankfile bundle club/club.rules -o one.rules; cp -r league old");
     for line in [
         "club/club.rules -o club/../club/club.rules",

@@ -41,14 +41,14 @@ unit = [
     dir
 }
 
-/// Holds the average of each question's answer, with `yes` as 1, to a figure.
+/// Asserts the average answer to each `--ask` expression, counting `yes` as 1.
 fn assert_answers(flags: &str, cases: &[(&str, f64)]) {
     let asks: String = cases.iter().map(|(ask, _)| format!(" --ask '{ask}'")).collect();
     let odds = test_dir().json(&format!("rankfile odds pair.toml {flags}{asks}"));
-    for ((ask, wanted), answer) in cases.iter().zip(odds["answers"].as_array().unwrap()) {
+    for ((ask, expected), answer) in cases.iter().zip(odds["answers"].as_array().unwrap()) {
         let yes = answer["values"].as_array().unwrap().iter().find(|it| it["value"] == true);
         eprintln!("{ask}");
-        assert_near(yes.map_or(&answer["average"], |yes| &yes["chance"]), *wanted);
+        assert_near(yes.map_or(&answer["average"], |yes| &yes["chance"]), *expected);
     }
 }
 

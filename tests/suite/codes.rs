@@ -1,4 +1,4 @@
-//! Every diagnostic has a snapshot, and none speaks of the parser or of Rust.
+//! Every diagnostic has a snapshot, and none uses parser or Rust jargon.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -8,22 +8,27 @@ use regex::Regex;
 
 use crate::support::{ROOT, TestDir};
 
-fn texts(folder: &Path) -> Vec<String> {
+fn read_all_files(folder: &Path) -> Vec<String> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     paths
-        .flat_map(|path| if path.is_dir() { texts(&path) } else { vec![fs::read_to_string(path).unwrap()] })
+        .flat_map(
+            |path| {
+                if path.is_dir() { read_all_files(&path) } else { vec![fs::read_to_string(path).unwrap()] }
+            },
+        )
         .collect()
 }
 
-fn found(folder: &str, pattern: &str) -> BTreeSet<String> {
-    let (pattern, text) = (Regex::new(pattern).unwrap(), texts(&Path::new(ROOT).join(folder)).concat());
+fn captures_in_folder(folder: &str, pattern: &str) -> BTreeSet<String> {
+    let (pattern, text) =
+        (Regex::new(pattern).unwrap(), read_all_files(&Path::new(ROOT).join(folder)).concat());
     pattern.captures_iter(&text).map(|found| found[1].to_owned()).collect()
 }
 
 #[test]
 fn every_code_has_a_snapshot() {
-    let raised = found("src", r#"Diagnostic::(?:error|warning)\(\s*"(\w+)""#);
-    let shown = found("tests/suite/snapshots", r"(?m)^rankfile::(\w+)$");
+    let raised = captures_in_folder("src", r#"Diagnostic::(?:error|warning)\(\s*"(\w+)""#);
+    let shown = captures_in_folder("tests/suite/snapshots", r"(?m)^rankfile::(\w+)$");
     assert!(raised.len() > 50);
     assert_eq!(raised.difference(&shown).collect::<Vec<_>>(), Vec::<&String>::new());
 }
@@ -32,7 +37,7 @@ fn every_code_has_a_snapshot() {
 fn messages_begin_in_lower_case_and_use_the_languages_words() {
     let jargon =
         Regex::new(r"\b(kw_\w+|EOI|SOI|[iuf](32|64|128|size)|Some\(|None|Vec<|unwrap|os error)\b").unwrap();
-    let messages = found("tests/suite/snapshots", r"(?m)^  (?:×|⚠|help:) (.*)$");
+    let messages = captures_in_folder("tests/suite/snapshots", r"(?m)^  (?:×|⚠|help:) (.*)$");
     assert!(messages.len() > 200);
     for message in messages {
         assert!(!jargon.is_match(&message), "{message}");
@@ -45,7 +50,7 @@ fn refusals_of_the_editing_tools() {
     let mut dir = TestDir::new();
     dir.unrecorded_file("exit", "Content-Length: 33\r\n\r\n{\"jsonrpc\":\"2.0\",\"method\":\"exit\"}")
         .run("rankfile lsp < exit");
-    // Its spaces would take it past the limit on size.
+    // Formatting adds spaces, which would take this file past the size limit.
     let head = "ruleset big\nvalue a=1+2+3+4+5+6\n";
     dir.unrecorded_file("big.rules", format!("{head}{}", "#".repeat((2 << 20) - head.len())))
         .run("rankfile fmt big.rules");

@@ -127,8 +127,8 @@ fn every_commands_help_has_an_example() {
     for command in
         listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next())
     {
-        let own = dir.run(&format!("rankfile help {command}")).stdout;
-        assert!(command == "help" || own.contains(&format!("  rankfile {command}")), "{command}");
+        let command_help = dir.run(&format!("rankfile help {command}")).stdout;
+        assert!(command == "help" || command_help.contains(&format!("  rankfile {command}")), "{command}");
     }
 }
 

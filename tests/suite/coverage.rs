@@ -125,7 +125,7 @@ fn a_failing_example_covers_nothing_and_fails_the_command() {
 #[ignore = "slow in a debug build; .ci/run runs it in a release build"]
 fn the_shipped_rules_are_fully_covered() {
     let mut dir = TestDir::new();
-    // `core` has no facts for an example to give, and every game's examples rest on it.
+    // `core` has no facts for an example to give, and every game's examples exercise it.
     for ruleset in shipped_rulesets().iter().filter(|it| it["name"] != "core") {
         let tested = dir.json(&format!("rankfile test --coverage {}", ruleset["name"]));
         for gaps in ["uncovered", "groups_without_example"] {

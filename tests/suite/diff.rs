@@ -1,4 +1,4 @@
-//! `diff`: the rules, the examples and the user's combats. `search` has the rest.
+//! `diff`: the rules, the examples and the user's combats. Its search is tested in `search.rs`.
 
 use serde_json::{Value, json};
 
@@ -80,10 +80,10 @@ fn test_dir() -> TestDir {
     dir
 }
 
-/// Each edit as its author, action, part, label, old text and new text.
+/// Runs `diff`, and returns a line for each edit: its patch's name, action, part, label, old text and new text.
 fn edits(dir: &mut TestDir, pair: &str) -> Vec<String> {
     let diff = dir.json(&format!("rankfile diff {pair} --tries 0"));
-    let of_patch = |patch: &Value| {
+    let patch_lines = |patch: &Value| {
         let line = |edit: &Value| {
             let parts =
                 ["action", "part", "label", "old", "new"].map(|key| edit[key].as_str().unwrap_or("-"));
@@ -91,10 +91,10 @@ fn edits(dir: &mut TestDir, pair: &str) -> Vec<String> {
         };
         patch["edits"].as_array().unwrap().iter().map(line).collect::<Vec<_>>()
     };
-    diff["changes"].as_array().unwrap().iter().flat_map(of_patch).collect()
+    diff["changes"].as_array().unwrap().iter().flat_map(patch_lines).collect()
 }
 
-fn pack(dir: &mut TestDir, text: &str) {
+fn write_pack(dir: &mut TestDir, text: &str) {
     dir.file("pack.rules", &format!("ruleset pack\nextends \"game.rules\"\n{text}"));
 }
 
@@ -134,7 +134,7 @@ fn json_has_both_results() {
 #[test]
 fn every_kind_of_edit_is_found_in_both_directions() {
     let mut dir = test_dir();
-    pack(
+    write_pack(
         &mut dir,
         r#"
 remove bonus stings
@@ -158,7 +158,7 @@ fn the_step_that_moved_is_the_one_that_the_pack_moved() {
     let mut dir = TestDir::new();
     dir.file("game.rules", "ruleset game\nstep a {}\nstep b {}\nsequence { a, b, score }");
     for (moved, edit) in [("a after b", "a / first / after b"), ("b before a", "b / after a / first")] {
-        pack(&mut dir, &format!("amend sequence {{ move {moved} }}"));
+        write_pack(&mut dir, &format!("amend sequence {{ move {moved} }}"));
         assert_eq!(edits(&mut dir, "game.rules pack.rules"), [format!("pack: replaced / step / {edit}")]);
     }
 }
@@ -203,7 +203,7 @@ fn a_switch_applies_to_the_new_rules_only() {
 #[test]
 fn markdown_leaves_a_users_text_as_text() {
     let mut dir = test_dir();
-    pack(
+    write_pack(
         &mut dir,
         r#"
 house rule sly "<script>alert(1)</script> *bold* [link](x) | # &amp;" {

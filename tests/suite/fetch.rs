@@ -6,10 +6,10 @@ use crate::support::{CommandOutput, TestDir};
 
 const LEAGUE: &str = "ruleset league\ninclude \"parts/prize.rules\"\n";
 const CLUB: &str = "ruleset club\nextends \"league.rules\" from \"file:///hub/league\" at \"v1\"\n";
-const SCORE: &str = "rankfile show club.rules prize | grep -o 'gives.*'";
+const SHOW_PRIZE: &str = "rankfile show club.rules prize | grep -o 'gives.*'";
 
 /// A folder in which `file:///hub/league` is a repository tagged `v1`, and `club.rules` extends it.
-pub fn league() -> TestDir {
+pub fn league_dir() -> TestDir {
     let mut dir = TestDir::new();
     // The alias keeps the temporary folder's name out of messages.
     let hub = dir.path().join("hub").display().to_string();
@@ -31,52 +31,52 @@ fn move_the_tag(dir: &mut TestDir) {
     publish(dir.file("hub/league/parts/prize.rules", "bonus prize = 2"), "league", "v1");
 }
 
-fn prize(dir: &mut TestDir) -> String {
-    dir.run(SCORE).stdout.trim().to_owned()
+fn prize_clause(dir: &mut TestDir) -> String {
+    dir.run(SHOW_PRIZE).stdout.trim().to_owned()
 }
 
-fn lock(dir: &TestDir) -> String {
+fn read_lock(dir: &TestDir) -> String {
     fs::read_to_string(dir.path().join("club.lock")).unwrap()
 }
 
 #[track_caller]
-fn refused(output: CommandOutput, words: &str) {
-    let said = output.stderr.replace('│', " ").split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(output.status == 1 && said.contains(words), "{}", output.stderr);
+fn assert_refused(output: CommandOutput, expected: &str) {
+    let message = output.stderr.replace('│', " ").split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(output.status == 1 && message.contains(expected), "{}", output.stderr);
 }
 
 #[test]
 fn a_pin_holds_until_it_is_updated() {
-    let mut dir = league();
+    let mut dir = league_dir();
     dir.run("rankfile check club.rules");
     dir.run("rankfile fetch club.rules && cat club.lock");
     dir.run("rankfile show club.rules prize");
     move_the_tag(&mut dir);
     dir.run("rankfile fetch club.rules");
-    assert_eq!(prize(&mut dir), "gives 1");
+    assert_eq!(prize_clause(&mut dir), "gives 1");
     dir.run("rm -r .rankfile && rankfile check club.rules");
     dir.run("rankfile fetch club.rules");
-    assert_eq!(prize(&mut dir), "gives 1");
+    assert_eq!(prize_clause(&mut dir), "gives 1");
     dir.run("rankfile fetch club.rules --update --format json");
-    assert_eq!(prize(&mut dir), "gives 2");
+    assert_eq!(prize_clause(&mut dir), "gives 2");
     insta::assert_snapshot!(dir.transcript());
 }
 
 #[test]
 fn nothing_needs_git_once_it_is_fetched() {
-    let mut dir = league();
+    let mut dir = league_dir();
     dir.file("night/tuesday.rules", "ruleset tuesday extends \"../club.rules\"");
     dir.run("rankfile fetch night/tuesday.rules && rm -rf hub");
     let offline = "r=$(command -v rankfile); PATH=/nowhere;";
     for command in ["check night/tuesday.rules", "fetch club.rules", "new other --extends club.rules"] {
         assert_eq!(dir.run(&format!("{offline} $r {command}")).status, 0, "{command}");
     }
-    refused(dir.run(&format!("{offline} $r fetch club.rules --update")), "git is not installed");
+    assert_refused(dir.run(&format!("{offline} $r fetch club.rules --update")), "git is not installed");
 }
 
 #[test]
 fn a_commit_may_be_named_whole_or_in_part() {
-    let mut dir = league();
+    let mut dir = league_dir();
     let commit = dir.run("git -C hub/league rev-parse HEAD").stdout;
     move_the_tag(&mut dir);
     for name in [commit.trim(), &commit[..9]] {
@@ -84,14 +84,14 @@ fn a_commit_may_be_named_whole_or_in_part() {
             dir.file("club.rules", &CLUB.replace("v1", name)).run("rankfile fetch club.rules").status,
             0
         );
-        assert_eq!(prize(&mut dir), "gives 1");
-        assert_eq!(lock(&dir).matches("[[source]]").count(), 1, "the old pin is dropped");
+        assert_eq!(prize_clause(&mut dir), "gives 1");
+        assert_eq!(read_lock(&dir).matches("[[source]]").count(), 1, "the old pin is dropped");
     }
 }
 
 #[test]
 fn untidy_files_have_the_same_pin() {
-    let mut dir = league();
+    let mut dir = league_dir();
     let content =
         |dir: &mut TestDir| dir.json("rankfile fetch club.rules --update")["locks"][0]["sources"][0].clone();
     let clean = content(&mut dir);
@@ -102,17 +102,17 @@ fn untidy_files_have_the_same_pin() {
     publish(&mut dir, "league", "v1");
     let untidy = content(&mut dir);
     assert!(clean["content"] == untidy["content"] && clean["commit"] != untidy["commit"]);
-    dir.unrecorded_file("club.lock", format!("\u{feff}{}", lock(&dir).replace('\n', " \r\n")));
-    assert_eq!(prize(&mut dir), "gives 1");
+    dir.unrecorded_file("club.lock", format!("\u{feff}{}", read_lock(&dir).replace('\n', " \r\n")));
+    assert_eq!(prize_clause(&mut dir), "gives 1");
 }
 
 #[test]
 fn a_wrong_pin_is_refused() {
-    let mut dir = league();
+    let mut dir = league_dir();
     dir.run("rankfile fetch club.rules && cp club.lock good");
     dir.run("for f in .rankfile/*; do sed 's/= 1/= 9/' $f > x && mv x $f; done; rankfile check club.rules");
     dir.run("rankfile fetch club.rules");
-    assert_eq!(prize(&mut dir), "gives 1");
+    assert_eq!(prize_clause(&mut dir), "gives 1");
     let edits = [
         "s/sha256:/sha256:0/".to_owned(),
         format!("s/^commit.*/commit = \"{}\"/", "1".repeat(40)),
@@ -125,9 +125,9 @@ fn a_wrong_pin_is_refused() {
             dir.run(&format!("sed '{edit}' good > club.lock; rankfile show club.rules 2>/dev/null")).status,
             1
         );
-        let before = lock(&dir);
+        let before = read_lock(&dir);
         assert_eq!(dir.run("rankfile fetch club.rules").status, 1);
-        assert_eq!(lock(&dir), before);
+        assert_eq!(read_lock(&dir), before);
     }
     dir.run("rankfile fetch club.rules --update && cmp club.lock good");
     insta::assert_snapshot!(dir.transcript());
@@ -135,22 +135,25 @@ fn a_wrong_pin_is_refused() {
 
 #[test]
 fn a_failed_fetch_leaves_the_lock_whole() {
-    let mut dir = league();
+    let mut dir = league_dir();
     dir.run("rankfile fetch club.rules");
-    let before = lock(&dir);
+    let before = read_lock(&dir);
     move_the_tag(&mut dir);
     let more = |source: &str| format!("{CLUB}extends {source}");
-    for (source, words) in [
+    for (source, expected) in [
         (r#""a.rules" from "file:///hub/nothing" at "v1""#, "git cannot reach the repository"),
         (r#""league.rules" from "file:///hub/league" at "v2""#, "did you mean `v1`?"),
         (r#""league.rules" from "file:///hub/league" at "abcdef1""#, "no tag or commit `abcdef1`"),
         (r#""leage.rules" from "file:///hub/league" at "v1""#, "did you mean `league.rules`?"),
         (r#""league.rules" from "file:///hub/league""#, "name a tag or a commit"),
     ] {
-        refused(dir.file("club.rules", &more(source)).run("rankfile fetch club.rules --update"), words);
-        assert_eq!(lock(&dir), before);
+        assert_refused(
+            dir.file("club.rules", &more(source)).run("rankfile fetch club.rules --update"),
+            expected,
+        );
+        assert_eq!(read_lock(&dir), before);
     }
-    // A git that dies as it fetches, and then one that takes the command with it.
+    // First git is killed during the fetch. Then both git and rankfile are.
     let git = dir.file("club.rules", CLUB).run("command -v git").stdout;
     for (victims, status) in [("$$", 1), ("$PPID $$", 137)] {
         let script = format!(
@@ -165,14 +168,14 @@ fn a_failed_fetch_leaves_the_lock_whole() {
             "{}",
             output.stderr
         );
-        assert_eq!((lock(&dir), prize(&mut dir)), (before.clone(), "gives 1".to_owned()));
+        assert_eq!((read_lock(&dir), prize_clause(&mut dir)), (before.clone(), "gives 1".to_owned()));
     }
 }
 
 #[test]
 fn only_safe_addresses_reach_git() {
     let mut dir = TestDir::new();
-    // The real git is out of reach, so nothing here can be contacted.
+    // The real git is not on the PATH, so nothing here can be contacted.
     dir.file("bin/git", "#!/bin/sh\necho \"$GIT_ALLOW_PROTOCOL\" > \"$HOME/ran\"; exit 1")
         .run("chmod +x bin/git");
     let mut protocols = |address: &str, revision: &str| {
@@ -218,7 +221,7 @@ fn only_safe_addresses_reach_git() {
 
 #[test]
 fn a_fetched_pack_stays_in_its_tree() {
-    let mut dir = league();
+    let mut dir = league_dir();
     dir.file("hub/secret.rules", "bonus secret = 1")
         .run("ln -s ../secret.rules hub/league/link.rules; ln -s .. hub/league/up");
     for line in [
@@ -236,7 +239,7 @@ fn a_fetched_pack_stays_in_its_tree() {
 
 #[test]
 fn no_hook_runs() {
-    let mut dir = league();
+    let mut dir = league_dir();
     dir.file("hooks/reference-transaction", "#!/bin/sh\ntouch \"$HOME/hooked\"");
     let commit = dir.run("chmod +x hooks/*; git config --global core.hooksPath $PWD/hooks; git -C hub/league rev-parse --short HEAD");
     assert_eq!(
@@ -250,18 +253,18 @@ fn no_hook_runs() {
 
 #[test]
 fn the_sources_of_a_fetched_pack_keep_its_own_pins() {
-    let mut dir = league();
+    let mut dir = league_dir();
     dir.file("hub/league/cup.rules", &CLUB.replace("club", "cup")).run("rankfile fetch hub/league/cup.rules");
     publish(&mut dir, "league", "cup");
     move_the_tag(&mut dir);
     let cup = "ruleset club\nextends \"cup.rules\" from \"file:///hub/league\" at \"cup\"\n";
     dir.file("club.rules", cup).run("rankfile fetch club.rules --update");
-    assert_eq!(prize(&mut dir), "gives 1");
+    assert_eq!(prize_clause(&mut dir), "gives 1");
     dir.file(
         "club.rules",
         &cup.replace("club\n", "club\nextends \"league.rules\" from \"file:///hub/league\" at \"v1\"\n"),
     );
     dir.run("rankfile fetch club.rules --update");
-    assert_eq!(prize(&mut dir), "gives 2");
+    assert_eq!(prize_clause(&mut dir), "gives 2");
     insta::assert_snapshot!(dir.transcript());
 }

@@ -52,20 +52,20 @@ fn fingerprint(files: &[(&str, &str)], names: &[&str]) -> String {
     Rules::load(&Selection::new(names.iter().copied()), &files).unwrap().identity().fingerprint
 }
 
-fn of(text: &str) -> String {
+fn fingerprint_of(text: &str) -> String {
     fingerprint(&[("game.rules", text)], &["game.rules"])
 }
 
-/// With nothing to replace, `new` is added at the end.
-fn mutant(old: &str, new: &str) -> String {
+/// The fingerprint of `GAME` with `old` replaced by `new`. If `old` is empty, `new` is appended.
+fn fingerprint_after_edit(old: &str, new: &str) -> String {
     assert!(GAME.contains(old), "{old}");
-    of(&if old.is_empty() { format!("{GAME}{new}") } else { GAME.replacen(old, new, 1) })
+    fingerprint_of(&if old.is_empty() { format!("{GAME}{new}") } else { GAME.replacen(old, new, 1) })
 }
 
 #[test]
 fn every_change_of_rule_gives_another() {
-    let mut seen = HashMap::from([(of(GAME), ("", ""))]);
-    for change in [
+    let mut seen = HashMap::from([(fingerprint_of(GAME), ("", ""))]);
+    for (old, new) in [
         ("calm, angry", "calm, angry, glum"),
         ("mood = calm", "mood = angry"),
         ("1..20", "1..21"),
@@ -113,21 +113,21 @@ fn every_change_of_rule_gives_another() {
         ("", "amend table chart {\n | calm\n 2 | 9\n}"),
         ("", "amend value side.wins { only if side.score > 1 }"),
     ] {
-        let same = seen.insert(mutant(change.0, change.1), change);
-        assert_eq!(same, None, "{change:?}");
+        let collision = seen.insert(fingerprint_after_edit(old, new), (old, new));
+        assert_eq!(collision, None, "{:?}", (old, new));
     }
 }
 
 #[test]
 fn words_and_layout_change_nothing() {
-    let plain = of(GAME);
+    let plain = fingerprint_of(GAME);
     for text in [
         GAME.to_uppercase(),
         GAME.replace('\n', "  # a comment\r\n\n\t"),
         GAME.replace(' ', "\u{a0} "),
         format!("\u{feff}{}", GAME.trim_end()),
     ] {
-        assert_eq!(of(&text), plain, "{text}");
+        assert_eq!(fingerprint_of(&text), plain, "{text}");
     }
     for (old, new) in [
         ("game \"A game\"\nversion \"1\"", "other"),
@@ -143,7 +143,7 @@ fn words_and_layout_change_nothing() {
         ("", "amend step strike { drop told }"),
         ("", "example \"One\" { side A { unit A {} } side B { unit B {} } }"),
     ] {
-        assert_eq!(mutant(old, new), plain, "{old} → {new}");
+        assert_eq!(fingerprint_after_edit(old, new), plain, "{old} → {new}");
     }
 }
 

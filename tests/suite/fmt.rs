@@ -9,8 +9,8 @@ use regex::{Captures, Regex};
 
 use crate::support::{ROOT, TestDir, seeded_config};
 
-/// Formats a file, shows the result, and requires a second run to change nothing.
-fn laid_out(text: &str) -> String {
+/// Formats a file and returns the transcript. Asserts that a second run would change nothing.
+fn format_transcript(text: &str) -> String {
     let mut dir = TestDir::new();
     assert_eq!(dir.file("a.rules", text).run("rankfile fmt a.rules && cat a.rules").stderr, "");
     let transcript = dir.transcript();
@@ -20,7 +20,7 @@ fn laid_out(text: &str) -> String {
 
 #[test]
 fn spacing_case_and_quotes() {
-    insta::assert_snapshot!(laid_out(
+    insta::assert_snapshot!(format_transcript(
         r#"
 
 
@@ -64,7 +64,7 @@ expect chance(A.wins) is 83.3 %
 
 #[test]
 fn long_lines_break_at_sensible_places() {
-    insta::assert_snapshot!(laid_out(
+    insta::assert_snapshot!(format_transcript(
         r#"
 value unit.short "Fits on one line" =
   1 +
@@ -90,7 +90,7 @@ example "Lines of keys stay" {
 
 #[test]
 fn tables_are_aligned() {
-    insta::assert_snapshot!(laid_out(
+    insta::assert_snapshot!(format_transcript(
         r#"
 table wound(s, t) {
 source "Club sheet"
@@ -108,7 +108,7 @@ amend table steady { monster | yes }"#
 
 #[test]
 fn every_comment_is_kept() {
-    insta::assert_snapshot!(laid_out(
+    insta::assert_snapshot!(format_transcript(
         r#"
    # At the top, with a "quote and a { brace.
 
@@ -205,20 +205,20 @@ fn rule_files(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Rewrites each run of spaces, line break and keyword outside strings, comments and the rows of tables.
-fn mangled(text: &str, dice: &[u8], change: impl Fn(&str, u8) -> String) -> String {
+fn mangle(text: &str, bytes: &[u8], change: impl Fn(&str, u8) -> String) -> String {
     static PIECES: LazyLock<Regex> = LazyLock::new(|| {
         let kept = r##"(?m)"(?:[^"\\]|\\.)*"|#.*|^[^"#\n]*\|.*"##;
         Regex::new(&format!(r"{kept}|(, +|\n| +|\b(?:gives|unless|when|amend|expect|and|where) )")).unwrap()
     });
-    let mut dice = dice.iter().cycle();
+    let mut bytes = bytes.iter().cycle();
     let piece = |found: &Captures<'_>| match found.get(1) {
-        Some(piece) => change(piece.as_str(), *dice.next().unwrap()),
+        Some(piece) => change(piece.as_str(), *bytes.next().unwrap()),
         None => found[0].to_owned(),
     };
     PIECES.replace_all(text, piece).into_owned()
 }
 
-fn formatted(dir: &mut TestDir, text: &str) -> String {
+fn run_fmt(dir: &mut TestDir, text: &str) -> String {
     let output = dir.unrecorded_file("a.rules", text).run("rankfile fmt - < a.rules");
     assert_eq!(output.status, 0, "{}\n{text}", output.stderr);
     output.stdout
@@ -229,12 +229,12 @@ fn any_shipped_file() -> impl Strategy<Value = String> {
         .prop_map(|it| fs::read_to_string(it).unwrap())
 }
 
-/// Breaks and joins lines anywhere, and drops in comments.
-fn rebroken(piece: &str, die: u8) -> String {
-    match die % 8 {
+/// Randomly adds a line break, blank lines or a comment.
+fn vary_line_breaks(piece: &str, byte: u8) -> String {
+    match byte % 8 {
         0 if piece != "\n" => format!("{piece}\n"),
-        1 if piece.starts_with(',') => format!("{piece}# note {die}\n"),
-        2 if piece == "\n" => format!("\n\n\n# line {die}\n"),
+        1 if piece.starts_with(',') => format!("{piece}# note {byte}\n"),
+        2 if piece == "\n" => format!("\n\n\n# line {byte}\n"),
         _ => piece.to_owned(),
     }
 }
@@ -243,23 +243,23 @@ proptest! {
     #![proptest_config(ProptestConfig { max_shrink_iters: 50, ..seeded_config(24) })]
 
     #[test]
-    fn spaces_and_case_make_no_difference(text in any_shipped_file(), dice in prop::collection::vec(any::<u8>(), 97)) {
-        let respaced = mangled(&text, &dice, |piece, die| {
-            let blank = ["", " ", "\t", "   ", "\u{a0}"][usize::from(die) % 5];
+    fn spaces_and_case_make_no_difference(text in any_shipped_file(), bytes in prop::collection::vec(any::<u8>(), 97)) {
+        let respaced = mangle(&text, &bytes, |piece, byte| {
+            let blank = ["", " ", "\t", "   ", "\u{a0}"][usize::from(byte) % 5];
             if piece == "\n" { format!("{blank}\r\n{blank}") } else { piece.to_uppercase() + blank }
         });
         let mut dir = TestDir::new();
-        prop_assert_eq!(formatted(&mut dir, &respaced), formatted(&mut dir, &text));
+        prop_assert_eq!(run_fmt(&mut dir, &respaced), run_fmt(&mut dir, &text));
     }
 
     #[test]
-    fn a_second_run_changes_nothing(text in any_shipped_file(), dice in prop::collection::vec(any::<u8>(), 97)) {
-        let text = mangled(&text, &dice, rebroken);
+    fn a_second_run_changes_nothing(text in any_shipped_file(), bytes in prop::collection::vec(any::<u8>(), 97)) {
+        let text = mangle(&text, &bytes, vary_line_breaks);
         let mut dir = TestDir::new();
-        let once = formatted(&mut dir, &text);
+        let once = run_fmt(&mut dir, &text);
         prop_assert_eq!(once.matches('#').count(), text.matches('#').count());
         prop_assert!(once.lines().all(|line| line.trim_end() == line));
-        prop_assert_eq!(formatted(&mut dir, &once), once);
+        prop_assert_eq!(run_fmt(&mut dir, &once), once);
     }
 }
 
@@ -267,9 +267,9 @@ proptest! {
 fn mangled_rules_keep_their_fingerprint() {
     let mut dir = TestDir::new();
     let rules = Path::new(ROOT).join("rules");
-    let dice: Vec<u8> = (0..=250).map(|step: u8| step.wrapping_mul(step) / 3).collect();
+    let bytes: Vec<u8> = (0..=250).map(|step: u8| step.wrapping_mul(step) / 3).collect();
     for path in rule_files(&rules) {
-        let text = mangled(&fs::read_to_string(&path).unwrap(), &dice, rebroken);
+        let text = mangle(&fs::read_to_string(&path).unwrap(), &bytes, vary_line_breaks);
         dir.unrecorded_file(&format!("copy/{}", path.strip_prefix(&rules).unwrap().display()), text);
     }
     assert_eq!(dir.run("rankfile fmt copy && rankfile fmt copy --check").stderr, "");

@@ -1,4 +1,4 @@
-//! Seeded versions of the fuzzers: sound files with a few words swapped, dropped or added never cause a panic.
+//! Seeded versions of the fuzzers: valid files with a few words swapped, dropped or added never cause a panic.
 
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -8,7 +8,7 @@ use crate::support::seeded_config;
 
 const WORDS: &str = include_str!("../../fuzz/words.dict");
 
-fn edited(seed: &'static str) -> impl Strategy<Value = Vec<u8>> {
+fn mutations_of(seed: &'static str) -> impl Strategy<Value = Vec<u8>> {
     let entries = WORDS.lines().filter(|line| !line.starts_with('#'));
     let words: Vec<&str> =
         entries.map(|entry| entry.trim_matches('"')).filter(|word| !word.contains('\\')).collect();
@@ -35,17 +35,17 @@ proptest! {
     #![proptest_config(seeded_config(150))]
 
     #[test]
-    fn parser(bytes in edited(exercise::GAME)) {
+    fn parser(bytes in mutations_of(exercise::GAME)) {
         exercise::parser(&bytes);
     }
 
     #[test]
-    fn checker(bytes in edited(include_str!("../../fuzz/seeds/rules/packs.rules"))) {
+    fn checker(bytes in mutations_of(include_str!("../../fuzz/seeds/rules/packs.rules"))) {
         exercise::checker(&bytes);
     }
 
     #[test]
-    fn combat(bytes in edited(exercise::COMBAT).boxed().prop_union(edited(include_str!("../../fuzz/seeds/combats/two.json")).boxed())) {
+    fn combat(bytes in mutations_of(exercise::COMBAT).boxed().prop_union(mutations_of(include_str!("../../fuzz/seeds/combats/two.json")).boxed())) {
         exercise::combat(&bytes);
     }
 }

@@ -1,6 +1,6 @@
-//! Holds the tape equal to the explaining evaluator, on generated rules.
+//! Checks that the tape agrees with the evaluator, on generated rules.
 //!
-//! `resolve` works a combat out with plain numbers. `odds` and `Scorer` compile the same rules to a tape.
+//! `resolve` evaluates a combat with concrete numbers. `odds` and `Scorer` compile the same rules to a tape.
 
 use std::collections::BTreeMap;
 
@@ -28,10 +28,10 @@ fn flag(number: BoxedStrategy<String>) -> BoxedStrategy<String> {
     .boxed()
 }
 
-/// Any number, about `unit`. It may divide by zero, or miss the table.
+/// Any numeric expression with `unit` in scope. It may divide by zero, or miss the table.
 fn number(leaves: &'static [&'static str]) -> BoxedStrategy<String> {
     let leaf = prop_oneof![2 => one_of(leaves), 1 => (-2..5).prop_map(|number: i32| format!("({number})"))];
-    let grow = |inner: BoxedStrategy<String>| {
+    let recurse = |inner: BoxedStrategy<String>| {
         let (test, pair) = (flag(inner.clone()), (inner.clone(), inner.clone()));
         prop_oneof![
             6 => (pair.clone(), one_of(&["+", "+", "+", "-", "-", "-", "*", "*", "/", "%"])).prop_map(|((a, b), op)| format!("({a} {op} {b})")),
@@ -47,7 +47,7 @@ fn number(leaves: &'static [&'static str]) -> BoxedStrategy<String> {
             1 => inner.prop_map(|a| format!("({a} at start)")),
         ]
     };
-    leaf.prop_recursive(3, 12, 3, grow).boxed()
+    leaf.prop_recursive(3, 12, 3, recurse).boxed()
 }
 
 fn clauses(leaves: &'static [&'static str]) -> impl Strategy<Value = String> {
@@ -65,10 +65,10 @@ fn rules() -> impl Strategy<Value = String> {
     const VALUES: &[&str] = &["unit.n", "unit.v", "sum(e.v for e in enemy.units)"];
     const LATER: &[&str] =
         &["unit.n", "unit.m", "side.score", "side.margin", "sum(e.m for e in enemy.units)"];
-    let reach = one_of(&["best", "each"]);
+    let bonus_scope = one_of(&["best", "each"]);
     let step = (number(LATER), flag(number(LATER)), number(LATER));
-    (clauses(FACTS), clauses(VALUES), reach, number(FACTS), step).prop_map(
-        |(value, bonus, reach, tiebreak, (key, guard, amount))| {
+    (clauses(FACTS), clauses(VALUES), bonus_scope, number(FACTS), step).prop_map(
+        |(value, bonus, bonus_scope, tiebreak, (key, guard, amount))| {
             format!(
                 "ruleset generated
             fact unit.k: number = 2
@@ -76,7 +76,7 @@ fn rules() -> impl Strategy<Value = String> {
             outcome unit.m: number = 0 {{ reported  at most 9 }}
             table chart(x) {{\n ..0 | 3\n 1..2 | 0\n 3..40 | 5\n }}
             value unit.v {{ {value} }}
-            bonus b for {reach} unit {{ {bonus} }}
+            bonus b for {bonus_scope} unit {{ {bonus} }}
             tiebreak t for each unit = {tiebreak}
             step throw for each unit {{ at the table  set unit.n to d3 }}
             step later for each unit, foe in enemy.units where foe.n >= unit.n by {key} {{
@@ -106,19 +106,21 @@ proptest! {
         let rolls: Vec<[i64; 3]> = (0..27).map(|roll| [1 + roll % 3, 1 + roll / 3 % 3, 1 + roll / 9]).collect();
         let results: Vec<Result<Resolution, Diagnostics>> = rolls.iter().map(|roll| combat(&rules, *roll).resolve(&Options::default())).collect();
 
-        let any = combat(&rules, [1, 1, 1]);
-        let mut scorer = any.scorer(&[("A", "n"), ("B", "n"), ("C", "n")]).unwrap();
+        let base = combat(&rules, [1, 1, 1]);
+        let mut scorer = base.scorer(&[("A", "n"), ("B", "n"), ("C", "n")]).unwrap();
         for (roll, result) in rolls.iter().zip(&results).filter_map(|(roll, result)| Some((roll, result.as_ref().ok()?))) {
             prop_assert_eq!(scorer.score(roll).unwrap(), [0, 1].map(|side| result.sheet.sides[side].score));
         }
 
-        let odds = any.odds(&Options::default());
+        let odds = base.odds(&Options::default());
         prop_assert_eq!(odds.is_ok(), results.iter().all(Result::is_ok), "only one of them found a fault");
         let Ok(odds) = odds else { return Ok(()) };
         let mut wanted = BTreeMap::<String, f64>::new();
         for result in results.iter().flatten() {
             *wanted.entry(format!("{:?} {}", result.sheet.winner, result.sheet.margin)).or_default() += 1.0 / 27.0;
-            result.fates.averages.iter().for_each(|(unit, own)| *wanted.entry(unit.clone()).or_default() += own["m"] / 27.0);
+            for (unit, own) in &result.fates.averages {
+                *wanted.entry(unit.clone()).or_default() += own["m"] / 27.0;
+            }
         }
         let margins = odds.margins.iter().flat_map(|(side, own)| own.iter().map(move |it| (format!("{:?} {}", Some(side), it.value), it.chance)));
         let averages = odds.fates.averages.iter().map(|(unit, own)| (unit.clone(), own["m"]));

@@ -10,7 +10,7 @@ const COMBAT: &str = r#"unit = [
   { name = "Riders", side = "Blue", models = 15, nerve = 7, charged = true, kind = "horse" },
 ]"#;
 
-fn table(body: &str) -> TestDir {
+fn pack_dir(body: &str) -> TestDir {
     let mut dir = game_dir();
     dir.unrecorded_file("combat.toml", COMBAT).unrecorded_file("pack.rules", pack("pack", body));
     dir
@@ -33,7 +33,7 @@ fn amendments() {
         ("amend value unit.ranks = 9", [4, 3]),
         ("amend value unit.ranks { gives previous - 1 when unit.charged }", [4, 1]),
         ("amend value unit.ranks { replace let full = previous - 2 }", [3, 0]),
-        // The stages, whatever the order of writing: (1 * 3 + 1) capped at 2, and then raised to 3.
+        // Clauses apply by stage, not in written order: (1 * 3 + 1) capped at 2, and then raised to 3.
         ("amend bonus banner { at least 3 when unit.banner  at most 2  plus 1  times 3 }", [6, 2]),
         ("amend bonus banner { plus 1  times 3 }", [7, 2]),
         ("amend bonus banner for each unit", [5, 2]),
@@ -44,7 +44,7 @@ fn amendments() {
         ("remove bonus banner  bonus banner = 5", [8, 7]),
         ("amend bonus late { plus 1 }  bonus late = 1", [6, 4]),
     ] {
-        assert_eq!(scores(&mut table(body), "--rules pack.rules"), expected, "{body}");
+        assert_eq!(scores(&mut pack_dir(body), "--rules pack.rules"), expected, "{body}");
     }
 }
 
@@ -60,17 +60,18 @@ fn amendments_of_the_sequence() {
         ("remove step a  step a { say \"Anew.\" }  amend sequence { insert a after b }", "score b a"),
         ("remove sequence  sequence { b, blows, a, score, nerve }", "b a score"),
     ] {
-        let mut dir = table(steps);
+        let mut dir = pack_dir(steps);
         dir.unrecorded_file("top.rules", format!("ruleset top\nextends \"pack.rules\"\n{body}"));
         let result = dir.json("rankfile resolve combat.toml --rules top.rules");
-        let told = result["steps"].as_array().unwrap().iter().map(|step| step["step"].as_str().unwrap());
-        assert_eq!(told.collect::<Vec<_>>().join(" "), expected, "{body}");
+        let step_names =
+            result["steps"].as_array().unwrap().iter().map(|step| step["step"].as_str().unwrap());
+        assert_eq!(step_names.collect::<Vec<_>>().join(" "), expected, "{body}");
     }
 }
 
 #[test]
 fn groups_are_switched_by_later_layers_and_then_by_the_command() {
-    let mut dir = table("ruling one { bonus one = 1 }  optional house rule ten { bonus ten = 10 }");
+    let mut dir = pack_dir("ruling one { bonus one = 1 }  optional house rule ten { bonus ten = 10 }");
     dir.unrecorded_file("middle.rules", "ruleset middle\nextends \"pack.rules\"\nuse ten\nwithdraw one");
     dir.unrecorded_file("top.rules", "ruleset top\nextends \"middle.rules\"\nuse one");
     for (options, added) in [
@@ -110,8 +111,8 @@ remove value side.wins
 "#,
 }
 
-fn siblings([left, right, top]: [&str; 3]) -> TestDir {
-    let mut dir = table("");
+fn siblings_dir([left, right, top]: [&str; 3]) -> TestDir {
+    let mut dir = pack_dir("");
     dir.file("left.rules", &pack("left", left)).file("right.rules", &pack("right", right));
     dir.unrecorded_file("top.rules", format!("ruleset top\nextends \"right.rules\", \"left.rules\"\n{top}"));
     dir
@@ -131,16 +132,17 @@ fn siblings_that_agree_or_do_not_meet_combine_in_either_order() {
         ),
         ("remove bonus banner", "remove bonus banner", [3, 2]),
     ] {
-        let mut dir = siblings([left, right, ""]);
+        let mut dir = siblings_dir([left, right, ""]);
         for options in ["-r left.rules -r right.rules", "-r right.rules -r left.rules", "-r top.rules"] {
             assert_eq!(scores(&mut dir, options), expected, "{left} {options}");
         }
     }
 }
 
-/// Shows the conflict, and sees that the third text settles it with the given scores.
-fn conflict((texts, settled): ([&str; 3], [i64; 2])) -> String {
-    let mut dir = siblings(texts);
+/// Returns the transcript of a conflict between the first two packs. Asserts that the third, which extends both,
+/// settles it with the given scores.
+fn conflict_transcript((texts, settled): ([&str; 3], [i64; 2])) -> String {
+    let mut dir = siblings_dir(texts);
     let output = dir.run("rankfile resolve combat.toml -r left.rules -r right.rules");
     assert!(
         output.status == 1 && output.stderr.contains("left.rules") && output.stderr.contains("right.rules"),
@@ -155,7 +157,7 @@ fn conflict((texts, settled): ([&str; 3], [i64; 2])) -> String {
 const FOUR: &str = "house rule four { amend value unit.ranks { replace cap: at most 4 } }";
 const TWO: &str = "house rule two { amend value unit.ranks { replace cap: at most 2 } }";
 
-snapshots! { conflict;
+snapshots! { conflict_transcript;
     one_clause_settled_by_withdrawing: ([FOUR, TWO, "withdraw two"], [5, 2]),
     a_drop_settled_by_a_clause: (
         [FOUR, "amend value unit.ranks { drop cap }", "amend value unit.ranks { replace cap: at most 1 }"],
@@ -187,7 +189,7 @@ snapshots! { conflict;
 
 #[test]
 fn a_conflict_that_is_not_certain_passes_check_and_other_combats() {
-    let mut dir = siblings([
+    let mut dir = siblings_dir([
         "amend bonus banner { gives 2 when unit.size > 20 }",
         "amend bonus banner { gives 3 when unit.charged }",
         "",

@@ -156,15 +156,15 @@ fn a_diff_lists_its_changes_in_either_direction() {
 
 #[test]
 fn a_diff_reports_its_progress_to_the_end() {
-    let heard = Arc::new(Mutex::new(Vec::new()));
-    let log = Arc::clone(&heard);
+    let reported = Arc::new(Mutex::new(Vec::new()));
+    let log = Arc::clone(&reported);
     let mut options = diff_options(0);
     options.progress = Some(Arc::new(move |done| log.lock().unwrap().push(done)));
     let [old, new] = game_and_lucky();
     old.diff(&new, &options);
-    let heard = heard.lock().unwrap();
-    assert!(heard.iter().all(|done| (0.0..=1.0).contains(done)));
-    assert_eq!(heard.last(), Some(&1.0));
+    let reported = reported.lock().unwrap();
+    assert!(reported.iter().all(|done| (0.0..=1.0).contains(done)));
+    assert_eq!(reported.last(), Some(&1.0));
 }
 
 #[test]

@@ -1,18 +1,18 @@
-//! What is refused in a combat file, and what is accepted but said aloud.
+//! Errors and warnings about combat files.
 
 use crate::small_game::{game_dir, snapshots};
 
-const TWO: &str = "[[unit]]\nname = \"Riders\"\nside = \"Blue\"\nmodels = 5\nnerve = 7\n\n\
+const TWO_UNITS: &str = "[[unit]]\nname = \"Riders\"\nside = \"Blue\"\nmodels = 5\nnerve = 7\n\n\
                    [[unit]]\nname = \"Spears\"\nside = \"Red\"\nmodels = 10\nnerve = 7";
 
-fn refused(text: &str) -> String {
+fn refusal_transcript(text: &str) -> String {
     let mut dir = game_dir();
     let output = dir.file("combat.toml", text).run("rankfile resolve combat.toml --rules game.rules");
     assert_eq!((output.status, output.stdout.as_str()), (1, ""));
     dir.transcript()
 }
 
-snapshots! { |lines| refused(&format!("{TWO}{lines}"));
+snapshots! { |lines| refusal_transcript(&format!("{TWO_UNITS}{lines}"));
     lines_that_are_not_toml: r#"
 charged = yes
 kind = heavy horse
@@ -101,10 +101,10 @@ side = "Red"
     the_rules_forbid_it: "\nwidth = 12",
 }
 
-snapshots! { refused;
-    one_side: &TWO.replace("Blue", "Red"),
-    single_brackets: &TWO.replace("[[unit]]", "[unit]"),
-    no_units: &TWO.replace("[[unit]]", "[[units]]"),
+snapshots! { refusal_transcript;
+    one_side: &TWO_UNITS.replace("Blue", "Red"),
+    single_brackets: &TWO_UNITS.replace("[[unit]]", "[unit]"),
+    no_units: &TWO_UNITS.replace("[[unit]]", "[[units]]"),
     json_with_a_last_comma: "{ \"unit\": [\n  { \"name\": \"Spears\", },\n] }",
     json_with_a_key_twice: r#"{ "unit": [{ "name": "Spears", "side": "Red", "models": 5, "models": 6 }] }"#,
     json_with_null: r#"{ "unit": [{ "name": "A", "side": "Red", "width": null }, { "name": "B", "side": "Blue" }] }"#,
@@ -142,7 +142,7 @@ fn said_aloud() {
     let mut dir = game_dir();
     dir.file("quiet.rules", "ruleset quiet\nextends \"game.rules\"\nremove tiebreak drum");
     let more = "\ndrum = true\nslain = 1\nengages = { Riders = \"rear\" }\n\n[[unit]]\nname = \"Scout\"\nside = \"Red\"";
-    dir.file("combat.toml", &format!("{TWO}{more}"));
+    dir.file("combat.toml", &format!("{TWO_UNITS}{more}"));
     assert_eq!(dir.run("rankfile odds combat.toml --rules quiet.rules").status, 0);
     insta::assert_snapshot!(dir.transcript());
 }

@@ -1,8 +1,8 @@
-//! What `check` says of broken rules, and what a combat says of rules that go wrong on it.
+//! Diagnostics for broken rules: those that `check` finds, and those that only running a combat finds.
 
 use crate::small_game::{game_dir, pack, snapshots};
 
-fn under(command: &str, body: &str) -> String {
+fn diagnostics_transcript(command: &str, body: &str) -> String {
     let mut dir = game_dir();
     let output = dir.file("pack.rules", &pack("pack", body)).run(command);
     assert!(
@@ -13,7 +13,7 @@ fn under(command: &str, body: &str) -> String {
     dir.transcript()
 }
 
-snapshots! { |body| under("rankfile check pack.rules", body);
+snapshots! { |body| diagnostics_transcript("rankfile check pack.rules", body);
     habits_from_other_languages: r#"
 // A comment
 value a = 1 == 1 && 2 != 3 || !true
@@ -203,7 +203,7 @@ amend value unit.ranks { at most 4  plus 0  minus unit.troops.slain }
 "#,
 }
 
-snapshots! { |body| under("rankfile resolve three.toml --rules pack.rules", body);
+snapshots! { |body| diagnostics_transcript("rankfile resolve three.toml --rules pack.rules", body);
     faults_that_a_combat_meets: r#"
 table by_width(width) { 1..3 | 1 }
 bonus huge = 999999999999999999 * count(combat.units)
@@ -233,7 +233,7 @@ example "Stale" {
   expect chance(Y.broken) is 1 in 2
   expect warn lone
 }"#;
-    insta::assert_snapshot!(under("rankfile test pack.rules", example));
+    insta::assert_snapshot!(diagnostics_transcript("rankfile test pack.rules", example));
 }
 
 #[test]

@@ -2,11 +2,11 @@
 
 use crate::small_game::{exercise::COMBAT, game_dir, pack};
 
-/// Makes one slip in a sound file, which must then get exactly one diagnostic.
-fn slip(file: &str, sound: &str, command: &str, (right, wrong): (&str, &str)) -> String {
-    assert!(sound.contains(right), "{right}");
+/// Makes one mistake in a valid file, asserts that it gets exactly one diagnostic, and returns the transcript.
+fn with_mistake(file: &str, valid: &str, command: &str, (right, wrong): (&str, &str)) -> String {
+    assert!(valid.contains(right), "{right}");
     let mut dir = game_dir();
-    let output = dir.file(file, &sound.replacen(right, wrong, 1)).run(command);
+    let output = dir.file(file, &valid.replacen(right, wrong, 1)).run(command);
     assert_eq!(output.stderr.matches("rankfile::").count(), 1, "{}", output.stderr);
     dir.transcript()
 }
@@ -22,12 +22,12 @@ house rule deep_blocks "Deep blocks" {
   }
 }"#;
 
-fn in_a_rule(change: (&str, &str)) -> String {
-    slip("club.rules", &pack("club", RULE), "rankfile check club.rules", change)
+fn mistake_in_rule(change: (&str, &str)) -> String {
+    with_mistake("club.rules", &pack("club", RULE), "rankfile check club.rules", change)
 }
 
-fn in_a_combat(change: (&str, &str)) -> String {
-    slip("combat.toml", COMBAT, "rankfile resolve combat.toml --rules game.rules", change)
+fn mistake_in_combat(change: (&str, &str)) -> String {
+    with_mistake("combat.toml", COMBAT, "rankfile resolve combat.toml --rules game.rules", change)
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn the_files_are_sound_without_a_slip() {
     assert_eq!((output.status, output.stderr.as_str()), (0, ""));
 }
 
-crate::small_game::snapshots! { in_a_rule;
+crate::small_game::snapshots! { mistake_in_rule;
     no_ruleset_line: ("ruleset club\n", ""),
     no_extends_line: ("extends \"game.rules\"\n", ""),
     a_title_for_a_name: ("deep_blocks \"Deep blocks\"", "Deep Blocks"),
@@ -54,7 +54,7 @@ crate::small_game::snapshots! { in_a_rule;
     a_fact_that_was_never_declared: ("unit.charged", "unit.war_banner"),
 }
 
-crate::small_game::snapshots! { in_a_combat;
+crate::small_game::snapshots! { mistake_in_combat;
     yes_for_true: ("charged = true", "charged = yes"),
     a_save_without_quotes: ("\"5+\"", "5+"),
     a_misspelt_key: ("width", "widht"),

@@ -28,27 +28,31 @@ const SPECIAL: &[&str] = &[
     "skirmishers",
 ];
 
-fn unit(most: i64) -> impl Strategy<Value = Value> {
-    let size =
-        (1..=most, 1..=6, 0..=3i64, select(&["infantry", "infantry", "cavalry", "monstrous_infantry"][..]));
+fn unit(max_models: i64) -> impl Strategy<Value = Value> {
+    let size = (
+        1..=max_models,
+        1..=6,
+        0..=3i64,
+        select(&["infantry", "infantry", "cavalry", "monstrous_infantry"][..]),
+    );
     let profile = (2..=5, 3..=5, 3..=4, 2..=4, 5..=9, 4..=7);
     let weapon = select(&["hand_weapon", "spear", "great_weapon"][..]);
     (size, profile, weapon, subsequence(SPECIAL, 0..3), prop::bool::weighted(0.3)).prop_map(
-        |((models, width, wounds, kind), (ws, s, t, i, ld, save), weapon, special, led)| {
+        |((models, width, wounds, kind), (ws, s, t, i, ld, save), weapon, special, has_champion)| {
             json!({
                 "models": models, "width": width, "wounds_taken": wounds.min(models), "type": kind,
                 "m": 4, "ws": ws, "s": s, "t": t, "i": i, "a": 1, "ld": ld, "save": save,
                 "weapon": weapon, "special": special,
-                "fighter": if led { json!([{ "name": "Leader", "role": "champion", "a": 2 }]) } else { json!([]) },
+                "fighter": if has_champion { json!([{ "name": "Leader", "role": "champion", "a": 2 }]) } else { json!([]) },
             })
         },
     )
 }
 
 /// Units on alternate sides, each after the first attacking an earlier enemy.
-fn units(count: std::ops::RangeInclusive<usize>, most: i64) -> impl Strategy<Value = Vec<Value>> {
+fn units(count: std::ops::RangeInclusive<usize>, max_models: i64) -> impl Strategy<Value = Vec<Value>> {
     let attack = (select(&["front", "flank", "rear"][..]), any::<prop::sample::Index>());
-    prop::collection::vec((unit(most), attack), count).prop_map(|units| {
+    prop::collection::vec((unit(max_models), attack), count).prop_map(|units| {
         let place = |(index, (mut unit, (arc, target))): (usize, (Value, (&str, prop::sample::Index)))| {
             unit["name"] = format!("Unit {index}").into();
             unit["side"] = ["Blue", "Red"][index % 2].into();
@@ -70,13 +74,13 @@ fn combat(rules: &Rules, units: &[Value]) -> Combat {
 /// The same units, with each side under the other's name and listed in the opposite order.
 fn mirrored(units: &[Value]) -> Vec<Value> {
     let mut units: Vec<Value> = units.iter().rev().cloned().collect();
-    units
-        .iter_mut()
-        .for_each(|unit| unit["side"] = if unit["side"] == "Blue" { "Red" } else { "Blue" }.into());
+    for unit in &mut units {
+        unit["side"] = if unit["side"] == "Blue" { "Red" } else { "Blue" }.into();
+    }
     units
 }
 
-fn other(side: &str) -> &'static str {
+fn other_side(side: &str) -> &'static str {
     if side == "Blue" { "Red" } else { "Blue" }
 }
 
@@ -92,14 +96,17 @@ fn figures(fates: &rankfile::results::Fates) -> Vec<(String, f64)> {
     let mut figures: Vec<_> = all
         .flat_map(|(owner, own)| own.iter().map(move |(key, it)| (format!("{owner}.{key}"), *it)))
         .collect();
-    figures.sort_by(|a, b| a.0.cmp(&b.0));
+    figures.sort_by(|(a, _), (b, _)| a.cmp(b));
     figures
 }
 
 #[track_caller]
-fn assert_alike(first: &[(String, f64)], second: &[(String, f64)]) {
+fn assert_figures_close(first: &[(String, f64)], second: &[(String, f64)]) {
     let alike = first.len() == second.len()
-        && first.iter().zip(second).all(|(a, b)| a.0 == b.0 && (a.1 - b.1).abs() < 1e-9);
+        && first
+            .iter()
+            .zip(second)
+            .all(|((a_name, a), (b_name, b))| a_name == b_name && (a - b).abs() < 1e-9);
     assert!(alike, "{first:?}\n{second:?}");
 }
 
@@ -111,13 +118,13 @@ proptest! {
         for rules in EDITIONS.iter() {
             let [plain, mirror] = [units.clone(), mirrored(&units)].map(|units| combat(rules, &units).resolve(&rounds(1)).unwrap());
             for side in &plain.sheet.sides {
-                let twin = mirror.sheet.sides.iter().find(|twin| twin.name == other(&side.name)).unwrap();
+                let counterpart = mirror.sheet.sides.iter().find(|it| it.name == other_side(&side.name)).unwrap();
                 let points = |side: &rankfile::results::Side| side.lines.iter().map(|line| line.points).collect::<Vec<_>>();
-                prop_assert_eq!(points(side), points(twin));
+                prop_assert_eq!(points(side), points(counterpart));
                 prop_assert_eq!(side.score, points(side).iter().sum::<i64>());
             }
-            prop_assert_eq!(plain.sheet.winner.as_deref().map(other), mirror.sheet.winner.as_deref());
-            assert_alike(&figures(&plain.fates), &figures(&mirror.fates));
+            prop_assert_eq!(plain.sheet.winner.as_deref().map(other_side), mirror.sheet.winner.as_deref());
+            assert_figures_close(&figures(&plain.fates), &figures(&mirror.fates));
         }
     }
 
@@ -126,9 +133,9 @@ proptest! {
         (units, shuffled) in units(3..=5, 30).prop_flat_map(|units| (Just(units.clone()), Just(units).prop_shuffle()))
     ) {
         let rules = &EDITIONS[units[0]["models"].as_u64().unwrap() as usize % EDITIONS.len()];
-        let [plain, other] = [units, shuffled].map(|units| combat(rules, &units).resolve(&rounds(1)).unwrap());
-        prop_assert_eq!((plain.sheet.winner, plain.sheet.margin), (other.sheet.winner, other.sheet.margin));
-        prop_assert_eq!(figures(&plain.fates), figures(&other.fates));
+        let [plain, reordered] = [units, shuffled].map(|units| combat(rules, &units).resolve(&rounds(1)).unwrap());
+        prop_assert_eq!((plain.sheet.winner, plain.sheet.margin), (reordered.sheet.winner, reordered.sheet.margin));
+        prop_assert_eq!(figures(&plain.fates), figures(&reordered.fates));
     }
 
     #[test]
@@ -162,14 +169,14 @@ proptest! {
             prop_assert!((plain.wins.values().sum::<f64>() + plain.draw - 1.0).abs() < 1e-9);
             prop_assert!((plain.wins["Blue"] - mirror.wins["Red"]).abs() < 1e-9);
             prop_assert!((plain.undecided - mirror.undecided).abs() < 1e-9);
-            assert_alike(&figures(&plain.fates), &figures(&mirror.fates));
+            assert_figures_close(&figures(&plain.fates), &figures(&mirror.fates));
         }
     }
 }
 
 const FIGHTS: u64 = 300;
 
-/// Holds each chance to within four standard errors of how often it came up in seeded fights.
+/// Asserts that each chance is within four standard errors of how often it came up in seeded fights.
 fn assert_agrees(combat: &Combat, odds: &Odds, mut options: Options) {
     let mut seen = std::collections::BTreeMap::<String, f64>::new();
     for seed in 0..FIGHTS {
@@ -179,8 +186,12 @@ fn assert_agrees(combat: &Combat, odds: &Odds, mut options: Options) {
         let mut events: std::collections::BTreeSet<String> =
             fates.flat_map(|(owner, own)| own.keys().map(move |key| format!("{owner}.{key}"))).collect();
         events.insert(fight.rounds[0].sheet.winner.clone().unwrap_or_else(|| "draw".to_owned()));
-        events.extend((!fight.over).then(|| "undecided".to_owned()));
-        events.into_iter().for_each(|event| *seen.entry(event).or_default() += 1.0 / FIGHTS as f64);
+        if !fight.over {
+            events.insert("undecided".to_owned());
+        }
+        for event in events {
+            *seen.entry(event).or_default() += 1.0 / FIGHTS as f64;
+        }
     }
     let fates = odds
         .fates
@@ -200,7 +211,7 @@ fn assert_agrees(combat: &Combat, odds: &Odds, mut options: Options) {
     assert!(seen.is_empty(), "these came up, but have no chance: {seen:?}");
 }
 
-fn agrees_in_every_edition(example: &str, count: u32) {
+fn assert_agrees_in_every_edition(example: &str, count: u32) {
     let text = std::fs::read_to_string(format!("{ROOT}/examples/{example}")).unwrap();
     let file = CombatFile::read(&Source::new(example, text)).unwrap();
     for rules in EDITIONS.iter() {
@@ -213,12 +224,12 @@ fn agrees_in_every_edition(example: &str, count: u32) {
 
 #[test]
 fn exact_odds_agree_with_seeded_fights_over_three_rounds() {
-    agrees_in_every_edition("blocks.toml", 3);
+    assert_agrees_in_every_edition("blocks.toml", 3);
 }
 
 #[test]
 fn exact_odds_agree_with_seeded_fights_of_four_units() {
-    agrees_in_every_edition("figure-3-full.toml", 1);
+    assert_agrees_in_every_edition("figure-3-full.toml", 1);
 }
 
 #[test]

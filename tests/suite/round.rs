@@ -18,8 +18,8 @@ pub fn pair_dir(rules: &str) -> TestDir {
 }
 
 #[track_caller]
-pub fn assert_near(found: &Value, wanted: f64) {
-    assert!((found.as_f64().unwrap_or(0.0) - wanted).abs() < 1e-11, "{found} is not {wanted}");
+pub fn assert_near(found: &Value, expected: f64) {
+    assert!((found.as_f64().unwrap_or(0.0) - expected).abs() < 1e-11, "{found} is not {expected}");
 }
 
 /// The chance that the first question's answer is `value`.

@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 use crate::round::pair_dir;
 use crate::support::TestDir;
 
-fn figure(value: &Value) -> f64 {
+fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
 }
 
-/// Like blocks on alternate sides, each in the flank of the one before.
-fn chain(units: usize) -> String {
+/// A combat of identical blocks on alternate sides, each in the flank of the one before.
+fn flanking_chain(units: usize) -> String {
     let unit = |index: usize| {
         let mut unit = json!({
             "name": format!("Block {index}"), "side": (["Blue", "Red"][index % 2]), "models": 20, "width": 5,
@@ -30,11 +30,11 @@ fn chain(units: usize) -> String {
 fn long_lines_of_units_are_fought_to_the_finish() {
     for (units, rules, error) in [(5, "old_world", 0.015), (6, "whfb4_faq", 0.015), (16, "whfb8", 0.15)] {
         let odds = TestDir::new()
-            .unrecorded_file("line.json", chain(units))
+            .unrecorded_file("line.json", flanking_chain(units))
             .json(&format!("rankfile odds line.json --finish -r {rules}"));
-        assert!(figure(&odds["error"]) < error, "{rules}: {}", odds["error"]);
+        assert!(number(&odds["error"]) < error, "{rules}: {}", odds["error"]);
         let ended =
-            figure(&odds["prevails"]["Blue"]) + figure(&odds["prevails"]["Red"]) + figure(&odds["parted"]);
+            number(&odds["prevails"]["Blue"]) + number(&odds["prevails"]["Red"]) + number(&odds["parted"]);
         assert!((ended - 1.0).abs() < 1e-9, "{rules}: {ended}");
     }
 }
@@ -58,12 +58,12 @@ fn rules_that_are_too_costly_with_their_facts_open_are_planned_for_each_state() 
         amend value unit.in_combat { unless unit.fled }";
     let odds = pair_dir(rules).json("rankfile odds pair.toml --finish");
     // Both stay through the first round 9 times in 16, and through each later one once in 4.
-    assert!((figure(&odds["average_rounds"]) - (1.0 + 9.0 / 16.0 * 4.0 / 3.0)).abs() < 0.02, "{odds}");
-    // If the second round really is too costly, the first is still answered for.
+    assert!((number(&odds["average_rounds"]) - (1.0 + 9.0 / 16.0 * 4.0 / 3.0)).abs() < 0.02, "{odds}");
+    // If the second round really is too costly, the odds of the first are still given.
     let odds =
         pair_dir(&rules.replace("then 1 else 3", "then 1 else 2")).json("rankfile odds pair.toml --finish");
     assert_eq!(odds["warnings"][0]["code"], "cut_short");
-    assert!((figure(&odds["undecided"]) - 9.0 / 16.0).abs() < 0.01, "{odds}");
+    assert!((number(&odds["undecided"]) - 9.0 / 16.0).abs() < 0.01, "{odds}");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The published schemas are the command's, and they fit real results and combats.
+//! The published schemas match what `schema` prints, and validate real results and combats.
 
 use std::fs;
 use std::path::Path;
@@ -15,7 +15,7 @@ fn validator(schema: Value) -> impl Fn(&Value) -> Result<(), String> {
     move |value| schemas.validate(value, index).map_err(|error| format!("{error:#}"))
 }
 
-/// `INSTA_UPDATE=always` writes the files afresh.
+/// `INSTA_UPDATE=always` rewrites the files.
 #[test]
 fn the_published_files_are_up_to_date() {
     for name in ["combat", "resolve", "fight", "odds"] {
@@ -41,32 +41,33 @@ fn results_fit_their_schemas() {
         "fight three.toml --rules game.rules --seed 1 --finish --explain",
         "odds three.toml --rules game.rules --finish --ask Spears.size --ask Spears.broken --ask Spears.side",
     ] {
-        let fits = validator(dir.json(&format!("rankfile schema {}", arguments.split(' ').next().unwrap())));
+        let validate =
+            validator(dir.json(&format!("rankfile schema {}", arguments.split(' ').next().unwrap())));
         let mut result = dir.json(&format!("rankfile {arguments}"));
-        assert_eq!(fits(&result), Ok(()), "{arguments}");
+        assert_eq!(validate(&result), Ok(()), "{arguments}");
         result["rules"]["name"] = json!(6);
-        assert!(fits(&result).is_err());
+        assert!(validate(&result).is_err());
     }
 }
 
 #[test]
 fn the_example_combats_fit_the_default_schema() {
-    let fits = validator(TestDir::new().json("rankfile schema combat"));
+    let validate = validator(TestDir::new().json("rankfile schema combat"));
     let paths = fs::read_dir(Path::new(ROOT).join("examples")).unwrap().map(|entry| entry.unwrap().path());
     let combats: Vec<_> = paths.filter(|path| path.extension().is_some_and(|it| it == "toml")).collect();
     assert!(combats.len() >= 5);
     for path in combats {
         let combat = toml::from_str(&fs::read_to_string(&path).unwrap()).unwrap();
-        assert_eq!(fits(&combat), Ok(()), "{}", path.display());
+        assert_eq!(validate(&combat), Ok(()), "{}", path.display());
     }
 }
 
 #[test]
 fn the_schema_of_a_ruleset_agrees_with_its_reader() {
     let mut dir = game_dir();
-    let fits = validator(dir.json("rankfile schema combat --rules game.rules --with fury"));
-    let sound: Value = toml::from_str(&COMBAT.replace("heavy horse", "heavy_horse")).unwrap();
-    for (key, value, is_sound) in [
+    let validate = validator(dir.json("rankfile schema combat --rules game.rules --with fury"));
+    let valid: Value = toml::from_str(&COMBAT.replace("heavy horse", "heavy_horse")).unwrap();
+    for (key, value, is_valid) in [
         ("furious", json!(true), true),
         ("save", json!("-"), true),
         ("save", json!(0), false),
@@ -79,14 +80,14 @@ fn the_schema_of_a_ruleset_agrees_with_its_reader() {
         ("night", json!(true), false),
         ("size", json!(3), false),
     ] {
-        let mut combat = sound.clone();
+        let mut combat = valid.clone();
         combat["unit"][1][key] = value;
         let output = dir
             .unrecorded_file("combat.json", combat.to_string())
             .run("rankfile resolve combat.json -r game.rules --with fury");
         assert_eq!(
-            (fits(&combat).is_ok(), output.status == 0),
-            (is_sound, is_sound),
+            (validate(&combat).is_ok(), output.status == 0),
+            (is_valid, is_valid),
             "{key}: {}",
             output.stderr
         );

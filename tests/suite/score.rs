@@ -94,7 +94,7 @@ unit = [
 ]
 "#;
 
-fn game(combat: &str) -> TestDir {
+fn combat_dir(combat: &str) -> TestDir {
     let mut dir = TestDir::new();
     dir.file("game.rules", GAME)
         .file("combat.toml", &combat.replacen("rows = 5", "rows = 5, engages = \"Levy\"", 1));
@@ -103,7 +103,7 @@ fn game(combat: &str) -> TestDir {
 
 #[test]
 fn a_sheet_gives_reasons_denials_and_chances() {
-    let mut dir = game(SKIRMISH);
+    let mut dir = combat_dir(SKIRMISH);
     dir.run("rankfile resolve combat.toml --explain");
     let result = dir.json("rankfile resolve combat.toml");
     // The Levy lose by 1, so hold on 1 to 4, and then escape on 1 or 2.
@@ -114,7 +114,7 @@ fn a_sheet_gives_reasons_denials_and_chances() {
 
 #[test]
 fn a_missing_fact_stops_the_steps_and_keeps_what_came_before() {
-    let mut dir = game(&SKIRMISH.replace(", pace = 2", ""));
+    let mut dir = combat_dir(&SKIRMISH.replace(", pace = 2", ""));
     let result = dir.json("rankfile resolve combat.toml");
     assert_eq!(
         result["needs"],
@@ -126,7 +126,8 @@ fn a_missing_fact_stops_the_steps_and_keeps_what_came_before() {
 
 #[test]
 fn an_outcome_in_the_file_is_what_happened() {
-    let result = game(&SKIRMISH.replace("nerve = 5", "routed = true")).json("rankfile resolve combat.toml");
+    let result =
+        combat_dir(&SKIRMISH.replace("nerve = 5", "routed = true")).json("rankfile resolve combat.toml");
     assert_eq!(result["chances"]["Levy"]["routed"], 1.0);
     assert_eq!(result["needs"], serde_json::json!([]));
     assert_eq!(result["steps"].as_array().unwrap().len(), 1, "only the score is told");
@@ -135,13 +136,13 @@ fn an_outcome_in_the_file_is_what_happened() {
 #[test]
 fn a_tiebreak_counts_only_when_the_scores_are_level() {
     let drummed = SKIRMISH.replace("pace = 2", "drum = true");
-    assert_eq!(scores(&mut game(&drummed), "combat.toml"), [2, 1]);
-    assert_eq!(scores(&mut game(&drummed.replace("hits = 1", "hits = 2")), "combat.toml"), [2, 3]);
+    assert_eq!(scores(&mut combat_dir(&drummed), "combat.toml"), [2, 1]);
+    assert_eq!(scores(&mut combat_dir(&drummed.replace("hits = 1", "hits = 2")), "combat.toml"), [2, 3]);
 }
 
 #[test]
 fn a_line_names_only_the_patches_that_changed_it() {
-    let mut dir = game(SKIRMISH);
+    let mut dir = combat_dir(SKIRMISH);
     let club = r#"
 ruleset club "Club rules"
 extends "game.rules"
@@ -172,7 +173,7 @@ fn several_combats_give_one_object_a_line_and_a_bad_one_spoils_no_other() {
 
 #[test]
 fn given_tells_a_stated_fact_from_its_default() {
-    let mut dir = game(&SKIRMISH.replace("rows = 3, shaken = true, ", ""));
+    let mut dir = combat_dir(&SKIRMISH.replace("rows = 3, shaken = true, ", ""));
     dir.file(
         "deep.rules",
         "ruleset deep\nextends \"game.rules\"\namend fact unit.rows { plus 1 when not given(unit.rows) }",

@@ -1,7 +1,9 @@
 //! The search that `diff` makes for a combat that changes.
 
 use std::fs;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde_json::Value;
 
 use crate::diff::GAME;
@@ -16,7 +18,7 @@ fn test_dir(pack: &str) -> TestDir {
 }
 
 /// Saves what the search finds, and runs the commands that it gives, which must show a difference.
-fn find(dir: &mut TestDir, pair: &str) -> Value {
+fn find_and_verify(dir: &mut TestDir, pair: &str) -> Value {
     let found = dir.json(&format!("rankfile diff {pair} --save found.toml"))["search"]["found"].take();
     let commands: Vec<&str> = found["commands"]
         .as_array()
@@ -31,14 +33,14 @@ fn find(dir: &mut TestDir, pair: &str) -> Value {
         }
         _ => commands.iter().map(|command| dir.json(command)).collect(),
     };
-    let gist = |result: &Value| {
+    let key_figures = |result: &Value| {
         let scores = [0, 1].map(|side| result["sides"][side]["score"].clone());
         (
             scores,
             ["margin", "scores", "wins", "chances", "averages", "undecided"].map(|key| result[key].clone()),
         )
     };
-    assert_ne!(gist(&results[0]), gist(&results[1]), "{pair}");
+    assert_ne!(key_figures(&results[0]), key_figures(&results[1]), "{pair}");
     assert_eq!(fs::read_to_string(dir.path().join("found.toml")).unwrap(), found["toml"]);
     fs::remove_file(dir.path().join("found.toml")).unwrap();
     found
@@ -56,7 +58,7 @@ fn it_finds_the_smallest_combat_with_no_example_to_start_from() {
         "fact fighter.royal: flag own = no\nbonus court for each unit { gives count(f in unit.fighters where f.royal) / 2 }",
     ];
     let shown = packs.map(|pack| {
-        let found = find(&mut test_dir(pack), "game.rules pack.rules");
+        let found = find_and_verify(&mut test_dir(pack), "game.rules pack.rules");
         format!(
             "{pack}\n\n{}\n$ {}\n",
             found["toml"].as_str().unwrap(),
@@ -118,10 +120,13 @@ fn a_combat_with_a_key_that_was_dropped_names_the_old_rules() {
     assert_eq!(dir.json("rankfile resolve found.toml")["rules"]["name"], "pack");
 }
 
-/// A rule file less its examples, each of which ends at the brace that stands under its first word.
+/// Removes the examples from a rule file. A multi-line example ends at the next brace with the same indentation.
 fn without_examples(text: &str) -> String {
-    let examples = r"(?ms)^ *(odds )?example [^\n]*\}$|^  (odds )?example .*?^  \}$|^(odds )?example .*?^\}$";
-    regex::Regex::new(examples).unwrap().replace_all(text, "").into_owned()
+    static EXAMPLE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?ms)^ *(odds )?example [^\n]*\}$|^  (odds )?example .*?^  \}$|^(odds )?example .*?^\}$")
+            .unwrap()
+    });
+    EXAMPLE.replace_all(text, "").into_owned()
 }
 
 #[test]
@@ -135,13 +140,13 @@ fn it_finds_one_for_every_cookbook_pack_with_its_examples_or_without() {
         assert!(!text.contains("expect "), "{name}");
         let base = text.lines().find_map(|line| line.strip_prefix("extends ")).unwrap();
         dir.unrecorded_file("bare.rules", text.replacen("ruleset ", "ruleset bare_", 1));
-        find(&mut dir, &format!("{base} {name}"));
-        find(&mut dir, &format!("{base} bare.rules"));
+        find_and_verify(&mut dir, &format!("{base} {name}"));
+        find_and_verify(&mut dir, &format!("{base} bare.rules"));
     }
 }
 
 #[test]
 #[ignore = "slow in a debug build; .ci/run runs it in a release build"]
 fn it_finds_one_between_editions() {
-    find(&mut TestDir::new(), "whfb6 whfb8");
+    find_and_verify(&mut TestDir::new(), "whfb6 whfb8");
 }

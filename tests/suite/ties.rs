@@ -1,4 +1,4 @@
-//! Where only names choose between things that tie, the result says so and names the key that settles it.
+//! When a tie is broken by name, the result has a warning that names the key which would settle it.
 
 use insta::assert_snapshot;
 use serde_json::Value;
@@ -9,7 +9,7 @@ use crate::support::TestDir;
 const PROFILE: &str = "m = 4, ws = 3, s = 3, i = 3, a = 1, ld = 7";
 
 /// A hero between a tough unit and a weak one.
-fn between(tough: &str, hero_keys: &str) -> String {
+fn hero_between(tough: &str, hero_keys: &str) -> String {
     format!(
         r#"unit = [
   {{ name = "Hero", side = "Empire", m = 4, ws = 6, s = 5, t = 4, w = 3, i = 3, a = 4, ld = 7{hero_keys} }},
@@ -19,8 +19,8 @@ fn between(tough: &str, hero_keys: &str) -> String {
     )
 }
 
-/// The advice of each warning about a tie.
-fn remedies(result: &Value) -> Vec<&str> {
+/// The help text of each warning about a tie.
+fn tie_warning_help(result: &Value) -> Vec<&str> {
     let warnings = result["warnings"].as_array().unwrap().iter();
     warnings.filter(|it| it["code"] == "decided_by_name").map(|it| it["help"].as_str().unwrap()).collect()
 }
@@ -28,11 +28,11 @@ fn remedies(result: &Value) -> Vec<&str> {
 #[test]
 fn a_choice_of_target_is_named_with_its_effect() {
     let mut dir = TestDir::new();
-    dir.file("hero.toml", &between("Boyz", ""));
+    dir.file("hero.toml", &hero_between("Boyz", ""));
     dir.run("rankfile odds hero.toml | grep '^  Empire  '");
     dir.run("rankfile fight hero.toml --seed 3 | grep '^  Hero:'");
     dir.run("rankfile diff whfb6 whfb7 hero.toml --tries 0 | tail -6");
-    dir.file("hero.toml", &between("Boyz", ", prefers = { Goblins = true }"));
+    dir.file("hero.toml", &hero_between("Boyz", ", prefers = { Goblins = true }"));
     dir.run("rankfile odds hero.toml | grep '^  Empire  '");
     assert_snapshot!(dir.transcript());
 }
@@ -42,13 +42,16 @@ fn in_every_edition_the_keys_that_are_named_make_names_count_for_nothing() {
     let mut dir = TestDir::new();
     for rules in ["whfb4_faq", "whfb6", "whfb7", "whfb8", "old_world"] {
         let mut odds = |tough: &str, keys: &str| {
-            dir.unrecorded_file("hero.toml", between(tough, keys))
+            dir.unrecorded_file("hero.toml", hero_between(tough, keys))
                 .json(&format!("rankfile odds hero.toml --rules {rules}"))
         };
-        assert!(remedies(&odds("Savages", "")).iter().any(|it| it.contains("`prefers = ")), "{rules}");
+        assert!(
+            tie_warning_help(&odds("Savages", "")).iter().any(|it| it.contains("`prefers = ")),
+            "{rules}"
+        );
         let keys = ", prefers = { Goblins = true }, chases = { Goblins = true }";
         let [boyz, savages] = ["Boyz", "Savages"].map(|tough| odds(tough, keys));
-        assert_eq!((remedies(&boyz), remedies(&savages)), (vec![], vec![]), "{rules}");
+        assert_eq!((tie_warning_help(&boyz), tie_warning_help(&savages)), (vec![], vec![]), "{rules}");
         crate::round::assert_near(&boyz["wins"]["Empire"], savages["wins"]["Empire"].as_f64().unwrap());
     }
 }

@@ -6,14 +6,15 @@ use crate::small_game::exercise::{COMBAT, GAME};
 use crate::small_game::{game_dir, pack};
 use crate::support::TestDir;
 
-fn result(rules: impl AsRef<[u8]>, combat: impl AsRef<[u8]>) -> Value {
+fn resolve(rules: impl AsRef<[u8]>, combat: impl AsRef<[u8]>) -> Value {
     let mut dir = TestDir::new();
     dir.unrecorded_file("game.rules", rules)
         .unrecorded_file("combat", combat)
         .json("rankfile resolve combat --rules game.rules")
 }
 
-fn savings(text: &str) -> [Vec<u8>; 7] {
+/// The text with other line endings, encodings and whitespace.
+fn saved_variants(text: &str) -> [Vec<u8>; 7] {
     [
         text.replace('\n', "\r\n").into(),
         text.replace('\n', "\r").into(),
@@ -25,23 +26,23 @@ fn savings(text: &str) -> [Vec<u8>; 7] {
     ]
 }
 
-fn changed(text: &str, (clean, untidy): (&str, &str)) -> String {
+fn replace_checked(text: &str, (clean, untidy): (&str, &str)) -> String {
     assert!(text.contains(clean), "{clean}");
     text.replace(clean, untidy)
 }
 
 #[test]
 fn however_the_files_are_saved() {
-    let clean = result(GAME, COMBAT);
+    let clean = resolve(GAME, COMBAT);
     assert_eq!(clean["winner"], "Blue");
-    for (rules, combat) in savings(GAME).into_iter().zip(savings(COMBAT)) {
-        assert_eq!(result(&rules, &combat), clean, "{}", String::from_utf8_lossy(&combat));
+    for (rules, combat) in saved_variants(GAME).into_iter().zip(saved_variants(COMBAT)) {
+        assert_eq!(resolve(&rules, &combat), clean, "{}", String::from_utf8_lossy(&combat));
     }
 }
 
 #[test]
 fn however_the_rules_are_typed() {
-    let clean = result(GAME, COMBAT);
+    let clean = resolve(GAME, COMBAT);
     for change in [
         ("\"Kills\"", "“Kills”"),
         ("\"{unit} are flanked\"", "„{unit} are flanked“"),
@@ -51,13 +52,13 @@ fn however_the_rules_are_typed() {
         ("only if", "Only\u{a0}If"),
         ("heavy_horse | 4+", "Heavy Horse | 4 |"),
     ] {
-        assert_eq!(result(changed(GAME, change), COMBAT), clean, "{change:?}");
+        assert_eq!(resolve(replace_checked(GAME, change), COMBAT), clean, "{change:?}");
     }
 }
 
 #[test]
 fn however_the_combat_is_typed() {
-    let clean = result(GAME, COMBAT);
+    let clean = resolve(GAME, COMBAT);
     for change in [
         ("models", "MODELS"),
         ("[[unit]]\nname = \"Spears\"", "[[Unit]]\nName = \"Spears\""),
@@ -76,20 +77,20 @@ fn however_the_combat_is_typed() {
         ("special = [\"banner\", \"drum\"]", "banner = true\ndrum = true"),
         ("engages = \"Spears\"", "engages = { Spears = \"front\" }"),
     ] {
-        assert_eq!(result(GAME, changed(COMBAT, change)), clean, "{change:?}");
+        assert_eq!(resolve(GAME, replace_checked(COMBAT, change)), clean, "{change:?}");
     }
 }
 
 #[test]
 fn json_is_read_as_toml_is() {
     let json = toml::from_str::<Value>(COMBAT).unwrap();
-    assert_eq!(result(GAME, format!("\u{feff}{json:#}\r\n")), result(GAME, COMBAT));
+    assert_eq!(resolve(GAME, format!("\u{feff}{json:#}\r\n")), resolve(GAME, COMBAT));
 }
 
 #[test]
 fn names_match_across_their_forms_and_print_as_first_typed() {
     let combat = COMBAT.replacen("Spears", "Zo\u{eb}’s Own", 1).replace("Spears =", "\"Spears\" =");
-    let result = result(GAME, combat.replace("Spears", "zoe\u{308}'s  own"));
+    let result = resolve(GAME, combat.replace("Spears", "zoe\u{308}'s  own"));
     assert_eq!(result["engagements"][0]["attacks"], "Zo\u{eb}’s Own");
 }
 
@@ -97,7 +98,7 @@ fn names_match_across_their_forms_and_print_as_first_typed() {
 fn a_dash_is_standard_input_and_its_paths_lead_from_here() {
     let mut dir = game_dir();
     let piped = dir.json("(echo 'rules = \"game.rules\"'; cat three.toml) | rankfile resolve -");
-    assert_eq!(piped, result(GAME, COMBAT));
+    assert_eq!(piped, resolve(GAME, COMBAT));
     assert!(dir.run("rankfile resolve - < /dev/null").stderr.contains("standard input is empty"));
 }
 

@@ -1,4 +1,4 @@
-//! An editor's end of the protocol, talking to the real binary.
+//! A minimal LSP client that talks to the real binary.
 
 use std::io::{BufReader, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
@@ -18,11 +18,11 @@ pub struct Client {
     server: Child,
     input: ChildStdin,
     output: Receiver<Value>,
-    count: i32,
+    last_id: i32,
 }
 
 impl Client {
-    pub fn unready(dir: TestDir) -> Self {
+    pub fn uninitialized(dir: TestDir) -> Self {
         let mut command = Command::new(BINARY);
         command.args(["lsp", "--stdio"]).current_dir(dir.path()).env("HOME", dir.path());
         command.env_remove("XDG_CACHE_HOME").env_remove("RANKFILE_RULES").stderr(Stdio::null());
@@ -34,13 +34,13 @@ impl Client {
             std::iter::from_fn(|| Message::read(&mut reader).unwrap())
                 .try_for_each(|it| sender.send(json!(it)))
         });
-        Self { dir, server, input, output, count: 0 }
+        Self { dir, server, input, output, last_id: 0 }
     }
 
     pub fn new(dir: TestDir) -> Self {
-        let mut client = Self::unready(dir);
-        client.ask("initialize", json!({ "capabilities": {}, "rootUri": client.uri("") }));
-        client.tell("initialized", json!({}));
+        let mut client = Self::uninitialized(dir);
+        client.request("initialize", json!({ "capabilities": {}, "rootUri": client.uri("") }));
+        client.notify("initialized", json!({}));
         client
     }
 
@@ -49,33 +49,35 @@ impl Client {
         format!("file://{}", path.display()).replace(' ', "%20").replace('é', "%C3%A9")
     }
 
-    pub fn raw(&mut self, bytes: &[u8]) {
+    pub fn send_raw(&mut self, bytes: &[u8]) {
         self.input.write_all(bytes).unwrap();
     }
 
-    pub fn tell(&mut self, method: &str, params: Value) {
+    pub fn notify(&mut self, method: &str, params: Value) {
         Message::from(Notification::new(method.into(), params)).write(&mut self.input).unwrap();
     }
 
-    fn wait(&self, is_it: impl Fn(&Value) -> bool) -> Value {
+    fn wait_for(&self, predicate: impl Fn(&Value) -> bool) -> Value {
         std::iter::repeat_with(|| self.output.recv_timeout(Duration::from_secs(120)).unwrap())
-            .find(is_it)
+            .find(predicate)
             .unwrap()
     }
 
-    /// The whole response.
-    pub fn ask(&mut self, method: &str, params: Value) -> Value {
-        self.count += 1;
-        Message::from(Request::new(self.count.into(), method.into(), params)).write(&mut self.input).unwrap();
-        self.wait(|message| message["id"] == self.count)
+    /// Sends a request, and returns the whole response.
+    pub fn request(&mut self, method: &str, params: Value) -> Value {
+        self.last_id += 1;
+        Message::from(Request::new(self.last_id.into(), method.into(), params))
+            .write(&mut self.input)
+            .unwrap();
+        self.wait_for(|message| message["id"] == self.last_id)
     }
 
-    /// Opens a file with this text, and gives the parameters of a request at its cursor.
+    /// Opens a file with this text, and returns the parameters of a request at its cursor.
     pub fn open(&mut self, file: &str, text: &str) -> Value {
         let uri = if file.contains(':') { file.to_owned() } else { self.uri(file) };
         let document =
             json!({ "uri": uri, "languageId": "rankfile", "version": 1, "text": text.replace(CURSOR, "") });
-        self.tell("textDocument/didOpen", json!({ "textDocument": document }));
+        self.notify("textDocument/didOpen", json!({ "textDocument": document }));
         let before = text.split(CURSOR).next().unwrap();
         let character = before.rsplit('\n').next().unwrap().encode_utf16().count();
         json!({
@@ -87,9 +89,9 @@ impl Client {
     }
 
     /// The result of a request at the cursor, which must not be refused.
-    pub fn at(&mut self, method: &str, file: &str, text: &str) -> Value {
+    pub fn request_at_cursor(&mut self, method: &str, file: &str, text: &str) -> Value {
         let params = self.open(file, text);
-        let response = self.ask(&format!("textDocument/{method}"), params);
+        let response = self.request(&format!("textDocument/{method}"), params);
         assert_eq!(response["error"], Value::Null, "{method} in {text}");
         response["result"].clone()
     }
@@ -97,14 +99,14 @@ impl Client {
     /// The next diagnostics for a file, a line each.
     pub fn diagnostics(&self, file: &str) -> Vec<String> {
         let uri = self.uri(file);
-        let told =
-            self.wait(|it| it["method"] == "textDocument/publishDiagnostics" && it["params"]["uri"] == uri);
-        let line = |it: &Value| format!("{} {}", span(&it["range"]), it["message"].as_str().unwrap());
-        told["params"]["diagnostics"].as_array().unwrap().iter().map(line).collect()
+        let notification = self
+            .wait_for(|it| it["method"] == "textDocument/publishDiagnostics" && it["params"]["uri"] == uri);
+        let line = |it: &Value| format!("{} {}", format_range(&it["range"]), it["message"].as_str().unwrap());
+        notification["params"]["diagnostics"].as_array().unwrap().iter().map(line).collect()
     }
 
     pub fn exit(mut self) -> Option<i32> {
-        self.tell("exit", Value::Null);
+        self.notify("exit", Value::Null);
         self.server.wait().unwrap().code()
     }
 }
@@ -117,7 +119,7 @@ impl Drop for Client {
 }
 
 /// A range, as `line:column-line:column` counted from 0.
-pub fn span(range: &Value) -> String {
-    let place = |at: &Value| format!("{}:{}", at["line"], at["character"]);
-    format!("{}-{}", place(&range["start"]), place(&range["end"]))
+pub fn format_range(range: &Value) -> String {
+    let position = |at: &Value| format!("{}:{}", at["line"], at["character"]);
+    format!("{}-{}", position(&range["start"]), position(&range["end"]))
 }

@@ -6,11 +6,11 @@ mod queries;
 use serde_json::{Value, json};
 
 use crate::support::TestDir;
-use client::{Client, span};
+use client::{Client, format_range};
 
 fn change(client: &mut Client, file: &str, change: Value) {
     let document = json!({ "uri": client.uri(file), "version": 2 });
-    client.tell("textDocument/didChange", json!({ "textDocument": document, "contentChanges": [change] }));
+    client.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": [change] }));
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn mistakes_come_and_go_as_you_type() {
     let range = json!({ "start": { "line": 1, "character": 16 }, "end": { "line": 2, "character": 99 } });
     change(&mut client, file, json!({ "range": range, "text": "b\nvalue b = 1" }));
     assert_eq!(client.diagnostics(file), [""; 0]);
-    assert_eq!(client.ask("shutdown", Value::Null)["result"], Value::Null);
+    assert_eq!(client.request("shutdown", Value::Null)["result"], Value::Null);
     assert_eq!(client.exit(), Some(0));
 }
 
@@ -58,22 +58,29 @@ fn a_mistake_in_a_base_is_shown_there_and_announced_here() {
         ["0:0-0:12 base.rules:2 has a mistake: `nothing` means nothing here"]
     );
     assert_eq!(client.diagnostics("base.rules"), ["1:10-1:17 `nothing` means nothing here"]);
-    client.tell("textDocument/didClose", json!({ "textDocument": { "uri": client.uri("club.rules") } }));
+    client.notify("textDocument/didClose", json!({ "textDocument": { "uri": client.uri("club.rules") } }));
     assert_eq!(client.diagnostics("base.rules"), [""; 0]);
 }
 
 #[test]
 fn a_shipped_definition_opens_as_a_copy_that_can_be_explored() {
     let mut client = Client::new(TestDir::new());
-    let found =
-        client.at("definition", "a.rules", "ruleset a extends whfb6\namend value unit.rank_‸bonus = 1");
+    let found = client.request_at_cursor(
+        "definition",
+        "a.rules",
+        "ruleset a extends whfb6\namend value unit.rank_‸bonus = 1",
+    );
     let (uri, start) = (found[0]["uri"].as_str().unwrap(), &found[0]["range"]["start"]);
     let path = uri.strip_prefix("file://").unwrap();
     assert!(std::fs::metadata(path).unwrap().permissions().readonly());
     let text = std::fs::read_to_string(path).unwrap();
     let line = text.lines().nth(start["line"].as_u64().unwrap() as usize).unwrap();
     assert!(line.starts_with("value unit.rank_bonus"), "{line}");
-    let hover = client.at("hover", uri, &text.replace("value unit.rank_bonus", "value unit.‸rank_bonus"));
+    let hover = client.request_at_cursor(
+        "hover",
+        uri,
+        &text.replace("value unit.rank_bonus", "value unit.‸rank_bonus"),
+    );
     assert!(hover["contents"]["value"].as_str().unwrap().contains("cap: at most"), "{hover}");
 }
 
@@ -85,7 +92,8 @@ fn a_bundled_name_cannot_place_its_copy_outside_the_cache() {
         "bundle fingerprint \"0\"\nbundled file \"../../../../x.rules\"\nruleset x\nvalue far = 1",
     );
     let mut client = Client::new(dir);
-    let found = client.at("definition", "a.rules", "ruleset a extends \"b.rules\"\nvalue b = f‸ar");
+    let found =
+        client.request_at_cursor("definition", "a.rules", "ruleset a extends \"b.rules\"\nvalue b = f‸ar");
     let uri = found[0]["uri"].as_str().unwrap();
     assert!(uri.starts_with(&client.uri(".cache/rankfile/sources/")) && !uri.contains(".."), "{uri}");
 }
@@ -93,30 +101,33 @@ fn a_bundled_name_cannot_place_its_copy_outside_the_cache() {
 #[test]
 fn formatting_replaces_the_text_unless_it_is_broken_or_tidy() {
     let mut client = Client::new(TestDir::new());
-    let edits = client.at("formatting", "untitled:Untitled-1", "value  a=1\r\ntext“🎲”");
+    let edits = client.request_at_cursor("formatting", "untitled:Untitled-1", "value  a=1\r\ntext“🎲”");
     assert_eq!(edits[0]["newText"], "value a = 1\ntext \"🎲\"\n");
-    assert_eq!(span(&edits[0]["range"]), "0:0-1:8");
-    assert_eq!(client.at("formatting", "a.rules", "value a = 1\r\n"), json!([]));
-    assert_eq!(client.at("formatting", "a.rules", "value  a="), Value::Null);
+    assert_eq!(format_range(&edits[0]["range"]), "0:0-1:8");
+    assert_eq!(client.request_at_cursor("formatting", "a.rules", "value a = 1\r\n"), json!([]));
+    assert_eq!(client.request_at_cursor("formatting", "a.rules", "value  a="), Value::Null);
 }
 
 #[test]
 fn bad_messages_are_refused_and_the_server_goes_on() {
-    let mut client = Client::unready(TestDir::new());
-    assert_eq!(client.ask("textDocument/hover", json!({}))["error"]["code"], -32002);
-    assert_eq!(client.ask("initialize", json!(7))["result"]["capabilities"]["positionEncoding"], "utf-16");
-    client.raw(b"Content-Length: 5\r\n\r\n{nope");
-    client.raw(b"Content-Length: 2\r\n\r\n\xff\xfe");
-    client.raw(b"no header\n");
-    client.tell("textDocument/didOpen", json!({ "textDocument": 3 }));
+    let mut client = Client::uninitialized(TestDir::new());
+    assert_eq!(client.request("textDocument/hover", json!({}))["error"]["code"], -32002);
+    assert_eq!(
+        client.request("initialize", json!(7))["result"]["capabilities"]["positionEncoding"],
+        "utf-16"
+    );
+    client.send_raw(b"Content-Length: 5\r\n\r\n{nope");
+    client.send_raw(b"Content-Length: 2\r\n\r\n\xff\xfe");
+    client.send_raw(b"no header\n");
+    client.notify("textDocument/didOpen", json!({ "textDocument": 3 }));
     change(&mut client, "never-opened.rules", json!({ "text": "" }));
-    assert_eq!(client.ask("textDocument/hover", json!([]))["error"]["code"], -32602);
-    assert_eq!(client.ask("textDocument/rename", json!({}))["error"]["code"], -32601);
+    assert_eq!(client.request("textDocument/hover", json!([]))["error"]["code"], -32602);
+    assert_eq!(client.request("textDocument/rename", json!({}))["error"]["code"], -32601);
     let mut params = client.open("a.rules", "ruleset a\nvalue b = 1");
     params["position"] = json!({ "line": u32::MAX, "character": u32::MAX });
-    assert_eq!(client.ask("textDocument/definition", params.clone())["result"], json!([]));
+    assert_eq!(client.request("textDocument/definition", params.clone())["result"], json!([]));
     params["textDocument"]["uri"] = json!(client.uri("missing.rules"));
-    assert_eq!(client.ask("textDocument/completion", params).get("result"), Some(&Value::Null));
+    assert_eq!(client.request("textDocument/completion", params).get("result"), Some(&Value::Null));
     assert_eq!(client.exit(), Some(1));
 }
 

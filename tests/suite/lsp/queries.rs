@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use serde_json::Value;
 
-use super::client::{CURSOR, Client, span};
+use super::client::{CURSOR, Client, format_range};
 use crate::support::{TestDir, seeded_config};
 
 const BASE: &str = r#"ruleset base "A small game"
@@ -42,11 +42,12 @@ fn client() -> Client {
     Client::new(dir)
 }
 
-/// Each snippet, as the rest of club.rules, with what `show` makes of the answer.
-fn answers(method: &str, snippets: &[&str], show: impl Fn(&Value) -> String) -> String {
+/// Sends the request for each snippet, as the body of club.rules. Returns a transcript with each result formatted
+/// by `show`.
+fn request_transcript(method: &str, snippets: &[&str], show: impl Fn(&Value) -> String) -> String {
     let mut client = client();
     let answer = |snippet: &&str| {
-        let result = client.at(method, "club.rules", &format!("{HEAD}{snippet}"));
+        let result = client.request_at_cursor(method, "club.rules", &format!("{HEAD}{snippet}"));
         format!("{snippet}\n→ {}\n\n", show(&result))
     };
     let answers: String = snippets.iter().map(answer).collect();
@@ -57,9 +58,9 @@ fn labels(items: &Value) -> Vec<&str> {
     items.as_array().unwrap().iter().map(|item| item["label"].as_str().unwrap()).collect()
 }
 
-fn places(found: &Value) -> String {
+fn format_locations(found: &Value) -> String {
     let place = |it: &Value| {
-        format!("{} {}", it["uri"].as_str().unwrap().rsplit('/').next().unwrap(), span(&it["range"]))
+        format!("{} {}", it["uri"].as_str().unwrap().rsplit('/').next().unwrap(), format_range(&it["range"]))
     };
     found.as_array().unwrap().iter().map(place).collect::<Vec<_>>().join(", ")
 }
@@ -114,23 +115,28 @@ fn completion() {
         "# unit.‸",
         "text \"unit.‸\"",
     ];
-    let first = |items: &Value| {
+    let first_labels = |items: &Value| {
         let all = labels(items);
         all[..all.len().min(16)].join(", ") + if all.len() > 16 { ", ..." } else { "" }
     };
-    insta::assert_snapshot!(answers("completion", &snippets, first));
+    insta::assert_snapshot!(request_transcript("completion", &snippets, first_labels));
 }
 
 #[test]
 fn a_ruleset_name_is_replaced_whole() {
-    let items = client().at("completion", "club.rules", "ruleset club\nextends whfb6, house/gri‸");
+    let items =
+        client().request_at_cursor("completion", "club.rules", "ruleset club\nextends whfb6, house/gri‸");
     assert!(labels(&items).contains(&"whfb6_faq"));
-    assert_eq!(span(&items[0]["textEdit"]["range"]), "1:15-1:24");
+    assert_eq!(format_range(&items[0]["textEdit"]["range"]), "1:15-1:24");
 }
 
 #[test]
 fn a_file_of_no_ruleset_is_read_under_the_default() {
-    let items = client().at("completion", "loose.rules", "fact unit.mine: flag = no\nvalue unit.x = unit.‸");
+    let items = client().request_at_cursor(
+        "completion",
+        "loose.rules",
+        "fact unit.mine: flag = no\nvalue unit.x = unit.‸",
+    );
     assert!(["mine", "rank_bonus"].iter().all(|name| labels(&items).contains(name)));
 }
 
@@ -150,7 +156,7 @@ fn hover() {
         "value x = noth‸ing",
     ];
     let text = |hover: &Value| hover["contents"]["value"].as_str().unwrap_or("nothing").to_owned();
-    insta::assert_snapshot!(answers("hover", &snippets, text));
+    insta::assert_snapshot!(request_transcript("hover", &snippets, text));
 }
 
 #[test]
@@ -174,7 +180,7 @@ fn definition() {
         "example \"x\" like \"Two units\" { expect Gua‸rds.brave }",
         "value broken = (\nvalue x = bro‸ken",
     ];
-    insta::assert_snapshot!(answers("definition", &snippets, places));
+    insta::assert_snapshot!(request_transcript("definition", &snippets, format_locations));
 }
 
 #[test]
@@ -186,7 +192,7 @@ fn references() {
         "example \"x\" { side Red { unit A { special: [bra‸ve] } } }",
         "use lu‸cky",
     ];
-    insta::assert_snapshot!(answers("references", &snippets, places));
+    insta::assert_snapshot!(request_transcript("references", &snippets, format_locations));
 }
 
 #[test]
@@ -194,20 +200,26 @@ fn outline() {
     fn lines(symbols: &Value, indent: &str) -> String {
         let line = |it: &Value| {
             let [name, detail] = ["name", "detail"].map(|key| it[key].as_str().unwrap());
-            format!("\n{indent}{name} ({detail}) {}{}", span(&it["range"]), lines(&it["children"], "    "))
+            format!(
+                "\n{indent}{name} ({detail}) {}{}",
+                format_range(&it["range"]),
+                lines(&it["children"], "    ")
+            )
         };
         symbols.as_array().unwrap().iter().map(line).collect()
     }
     let whole = "house rule a \"A\" {\n  amend value unit.depth { at most 1 }\n  example \"E\" { expect forbid x }\n}\n\
         value f(x) \"F\" = 1\nstep s { at the table }\namend sequence { drop s }";
     let broken = "ruling a {\n  value b = (1 +\n  fact unit.c: flag {\n}\nvalue\nbonus d { gives";
-    insta::assert_snapshot!(answers("documentSymbol", &[whole, broken], |symbols| lines(symbols, "  ")));
+    insta::assert_snapshot!(request_transcript("documentSymbol", &[whole, broken], |symbols| lines(
+        symbols, "  "
+    )));
 }
 
 proptest! {
     #![proptest_config(seeded_config(2))]
 
-    /// `Client::at` fails on a refusal, which is what a panic in the server becomes.
+    /// `Client::request_at_cursor` fails on an error response, which is what a panic in the server becomes.
     #[test]
     fn every_request_is_answered_in_any_wreck(edits in prop::collection::vec((0..BASE.len(), 0..40usize, "[\"{}()\\[\\].:,é🎲 \n#]{0,3}"), 40)) {
         let mut client = client();
@@ -217,7 +229,7 @@ proptest! {
             let (before, after) = chars.split_at(chars.len().min(*at));
             text = before.iter().copied().chain(typed.chars()).chain([CURSOR]).chain(after.iter().copied().skip(*cut)).collect();
             for method in ["completion", "hover", "definition", "references", "documentSymbol", "formatting"] {
-                client.at(method, "base.rules", &text);
+                client.request_at_cursor(method, "base.rules", &text);
             }
         }
     }
