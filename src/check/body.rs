@@ -38,7 +38,7 @@ impl<'a> Scope<'_, 'a> {
         let has_arithmetic = verbs().any(is_arithmetic);
         let has_gives = verbs().any(|verb| matches!(verb, Verb::Gives | Verb::Default));
         // This holds even if an amendment has dropped the `gives`.
-        let had_base = self.clauses.iter().any(|labelled| labelled.is_base);
+        let had_base = self.clauses.iter().any(|history| history.is_base);
         if result == Type::UNKNOWN && !has_gives {
             result = if has_arithmetic || had_base { Type::NUMBER } else { Type::FLAG };
         }

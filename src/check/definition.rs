@@ -41,8 +41,8 @@ pub fn subject_of(definition: &Definition) -> Option<Thing> {
     }
 }
 
-fn original_verb(labelled: &ClauseHistory) -> Verb {
-    labelled.versions[0].clause.verb
+fn original_verb(history: &ClauseHistory) -> Verb {
+    history.versions[0].clause.verb
 }
 
 impl Checker<'_> {

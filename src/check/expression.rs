@@ -27,7 +27,7 @@ impl<'a> Scope<'_, 'a> {
             ExprKind::Call { name, arguments } => self.bare_name(name, arguments, expr),
             ExprKind::Member { receiver: of, name, arguments } => self.member(of, name, arguments, expr),
             ExprKind::List(items) => self.list(items),
-            ExprKind::Comprehension(each) => self.comprehension(each),
+            ExprKind::Comprehension(comprehension) => self.comprehension(comprehension),
             ExprKind::Bracketed(inner) => self.infer(inner),
             ExprKind::Not(inner) => Typed::flag(Expr::Not(Box::new(self.expect_flag(inner)))),
             ExprKind::Negate(inner) => Typed::number(negated(self.expect_number(inner), &expr.span)),
@@ -93,29 +93,30 @@ impl<'a> Scope<'_, 'a> {
     /// Checks `NAME in LIST where FILTER`, and then calls `inside` with the loop variable, while it is in scope.
     pub fn with_binder<T>(
         &mut self,
-        each: &'a Comprehension,
+        comprehension: &'a Comprehension,
         inside: impl FnOnce(&mut Self, Typed) -> T,
     ) -> (Binder, T) {
-        let list = self.expect_list(&each.list);
+        let list = self.expect_list(&comprehension.list);
         let element = list.ty.element();
-        let local = self.bind(&each.name.text, element);
-        self.checker.types.record(&each.name.span, element);
-        let filter = each.filter.as_ref().map(|filter| self.expect_flag(filter));
+        let local = self.bind(&comprehension.name.text, element);
+        self.checker.types.record(&comprehension.name.span, element);
+        let filter = comprehension.filter.as_ref().map(|filter| self.expect_flag(filter));
         let result = inside(self, Typed::new(Expr::Local(local), element));
         self.locals.pop();
         (Binder { local, element: element.scalar, list: list.expr, filter }, result)
     }
 
-    fn comprehension(&mut self, each: &'a Comprehension) -> Typed {
-        if let Some(key) = each.keys.first() {
+    fn comprehension(&mut self, comprehension: &'a Comprehension) -> Typed {
+        if let Some(key) = comprehension.keys.first() {
             let error = Diagnostic::error("misplaced", "a list has no order to choose, so it has no `by`")
                 .at(&key.span, "");
             self.report(error.help("to pick one member, write `best(NAME in LIST by ...)`"));
         }
-        let (binder, result) = self.with_binder(each, |scope, element| match &each.result {
-            Some(result) => scope.infer(result),
-            None => element,
-        });
+        let (binder, result) =
+            self.with_binder(comprehension, |scope, element| match &comprehension.result {
+                Some(result) => scope.infer(result),
+                None => element,
+            });
         Typed::new(Expr::Comprehension(Box::new((binder, result.expr))), Type::list(result.ty.scalar))
     }
 

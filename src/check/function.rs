@@ -71,8 +71,8 @@ impl<'a> Scope<'_, 'a> {
     fn countable(&mut self, argument: &'a ast::Expr) -> Expr {
         let Typed { expr, ty } = self.expect_list(argument);
         match expr {
-            Expr::Comprehension(each) if filter_only(argument).is_some() => {
-                let (binder, _) = *each;
+            Expr::Comprehension(comprehension) if filter_only(argument).is_some() => {
+                let (binder, _) = *comprehension;
                 Expr::Comprehension(Box::new((binder, Expr::Constant(1))))
             }
             list if ty.scalar == Scalar::Flag => list,
@@ -83,24 +83,24 @@ impl<'a> Scope<'_, 'a> {
     /// The argument of `all`, as a list of flags. In `all(u in LIST where TEST)` the `where` is the test, and
     /// filters nothing out.
     fn tests(&mut self, argument: &'a ast::Expr) -> Expr {
-        let Some(each) = filter_only(argument) else {
+        let Some(comprehension) = filter_only(argument) else {
             return self.expect(argument, Type::list(Scalar::Flag)).expr;
         };
-        let (mut binder, ()) = self.with_binder(each, |_, _| ());
+        let (mut binder, ()) = self.with_binder(comprehension, |_, _| ());
         let test = binder.filter.take().unwrap_or(Expr::Constant(1));
         Expr::Comprehension(Box::new((binder, test)))
     }
 
     /// `best` gives a list, which is empty if there was nothing to choose from.
     fn best(&mut self, argument: &'a ast::Expr, span: &Span) -> Option<Typed> {
-        let ExprKind::Comprehension(each) = &argument.kind else { return None };
-        if each.result.is_some() {
+        let ExprKind::Comprehension(comprehension) = &argument.kind else { return None };
+        if comprehension.result.is_some() {
             return None;
         }
-        let (last_key, other_keys) = each.keys.split_last()?;
-        let (binder, (keys, accepts_ties)) = self.with_binder(each, |scope, _| {
+        let (last_key, other_keys) = comprehension.keys.split_last()?;
+        let (binder, (keys, accepts_ties)) = self.with_binder(comprehension, |scope, _| {
             let accepts_ties = scope.is_name_key(last_key);
-            let keys = if accepts_ties { other_keys } else { &each.keys };
+            let keys = if accepts_ties { other_keys } else { &comprehension.keys };
             (keys.iter().map(|key| scope.sort_key(key)).collect(), accepts_ties)
         });
         let ty = Type::list(binder.element);
@@ -158,7 +158,11 @@ impl<'a> Scope<'_, 'a> {
 /// Matches `NAME in LIST where FILTER`, with no result before it.
 fn filter_only(expr: &ast::Expr) -> Option<&Comprehension> {
     match &expr.kind {
-        ExprKind::Comprehension(each) if each.result.is_none() && each.filter.is_some() => Some(each),
+        ExprKind::Comprehension(comprehension)
+            if comprehension.result.is_none() && comprehension.filter.is_some() =>
+        {
+            Some(comprehension)
+        }
         _ => None,
     }
 }

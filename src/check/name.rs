@@ -22,8 +22,8 @@ const MAX_REMEMBERED_ROLLS: usize = 100;
 impl<'a> Scope<'_, 'a> {
     /// The names of the parameters, loop variables, `let`s and subjects.
     pub fn local_names(&self) -> Vec<&'a str> {
-        let lets = self.clauses.iter().filter(|labelled| labelled.versions[0].clause.verb == Verb::Let);
-        let lets = lets.filter_map(|labelled| labelled.label.as_deref());
+        let lets = self.clauses.iter().filter(|history| history.versions[0].clause.verb == Verb::Let);
+        let lets = lets.filter_map(|history| history.label.as_deref());
         self.locals.iter().map(|(name, _)| *name).chain(lets).chain(SUBJECTS).collect()
     }
 

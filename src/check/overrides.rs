@@ -394,7 +394,7 @@ impl Scope<'_, '_> {
         let clause = self
             .clauses
             .iter()
-            .position(|labelled| labelled.has_label(name) && labelled.versions.iter().any(is_let))?;
+            .position(|history| history.has_label(name) && history.versions.iter().any(is_let))?;
         Some(self.memoized_field(ClauseField::Let(clause), span, |scope| scope.lower_let(clause, name, span)))
     }
 

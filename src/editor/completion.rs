@@ -118,8 +118,8 @@ impl<'a> Completer<'a> {
         }
     }
 
-    fn add(&mut self, text: impl Into<String>, sort: CompletionKind, detail: impl Into<String>) {
-        self.items.push(Completion { text: text.into(), sort, detail: detail.into() });
+    fn add(&mut self, text: impl Into<String>, kind: CompletionKind, detail: impl Into<String>) {
+        self.items.push(Completion { text: text.into(), sort: kind, detail: detail.into() });
     }
 
     fn add_menu(&mut self, menu: Menu) {
@@ -133,8 +133,8 @@ impl<'a> Completer<'a> {
     }
 
     fn add_definition(&mut self, text: impl Into<String>, definition: &Definition) {
-        let sort = if definition.is_stored() { CompletionKind::Fact } else { CompletionKind::Rule };
-        self.add(text, sort, format!("{}: {}", definition.kind(), definition.title()));
+        let kind = if definition.is_stored() { CompletionKind::Fact } else { CompletionKind::Rule };
+        self.add(text, kind, format!("{}: {}", definition.kind(), definition.title()));
     }
 
     fn add_definitions(&mut self, is_wanted: impl Fn(&Definition) -> bool) {
@@ -225,10 +225,10 @@ impl<'a> Completer<'a> {
         if !verb.is(&["replace", "drop"]) {
             return;
         }
-        for labelled in site.definition().into_iter().flat_map(|definition| &definition.clauses) {
+        for history in site.definition().into_iter().flat_map(|definition| &definition.clauses) {
             let clause =
-                labelled.versions.last().map(|version| version.clause.to_string()).unwrap_or_default();
-            if let Some(label) = labelled.shown_label()
+                history.versions.last().map(|version| version.clause.to_string()).unwrap_or_default();
+            if let Some(label) = history.shown_label()
                 && (!follows_let || clause.starts_with("let "))
             {
                 self.add(label, CompletionKind::Label, clause);

@@ -61,8 +61,8 @@ fn bare_names(text: &str) -> Vec<&str> {
     names
 }
 
-fn is_let(labelled: &ClauseHistory) -> bool {
-    labelled.versions[0].clause.verb == Verb::Let
+fn is_let(history: &ClauseHistory) -> bool {
+    history.versions[0].clause.verb == Verb::Let
 }
 
 /// Every version of a definition's clauses that still counts.
@@ -109,12 +109,12 @@ impl English<'_> {
         let mut sentences: Vec<Sentence> =
             scope.heading(id).into_iter().map(Sentence::from_heading).collect();
         let named_lets = scope.bind_lets(definition);
-        let needs_sentence = |labelled: &&ClauseHistory| {
-            !is_let(labelled) || named_lets.iter().any(|name| labelled.has_label(name))
+        let needs_sentence = |history: &&ClauseHistory| {
+            !is_let(history) || named_lets.iter().any(|name| history.has_label(name))
         };
         let mut clauses: Vec<&ClauseHistory> = definition.clauses.iter().filter(needs_sentence).collect();
-        clauses.sort_by_key(|labelled| {
-            reading_order(labelled.standing_versions()[0].clause.verb, definition.kind())
+        clauses.sort_by_key(|history| {
+            reading_order(history.standing_versions()[0].clause.verb, definition.kind())
         });
 
         let mut context = ClauseContext {
@@ -126,9 +126,9 @@ impl English<'_> {
                 .any(|clause| clause.verb == Verb::Gives && clause.when.is_some()),
             is_only_clause: standing_clauses(definition).count() == 1,
         };
-        for labelled in clauses {
+        for history in clauses {
             let mut is_exception = false;
-            for version in labelled.standing_versions() {
+            for version in history.standing_versions() {
                 let clause = &*version.clause;
                 let Some(words) = scope.clause(clause, context) else { continue };
                 let lead = match clause.verb {
@@ -140,7 +140,7 @@ impl English<'_> {
                 sentences.push(Sentence {
                     words: phrase![lead, words].sentence(),
                     because: constant_because(clause),
-                    version: Some((version.clone(), Arc::clone(&labelled.versions[0].clause))),
+                    version: Some((version.clone(), Arc::clone(&history.versions[0].clause))),
                     is_exception,
                 });
                 is_exception = true;
@@ -231,14 +231,13 @@ impl<'a> Environment<'a> {
     /// Brings each `let` into scope, and returns those that need a sentence. The rest are unused, or simple enough
     /// to be spelt out where they are read.
     fn bind_lets(&mut self, definition: &'a Definition) -> Vec<&'a str> {
-        let lets = || definition.clauses.iter().filter(|labelled| is_let(labelled));
+        let lets = || definition.clauses.iter().filter(|history| is_let(history));
         let described = standing_clauses(definition).filter(|clause| clause.verb != Verb::Say);
         let text: String = described.map(|clause| format!("{clause} ")).collect();
         let mentioned = bare_names(&text);
         let mut named = Vec::new();
-        for labelled in lets() {
-            let (Some(name), [first, exceptions @ ..]) = (&labelled.label, labelled.standing_versions())
-            else {
+        for history in lets() {
+            let (Some(name), [first, exceptions @ ..]) = (&history.label, history.standing_versions()) else {
                 continue;
             };
             let Some(value) = &first.clause.amount else { continue };

@@ -142,13 +142,13 @@ impl<'a> Environment<'a> {
     }
 
     /// The scope inside a comprehension, where the loop variable is "that unit" or the like.
-    pub fn within(&self, each: &'a Comprehension) -> Self {
-        let name = each.name.text.as_str();
+    pub fn within(&self, comprehension: &'a Comprehension) -> Self {
+        let name = comprehension.name.text.as_str();
         // A name such as `u` would mean nothing to a reader, so its type stands in for it.
         let noun = if name.len() > 2 {
             name.replace('_', " ")
         } else {
-            self.thing(&each.list).map_or("result", Thing::word).to_owned()
+            self.thing(&comprehension.list).map_or("result", Thing::word).to_owned()
         };
         let is_taken = |words: &str| {
             let mut wordings = self.locals.iter().map(|(_, wording)| wording);

@@ -63,9 +63,14 @@ impl<'a> Environment<'a> {
     }
 
     fn best(&self, candidates: &'a Expr) -> Noun {
-        let Some(each) = self.as_comprehension(candidates) else { return self.noun(candidates) };
-        let order = self.within(each).order(&each.keys);
-        Noun::open_ended(phrase!["the first ", self.element(each, &each.filter), ", going by ", order])
+        let Some(comprehension) = self.as_comprehension(candidates) else { return self.noun(candidates) };
+        let order = self.within(comprehension).order(&comprehension.keys);
+        Noun::open_ended(phrase![
+            "the first ",
+            self.element(comprehension, &comprehension.filter),
+            ", going by ",
+            order
+        ])
     }
 
     fn count(&self, list: &'a Expr) -> Noun {
@@ -82,15 +87,16 @@ impl<'a> Environment<'a> {
 
     /// Matches a comprehension that only tests its elements, and describes one that passes.
     fn passing_element(&self, list: &'a Expr) -> Option<Phrase> {
-        let each = self.as_comprehension(list)?;
-        let only_tests = each.result.as_ref().is_none_or(|result| self.is_flag(result));
-        only_tests.then(|| self.element(each, each.filter.iter().chain(&each.result)))
+        let comprehension = self.as_comprehension(list)?;
+        let only_tests = comprehension.result.as_ref().is_none_or(|result| self.is_flag(result));
+        only_tests
+            .then(|| self.element(comprehension, comprehension.filter.iter().chain(&comprehension.result)))
     }
 
     /// A function that reduces one list to a number, as in "the total of the dice".
     fn fold(&self, adjective: &str, list: &'a Expr) -> Noun {
         match self.as_comprehension(list) {
-            Some(each) => self.aggregate(Some(adjective), each),
+            Some(comprehension) => self.aggregate(Some(adjective), comprehension),
             None => Noun::open_ended(phrase!["the ", adjective, " of ", self.noun(list).words]),
         }
     }
@@ -140,18 +146,18 @@ impl<'a> Environment<'a> {
 
     fn all(&self, list: &'a Expr, polarity: Polarity) -> Predication {
         let every = polarity.choose("every ", "not every ");
-        let (each, filter, test) = match self
+        let (comprehension, filter, test) = match self
             .as_comprehension(list)
-            .map(|each| (each, &each.filter, &each.result))
+            .map(|comprehension| (comprehension, &comprehension.filter, &comprehension.result))
         {
-            Some((each, filter, Some(test))) => (each, filter.as_ref(), test),
+            Some((comprehension, filter, Some(test))) => (comprehension, filter.as_ref(), test),
             // With no result, the `where` is the test.
-            Some((each, Some(test), None)) => (each, None, test),
+            Some((comprehension, Some(test), None)) => (comprehension, None, test),
             _ => return Predication::new(phrase![every, "one of ", self.noun(list).closed()], "succeeds"),
         };
-        let subject = phrase![every, self.element(each, filter)];
-        let statement = self.within(each).statement(test, Polarity::Positive);
-        let variable = self.loop_variable(each);
+        let subject = phrase![every, self.element(comprehension, filter)];
+        let statement = self.within(comprehension).statement(test, Polarity::Positive);
+        let variable = self.loop_variable(comprehension);
         Predication::whole(if statement.is_all_about(&variable) {
             phrase![subject, " ", statement.predicates()]
         } else {

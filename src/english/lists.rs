@@ -9,39 +9,47 @@ use crate::syntax::ast::{Comprehension, Expr, ExprKind};
 
 impl<'a> Environment<'a> {
     pub fn as_comprehension(&self, expr: &'a Expr) -> Option<&'a Comprehension> {
-        if let ExprKind::Comprehension(each) = &self.simplify(expr).kind { Some(each) } else { None }
+        if let ExprKind::Comprehension(comprehension) = &self.simplify(expr).kind {
+            Some(comprehension)
+        } else {
+            None
+        }
     }
 
-    pub fn comprehension(&self, each: &'a Comprehension) -> Noun {
-        match (&each.result, &each.filter) {
-            (None, None) => self.noun(&each.list),
-            (None, Some(_)) => Noun::open_ended(self.every(each)),
-            (Some(_), _) => Noun { plural: true, ..self.aggregate(None, each) },
+    pub fn comprehension(&self, comprehension: &'a Comprehension) -> Noun {
+        match (&comprehension.result, &comprehension.filter) {
+            (None, None) => self.noun(&comprehension.list),
+            (None, Some(_)) => Noun::open_ended(self.every(comprehension)),
+            (Some(_), _) => Noun { plural: true, ..self.aggregate(None, comprehension) },
         }
     }
 
     /// The words for a comprehension's loop variable, such as "that unit".
-    pub fn loop_variable(&self, each: &'a Comprehension) -> Phrase {
-        self.within(each).local_noun(&each.name.text).words
+    pub fn loop_variable(&self, comprehension: &'a Comprehension) -> Phrase {
+        self.within(comprehension).local_noun(&comprehension.name.text).words
     }
 
     /// One element that passes some tests, with no article: "unit among the side’s units that is fleeing".
-    pub fn element(&self, each: &'a Comprehension, tests: impl IntoIterator<Item = &'a Expr>) -> Phrase {
-        let (scope, variable) = (self.within(each), self.loop_variable(each));
+    pub fn element(
+        &self,
+        comprehension: &'a Comprehension,
+        tests: impl IntoIterator<Item = &'a Expr>,
+    ) -> Phrase {
+        let (scope, variable) = (self.within(comprehension), self.loop_variable(comprehension));
         let noun = variable.text().trim_start_matches("that ").to_owned();
         let tests = tests.into_iter().map(|test| scope.statement(test, Polarity::Positive)).collect();
         let relative_clause = Predication::join(tests, "and").relative(&variable);
-        phrase![noun, " among ", self.noun(&each.list).closed(), relative_clause]
+        phrase![noun, " among ", self.noun(&comprehension.list).closed(), relative_clause]
     }
 
-    fn every(&self, each: &'a Comprehension) -> Phrase {
-        phrase!["every ", self.element(each, &each.filter)]
+    fn every(&self, comprehension: &'a Comprehension) -> Phrase {
+        phrase!["every ", self.element(comprehension, &comprehension.filter)]
     }
 
     /// If a comprehension's result is only something that each element has, as `u.size` is, returns its title.
-    fn attribute(&self, each: &'a Comprehension) -> Option<Phrase> {
-        let variable = self.loop_variable(each);
-        let result = self.within(each).noun(each.result.as_ref()?);
+    fn attribute(&self, comprehension: &'a Comprehension) -> Option<Phrase> {
+        let variable = self.loop_variable(comprehension);
+        let result = self.within(comprehension).noun(comprehension.result.as_ref()?);
         let attribute = result.words.strip_prefix(&phrase![&variable, "’s "])?;
         let mentions_variable = attribute.runs().contains(variable.runs().first()?);
         (!result.open_ended && !mentions_variable).then_some(attribute)
@@ -49,21 +57,23 @@ impl<'a> Environment<'a> {
 
     /// A comprehension's results under an adjective, as in "the total size of the side’s units". With no adjective,
     /// it is the results themselves.
-    pub fn aggregate(&self, adjective: Option<&str>, each: &'a Comprehension) -> Noun {
+    pub fn aggregate(&self, adjective: Option<&str>, comprehension: &'a Comprehension) -> Noun {
         let lead = adjective.map_or("the ".to_owned(), |adjective| format!("the {adjective} "));
-        Noun::open_ended(match (self.attribute(each), &each.result) {
-            (Some(attribute), _) if each.filter.is_none() => {
-                return phrase![lead, attribute, " of ", self.noun(&each.list).closed()].into();
+        Noun::open_ended(match (self.attribute(comprehension), &comprehension.result) {
+            (Some(attribute), _) if comprehension.filter.is_none() => {
+                return phrase![lead, attribute, " of ", self.noun(&comprehension.list).closed()].into();
             }
-            (Some(attribute), _) => phrase![lead, attribute, " of ", self.every(each)],
+            (Some(attribute), _) => phrase![lead, attribute, " of ", self.every(comprehension)],
             (None, Some(result)) => {
-                let result = self.within(each).noun(result).words;
+                let result = self.within(comprehension).noun(result).words;
                 match adjective {
-                    Some(_) => phrase![lead.trim_end(), ", over ", self.every(each), ", of ", result],
-                    None => phrase!["taking", " ", self.every(each), ", ", result],
+                    Some(_) => {
+                        phrase![lead.trim_end(), ", over ", self.every(comprehension), ", of ", result]
+                    }
+                    None => phrase!["taking", " ", self.every(comprehension), ", ", result],
                 }
             }
-            (None, None) => phrase![lead, "of ", self.every(each)],
+            (None, None) => phrase![lead, "of ", self.every(comprehension)],
         })
     }
 

@@ -65,7 +65,7 @@ impl<'a> Environment<'a> {
             }
             ExprKind::List(items) if items.is_empty() => "none".into(),
             ExprKind::List(items) => self.listed_nouns(items, "and").into(),
-            ExprKind::Comprehension(each) => self.comprehension(each),
+            ExprKind::Comprehension(comprehension) => self.comprehension(comprehension),
             ExprKind::Negate(inner) => phrase!["minus ", self.noun(inner).closed()].into(),
             ExprKind::Chain { first, rest } => self.arithmetic(first, rest),
             ExprKind::If { arms, otherwise } => {

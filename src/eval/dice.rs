@@ -116,8 +116,8 @@ impl<'p> Evaluator<'p> {
         // The outermost comes first.
         let mut comprehensions = Vec::new();
         let mut source = list;
-        while let Expr::Comprehension(each) = source {
-            let (binder, result) = &**each;
+        while let Expr::Comprehension(comprehension) = source {
+            let (binder, result) = &**comprehension;
             comprehensions.push((binder, result));
             source = &binder.list;
         }

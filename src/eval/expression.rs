@@ -42,10 +42,11 @@ impl<'p> Evaluator<'p> {
             Expr::Read(access) => return self.read(access, frame),
             Expr::Stored(access) => return self.eval_stored(access, frame),
             Expr::Given(access) => return self.eval_given(access, frame),
-            Expr::Navigate(link, from) => {
+            Expr::Navigate(navigation, from) => {
                 let from = self.eval_term(from, frame);
-                return self
-                    .cases(source_of(*link), from, &mut |evaluator, index| evaluator.navigate(*link, index));
+                return self.cases(source_of(*navigation), from, &mut |evaluator, index| {
+                    evaluator.navigate(*navigation, index)
+                });
             }
             Expr::Points { bonus, thing, owner } => {
                 let owner = self.eval_term(owner, frame);
@@ -69,8 +70,8 @@ impl<'p> Evaluator<'p> {
             Expr::If { arms, otherwise } => return self.eval_if(arms, otherwise, frame),
             Expr::At(moment, inner) => return self.eval(inner, Frame { moment: *moment, ..frame }),
             Expr::List(elements) => return self.eval_list(elements, frame),
-            Expr::Comprehension(each) => {
-                let (binder, result) = &**each;
+            Expr::Comprehension(comprehension) => {
+                let (binder, result) = &**comprehension;
                 return self.eval_comprehension(binder, result, frame);
             }
             Expr::Best(best) => return self.eval_best(best, frame),
@@ -209,7 +210,7 @@ impl<'p> Evaluator<'p> {
     /// be a fault has the single candidate 0, whose test is the fault.
     pub fn candidates(&mut self, thing: Thing, term: Term) -> Vec<(Term, usize)> {
         let interval = self.graph.interval(term);
-        let last = interval.high.min(self.combat.count(thing) as i64 - 1);
+        let last = interval.high.min(self.roster.count(thing) as i64 - 1);
         let indices = if interval.low > last { 0..=0 } else { interval.low.max(0)..=last };
         indices
             .map(|index| (self.graph.compare(Op::Equal, term, Term::Known(index)), index as usize))

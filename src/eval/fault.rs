@@ -101,7 +101,7 @@ impl<'p> Faults<'p> {
         &self,
         codes: impl IntoIterator<Item = FaultCode>,
         program: &Program,
-        combat: &Roster,
+        roster: &Roster,
     ) -> Diagnostics {
         let mut diagnostics = Diagnostics::default();
         let mut by_owner: IndexMap<(Thing, usize), MissingFacts<'_>> = IndexMap::new();
@@ -110,22 +110,22 @@ impl<'p> Faults<'p> {
                 let entry = by_owner.entry(slot_owner(program, *slot));
                 entry.or_insert(MissingFacts { slots: Vec::new(), first_read: span }).slots.push(*slot);
             } else {
-                diagnostics.push(fault.diagnostic(program, combat));
+                diagnostics.push(fault.diagnostic(program, roster));
             }
         }
         for ((thing, index), missing) in by_owner {
-            diagnostics.push(missing.diagnostic(thing, index, program, combat));
+            diagnostics.push(missing.diagnostic(thing, index, program, roster));
         }
         diagnostics
     }
 }
 
 impl MissingFacts<'_> {
-    fn diagnostic(mut self, thing: Thing, index: usize, program: &Program, combat: &Roster) -> Diagnostic {
+    fn diagnostic(mut self, thing: Thing, index: usize, program: &Program, roster: &Roster) -> Diagnostic {
         self.slots.sort_unstable();
         self.slots.dedup();
         let describe = |slot: &FactSlot| {
-            let key = slot_name(program, combat, *slot);
+            let key = slot_name(program, roster, *slot);
             match program.rulebook.definitions[slot.id()].given_title() {
                 Some(title) => format!("`{key}` ({title})"),
                 None => format!("`{key}`"),
@@ -137,15 +137,15 @@ impl MissingFacts<'_> {
             if self.slots.len() == 1 { "it" } else { "them" },
             self.first_read.file_and_line()
         );
-        Diagnostic::error("missing_fact", format!("the rules need {needs} for {}", combat.name(thing, index)))
-            .maybe_at(combat.named(thing, index).map(|named| &named.span), "not given here")
+        Diagnostic::error("missing_fact", format!("the rules need {needs} for {}", roster.name(thing, index)))
+            .maybe_at(roster.named(thing, index).map(|named| &named.span), "not given here")
             .help(help)
     }
 }
 
 impl Fault<'_> {
     /// [`Faults::report`] words `Missing` itself, and never passes one here.
-    fn diagnostic(&self, program: &Program, combat: &Roster) -> Diagnostic {
+    fn diagnostic(&self, program: &Program, roster: &Roster) -> Diagnostic {
         match self {
             Self::Missing(_, span) | Self::Overflow(span) => {
                 Diagnostic::error("overflow", "this works out to a number that is too large")
@@ -183,8 +183,8 @@ impl Fault<'_> {
                 let (thing, index) = slot_owner(program, *slot);
                 let message = format!(
                     "`{}` of {} is decided in two ways at once",
-                    slot_name(program, combat, *slot),
-                    combat.name(thing, index)
+                    slot_name(program, roster, *slot),
+                    roster.name(thing, index)
                 );
                 let error = Diagnostic::error("contested_outcome", message).at(second, "by this");
                 let error = if first == second { error } else { error.at(first, "and by this") };
@@ -195,10 +195,10 @@ impl Fault<'_> {
 }
 
 /// Returns the name of a fact or outcome, with the other end if it is a relation.
-fn slot_name(program: &Program, combat: &Roster, slot: FactSlot) -> String {
+fn slot_name(program: &Program, roster: &Roster, slot: FactSlot) -> String {
     let name = program.rulebook.definitions[slot.id()].name();
     match program.checked[slot.id()].stored.and_then(|stored| stored.per) {
-        Some(per) => format!("{name}({})", combat.name(per, slot.other())),
+        Some(per) => format!("{name}({})", roster.name(per, slot.other())),
         None => name.to_owned(),
     }
 }

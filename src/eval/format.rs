@@ -8,10 +8,10 @@ use crate::syntax::{CANNOT, DASH_NUMBER};
 use crate::tape::{NO, Term};
 
 /// Formats a number as the flag, thing, option or number that it stands for.
-pub fn format_number(program: &Program, combat: &Roster, value: i64, scalar: Scalar) -> String {
+pub fn format_number(program: &Program, roster: &Roster, value: i64, scalar: Scalar) -> String {
     match scalar {
         Scalar::Flag => if value == 0 { "no" } else { "yes" }.to_owned(),
-        Scalar::Thing(thing) => combat.name(thing, value as usize).to_owned(),
+        Scalar::Thing(thing) => roster.name(thing, value as usize).to_owned(),
         Scalar::Choice(_) | Scalar::Option(_) => program
             .vocabulary
             .options
@@ -43,7 +43,7 @@ impl<'p> Evaluator<'p> {
         }
         let members: Vec<String> = known_numbers(value, value_type)?
             .into_iter()
-            .map(|number| format_number(self.program, self.combat, number, value_type.scalar))
+            .map(|number| format_number(self.program, self.roster, number, value_type.scalar))
             .collect();
         self.steps += members.iter().map(|text| 1 + text.len() as u64 / 8).sum::<u64>();
         Some(if members.is_empty() { "none".to_owned() } else { joined(members, "and") })

@@ -68,11 +68,11 @@ pub struct Lineup {
 
 impl Lineup {
     /// The lineup of the first round, as the combat file has it.
-    pub fn initial(program: &Program, combat: &Roster) -> Self {
-        let units = 0..combat.units.len();
+    pub fn initial(program: &Program, roster: &Roster) -> Self {
+        let units = 0..roster.units.len();
         Self {
             present: vec![true; units.len()],
-            engaged: units.map(|unit| !combat.foes(program, unit).is_empty()).collect(),
+            engaged: units.map(|unit| !roster.foes(program, unit).is_empty()).collect(),
         }
     }
 }
@@ -80,7 +80,7 @@ impl Lineup {
 /// The state of one round's evaluation.
 pub struct Evaluator<'p> {
     pub program: &'p Program,
-    pub combat: &'p Roster,
+    pub roster: &'p Roster,
     pub lineup: Lineup,
     pub graph: Graph,
     pub faults: Faults<'p>,
@@ -123,10 +123,10 @@ pub struct Evaluator<'p> {
 }
 
 impl<'p> Evaluator<'p> {
-    pub fn new(program: &'p Program, combat: &'p Roster, lineup: Lineup, budget: Budget) -> Self {
+    pub fn new(program: &'p Program, roster: &'p Roster, lineup: Lineup, budget: Budget) -> Self {
         Self {
             program,
-            combat,
+            roster,
             lineup,
             graph: Graph::default(),
             faults: Faults::default(),

@@ -248,14 +248,14 @@ impl<'p> Evaluator<'p> {
             if let Some(given) = self.given(slot, &stored) {
                 return if checked.signature.result.list {
                     let item = |value: &i64| ListItem::from_value(YES, &Value::from_literal(*value));
-                    Value::Many(self.combat.lists[given as usize].iter().map(item).collect())
+                    Value::Many(self.roster.lists[given as usize].iter().map(item).collect())
                 } else {
                     Value::from_literal(given)
                 };
             }
         }
         if stored.owner == Thing::Fighter && !stored.own && !stored.is_outcome {
-            let troops = self.combat.units[self.combat.fighters[owner].unit].fighters.start;
+            let troops = self.roster.units[self.roster.fighters[owner].unit].fighters.start;
             if troops != owner {
                 return self.read_stored(id, troops, other, moment, span);
             }
@@ -274,7 +274,7 @@ impl<'p> Evaluator<'p> {
     /// Returns what the combat file gives for a slot, unless it is an outcome and those are ignored.
     #[inline(always)]
     fn given(&self, slot: FactSlot, stored: &Stored) -> Option<i64> {
-        let (value, _) = self.combat.given.get(&slot)?;
+        let (value, _) = self.roster.given.get(&slot)?;
         (self.takes_outcomes || !stored.is_outcome).then_some(*value)
     }
 

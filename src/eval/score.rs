@@ -25,7 +25,7 @@ impl Evaluator<'_> {
         }
         // The sides' totals have covered only the units that are engaged.
         for bonus in bonuses().filter(|&id| program.rulebook.definitions[id].reach() != Reach::Side) {
-            for unit in 0..self.combat.units.len() {
+            for unit in 0..self.roster.units.len() {
                 self.points(bonus, Thing::Unit, unit);
             }
         }
@@ -101,8 +101,8 @@ impl Evaluator<'_> {
     /// Returns a side's points from a bonus that its units earn: their sum, or the best of them.
     fn combine_unit_points(&mut self, bonus: DefId, side: usize) -> Term {
         let definition = &self.program.rulebook.definitions[bonus];
-        let units: Vec<usize> = (0..self.combat.units.len())
-            .filter(|&unit| self.lineup.engaged[unit] && self.combat.units[unit].side == side)
+        let units: Vec<usize> = (0..self.roster.units.len())
+            .filter(|&unit| self.lineup.engaged[unit] && self.roster.units[unit].side == side)
             .collect();
         let points: Vec<Term> = units.iter().map(|unit| self.points(bonus, Thing::Unit, *unit)).collect();
         // A unit that is out of the combat earns 0. That could be the best only beside negative points, so only then

@@ -11,9 +11,9 @@ pub fn slot_owner(program: &Program, slot: FactSlot) -> (Thing, usize) {
 }
 
 /// Returns every slot of a fact or outcome. The two ends of a `mutual` relation share one, which comes once.
-pub fn all_slots(program: &Program, combat: &Roster, id: DefId) -> impl Iterator<Item = FactSlot> {
+pub fn all_slots(program: &Program, roster: &Roster, id: DefId) -> impl Iterator<Item = FactSlot> {
     let (owners, others) = program.checked[id].stored.map_or((0, 0), |stored| {
-        (combat.count(stored.owner), combat.count(stored.per.unwrap_or(Thing::Combat)))
+        (roster.count(stored.owner), roster.count(stored.per.unwrap_or(Thing::Combat)))
     });
     let pairs = (0..owners).flat_map(move |owner| (0..others).map(move |other| (owner, other)));
     pairs.filter_map(move |(owner, other)| {

@@ -95,7 +95,7 @@ fn verify_queries(
     failures: &mut Diagnostics,
 ) -> Result<(), Diagnostics> {
     let result = OddsQuery { questions: queries, ..OddsQuery::new(context) }.run()?;
-    let report = |faults| result.faults.report(faults, context.program, context.combat);
+    let report = |faults| result.faults.report(faults, context.program, context.roster);
 
     // A step may lack a fact, so long as no expectation depends on it.
     let mut step_faults = result.faults_where(|blame| matches!(blame, Blame::Stage(_)));

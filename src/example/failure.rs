@@ -115,7 +115,7 @@ fn labels_for<'a>(context: RunContext<'_>, condition: &'a Expr) -> Vec<ExprLabel
 fn describe_operand<'a>(context: RunContext<'_>, operand: &'a Expr) -> Option<ExprLabel<'a>> {
     let (operand_type, distribution) = evaluate(context, operand)?;
     let show =
-        |value: &i64| eval::format_number(context.program, context.combat, *value, operand_type.scalar);
+        |value: &i64| eval::format_number(context.program, context.roster, *value, operand_type.scalar);
     let values = joined(distribution.keys().take(MAX_VALUES).map(show), "or");
     if values == operand.span.text().replace('_', " ") {
         return None;
@@ -127,7 +127,7 @@ fn describe_operand<'a>(context: RunContext<'_>, operand: &'a Expr) -> Option<Ex
 /// Runs the combat again for one expression. Returns `None` if it is a list, or if anything goes wrong.
 fn evaluate(context: RunContext<'_>, expr: &Expr) -> Option<(Type, Distribution)> {
     check_budget(context.budget, context.effort).ok()?;
-    let query = context.program.query(expr, Type::UNKNOWN, context.combat).ok()?;
+    let query = context.program.query(expr, Type::UNKNOWN, context.roster).ok()?;
     if query.result.list {
         return None;
     }

@@ -34,7 +34,7 @@ impl Key {
     }
 
     pub fn new(kind: Kind, owner: Option<Thing>, name: String) -> Self {
-        let space = match kind {
+        let namespace = match kind {
             Kind::Choice => Namespace::Choice,
             Kind::Fact | Kind::Outcome | Kind::Value | Kind::Table => Namespace::Reading,
             Kind::Bonus | Kind::Tiebreak => Namespace::Bonus,
@@ -43,7 +43,7 @@ impl Key {
             Kind::Next => Namespace::Next,
             Kind::Forbid | Kind::Warn => Namespace::Check,
         };
-        Self { namespace: space, owner, name }
+        Self { namespace, owner, name }
     }
 }
 

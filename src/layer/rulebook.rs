@@ -47,8 +47,8 @@ impl Rulebook {
     }
 
     /// Looks a name up as the top layer sees it.
-    pub fn find(&self, space: Namespace, owner: Option<Thing>, name: &str) -> Option<DefId> {
-        self.definitions.get_index_of(&KeyRef { namespace: space, owner, name }).map(DefId::new)
+    pub fn find(&self, namespace: Namespace, owner: Option<Thing>, name: &str) -> Option<DefId> {
+        self.definitions.get_index_of(&KeyRef { namespace, owner, name }).map(DefId::new)
     }
 
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = DefId> + Clone + use<> {

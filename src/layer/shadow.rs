@@ -41,16 +41,16 @@ impl Rulebook {
     pub fn find_in_layer(
         &self,
         layer: Option<usize>,
-        space: Namespace,
+        namespace: Namespace,
         owner: Option<Thing>,
         name: &str,
     ) -> Option<DefId> {
-        let latest = self.find(space, owner, name);
+        let latest = self.find(namespace, owner, name);
         if self.has_shadows
             && let Some(layer) = layer
             && !latest.is_some_and(|id| self.stack.overrides(layer, self.definitions[id].origin.layer))
         {
-            return self.find(space, owner, &shadowed_name(name)).or(latest);
+            return self.find(namespace, owner, &shadowed_name(name)).or(latest);
         }
         latest
     }
@@ -66,10 +66,10 @@ impl Rulebook {
 
     /// Finds the same definition in another rulebook, allowing for its being shadowed in either.
     pub fn counterpart(&self, id: DefId, other: &Self) -> Option<DefId> {
-        let Key { namespace: space, owner, name } = self.definitions[id].key();
-        let visible_there = other.find(space, owner, &name);
-        let shadowed_there = other.find(space, owner, &shadowed_name(&name));
-        let shadowed_here = self.find(space, owner, &shadowed_name(&name));
+        let Key { namespace, owner, name } = self.definitions[id].key();
+        let visible_there = other.find(namespace, owner, &name);
+        let shadowed_there = other.find(namespace, owner, &shadowed_name(&name));
+        let shadowed_here = self.find(namespace, owner, &shadowed_name(&name));
         if shadowed_here.is_some_and(|shadowed| shadowed != id) {
             // `id` shadows another definition, so its counterpart must do so too.
             shadowed_there.and(visible_there)

@@ -26,7 +26,7 @@ pub struct Carry<'p> {
 impl<'p> Carry<'p> {
     /// Carries each fact that has a `next`, if the rules or the definitions in `asked` can read it.
     pub fn new(context: RunContext<'p>, asked: impl IntoIterator<Item = DefId>) -> Self {
-        let RunContext { program, combat, .. } = context;
+        let RunContext { program, roster, .. } = context;
         let is_root = |&id: &DefId| {
             let definition = &program.rulebook.definitions[id];
             matches!(definition.kind(), Kind::Bonus | Kind::Tiebreak | Kind::Step | Kind::Outcome)
@@ -38,14 +38,14 @@ impl<'p> Carry<'p> {
         let facts = program.of_kind(&[Kind::Fact]).filter(|&id| is_read[id] && next_of(id).is_some());
         // A round could not pay to hand on more slots than this, so it would be refused anyway.
         let most_slots = context.round_work() as usize / SLOT_COST;
-        let slots = facts.flat_map(|id| all_slots(program, combat, id)).take(most_slots).collect();
+        let slots = facts.flat_map(|id| all_slots(program, roster, id)).take(most_slots).collect();
         let holds_a_thing =
             |id: DefId| matches!(program.checked[id].signature.result.scalar, Scalar::Thing(_));
         Self { context, slots, forgets_absent_units: !program.of_kind(&[Kind::Fact]).any(holds_a_thing) }
     }
 
     fn unit_count(&self) -> usize {
-        self.context.combat.units.len()
+        self.context.roster.units.len()
     }
 
     /// The number of columns in a state.
@@ -78,13 +78,13 @@ impl<'p> Carry<'p> {
         state: &RoundState,
         mut term_for: impl FnMut(&mut Evaluator<'p>, usize) -> Term,
     ) -> Evaluator<'p> {
-        let RunContext { program, combat, .. } = self.context;
+        let RunContext { program, roster, .. } = self.context;
         let core = program.core;
         let present: Vec<bool> = state.columns[..self.unit_count()].iter().map(|flag| *flag == 1).collect();
         let arcs = self.arcs(state, &present);
         let engaged = arcs.iter().map(|from_unit| from_unit.iter().any(|arc| *arc != core.none)).collect();
         let mut evaluator = self.context.evaluator(Lineup { present, engaged });
-        for slot in all_slots(program, combat, core.engages) {
+        for slot in all_slots(program, roster, core.engages) {
             let arc = arcs[slot.owner()][slot.other()];
             if arc != self.arc_in_file(slot.owner(), slot.other()) {
                 evaluator.write(slot, Term::Known(arc));
@@ -98,14 +98,14 @@ impl<'p> Carry<'p> {
     }
 
     fn arc_in_file(&self, unit: usize, other: usize) -> i64 {
-        let RunContext { program, combat, .. } = self.context;
-        combat.arc(program, unit, other).map_or(program.core.none, |(arc, _)| *arc)
+        let RunContext { program, roster, .. } = self.context;
+        roster.arc(program, unit, other).map_or(program.core.none, |(arc, _)| *arc)
     }
 
     /// Returns the value of `engages` from each unit to each other. Only enemies that are both present fight, and a
     /// unit that is engaged without engaging back fights its enemy's front.
     fn arcs(&self, state: &RoundState, present: &[bool]) -> Vec<Vec<i64>> {
-        let (core, units) = (self.context.program.core, &self.context.combat.units);
+        let (core, units) = (self.context.program.core, &self.context.roster.units);
         let table = |arc: &dyn Fn(usize, usize) -> i64| -> Vec<Vec<i64>> {
             (0..units.len()).map(|unit| (0..units.len()).map(|other| arc(unit, other)).collect()).collect()
         };
@@ -135,7 +135,7 @@ impl<'p> Carry<'p> {
 
     /// Returns whether there is another round: the rules do not end the combat, and two enemies will still fight.
     pub fn goes_on(evaluator: &mut Evaluator<'_>) -> Term {
-        let units = &evaluator.combat.units;
+        let units = &evaluator.roster.units;
         let mut any_fight = NO;
         for unit in 0..units.len() {
             for other in (0..unit).filter(|other| units[*other].side != units[unit].side) {
@@ -188,7 +188,7 @@ impl<'p> Carry<'p> {
     fn is_forgotten(&self, slot: FactSlot, is_present: impl Fn(usize) -> bool) -> bool {
         let (thing, index) = slot_owner(self.context.program, slot);
         self.forgets_absent_units
-            && self.context.combat.unit_of(thing, index).is_some_and(|unit| !is_present(unit))
+            && self.context.roster.unit_of(thing, index).is_some_and(|unit| !is_present(unit))
     }
 
     /// Unsets the columns that cannot matter, so that equivalent states are equal. Fails if a fault remains.

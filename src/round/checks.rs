@@ -14,7 +14,7 @@ const DIAGNOSTIC_COST: usize = 100;
 
 /// Returns each `forbid` and `warn` that fires, with its diagnostic. A rule that needs a missing fact does not fire.
 pub fn run_checks(context: RunContext<'_>) -> Result<Vec<(DefId, Diagnostic)>, Diagnostics> {
-    let RunContext { program, combat, .. } = context;
+    let RunContext { program, roster, .. } = context;
     let mut evaluator = context.first_round();
     let mut raised = Vec::new();
     let mut faults = Vec::new();
@@ -45,7 +45,7 @@ pub fn run_checks(context: RunContext<'_>) -> Result<Vec<(DefId, Diagnostic)>, D
     }
     context.budget.spend(EVALUATOR_STEP_COST * evaluator.work());
     evaluator.check_budget()?;
-    evaluator.faults.report(faults, program, combat).into_result()?;
+    evaluator.faults.report(faults, program, roster).into_result()?;
     Ok(raised)
 }
 
@@ -53,7 +53,7 @@ pub fn run_checks(context: RunContext<'_>) -> Result<Vec<(DefId, Diagnostic)>, D
 fn diagnostic(context: RunContext<'_>, id: DefId, body: &Body, actor: &Actor, message: String) -> Diagnostic {
     let definition = &context.program.rulebook.definitions[id];
     let subject = body.actors.iter().zip(&actor.bindings).find_map(|(binder, item)| match binder.element {
-        Scalar::Thing(thing) => context.combat.named(thing, item.value.number()? as usize),
+        Scalar::Thing(thing) => context.roster.named(thing, item.value.number()? as usize),
         _ => None,
     });
     let diagnostic = match definition.kind() {

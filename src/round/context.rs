@@ -13,7 +13,7 @@ pub const EVALUATOR_STEP_COST: u64 = 16;
 #[derive(Clone, Copy)]
 pub struct RunContext<'p> {
     pub program: &'p Program,
-    pub combat: &'p Roster,
+    pub roster: &'p Roster,
     /// Whether the combat file's outcomes are taken as what happened. Steps `at the table` are then skipped.
     pub takes_outcomes: bool,
     /// Multiplies the limits on work.
@@ -37,7 +37,7 @@ impl<'p> RunContext<'p> {
 
     /// Returns an evaluator for a round with this lineup, in which every fact is as the combat file has it.
     pub fn evaluator(&self, lineup: Lineup) -> Evaluator<'p> {
-        let mut evaluator = Evaluator::new(self.program, self.combat, lineup, Budget::new(self.round_work()));
+        let mut evaluator = Evaluator::new(self.program, self.roster, lineup, Budget::new(self.round_work()));
         evaluator.takes_outcomes = self.takes_outcomes;
         evaluator.favourite = self.favourite;
         evaluator
@@ -45,6 +45,6 @@ impl<'p> RunContext<'p> {
 
     /// Returns an evaluator at the start of the first round.
     pub fn first_round(&self) -> Evaluator<'p> {
-        self.evaluator(Lineup::initial(self.program, self.combat))
+        self.evaluator(Lineup::initial(self.program, self.roster))
     }
 }

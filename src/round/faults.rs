@@ -27,6 +27,6 @@ impl<'p> RunContext<'p> {
             }
         }
         let codes = codes.iter().copied().chain(evaluator.guessed_facts.take().unwrap_or_default());
-        evaluator.faults.report(codes, self.program, self.combat)
+        evaluator.faults.report(codes, self.program, self.roster)
     }
 }

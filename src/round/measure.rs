@@ -17,7 +17,7 @@ pub struct Measure {
 }
 
 /// Returns a combat's measures: those of units first, and each kind of owner in the order of the combat file.
-pub fn measures(RunContext { program, combat, .. }: RunContext<'_>) -> Vec<Measure> {
+pub fn measures(RunContext { program, roster, .. }: RunContext<'_>) -> Vec<Measure> {
     let is_flag = |id: DefId| program.checked[id].signature.result == Type::FLAG;
     let mut measures = Vec::new();
     for thing in [Thing::Unit, Thing::Fighter, Thing::Side, Thing::Combat] {
@@ -25,7 +25,7 @@ pub fn measures(RunContext { program, combat, .. }: RunContext<'_>) -> Vec<Measu
             .of_kind(&[Kind::Outcome, Kind::Value])
             .filter(|id| is_measured(program, *id, thing))
             .collect();
-        for owner in combat.in_file_order(thing) {
+        for owner in roster.in_file_order(thing) {
             measures.extend(ids.iter().map(|&id| Measure { id, thing, owner, is_flag: is_flag(id) }));
         }
     }
@@ -51,7 +51,7 @@ fn is_measured(program: &Program, id: DefId, thing: Thing) -> bool {
 impl Measure {
     /// Returns its present value, which is 0 if its unit left in an earlier round.
     pub fn read(&self, evaluator: &mut Evaluator<'_>) -> Term {
-        let unit = evaluator.combat.unit_of(self.thing, self.owner);
+        let unit = evaluator.roster.unit_of(self.thing, self.owner);
         let has_left = unit.is_some_and(|unit| !evaluator.lineup.present[unit]);
         if has_left { NO } else { evaluator.get(self.id, self.owner) }
     }

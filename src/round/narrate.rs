@@ -41,7 +41,7 @@ pub fn narrate_write(
     };
     let who = match slot_owner(evaluator.program, slot) {
         (Thing::Combat, _) => String::new(),
-        (thing, index) => format!("{}: ", evaluator.combat.name(thing, index)),
+        (thing, index) => format!("{}: ", evaluator.roster.name(thing, index)),
     };
     say(evaluator, format!("{who}{}{change}.", outcome.title()));
 }

@@ -108,8 +108,8 @@ fn verdict_probes(evaluator: &mut Evaluator<'_>) -> Vec<(Probe, Term)> {
 /// Returns the probes for what is left of each unit. `goes_on` is whether another round will be played.
 fn left_probes(query: &OddsQuery<'_>, evaluator: &mut Evaluator<'_>, goes_on: Term) -> Vec<(Probe, Term)> {
     let mut probes = Vec::new();
-    for unit in 0..evaluator.combat.units.len() {
-        if evaluator.lineup.present[unit] && !evaluator.combat.foes(evaluator.program, unit).is_empty() {
+    for unit in 0..evaluator.roster.units.len() {
+        if evaluator.lineup.present[unit] && !evaluator.roster.foes(evaluator.program, unit).is_empty() {
             let left = evaluator.get(evaluator.program.core.left, unit);
             let stays = Carry::stays(evaluator, unit);
             let fights_on = evaluator.graph.and(goes_on, stays);

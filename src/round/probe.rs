@@ -40,6 +40,6 @@ pub mod sum {
     }
 
     pub fn count(query: &OddsQuery<'_>) -> usize {
-        MEASURES + query.measures.len() + 2 * query.context.combat.units.len()
+        MEASURES + query.measures.len() + 2 * query.context.roster.units.len()
     }
 }

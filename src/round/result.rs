@@ -69,7 +69,7 @@ impl OddsResult<'_> {
         Self {
             measures: vec![0.0; query.measures.len()],
             answers: vec![Distribution::new(); query.questions.len()],
-            left: vec![0.0; query.context.combat.units.len()],
+            left: vec![0.0; query.context.roster.units.len()],
             ..Self::default()
         }
     }

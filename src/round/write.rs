@@ -19,7 +19,7 @@ pub struct OutcomeWrite<'p> {
 
 /// Whether the combat file says what happened to an outcome, so that no `set` may change it.
 pub fn is_given(evaluator: &Evaluator<'_>, slot: FactSlot) -> bool {
-    evaluator.takes_outcomes && evaluator.combat.given.contains_key(&slot)
+    evaluator.takes_outcomes && evaluator.roster.given.contains_key(&slot)
 }
 
 fn current_value(evaluator: &mut Evaluator<'_>, slot: FactSlot) -> Value {
@@ -88,7 +88,7 @@ fn apply_limit(evaluator: &mut Evaluator<'_>, slot: FactSlot, old: &Value, sum: 
 /// nothing that they could write is known either.
 pub fn propagate_fault(evaluator: &mut Evaluator<'_>, body: &Body, check: Term) {
     for place in body.clauses.iter().filter_map(|clause| clause.place.as_ref()) {
-        for slot in all_slots(evaluator.program, evaluator.combat, place.id) {
+        for slot in all_slots(evaluator.program, evaluator.roster, place.id) {
             if evaluator.spend(4) && !is_given(evaluator, slot) {
                 let old = current_value(evaluator, slot);
                 let old = evaluator.pack(slot.id(), &old);

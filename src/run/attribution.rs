@@ -100,7 +100,7 @@ fn traced_patches(program: &Program, trace: &Trace<'_>) -> Vec<Origin> {
                         origins.insert(*origin);
                     }
                 }
-                let later_versions = definition.clauses.iter().flat_map(|labelled| &labelled.versions[1..]);
+                let later_versions = definition.clauses.iter().flat_map(|history| &history.versions[1..]);
                 origins.extend(later_versions.map(|version| version.origin));
             }
             _ => {}

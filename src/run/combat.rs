@@ -61,7 +61,7 @@ impl Combat {
     pub(crate) fn run_context(&self, outcomes: OutcomeSource, options: &Options) -> RunContext<'_> {
         RunContext {
             program: self.rules.program(),
-            combat: &self.roster,
+            roster: &self.roster,
             takes_outcomes: outcomes == OutcomeSource::File,
             effort: options.effort.max(1).into(),
             budget: &self.budget,

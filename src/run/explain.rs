@@ -94,7 +94,7 @@ impl<'a, 'p> Explainer<'a, 'p> {
 
     /// The line for one node. A node that only groups others has none.
     fn describe(&self, node: TraceNodeId, depth: usize) -> Option<Working> {
-        let RunContext { program, combat: roster, .. } = self.context;
+        let RunContext { program, roster, .. } = self.context;
         match &self.trace[node].subject {
             Subject::Group => None,
             Subject::Clause { clause, effect, .. } => Some(self.describe_clause(clause, effect, depth)),

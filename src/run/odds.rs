@@ -85,7 +85,7 @@ impl Combat {
 
     /// What is left of each engaged unit and each side, beside what it started with. `averages` is indexed by unit.
     fn survivors(&self, context: RunContext<'_>, averages: &[f64]) -> Left {
-        let RunContext { program, combat: roster, .. } = context;
+        let RunContext { program, roster, .. } = context;
         let mut evaluator = context.first_round();
         let id = program.core.left;
         // A value that reads the score cannot be evaluated before the first round.

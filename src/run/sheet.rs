@@ -22,7 +22,7 @@ pub fn score_sheet(
     played: &Evaluator<'_>,
     options: &Options,
 ) -> Result<Sheet, Diagnostics> {
-    let RunContext { program, combat: roster, .. } = context;
+    let RunContext { program, roster, .. } = context;
     let mut evaluator = context.evaluator_at(played);
     evaluator.trace = Some(Trace::default());
     evaluator.freeze_score();
@@ -58,7 +58,7 @@ pub fn score_sheet(
 
 /// One side's points for one bonus, with the units that earned them and the reasons.
 fn bonus_line(evaluator: &mut Evaluator<'_>, trace: &Trace<'_>, bonus: DefId, side: usize) -> Line {
-    let (program, roster) = (evaluator.program, evaluator.combat);
+    let (program, roster) = (evaluator.program, evaluator.roster);
     let definition = &program.rulebook.definitions[bonus];
     let mut line = Line {
         bonus: definition.name().to_owned(),

@@ -129,7 +129,7 @@ pub fn warnings<'a, 'p>(
 
 impl TieGroup<'_> {
     fn warning(&self, context: RunContext<'_>) -> Diagnostic {
-        let RunContext { program, combat: roster, .. } = context;
+        let RunContext { program, roster, .. } = context;
         let tie = self.first;
         let names = joined(self.rivals.iter().map(|rival| roster.name(tie.thing, *rival)), "and");
         let chooser = tie.chooser.and_then(|(thing, index)| roster.named(thing, index));

@@ -95,10 +95,10 @@ fn compare_versions(old: &LiveClause<'_>, new: &LiveClause<'_>) -> Vec<PendingEd
 }
 
 impl<'a> LiveClause<'a> {
-    fn new(labelled: &'a ClauseHistory) -> Self {
-        let versions = labelled.standing_versions();
+    fn new(history: &'a ClauseHistory) -> Self {
+        let versions = history.standing_versions();
         let texts = versions.iter().map(|version| version.clause.to_string()).collect();
-        Self { label: labelled.shown_label(), versions, texts }
+        Self { label: history.shown_label(), versions, texts }
     }
 
     fn is_gives(&self) -> bool {

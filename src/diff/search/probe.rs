@@ -186,7 +186,7 @@ impl Measurements {
         warnings: Vec<String>,
     ) -> Self {
         let (mut chances, mut averages) = (BTreeMap::new(), BTreeMap::new());
-        for side in 0..query.context.combat.count(Thing::Side) {
+        for side in 0..query.context.roster.count(Thing::Side) {
             chances.insert(Metric::Wins { side }, result.margins[side].values().sum());
             chances.insert(Metric::Prevails { side }, result.prevails(side));
             averages.insert(Metric::Score { side }, result.scores[side]);

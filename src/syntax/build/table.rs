@@ -67,7 +67,7 @@ impl Builder<'_> {
 
     fn heading(&mut self, span: &Span) -> Option<TableHeading> {
         let text = span.text();
-        let covers = if text.eq_ignore_ascii_case("otherwise") {
+        let pattern = if text.eq_ignore_ascii_case("otherwise") {
             HeadingPattern::Otherwise
         } else if text.contains("..") {
             HeadingPattern::Range(self.bounds(span)?)
@@ -78,7 +78,7 @@ impl Builder<'_> {
             };
             HeadingPattern::Any(text.split(',').map(literal).collect::<Option<_>>()?)
         };
-        Some(TableHeading { pattern: covers, span: span.clone() })
+        Some(TableHeading { pattern, span: span.clone() })
     }
 
     /// Builds a range such as `1..3` or `5..`, in a table's heading or after a fact's type.
