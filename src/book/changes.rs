@@ -108,7 +108,7 @@ impl BookWriter<'_> {
                 dt { "Order of the round" } dd { (self.moved_step(edit)) }
             }
             @if !new_terms.is_empty() {
-                dt { "New terms" } dd { (self.phrase(&Phrase::between(new_terms.into_values(), "; "))) "." }
+                dt { "New terms" } dd { (self.phrase(&Phrase::join(new_terms.into_values(), "; "))) "." }
             }
             @if !removed_titles.is_empty() { dt { "Removed" } dd { (plain(&joined(removed_titles, "and"))) "." } }
         }

@@ -107,7 +107,7 @@ impl<'a> Locator<'a> {
             Namespace::Step if !self.steps.contains(&id) => Location::Omitted,
             Namespace::Step | Namespace::Bonus | Namespace::Next | Namespace::Check => Location::Standalone,
             _ if self.verdict.contains(&id) => Location::Verdict,
-            Namespace::Reading if !self.is_worth_explaining(id, entry) => Location::Omitted,
+            Namespace::Readable if !self.is_worth_explaining(id, entry) => Location::Omitted,
             _ => self.locate_term(id),
         }
     }

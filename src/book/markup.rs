@@ -132,7 +132,7 @@ impl BookWriter<'_> {
     pub fn title(&self, id: DefId) -> String {
         let definition = &self.rulebook.definitions[id];
         if definition.kind() == Kind::Next
-            && let Some(fact) = self.rulebook.find(Namespace::Reading, definition.owner(), definition.name())
+            && let Some(fact) = self.rulebook.find(Namespace::Readable, definition.owner(), definition.name())
         {
             return format!("{}, next round", self.rulebook.definitions[fact].title());
         }

@@ -114,7 +114,7 @@ impl Checker<'_> {
     fn check_next(&mut self, id: DefId, checked: &mut CheckedDefinition) {
         let definitions = &self.rulebook.definitions;
         let definition = &definitions[id];
-        let fact = self.rulebook.find(Namespace::Reading, definition.owner(), definition.name());
+        let fact = self.rulebook.find(Namespace::Readable, definition.owner(), definition.name());
         let Some(fact) = fact.filter(|&fact| definitions[fact].kind() == Kind::Fact) else {
             let facts = definitions.values().filter(|other| other.kind() == Kind::Fact);
             let key = definition.key().to_string();
@@ -215,7 +215,7 @@ impl Checker<'_> {
     }
 
     fn check_name_is_free(&mut self, definition: &Definition) {
-        if definition.key().namespace == Namespace::Reading
+        if definition.key().namespace == Namespace::Readable
             && is_built_in(definition.owner(), definition.name())
         {
             let error = Diagnostic::error("duplicate", format!("`{}` is built in", definition.key()));

@@ -116,7 +116,7 @@ impl<'a> Scope<'_, 'a> {
         };
         matches!(&key.kind, ExprKind::Call { name, arguments } if name.text == "name" && arguments.is_empty())
             && !self.local_names().contains(&"name")
-            && !rulebook.find(Namespace::Reading, None, "name").is_some_and(is_visible)
+            && !rulebook.find(Namespace::Readable, None, "name").is_some_and(is_visible)
     }
 
     fn given(&mut self, argument: &'a ast::Expr) -> Typed {

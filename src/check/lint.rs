@@ -50,7 +50,9 @@ impl Checker<'_> {
     fn moments_reached(&self) -> FxHashSet<(DefId, Moment)> {
         let roots = self.rulebook.iter().filter(|(_, definition)| {
             let is_core = definition.origin.layer == 0;
-            definition.key().namespace != Namespace::Reading || definition.has_mark(Mark::Reported) || is_core
+            definition.key().namespace != Namespace::Readable
+                || definition.has_mark(Mark::Reported)
+                || is_core
         });
         let mut pending: Vec<_> = roots.map(|(id, _)| (id, Moment::Now)).collect();
         let mut reached = FxHashSet::default();

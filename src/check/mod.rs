@@ -45,13 +45,13 @@ use types::Vocabulary;
 
 /// Returns the program, unless `diagnostics` holds an error afterwards.
 pub fn check(rulebook: Rulebook, diagnostics: &mut Diagnostics) -> Option<Program> {
-    let program = check_anyway(rulebook, diagnostics);
+    let program = check_allowing_errors(rulebook, diagnostics);
     if diagnostics.has_errors() { None } else { program }
 }
 
 /// Returns a program even if it has errors. Such a program must not be run, but combats and queries can be
 /// checked against it, so that one run reports their mistakes too.
-pub fn check_anyway(rulebook: Rulebook, diagnostics: &mut Diagnostics) -> Option<Program> {
+pub fn check_allowing_errors(rulebook: Rulebook, diagnostics: &mut Diagnostics) -> Option<Program> {
     let vocabulary = Vocabulary::new(&rulebook);
     let Some(core) = Core::find(&rulebook, &vocabulary) else {
         let error =

@@ -35,7 +35,7 @@ impl<'a> Scope<'_, 'a> {
     /// variable, a `let`, a subject, a definition, an option, and a participant.
     pub fn bare_name(&mut self, name: &'a Name, arguments: &'a [ast::Expr], expr: &'a ast::Expr) -> Typed {
         let text = name.text.as_str();
-        let declared = self.checker.rulebook.find_reading_at(&name.span, None, text);
+        let declared = self.checker.rulebook.find_readable_at(&name.span, None, text);
         if !arguments.is_empty() {
             // A declared function hides a built-in one, so that adding a built-in breaks no pack.
             return match (declared, Function::from_name(text)) {
@@ -117,7 +117,7 @@ impl<'a> Scope<'_, 'a> {
             return self.points(earner, name, &expr.span);
         }
         let Some((owner, thing)) = self.receiver(receiver) else { return Typed::ERROR };
-        if let Some(id) = self.checker.rulebook.find_reading_at(&name.span, Some(thing), &name.text) {
+        if let Some(id) = self.checker.rulebook.find_readable_at(&name.span, Some(thing), &name.text) {
             self.read(id, owner, arguments, expr)
         } else if !arguments.is_empty() && is_built_in(Some(thing), &name.text) {
             let error = Diagnostic::error("wrong_arguments", format!("`{}` takes no brackets", name.text));

@@ -358,7 +358,7 @@ impl Scope<'_, '_> {
         self.reads_previous.push(id);
         let mut fallback = self.neutral_amount(id);
         let mut arms = Vec::new();
-        for earlier in (0..id.version).rev().map(|version| id.sibling(version)) {
+        for earlier in (0..id.version).rev().map(|version| id.with_version(version)) {
             if self.checker.is_exhausted() || !self.overrides(id, earlier) {
                 continue;
             }

@@ -105,7 +105,7 @@ pub struct Core {
 impl Core {
     /// Returns `None` if the rules have removed any of them.
     pub(super) fn find(rulebook: &Rulebook, vocabulary: &Vocabulary) -> Option<Self> {
-        let find = |owner, name| rulebook.find_in_layer(Some(0), Namespace::Reading, Some(owner), name);
+        let find = |owner, name| rulebook.find_in_layer(Some(0), Namespace::Readable, Some(owner), name);
         let arcs = vocabulary.options_of(rulebook.find(Namespace::Choice, None, "arc")?);
         let arc = |name: &str| {
             let option = vocabulary.options.get_index_of(name)?;

@@ -58,7 +58,7 @@ impl VersionId {
     }
 
     /// Another version of the same clause.
-    pub fn sibling(self, version: usize) -> Self {
+    pub fn with_version(self, version: usize) -> Self {
         Self { version, ..self }
     }
 }

@@ -81,7 +81,7 @@ impl Scope<'_, '_> {
     fn is_known(&self, name: &str) -> bool {
         self.local_names().contains(&name)
             || self.checker.vocabulary.options.contains(name)
-            || self.checker.rulebook.find(Namespace::Reading, None, name).is_some()
+            || self.checker.rulebook.find(Namespace::Readable, None, name).is_some()
     }
 
     /// The error for an option that was removed, or whose group is off.
@@ -117,7 +117,7 @@ impl Scope<'_, '_> {
         if SUBJECTS.contains(&text) {
             return Some(self.subject_help(text));
         }
-        let readable = || rulebook.definitions.keys().filter(|key| key.namespace == Namespace::Reading);
+        let readable = || rulebook.definitions.keys().filter(|key| key.namespace == Namespace::Readable);
         let with_owners: Vec<String> = readable()
             .filter(|key| key.name == text)
             .map(|key| match (&self.subject, key.owner) {
@@ -179,7 +179,7 @@ impl Scope<'_, '_> {
         let members = |owner: Thing| {
             let keys = rulebook.definitions.keys();
             let declared =
-                keys.filter(move |key| key.namespace == Namespace::Reading && key.owner == Some(owner));
+                keys.filter(move |key| key.namespace == Namespace::Readable && key.owner == Some(owner));
             declared.map(|key| key.name.as_str()).chain(built_in_names(Some(owner)))
         };
         if name == "points" && matches!(thing, Thing::Side | Thing::Unit) {

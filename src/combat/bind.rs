@@ -110,7 +110,7 @@ impl KeyBinder<'_> {
         let program = self.program;
         let folded = fold_key(&key.text);
         let candidates = owners.iter().filter_map(|&(thing, owner)| {
-            let id = program.rulebook.find(Namespace::Reading, Some(thing), &folded)?;
+            let id = program.rulebook.find(Namespace::Readable, Some(thing), &folded)?;
             program.checked[id].stored.is_some().then_some((id, owner))
         });
         // A unit's fact that a later release added must not take the key from a pack's fact for fighters.

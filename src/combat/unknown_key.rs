@@ -62,7 +62,7 @@ impl UnknownKey<'_> {
     /// Returns the kind of thing that does have this key, if any does.
     fn rightful_owner(&self, key: &str) -> Option<Thing> {
         for thing in [Thing::Unit, Thing::Fighter, Thing::Side, Thing::Combat] {
-            let id = self.program.rulebook.find(Namespace::Reading, Some(thing), key);
+            let id = self.program.rulebook.find(Namespace::Readable, Some(thing), key);
             if id.is_some_and(|id| self.program.checked[id].stored.is_some()) {
                 return Some(thing);
             }
@@ -121,7 +121,10 @@ impl UnknownKey<'_> {
             return help;
         }
         let usual = usual_keys_line(&allowed);
-        if self.owners.iter().any(|(thing, _)| rulebook.find(Namespace::Reading, Some(*thing), key).is_some())
+        if self
+            .owners
+            .iter()
+            .any(|(thing, _)| rulebook.find(Namespace::Readable, Some(*thing), key).is_some())
         {
             return format!("the rules work this out, so a combat cannot give it\n{usual}");
         }

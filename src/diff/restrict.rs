@@ -95,7 +95,7 @@ impl KeyFilter<'_> {
 fn find_stored(program: &Program, key: &str, owners: &[Thing]) -> Option<DefId> {
     owners
         .iter()
-        .filter_map(|owner| program.rulebook.find(Namespace::Reading, Some(*owner), key))
+        .filter_map(|owner| program.rulebook.find(Namespace::Readable, Some(*owner), key))
         .find(|id| program.checked[*id].stored.is_some())
 }
 

@@ -243,7 +243,7 @@ impl<'a> Completer<'a> {
     fn add_readable_names(&mut self, owner: Option<Thing>) {
         let (view, rulebook) = (self.site.view, &self.site.view.rulebook);
         self.add_definitions(|definition| {
-            definition.key().namespace == Namespace::Reading && definition.owner() == owner
+            definition.key().namespace == Namespace::Readable && definition.owner() == owner
         });
         if owner.is_some() {
             for name in built_in_names(owner) {
@@ -253,7 +253,7 @@ impl<'a> Completer<'a> {
         // A declaration that is missing from the rulebook for no known reason has a syntax error. Its name is still
         // worth offering.
         for key in
-            view.declared.iter().filter(|key| key.namespace == Namespace::Reading && key.owner == owner)
+            view.declared.iter().filter(|key| key.namespace == Namespace::Readable && key.owner == owner)
         {
             let is_broken = !rulebook.definitions.contains_key(key)
                 && rulebook.absent.iter().all(|(_, declaration)| Key::of(declaration) != *key);

@@ -247,7 +247,7 @@ impl Site<'_> {
     pub fn stored_key(self) -> Option<Key> {
         let name = crate::combat::fold_key(&self.word());
         let candidates: Vec<Key> = key_owners(self.enclosing_thing())
-            .map(|owner| Key { namespace: Namespace::Reading, owner: Some(owner), name: name.clone() })
+            .map(|owner| Key { namespace: Namespace::Readable, owner: Some(owner), name: name.clone() })
             .collect();
         let definitions = &self.view.rulebook.definitions;
         let is_stored = |key: &&Key| definitions.get(*key).is_some_and(|definition| definition.is_stored());

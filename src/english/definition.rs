@@ -178,7 +178,7 @@ impl<'a> Environment<'a> {
         let mut sentences = Vec::new();
         let actors = self.bind_actors(definition);
         if !actors.is_empty() {
-            sentences.push(phrase!["this applies to ", Phrase::between(actors, ", and ")]);
+            sentences.push(phrase!["this applies to ", Phrase::join(actors, ", and ")]);
         }
         if !definition.wave_keys().is_empty() {
             let order = self.order(definition.wave_keys());

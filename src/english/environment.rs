@@ -130,7 +130,7 @@ impl<'a> Environment<'a> {
             _ => return None,
         };
         let thing = if let Some(owner) = owner { Some(self.thing(owner)?) } else { None };
-        let id = program.rulebook.find_reading_at(&name.span, thing, &name.text)?;
+        let id = program.rulebook.find_readable_at(&name.span, thing, &name.text)?;
         // Otherwise it is a call of a built-in function with the same name.
         let has_its_arguments = program.checked[id].signature.parameters.len() == arguments.len();
         has_its_arguments.then(|| Reference {

@@ -79,7 +79,7 @@ impl<'a> Environment<'a> {
 
     /// The keys after `by`.
     pub fn order(&self, keys: &'a [Expr]) -> Phrase {
-        Phrase::between(keys.iter().map(|key| self.sort_key(self.simplify(key))), ", then by ")
+        Phrase::join(keys.iter().map(|key| self.sort_key(self.simplify(key))), ", then by ")
     }
 
     fn sort_key(&self, key: &'a Expr) -> Phrase {

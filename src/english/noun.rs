@@ -73,7 +73,7 @@ impl<'a> Environment<'a> {
                     .iter()
                     .map(|(test, result)| phrase![self.noun(result).closed(), " if ", self.affirm(test)]);
                 Noun::open_ended(phrase![
-                    Phrase::between(arms, "; "),
+                    Phrase::join(arms, "; "),
                     ", and otherwise ",
                     self.noun(otherwise).words
                 ])

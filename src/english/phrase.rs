@@ -89,7 +89,7 @@ impl Phrase {
     }
 
     /// Joins phrases with a separator.
-    pub fn between(items: impl IntoIterator<Item = Self>, separator: &str) -> Self {
+    pub fn join(items: impl IntoIterator<Item = Self>, separator: &str) -> Self {
         items
             .into_iter()
             .reduce(|mut all, item| {
@@ -104,7 +104,7 @@ impl Phrase {
         let mut items: Vec<Self> = items.into_iter().collect();
         match items.pop() {
             Some(last) if !items.is_empty() => {
-                phrase![Self::between(items, ", "), format!(" {conjunction} "), last]
+                phrase![Self::join(items, ", "), format!(" {conjunction} "), last]
             }
             last => last.into(),
         }

@@ -111,7 +111,7 @@ impl Predication {
             && runs[0].text().len() < 40
             && !self.parts[0].subject.is_empty();
         let comma = if is_short_pair { "" } else { "," };
-        Phrase::between(runs, &format!("{comma} {} ", self.conjunction))
+        Phrase::join(runs, &format!("{comma} {} ", self.conjunction))
     }
 }
 

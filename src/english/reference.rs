@@ -58,7 +58,7 @@ impl<'a> Environment<'a> {
         if self.english.rolls_dice(reference.id) {
             title = title::as_roll(&title);
         }
-        let title = self.english.inside(&title);
+        let title = self.english.mid_sentence(&title);
         // What follows a comma, as in "Reach, in inches", would seem to be a part of the sentence.
         match title.split_once(", ") {
             Some((head, aside)) => format!("{head} ({aside})"),
@@ -103,7 +103,7 @@ impl<'a> Environment<'a> {
                 Predication::new(subject.closed(), phrase![predicate.auxiliary, term(&predicate.term)])
             }
             None if rolls => {
-                let roll = subject.possessive(term(&self.english.inside(&title::as_roll(&title))));
+                let roll = subject.possessive(term(&self.english.mid_sentence(&title::as_roll(&title))));
                 Predication::new(roll, polarity.choose("succeeds", "fails"))
             }
             None => Predication::with_verb(subject, "has", polarity, phrase![" ", term(&title)]),
@@ -129,7 +129,7 @@ impl<'a> Environment<'a> {
     /// "models left".
     pub fn possession(&self, expr: &'a Expr) -> Option<(Noun, Phrase)> {
         let reference = self.reference(expr)?;
-        let title = self.english.inside(&reference.definition.title());
+        let title = self.english.mid_sentence(&reference.definition.title());
         let is_bare_plural =
             title::is_plural(&title) && !title::has_determiner(&title) && !title.contains(',');
         let is_shown_as_number = self.roster.is_none() && self.english.constant(reference.id).is_some();
@@ -162,7 +162,7 @@ impl<'a> Environment<'a> {
                 asides.push(phrase!["with ", noun.closed(), " as ", title::parameter(name)]);
             }
         }
-        if asides.is_empty() { words } else { phrase![words, " (", Phrase::between(asides, "; "), ")"] }
+        if asides.is_empty() { words } else { phrase![words, " (", Phrase::join(asides, "; "), ")"] }
     }
 
     /// Puts an argument where the title leaves room for it, or else after a preposition.

@@ -69,7 +69,7 @@ impl<'a> Environment<'a> {
         let arms = arms.iter().map(|(test, result)| {
             phrase!["if ", self.affirm(test), ", ", self.statement(result, polarity).words()]
         });
-        let arms = Phrase::between(arms, "; or else, ");
+        let arms = Phrase::join(arms, "; or else, ");
         Predication::whole(
             phrase![arms, "; otherwise, ", self.statement(otherwise, polarity).words()].bracketed(),
         )

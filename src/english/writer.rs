@@ -30,7 +30,7 @@ impl<'a> English<'a> {
     }
 
     /// A title as it is written in mid-sentence. It keeps its capital only if it seems to be a proper name.
-    pub fn inside(&self, title: &str) -> String {
+    pub fn mid_sentence(&self, title: &str) -> String {
         let first = title.split([' ', ',']).next().unwrap_or_default();
         let is_usually_capitalised =
             self.capital_votes.get(&first.to_lowercase()).is_some_and(|votes| *votes > 0);

@@ -77,7 +77,7 @@ impl<'p> Evaluator<'p> {
     /// negated index. A thing that overrides ties at this site has the key 1.
     fn tie_break_key(&mut self, site: TieSite, value: Term) -> Term {
         let by_name = self.graph.infallible(Op::Subtract, NO, value);
-        match self.favourite {
+        match self.tie_override {
             Some(favoured) if favoured.site == site => {
                 let is_favoured = self.graph.compare(Op::Equal, value, Term::Known(favoured.index as i64));
                 self.graph.select(is_favoured, YES, by_name)

@@ -40,7 +40,7 @@ pub use fault::{Fault, Faults};
 pub use format::format_number;
 pub use frame::Frame;
 pub use slot::{all_slots, slot_owner};
-pub use tie::{Favourite, Tie, TieSite};
+pub use tie::{Tie, TieOverride, TieSite};
 pub use value::{ListItem, Value};
 
 use crate::budget::Budget;
@@ -96,7 +96,7 @@ pub struct Evaluator<'p> {
     /// If `Some`, it collects each tie that names may decide, with the condition under which they do.
     pub ties: Option<Vec<(Tie, Term)>>,
     /// Settles the ties at one site in favour of one thing, in place of the first by name.
-    pub favourite: Option<Favourite>,
+    pub tie_override: Option<TieOverride>,
     /// If `Some`, it collects the faults of missing numbers. Each is replaced by a guess, so that evaluation goes
     /// on to find the next.
     pub guessed_facts: Option<Vec<FaultCode>>,
@@ -135,7 +135,7 @@ impl<'p> Evaluator<'p> {
             trace: None,
             story: None,
             ties: None,
-            favourite: None,
+            tie_override: None,
             guessed_facts: None,
             written: IndexMap::default(),
             epoch: 1,

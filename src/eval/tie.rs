@@ -37,15 +37,15 @@ pub struct Tie {
 
 /// Makes one side, unit or fighter win its ties at one site, whatever its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Favourite {
+pub struct TieOverride {
     pub site: TieSite,
     pub index: usize,
 }
 
 impl Tie {
     /// Returns the override that settles it the other way.
-    pub fn reversal(&self) -> Favourite {
-        Favourite { site: self.site, index: self.passed_over }
+    pub fn reversal(&self) -> TieOverride {
+        TieOverride { site: self.site, index: self.passed_over }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::syntax::ast::{Declaration, Kind, Thing};
 pub enum Namespace {
     Choice,
     /// Facts, outcomes, values and tables: all that an expression can read by name.
-    Reading,
+    Readable,
     /// Bonuses and tiebreaks.
     Bonus,
     Step,
@@ -36,7 +36,7 @@ impl Key {
     pub fn new(kind: Kind, owner: Option<Thing>, name: String) -> Self {
         let namespace = match kind {
             Kind::Choice => Namespace::Choice,
-            Kind::Fact | Kind::Outcome | Kind::Value | Kind::Table => Namespace::Reading,
+            Kind::Fact | Kind::Outcome | Kind::Value | Kind::Table => Namespace::Readable,
             Kind::Bonus | Kind::Tiebreak => Namespace::Bonus,
             Kind::Step => Namespace::Step,
             Kind::Sequence => Namespace::Sequence,

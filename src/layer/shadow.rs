@@ -56,12 +56,12 @@ impl Rulebook {
     }
 
     /// Looks up a fact, outcome, value or table as the file that holds `span` sees it.
-    pub fn find_reading_at(&self, span: &Span, owner: Option<Thing>, name: &str) -> Option<DefId> {
+    pub fn find_readable_at(&self, span: &Span, owner: Option<Thing>, name: &str) -> Option<DefId> {
         if !self.has_shadows {
-            return self.find(Namespace::Reading, owner, name);
+            return self.find(Namespace::Readable, owner, name);
         }
         let layer = self.stack.layers.iter().position(|layer| layer.files.contains(&span.source));
-        self.find_in_layer(layer, Namespace::Reading, owner, name)
+        self.find_in_layer(layer, Namespace::Readable, owner, name)
     }
 
     /// Finds the same definition in another rulebook, allowing for its being shadowed in either.

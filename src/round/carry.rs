@@ -232,7 +232,7 @@ fn next_value(evaluator: &mut Evaluator<'_>, next: DefId, slot: FactSlot) -> Ter
         preferred: vec![slot.owner()],
         key: None,
     };
-    let value = if evaluator.favourite == Some(tie.reversal()) { from_other } else { from_owner };
+    let value = if evaluator.tie_override == Some(tie.reversal()) { from_other } else { from_owner };
     let disagree = evaluator.graph.compare(Op::NotEqual, from_owner, from_other);
     evaluator.record_tie(tie, disagree);
     value

@@ -3,7 +3,7 @@
 use crate::budget::{Budget, SharedBudget};
 use crate::check::Program;
 use crate::combat::Roster;
-use crate::eval::{Evaluator, Favourite, Lineup};
+use crate::eval::{Evaluator, Lineup, TieOverride};
 use crate::limits;
 
 /// A step of the evaluator takes about as long as this many instructions of a tape.
@@ -21,7 +21,7 @@ pub struct RunContext<'p> {
     /// Counts the work of the whole command, which may run many combats.
     pub budget: &'p SharedBudget,
     /// Settles the ties at one site the other way, to find out whether they matter.
-    pub favourite: Option<Favourite>,
+    pub tie_override: Option<TieOverride>,
 }
 
 impl<'p> RunContext<'p> {
@@ -39,7 +39,7 @@ impl<'p> RunContext<'p> {
     pub fn evaluator(&self, lineup: Lineup) -> Evaluator<'p> {
         let mut evaluator = Evaluator::new(self.program, self.roster, lineup, Budget::new(self.round_work()));
         evaluator.takes_outcomes = self.takes_outcomes;
-        evaluator.favourite = self.favourite;
+        evaluator.tie_override = self.tie_override;
         evaluator
     }
 

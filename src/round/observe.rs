@@ -41,7 +41,7 @@ pub fn observe<'p>(
     options: RoundOptions,
     ties: &mut IndexSet<Tie>,
 ) -> Observation {
-    evaluator.ties = query.tells_ties.then(Vec::new);
+    evaluator.ties = query.wants_ties.then(Vec::new);
     let mut stages = play_to_score(evaluator);
     assume_sealed_ties(evaluator);
     let mut probes = if options.is_first { verdict_probes(evaluator) } else { Vec::new() };
@@ -67,10 +67,10 @@ pub fn observe<'p>(
             probes.push((Probe::FinalAnswer(index), final_answer));
         }
     }
-    if query.tells_left {
+    if query.wants_left {
         probes.extend(left_probes(query, evaluator, if options.is_last { NO } else { goes_on }));
     }
-    if query.tells_ending {
+    if query.wants_ending {
         // Draws may be ordered as the probes need them. This one needs every unit's, so it goes after the others.
         probes.push((Probe::Ending, ending(evaluator, goes_on)));
     }

@@ -16,12 +16,12 @@ pub struct OddsQuery<'p> {
     /// Expressions to evaluate at the end of the last round that is played.
     pub questions: &'p [Query],
     /// Whether to find how the combat ends. It must be set if there is more than one round.
-    pub tells_ending: bool,
+    pub wants_ending: bool,
     /// Whether to find what is left of each unit. That stops states from merging until a round's last dice, so it
     /// is cheap only if a next round needs those states anyway.
-    pub tells_left: bool,
+    pub wants_left: bool,
     /// Whether to find the ties that names decide.
-    pub tells_ties: bool,
+    pub wants_ties: bool,
     /// Seeds the dice, if the odds have to be sampled.
     pub seed: u64,
     /// Is called with the fraction of the sampling that is done.
@@ -37,9 +37,9 @@ impl<'p> OddsQuery<'p> {
             after_score: context.program.after_score.len(),
             measures: &[],
             questions: &[],
-            tells_ending: false,
-            tells_left: false,
-            tells_ties: false,
+            wants_ending: false,
+            wants_left: false,
+            wants_ties: false,
             seed: 0,
             progress: None,
         }

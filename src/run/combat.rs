@@ -65,7 +65,7 @@ impl Combat {
             takes_outcomes: outcomes == OutcomeSource::File,
             effort: options.effort.max(1).into(),
             budget: &self.budget,
-            favourite: None,
+            tie_override: None,
         }
     }
 }

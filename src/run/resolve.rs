@@ -34,7 +34,7 @@ impl Combat {
         let measures = round::measures(context);
         let mut query = OddsQuery {
             measures: &measures,
-            tells_ties: true,
+            wants_ties: true,
             seed: options.seed,
             progress: options.progress_callback(),
             ..OddsQuery::new(context)

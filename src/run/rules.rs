@@ -111,7 +111,7 @@ impl Rules {
         mut diagnostics: Diagnostics,
     ) -> Result<Self, Diagnostics> {
         let rulebook = layer::flatten(stack, &selection.switches, &mut diagnostics);
-        let program = check::check_anyway(rulebook, &mut diagnostics);
+        let program = check::check_allowing_errors(rulebook, &mut diagnostics);
         diagnostics.sort();
         let Some(program) = program else { return Err(diagnostics) };
         if selection.switches.is_empty() && !diagnostics.has_errors() {

@@ -73,7 +73,7 @@ impl Combat {
     fn find_input(&self, name: &str, key: &str) -> Option<(FactSlot, RangeInclusive<i64>)> {
         let program = self.rules.program();
         [Thing::Unit, Thing::Fighter, Thing::Side].into_iter().find_map(|thing| {
-            let id = program.rulebook.find(Namespace::Reading, Some(thing), &fold_key(key))?;
+            let id = program.rulebook.find(Namespace::Readable, Some(thing), &fold_key(key))?;
             let bounds = program.checked[id].stored.filter(|stored| stored.per.is_none())?.bounds;
             let range = match program.checked[id].signature.result {
                 Type::FLAG => 0..=1,

@@ -9,7 +9,7 @@ use crate::budget::Budget;
 use crate::check::{Program, Type};
 use crate::diagnostic::words::joined;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::eval::{Favourite, Tie};
+use crate::eval::{Tie, TieOverride};
 use crate::results::Method;
 use crate::round::{Distribution, OddsQuery, OddsResult, RunContext};
 use crate::syntax::ast::Kind;
@@ -49,7 +49,7 @@ pub fn warnings_for_odds(query: OddsQuery<'_>, result: &OddsResult<'_>) -> Diagn
     let limit = if result.trials.is_some() { 0 } else { query.context.command_work() / WORK_DIVISOR };
     let mut budget = Budget::new(limit);
     let warnings = warnings(query.context, likely.map(|(tie, _)| &result.ties[*tie]), |context| {
-        let rerun = OddsQuery { context, tells_ties: false, ..query };
+        let rerun = OddsQuery { context, wants_ties: false, ..query };
         if budget.remaining() > 0
             && let Ok(Some(other)) = rerun.run_exact(&mut budget)
         {
@@ -100,13 +100,13 @@ pub fn warnings<'a, 'p>(
     ties: impl Iterator<Item = &'a Tie>,
     mut rerun: impl FnMut(RunContext<'p>) -> TieImpact,
 ) -> Diagnostics {
-    let mut impacts: IndexMap<Favourite, TieImpact> = IndexMap::new();
+    let mut impacts: IndexMap<TieOverride, TieImpact> = IndexMap::new();
     let mut groups: IndexMap<_, TieGroup<'_>> = IndexMap::new();
     for tie in ties {
-        let favourite = tie.reversal();
+        let tie_override = tie.reversal();
         let impact = *impacts
-            .entry(favourite)
-            .or_insert_with(|| rerun(RunContext { favourite: Some(favourite), ..context }));
+            .entry(tie_override)
+            .or_insert_with(|| rerun(RunContext { tie_override: Some(tie_override), ..context }));
         if impact == TieImpact::Nothing {
             continue;
         }

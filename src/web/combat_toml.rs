@@ -100,7 +100,7 @@ impl<'a> CombatToml<'a> {
 
     fn is_declared(&self, owner: Thing, key: &str) -> bool {
         let program = self.rules.program();
-        let id = program.rulebook.find(Namespace::Reading, Some(owner), key);
+        let id = program.rulebook.find(Namespace::Readable, Some(owner), key);
         id.is_some_and(|id| program.checked[id].stored.is_some())
     }
 

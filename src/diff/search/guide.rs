@@ -144,7 +144,7 @@ fn definition_relevance(program: &Program, changed: &[DefId], edits: &[&RuleEdit
         let Some(edited) = edited_definition(program, edit) else { continue };
         for word in edit_texts(edit).flat_map(|text| split_words(text)) {
             let named =
-                owners.iter().filter_map(|owner| program.rulebook.find(Namespace::Reading, *owner, word));
+                owners.iter().filter_map(|owner| program.rulebook.find(Namespace::Readable, *owner, word));
             for id in named.filter(|id| dependencies[edited].contains(id)) {
                 relevance[id] = 1.0;
             }

@@ -156,7 +156,7 @@ impl Prober<'_> {
         let query = OddsQuery {
             rounds: candidate.rounds.max(1),
             measures: &measures,
-            tells_ending: !candidate.uses_resolve(),
+            wants_ending: !candidate.uses_resolve(),
             ..OddsQuery::new(context)
         };
         let mut budget = Budget::new(WORK_PER_RUN * context.effort);
