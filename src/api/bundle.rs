@@ -26,7 +26,7 @@ impl Rules {
         self.bundle_as("bundle.rules")
     }
 
-    /// Does the same for a bundle that diagnostics call `name`.
+    /// Like [`bundle`](Self::bundle), but diagnostics call the bundle `name`.
     pub(crate) fn bundle_as(&self, name: &str) -> Result<Bundle, Diagnostics> {
         let PackedFiles { text, file_names } = bundle::pack(self)?;
         bundle::verify(self, Source::new(name, &text))?;

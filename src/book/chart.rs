@@ -1,4 +1,4 @@
-//! Lays out a table as a chart, and likewise a value that is a chart in all but name.
+//! Lays out a table as a chart, and likewise a value that only turns one or two numbers into another.
 
 use std::ops::RangeInclusive;
 

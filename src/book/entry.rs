@@ -21,7 +21,7 @@ pub struct EntryLine {
     pub author: Option<Origin>,
 }
 
-/// How a sentence compares with the base's version of the same definition. If there is no such, it is `Kept`.
+/// How a sentence compares with the base's version of its definition. It is `Kept` if the base has none.
 #[derive(Clone, Copy, PartialEq)]
 pub enum LineStatus {
     Kept,

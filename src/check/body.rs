@@ -37,7 +37,7 @@ impl<'a> Scope<'_, 'a> {
         let verbs = || self.body.clauses.iter().map(Clause::verb);
         let has_arithmetic = verbs().any(is_arithmetic);
         let has_gives = verbs().any(|verb| matches!(verb, Verb::Gives | Verb::Default));
-        // This holds even if an amendment has dropped the `gives`.
+        // This is true even if an amendment has dropped the `gives`.
         let had_base = self.clauses.iter().any(|history| history.is_base);
         if result == Type::UNKNOWN && !has_gives {
             result = if has_arithmetic || had_base { Type::NUMBER } else { Type::FLAG };
@@ -251,7 +251,7 @@ impl<'a> Scope<'_, 'a> {
 }
 
 /// The list that `for each THING` goes through when none is written. Steps leave bystanders out, and a `forbid`
-/// or `warn` takes them in.
+/// or `warn` includes them.
 fn implied_list(outer: Thing, thing: Thing, kind: Kind) -> Option<Navigation> {
     Some(match (outer, thing, kind) {
         (Thing::Combat, Thing::Side, _) => Navigation::Sides,

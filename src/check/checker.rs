@@ -147,7 +147,7 @@ impl<'a> Checker<'a> {
         self.is_exhausted() || self.diagnostics.is_full()
     }
 
-    /// A rough measure of the work done, in words of source.
+    /// A rough measure of the work done, in tokens of source.
     pub fn work(&self) -> usize {
         let comparisons =
             if self.is_exhausted() { self.comparisons.limit() } else { self.comparisons.spent() };

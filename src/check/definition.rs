@@ -74,7 +74,7 @@ impl Checker<'_> {
         }
         checked.signature.result = self.expected_result(id);
         checked.body = Some(self.check_body(id, checked, BodySpec::all_clauses(definition.owner())));
-        // These are fixed at the `score`, so they count as reading it whatever their clauses say.
+        // These values are frozen at the `score`, so they count as reading it whatever their clauses say.
         if [core.wins, core.loses, core.margin].contains(&id) {
             let effects = &mut checked.signature.effects;
             effects.score.get_or_insert_with(|| definition.span().clone());

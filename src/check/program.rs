@@ -21,7 +21,7 @@ pub struct Program {
     pub before_score: Vec<DefId>,
     /// The other steps.
     pub after_score: Vec<DefId>,
-    /// The work that checking took, in words of source. Commands that check many variants budget by it.
+    /// The work that checking took, in tokens of source. Commands that check many variants budget by it.
     pub size: usize,
 }
 

@@ -130,7 +130,7 @@ impl KeyBinder<'_> {
         Some((id, owner))
     }
 
-    /// Binds one entry. That of a relation is a table with a value for each far end, or else a shorthand.
+    /// Binds one entry. For a relation, the entry is a table with a value for each far end, or else a shorthand.
     fn bind_entry(&mut self, id: DefId, owner: usize, entry: &KeyValue) {
         let Some(far_kind) = self.program.checked[id].stored.and_then(|stored| stored.per) else {
             return self.bind_value(id, owner, 0, &entry.datum);

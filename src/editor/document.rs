@@ -93,7 +93,7 @@ impl<'a> Document<'a> {
         for path in self.neighbours.iter().filter(is_outside_view) {
             let Some(stack) = root::stack(self.loader, path).map(Arc::new) else { continue };
             let neighbour = View::new(&stack, None, None);
-            // Otherwise it has something of its own with the same name.
+            // A neighbour that does not share the declaration means something else by the same name.
             if neighbour.declarations(symbol).iter().any(|span| declarations.contains(span)) {
                 found.extend(neighbour.mentions(symbol));
             }

@@ -25,7 +25,7 @@ const WORK: u64 = 10_000;
 const WORK_PER_TERM: u64 = 200;
 
 impl Participants for Vec<Participant<'_>> {
-    /// Gives only the last, since an example repeats the names of the one that it is `like`.
+    /// Returns only the last match, since an example repeats the names of the one that it is `like`.
     fn named(&self, name: &str) -> Vec<(Thing, usize)> {
         let name = fold_name(name);
         self.iter()

@@ -78,7 +78,8 @@ fn parameter_names(definition: &Definition) -> impl Iterator<Item = &str> {
 /// A sort key for clauses. Verbs are ordered as they take effect, and a clause is moved by sorting as another verb.
 fn reading_order(verb: Verb, kind: Kind) -> Verb {
     match verb {
-        // A step's guards say who acts, so they come first. A value's outrank the rest, so they come last.
+        // A step's guards say who acts, so they come first. A value's guards override its other clauses,
+        // so they come last.
         Verb::OnlyIf | Verb::Unless if kind == Kind::Step => Verb::Let,
         Verb::OnlyIf | Verb::Unless => Verb::Say,
         Verb::Let => Verb::Drop,
@@ -98,7 +99,8 @@ impl English<'_> {
     pub fn sentences(&self, id: DefId) -> Vec<Sentence> {
         let definition = &self.program.rulebook.definitions[id];
         let self_reference = self.self_reference(id);
-        // The checker skips what a `replace` has left no use for, though a sentence may still describe it.
+        // The checker skips expressions that a `replace` has made unreachable, so they have no types yet. A
+        // sentence may still describe them.
         let written =
             standing_clauses(definition).flat_map(|clause| [&clause.when, &clause.amount, &clause.place]);
         let unchecked = written.flatten().filter(|expr| self.program.types.get(&expr.span).is_none());

@@ -32,7 +32,8 @@ pub struct Environment<'a> {
     pub described: Option<&'a Definition>,
     /// The types of any expressions that are not in the program's own table.
     extra_types: &'a TypeTable,
-    /// Some wordings are tried and thrown away, so deep nesting would otherwise take exponential time.
+    /// Limits how many noun phrases are built. Some are tried and thrown away, so deep nesting would otherwise
+    /// take exponential time.
     nouns: Rc<RefCell<Budget>>,
 }
 
@@ -131,7 +132,7 @@ impl<'a> Environment<'a> {
         };
         let thing = if let Some(owner) = owner { Some(self.thing(owner)?) } else { None };
         let id = program.rulebook.find_readable_at(&name.span, thing, &name.text)?;
-        // Otherwise it is a call of a built-in function with the same name.
+        // With another number of arguments, it is a call of a built-in function with the same name.
         let has_its_arguments = program.checked[id].signature.parameters.len() == arguments.len();
         has_its_arguments.then(|| Reference {
             id,

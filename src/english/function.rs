@@ -1,4 +1,4 @@
-//! Calls of the built-in functions. The checker has seen to it that each has the right arguments.
+//! Calls of the built-in functions. The checker has ensured that each has the right arguments.
 
 use super::environment::Environment;
 use super::phrase::{Noun, Phrase, phrase};

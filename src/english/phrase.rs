@@ -143,7 +143,7 @@ impl Noun {
         Self { words, plural: false, open_ended: true }
     }
 
-    /// Its words, in brackets if others could not follow them otherwise.
+    /// Returns its words, in brackets if it is open-ended, so that more words can follow.
     pub fn closed(self) -> Phrase {
         if self.open_ended { self.words.bracketed() } else { self.words }
     }

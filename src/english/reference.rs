@@ -82,7 +82,8 @@ impl<'a> Environment<'a> {
             Some(_) => Phrase::term(words, definition.key()),
             None => self.with_arguments(words, reference),
         };
-        // Otherwise the value would read as "the unit is stubborn if it is stubborn".
+        // A fact with the same title as the value being described needs other words, or the sentence would be
+        // "the unit is stubborn if it is stubborn".
         if definition.is_stored()
             && self
                 .described

@@ -157,7 +157,7 @@ impl<'p> Evaluator<'p> {
     }
 }
 
-/// A cautious test: it is true unless the form of the expression rules a list out.
+/// A conservative test: it is false only for forms of expression that never give a list.
 fn may_be_list(expr: &Expr) -> bool {
     !matches!(expr, Expr::Constant(_) | Expr::Arithmetic { .. } | Expr::Compare(..) | Expr::Fold(..))
 }

@@ -85,7 +85,6 @@ impl<'p> Evaluator<'p> {
         })
     }
 
-    /// Each operand comes with whether it may be a roll.
     #[inline(never)]
     fn eval_comparison(&mut self, operator: Operator, [a, b]: &'p [Operand; 2], frame: Frame<'p>) -> Term {
         let operands =

@@ -166,7 +166,7 @@ impl<'p> Evaluator<'p> {
         self.written.iter().map(|(slot, term)| (*slot, *term))
     }
 
-    /// Evaluates a question about the combat as it now stands.
+    /// Evaluates a query against the combat as it now stands.
     pub fn eval_query(&mut self, query: &'p Query) -> Value {
         self.with_frame(self.current_definition, &query.body, &[NO], |evaluator, frame| {
             query.body.gives.as_ref().map_or(Value::One(YES), |expr| evaluator.eval(expr, frame))

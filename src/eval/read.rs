@@ -20,7 +20,7 @@ const TARGET_TAG: Term = Term::Known(i64::MAX);
 pub(super) struct MemoKey {
     id: u32,
     owner: u32,
-    /// The epoch and the moment of the read, or 0 if the result holds all round.
+    /// The epoch and the moment of the read, or 0 if the result cannot change during the round.
     version: u32,
     /// The arguments, flattened. A list is its length, and then three terms for each item.
     arguments: Vec<Term>,

@@ -23,7 +23,7 @@ impl Evaluator<'_> {
             }
             checks.push(self.score(side));
         }
-        // The sides' totals have covered only the units that are engaged.
+        // The sides' totals have frozen the points of engaged units only, so freeze those of the rest too.
         for bonus in bonuses().filter(|&id| program.rulebook.definitions[id].reach() != Reach::Side) {
             for unit in 0..self.roster.units.len() {
                 self.points(bonus, Thing::Unit, unit);
@@ -105,8 +105,8 @@ impl Evaluator<'_> {
             .filter(|&unit| self.lineup.engaged[unit] && self.roster.units[unit].side == side)
             .collect();
         let points: Vec<Term> = units.iter().map(|unit| self.points(bonus, Thing::Unit, *unit)).collect();
-        // A unit that is out of the combat earns 0. That could be the best only beside negative points, so only then
-        // need it be left out.
+        // A unit that is out of the combat earns 0. That could be the best only if others earn negative points, so
+        // only then must it be left out.
         let may_be_negative = points.iter().any(|points| self.graph.interval(*points).low < 0);
         let mut items = Vec::new();
         for (unit, points) in units.into_iter().zip(points) {

@@ -44,7 +44,7 @@ fn canonical_lines(definition: &Definition) -> Vec<String> {
         }
         for (index, ClauseVersion { clause, .. }) in history.versions.iter().enumerate() {
             lines.push(match clause.verb {
-                // Its words do not count, but when it replaces another version does.
+                // The words of a `say` are not hashed. Its `when` is, since that decides which version applies.
                 Verb::Say => format!("{index} say when {}", commas(&clause.when)),
                 _ => format!("{index} {clause}"),
             });

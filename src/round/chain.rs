@@ -189,7 +189,8 @@ impl Chain<'_, '_> {
         let mut order: Vec<u32> = (0..states.len() as u32).collect();
         order.sort_by_key(|index| index.reverse_bits());
         for (done, index) in order.into_iter().map(|index| index as usize).enumerate() {
-            // The first states fill the caches and so cost the most, hence the two margins.
+            // The first states fill the caches and so cost the most. To allow for that, the average is taken over
+            // at least 16 states, and the forecast must be three times what remains.
             let cost_each = (self.budget.spent() - spent_before) / done.max(16) as u64;
             let forecast = cost_each * (states.len() - done) as u64;
             if forecast / 3 > self.budget.remaining() {

@@ -71,7 +71,8 @@ pub fn observe<'p>(
         probes.extend(left_probes(query, evaluator, if options.is_last { NO } else { goes_on }));
     }
     if query.wants_ending {
-        // Draws may be ordered as the probes need them. This one needs every unit's, so it goes after the others.
+        // A tape may make its draws in the order in which the probes need them. This probe needs the dice of every
+        // unit, so it comes after those that need fewer.
         probes.push((Probe::Ending, ending(evaluator, goes_on)));
     }
     probes.retain(|(probe, term)| !matches!((probe, term), (Probe::Sum(_), &NO)));

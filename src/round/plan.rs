@@ -91,7 +91,7 @@ impl Plan {
         self.input_columns.iter().map(|column| state.columns[*column]).collect()
     }
 
-    /// Decodes a row of joint results into the next round's state, not yet tidied, and for each measure whether it
+    /// Decodes a row of joint results into the next round's state, not yet normalised, and for each measure whether it
     /// is a flag that held. Returns `None` if there is no next round.
     pub fn successor(
         &self,
@@ -288,7 +288,7 @@ impl<'a, 'p> Planner<'a, 'p> {
     /// Evaluates a round with symbolic dice, and with an input for each column whose range has several values.
     fn compile(&mut self, ranges: Vec<ColumnRange>) -> Result<Plan, Diagnostic> {
         let query = self.query;
-        // `begin` reads only the fixed columns of its state, so any state within the ranges will do.
+        // `begin_round` reads only the fixed columns of its state, so any state within the ranges will do.
         let state: RoundState = ranges.iter().map(|range| range.low).collect();
         let mut column_of_input: IndexMap<Term, usize, FxBuildHasher> = IndexMap::default();
         let mut evaluator = self.carry.begin_round(&state, |evaluator, column| {

@@ -117,7 +117,8 @@ fn play_clauses<'p>(
             if narrates && active == YES {
                 narrate_write(evaluator, frame.body, clause, slot, &value);
             }
-            // Whether an `add` happened matters only beside a `set`. Otherwise it would keep equal states apart.
+            // `active` is needed only if the step may also `set` this outcome. Keeping it in any other case would
+            // stop equal states from merging.
             writes.push(OutcomeWrite { slot, clause, active: if may_be_set { active } else { NO }, amount });
         }
     }

@@ -132,7 +132,7 @@ fn add_value(result: &mut OddsResult<'_>, query: &OddsQuery<'_>, probe: Probe, v
         }
         Probe::Margin(side) => *result.margins[side].entry(value).or_default() += chance,
         Probe::Tie(tie) => *result.tie_chances.entry(tie).or_default() += chance,
-        // Only the faults of these reach the histogram.
+        // These probes reach the histogram only when their value is a fault.
         Probe::Sum(_) | Probe::Ending | Probe::Check(_) => {}
     }
 }

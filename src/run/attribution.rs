@@ -61,7 +61,7 @@ impl<'p> Attribution<'p> {
 }
 
 impl<'p> RunContext<'p> {
-    /// Returns a new evaluator in the state that `played` has reached. This context's program may differ from its.
+    /// Returns a new evaluator in the state that `played` has reached. The two may have different programs.
     pub(super) fn evaluator_at(&self, played: &Evaluator<'_>) -> Evaluator<'p> {
         let mut evaluator = self.evaluator(played.lineup.clone());
         for (slot, term) in played.written() {

@@ -49,7 +49,7 @@ pub fn parse_chunk(
                 }
                 return items.unwrap_or_default();
             }
-            // Every error has been found. What is left of the broken members goes, and the group is parsed again.
+            // Every error has been found. Blank out the rest of each broken member, and parse the group again.
             Ok(_) => {
                 for member in broken_members.drain(..) {
                     suppress_names(source, offset + member.start..offset + member.end, diagnostics);

@@ -64,7 +64,7 @@ fn is_quote(c: char) -> bool {
     matches!(c, '"' | '“' | '”' | '„')
 }
 
-/// Returns how much a text counts towards the limit on the words in a ruleset.
+/// Returns how much a text counts towards the limit on the tokens in a ruleset.
 ///
 /// That is its number of tokens, or one for every 16 bytes if that is more. A string with holes counts each of
 /// its bytes, because the holes are parsed too.
@@ -84,7 +84,7 @@ pub fn code_tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Toke
 /// Returns the tokens in a range of a text.
 pub fn tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>> {
     let mut position = range.start;
-    // A quotation mark before these offsets is known to have no partner. Without them, a text full of unclosed
+    // A quotation mark before these offsets is known to have no partner. Without the offsets, a text full of unclosed
     // strings would take quadratic time.
     let (mut straight_unclosed_until, mut curly_unclosed_until) = (0, 0);
     std::iter::from_fn(move || {

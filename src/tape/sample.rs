@@ -95,7 +95,8 @@ impl Sampler {
                     )?;
                 }
             }
-            // Instructions have no fault to report, so they take what is left and the next block fails.
+            // Only a block has a fault with which to report an overrun. So instructions that cost too much just
+            // empty the budget, and the next block fails.
             let work = segment.code.len() as u64 + 4;
             budget.spend(work.min(budget.remaining())).ok();
             execute(&segment.code, registers);

@@ -70,7 +70,7 @@ impl Mutator<'_> {
         candidate
     }
 
-    /// Gives one input a value wherever it lacks one: a typical value if it has such, and otherwise a random one.
+    /// Gives one input a value wherever it lacks one: its typical value if it has one, and otherwise a random one.
     fn fill_in(&mut self, candidate: &mut Candidate, index: usize) {
         let input = &self.inputs.all[index];
         let stored = input.stored;

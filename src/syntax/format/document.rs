@@ -63,8 +63,8 @@ pub struct BreakPoint {
 }
 
 impl BreakPoint {
-    /// What each open bracket adds to the cost. It puts the commas, `and`s and `or`s inside one bracket after a sum
-    /// outside it, but before a comparison outside it.
+    /// What each open bracket adds to the cost. A break at a comma, `and` or `or` inside one bracket then costs
+    /// more than one at a sum outside it, but less than one at a comparison outside it.
     const BRACKET_COST: usize = 11;
 
     /// A long line is broken where this is lowest.

@@ -119,8 +119,8 @@ impl LineWriter {
         let cost = word.break_cost().unwrap_or(usize::MAX);
         self.enclosing_breaks.retain(|enclosing| *enclosing < cost);
         self.column = self.margin + INDENT * self.enclosing_breaks.len();
-        // When an amount begins a line after `=`, its parts stay level with it. Counting that break as dearer than a
-        // sum's means that only still dearer ones, such as those in brackets, go further in.
+        // When an amount begins a line after `=`, its parts stay level with it. So that break is recorded with the
+        // cost of `Title`, just above `Sum`, and only costlier breaks, such as those in brackets, are indented.
         let is_after_equals = word.breaks_as(BreakKind::Equals);
         self.enclosing_breaks.push(if is_after_equals { BreakKind::Title as usize } else { cost });
         begin_line(&mut self.text, word, self.column, self.column, KeepBlankLines::None);

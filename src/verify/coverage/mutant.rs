@@ -84,7 +84,7 @@ fn needs_covering(history: &ClauseHistory, version: usize) -> bool {
     match original.verb {
         // A `let` is covered through the clauses that read it.
         Verb::Let => false,
-        // These two are only starting points for other clauses.
+        // A trivial default, or a base that gives nothing, is only a starting point for other clauses.
         Verb::Default => !amount.is_some_and(|amount| is_nothing(amount) || is_simple(amount)),
         Verb::Gives => !(history.is_base && amount.is_some_and(is_nothing)),
         _ => true,
