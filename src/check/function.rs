@@ -28,7 +28,8 @@ impl<'a> Scope<'_, 'a> {
             Function::Sum => Typed::number(fold(Fold::Sum, self.expect(only?, NUMBERS).expr)),
             Function::Min => Typed::number(fold(Fold::Min, self.numbers(arguments))),
             Function::Max => Typed::number(fold(Fold::Max, self.numbers(arguments))),
-            // `abs(x)` is `max([n, -n] for n in [x])`. The loop makes any dice in `x` roll only once.
+            // `abs(x)` is `max([n, -n] for n in [x])`. The inner lists are joined, and the loop makes any
+            // dice in `x` roll only once.
             Function::Abs => {
                 let list = Expr::List(vec![self.expect_number(only?)]);
                 let both_signs =
@@ -145,7 +146,8 @@ impl<'a> Scope<'_, 'a> {
         Typed::new(Expr::Roll(Box::new([count, result.expr]), span.clone()), Type::list(result.ty.scalar))
     }
 
-    /// Builds a comprehension over a list. `result` is given the loop variable.
+    /// Builds a comprehension over a list. `result` is given the loop variable, and results that are lists are joined.
+    /// To bind one number, wrap it in a list and fold what this returns.
     fn map(&mut self, list: Expr, element: Scalar, result: impl FnOnce(Expr) -> Expr) -> Expr {
         let local = self.new_local();
         Expr::Comprehension(Box::new((

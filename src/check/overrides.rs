@@ -2,7 +2,8 @@
 //!
 //! A clause has a list of versions: as first written, and then each `replace` or `drop` of it. A version applies
 //! if its own `when` holds and that of no version which overrides it does. One version overrides another if it
-//! is later in the same ruleset, or in a ruleset that extends the other's.
+//! is later in the same ruleset, or in a ruleset that extends the other's. So `cap: at most 3`, amended
+//! by `replace cap: at most 2 when night`, becomes "at most 3 when not night" and "at most 2 when night".
 //!
 //! Two rulesets are siblings if neither extends the other. Neither wins, so where both apply and disagree, that is
 //! a conflict. A conflict that is certain is an error now. Any other is lowered to an [`Expr::Conflict`], which fails

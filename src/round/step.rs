@@ -1,4 +1,11 @@
 //! Plays one step. Everyone in a wave acts on the combat as the wave found it, and then their writes land together.
+//!
+//! A write depends on four conditions, each a term that may be unknown until the dice are rolled:
+//!
+//! - `gate`: the actor acts in this wave, as far as can be told without the actor's own dice.
+//! - `passes`: the guards that do need those dice pass.
+//! - `applies`: `passes` holds, and so does the clause's own `when`.
+//! - `active`: `applies` holds, and this slot is the one that the clause writes to.
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;

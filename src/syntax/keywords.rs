@@ -356,6 +356,8 @@ pub const GROUPS: &[&str] = KeywordList::of_rules(&[Rule::kw_group]).as_slice();
 pub const KINDS: &[&str] = KeywordList::with_role(Role::Kind).as_slice();
 /// The kinds of declaration that may be declared on an owner.
 pub const OWNED_KINDS: &[&str] = KeywordList::with_role(Role::Owned).as_slice();
+/// What an `expect` can measure over every roll.
+pub const MEASURES: &[&str] = KeywordList::of_rules(&[Rule::kw_measure]).as_slice();
 /// The kinds of declaration whose string is a message, and not a title.
 pub const CHECKS: &[&str] = KeywordList::of_rules(&[Rule::kw_check]).as_slice();
 /// The kinds of note, such as `source`.

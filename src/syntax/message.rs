@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use super::failure::ParseFailure;
 use super::grammar::Rule;
-use super::keywords::{self, BODY_KEYWORDS, BODY_STARTS, ITEM_STARTS, KeywordList, NOTES, Role, VERBS};
+use super::keywords::{
+    self, BODY_KEYWORDS, BODY_STARTS, ITEM_STARTS, KeywordList, MEASURES, NOTES, Role, VERBS,
+};
 use super::repair::repair_line;
 use super::token::{Token, TokenKind, code_tokens};
 use crate::diagnostic::words::{joined, quoted, suggestion, truncated};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, Source, Span};
 
 /// What a misspelt word may be corrected to where a declaration is expected.
 const ITEM_SUGGESTIONS: &[&str] =
@@ -19,6 +21,9 @@ pub fn syntax_error(failure: &ParseFailure<'_>, source: &Source, offset: usize) 
     let ParseFailure { text, position, expected, .. } = *failure;
     let span = |range: Range<usize>| source.span(offset + range.start..offset + range.end);
     let before: Vec<Token<'_>> = code_tokens(text, 0..position).collect();
+    if let Some(conjunction) = conjunction_after_measure(&before) {
+        return joined_measure_error(&span(conjunction.range()));
+    }
     if let Some((word, help)) = stray_word(failure, &before) {
         let error = Diagnostic::error("syntax", format!("`{}` stands alone here", word.text));
         return error.at(&span(word.range()), "").help(help);
@@ -51,6 +56,22 @@ pub fn syntax_error(failure: &ParseFailure<'_>, source: &Source, offset: usize) 
         error = error.at(&span(previous.range()), "something may be missing after this");
     }
     error.maybe_help(help_for_expected(expected)).maybe_help(help_for_found(failure, &before, &found))
+}
+
+/// Returns the error for a `chance` or `average` that is only a part of an expectation.
+pub fn joined_measure_error(span: &Span) -> Diagnostic {
+    Diagnostic::error("syntax", "a `chance` or an `average` needs an `expect` of its own")
+        .at(span, "")
+        .help("write each on its own line, as in `expect chance(Orcs.broken) is 5 in 6`")
+}
+
+/// Returns the last token if it is an `and` or `or` that follows a whole `expect chance(...) is ...`.
+fn conjunction_after_measure<'a>(before: &[Token<'a>]) -> Option<Token<'a>> {
+    let start = before.iter().rposition(|token| token.is_any(&["expect", "{", "}"]))?;
+    let [expect, measure, bracket, .., last] = &before[start..] else { return None };
+    let is_measure = expect.is_any(&["expect"]) && measure.is_any(MEASURES) && bracket.text == "(";
+    let count = |text| before[start..].iter().filter(|token| token.text == text).count();
+    (is_measure && count("(") == count(")") && last.is_any(&["and", "or"])).then_some(*last)
 }
 
 /// Finds a stray word in an example, and returns it with some help. The parser takes any such word for a key, and

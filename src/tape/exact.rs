@@ -1,8 +1,8 @@
 //! Computes the exact distribution of a circuit's results.
 //!
-//! A run keeps a table of states, each a row of carried registers with its chance. For each segment, it executes
-//! the code once for every state and every outcome of the draw, and adds the result to the next table. Rolls that
-//! leave equal rows merge there, so the work grows with the number of states and not with the number of rolls.
+//! A run keeps a table, whose rows are values of the carried registers, each with its chance. For each segment, it executes
+//! the code once for every row and every outcome of the draw, and adds the result to the next table. Rolls that
+//! leave equal rows merge there, so the work grows with the number of rows and not with the number of rolls.
 //!
 //! The distribution of each draw is computed once for each row of inputs, and cached.
 
@@ -21,7 +21,7 @@ const LOOKUP_COST: usize = 16;
 /// A sum whose terms are all within this distance of 0 is computed in a dense array.
 const MAX_DENSE_VALUE: i64 = 1000;
 
-/// Exact odds would pass a limit on states, memory or work.
+/// Exact odds would pass a limit on rows, memory or work.
 #[derive(Clone, Copy, Debug)]
 pub struct TooLarge;
 
@@ -46,7 +46,7 @@ pub struct ExactSolver {
     repeated_ops: IndexSet<DiceOp, FxBuildHasher>,
     /// Buffers to reuse. A block runs in the middle of its caller's run, so several can be in use at once.
     spare_scratch: Vec<Scratch>,
-    /// The memory of the caches, and of the states of runs that are waiting for a block.
+    /// The memory of the caches, and of the tables of runs that are waiting for a block.
     bytes: usize,
     /// Memory that is used elsewhere, and counts towards the same limit.
     pub reserved_bytes: usize,
@@ -57,8 +57,8 @@ pub struct ExactSolver {
 struct Scratch {
     registers: Vec<i64>,
     row: Vec<i64>,
-    states: Rows,
-    next_states: Rows,
+    table: Rows,
+    next_table: Rows,
 }
 
 /// Replaces `row` with the values of the registers in `from`.
@@ -118,19 +118,19 @@ impl ExactSolver {
             return Err(TooLarge);
         }
         let mut scratch = self.spare_scratch.pop().unwrap_or_default();
-        let Scratch { registers, row, states, next_states } = &mut scratch;
+        let Scratch { registers, row, table, next_table } = &mut scratch;
         registers.clone_from(&tape.registers);
         registers[..tape.input_count].copy_from_slice(inputs);
 
-        // The first segment has no dice, so it runs once and leaves one state, the empty row.
+        // The first segment has no dice, so it runs once and leaves one row, which is empty.
         let first = &tape.segments[0];
         budget.spend((registers.len() + first.code.len()) as u64)?;
         execute(&first.code, registers);
         for &probe in &first.probes {
             on_probe(probe, registers[tape.probes[probe] as usize], 1.0);
         }
-        states.reset(0);
-        states.add(&[], 1.0);
+        table.reset(0);
+        table.add(&[], 1.0);
         let mut carried: &[Register] = &[];
 
         for (index, segment) in tape.segments.iter().enumerate() {
@@ -143,10 +143,10 @@ impl ExactSolver {
                 + 4 * segment.probes.len()
                 + outputs.len();
             let cache = self.cache_index(circuit, &draw.op);
-            next_states.reset(segment.carried.len());
-            self.bytes += states.bytes();
-            for (state, state_chance) in states.iter() {
-                for (register, value) in carried.iter().zip(state) {
+            next_table.reset(segment.carried.len());
+            self.bytes += table.bytes();
+            for (values, row_chance) in table.iter() {
+                for (register, value) in carried.iter().zip(values) {
                     registers[*register as usize] = *value;
                 }
                 gather(row, registers, &draw.inputs);
@@ -154,7 +154,7 @@ impl ExactSolver {
                 let outcomes = self.distribution(id);
                 budget.spend((LOOKUP_COST + 2 * row.len() + cost_per_outcome * outcomes.len()) as u64)?;
                 for (outcome, outcome_chance) in outcomes.iter() {
-                    let chance = state_chance * outcome_chance;
+                    let chance = row_chance * outcome_chance;
                     for (register, value) in registers[outputs.clone()].iter_mut().zip(outcome) {
                         *register = *value;
                     }
@@ -168,13 +168,13 @@ impl ExactSolver {
                         on_joint(row, chance);
                     } else {
                         gather(row, registers, &segment.carried);
-                        next_states.add(row, chance);
-                        self.check_room(next_states)?;
+                        next_table.add(row, chance);
+                        self.check_room(next_table)?;
                     }
                 }
             }
-            self.bytes -= states.bytes();
-            std::mem::swap(states, next_states);
+            self.bytes -= table.bytes();
+            std::mem::swap(table, next_table);
             carried = &segment.carried;
         }
         if tape.segments.len() == 1 {

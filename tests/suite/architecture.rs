@@ -36,7 +36,7 @@ fn the_page_lists_the_modules_of_the_crate_in_order() {
 #[test]
 fn each_module_imports_only_those_above_it() {
     static COMMENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)//.*$").unwrap());
-    static CRATE_PATH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bcrate::(\{[^}]*|\w+)").unwrap());
+    static CRATE_PATH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bcrate::(\{[^;]*|\w+)").unwrap());
     let modules = documented_modules();
     let mut upward = BTreeSet::new();
     for (index, module) in modules.iter().enumerate() {
@@ -45,7 +45,7 @@ fn each_module_imports_only_those_above_it() {
             let code = COMMENT.replace_all(&text, "");
             // A name that `lib.rs` re-exports is refused too, because it hides which module it comes from.
             let paths = first_captures(&CRATE_PATH, &code);
-            for name in paths.iter().flat_map(|path| path.trim_start_matches('{').split(',')) {
+            for name in paths.iter().flat_map(|path| path.trim_matches(['{', '}']).split(',')) {
                 let name = name.split("::").next().unwrap().trim();
                 if !name.is_empty() && !modules[..=index].iter().any(|above| above == name) {
                     upward.insert(format!("{} imports {name}", file.strip_prefix(ROOT).unwrap().display()));

@@ -249,6 +249,9 @@ fn no_hook_runs() {
         0
     );
     assert!(!dir.path().join("hooked").exists());
+
+    dir.run("git -C hub/league tag hooks-work");
+    assert!(dir.path().join("hooked").exists(), "git itself must run the hook, or this test shows nothing");
 }
 
 #[test]

@@ -96,6 +96,11 @@ example "No dot" { expect A wins }
 example "No chance" { expect chance(yes) is 1 in 0 }
 example "Wrong place" { side A { banner: yes, unit X { night: yes } } side B { unit Y {} } }
 "#,
+    joined_chances: r#"
+example "First" { expect chance(d6 > 1) is 5 in 6 and yes }
+example "Second" { expect yes and chance(d6 > 1) is 5 in 6 }
+example "An average" { expect average(d6) is 3.5 or yes }
+"#,
     names: r#"
 value army.strength = 1
 value a = rnaks

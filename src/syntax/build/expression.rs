@@ -13,7 +13,8 @@ use crate::limits;
 use crate::syntax::ast::{Comprehension, Expr, ExprKind, Operator, Suffix};
 use crate::syntax::failure::ParseFailure;
 use crate::syntax::grammar::{Grammar, Pair, Rule};
-use crate::syntax::message::syntax_error;
+use crate::syntax::keywords::MEASURES;
+use crate::syntax::message::{joined_measure_error, syntax_error};
 use crate::syntax::nesting::too_deep;
 use crate::syntax::token::tokens;
 
@@ -107,6 +108,11 @@ impl Builder<'_> {
             let (_, last) = rest.last()?;
             let span = first.span.to(&last.span);
             if level == COMPARISON && rest.len() > 1 {
+                // `chance(x) is 5 in 6` reads as two comparisons anywhere but straight after `expect`.
+                if matches!(&first.kind, ExprKind::Call { name, .. } if MEASURES.contains(&name.text.as_str()))
+                {
+                    return self.fail(joined_measure_error(&span));
+                }
                 let error = Diagnostic::error("syntax", "one comparison cannot follow another").at(&span, "");
                 return self.fail(error.help("join two comparisons with `and`, as in `1 < x and x < 5`"));
             }

@@ -127,10 +127,11 @@ fn many_more_have_the_odds_that_enumeration_finds() {
     let seeds = std::env::var("ORACLE_SEEDS").unwrap_or_else(|_| "1000..1500".to_owned());
     let (first, last) = seeds.split_once("..").unwrap();
     let seeds: Range<u64> = first.parse().unwrap()..last.parse().unwrap();
-    let puzzles = compare(generate::nested_dice, 4 * seeds.start..4 * seeds.end, 200_000);
+    let questions = compare(generate::nested_dice, 4 * seeds.start..4 * seeds.end, 200_000);
     let games = compare(generate::game, seeds.clone(), 200_000);
-    println!("{puzzles} questions and {games} games agree");
-    assert!(games > seeds.count() / 2);
+    println!("{questions} questions and {games} games agree");
+    let seed_count = seeds.count();
+    assert!(questions > 2 * seed_count && games > seed_count / 2);
 }
 
 #[test]
