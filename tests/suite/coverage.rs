@@ -122,7 +122,7 @@ fn a_failing_example_covers_nothing_and_fails_the_command() {
 }
 
 #[test]
-#[ignore = "slow in a debug build; .ci/run runs it in a release build"]
+#[ignore = "slow; run it with `cargo test-slow`"]
 fn the_shipped_rules_are_fully_covered() {
     let mut dir = TestDir::new();
     // `core` has no facts for an example to give, and every game's examples exercise it.

@@ -174,12 +174,10 @@ proptest! {
     }
 }
 
-const FIGHTS: u64 = 300;
-
 /// Asserts that each chance is within four standard errors of how often it came up in seeded fights.
-fn assert_agrees(combat: &Combat, odds: &Odds, mut options: Options) {
+fn assert_agrees(combat: &Combat, odds: &Odds, mut options: Options, fights: u64) {
     let mut seen = std::collections::BTreeMap::<String, f64>::new();
-    for seed in 0..FIGHTS {
+    for seed in 0..fights {
         options.seed = seed;
         let fight = combat.fight(&options).unwrap();
         let fates = fight.rounds.iter().flat_map(|round| &round.fates.chances);
@@ -190,7 +188,7 @@ fn assert_agrees(combat: &Combat, odds: &Odds, mut options: Options) {
             events.insert("undecided".to_owned());
         }
         for event in events {
-            *seen.entry(event).or_default() += 1.0 / FIGHTS as f64;
+            *seen.entry(event).or_default() += 1.0 / fights as f64;
         }
     }
     let fates = odds
@@ -201,7 +199,7 @@ fn assert_agrees(combat: &Combat, odds: &Odds, mut options: Options) {
     let others = [("draw".to_owned(), odds.draw), ("undecided".to_owned(), odds.undecided)];
     for (event, chance) in fates.chain(odds.wins.clone()).chain(others) {
         let share = seen.remove(&event).unwrap_or(0.0);
-        let allowed = 4.0 * (chance * (1.0 - chance) / FIGHTS as f64).abs().sqrt() + 2.0 / FIGHTS as f64;
+        let allowed = 4.0 * (chance * (1.0 - chance) / fights as f64).abs().sqrt() + 2.0 / fights as f64;
         assert!(
             (share - chance).abs() <= allowed,
             "{}: {event} has a chance of {chance}, but came up {share}",
@@ -211,25 +209,32 @@ fn assert_agrees(combat: &Combat, odds: &Odds, mut options: Options) {
     assert!(seen.is_empty(), "these came up, but have no chance: {seen:?}");
 }
 
-fn assert_agrees_in_every_edition(example: &str, count: u32) {
+fn assert_agrees_in_every_edition(example: &str, round_count: u32, fights: u64) {
     let text = std::fs::read_to_string(format!("{ROOT}/examples/{example}")).unwrap();
     let file = CombatFile::read(&Source::new(example, text)).unwrap();
     for rules in EDITIONS.iter() {
         let combat = rules.combat(&file).unwrap();
-        let odds = combat.odds(&rounds(count)).unwrap();
+        let odds = combat.odds(&rounds(round_count)).unwrap();
         assert_eq!(odds.method, Method::Exact, "{}", odds.heading.rules.name);
-        assert_agrees(&combat, &odds, rounds(count));
+        assert_agrees(&combat, &odds, rounds(round_count), fights);
     }
 }
 
 #[test]
 fn exact_odds_agree_with_seeded_fights_over_three_rounds() {
-    assert_agrees_in_every_edition("blocks.toml", 3);
+    assert_agrees_in_every_edition("blocks.toml", 3, 50);
 }
 
 #[test]
 fn exact_odds_agree_with_seeded_fights_of_four_units() {
-    assert_agrees_in_every_edition("figure-3-full.toml", 1);
+    assert_agrees_in_every_edition("figure-3-full.toml", 1, 50);
+}
+
+#[test]
+#[ignore = "slow; run it with `cargo test-slow`"]
+fn exact_odds_agree_with_hundreds_of_seeded_fights() {
+    assert_agrees_in_every_edition("blocks.toml", 3, 300);
+    assert_agrees_in_every_edition("figure-3-full.toml", 1, 300);
 }
 
 #[test]

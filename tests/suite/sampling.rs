@@ -26,7 +26,7 @@ fn flanking_chain(units: usize) -> String {
 }
 
 #[test]
-#[ignore = "slow without optimisation"]
+#[ignore = "slow; run it with `cargo test-slow`"]
 fn long_lines_of_units_are_fought_to_the_finish() {
     for (units, rules, error) in [(5, "old_world", 0.015), (6, "whfb4_faq", 0.015), (16, "whfb8", 0.15)] {
         let odds = TestDir::new()
@@ -40,7 +40,7 @@ fn long_lines_of_units_are_fought_to_the_finish() {
 }
 
 #[test]
-#[ignore = "slow without optimisation"]
+#[ignore = "slow; run it with `cargo test-slow`"]
 fn rules_that_are_too_costly_with_their_facts_open_are_planned_for_each_state() {
     // The mood is 1 or 3, but a plan for both must allow for 2.
     let rules = "fact unit.mood: number = 1
@@ -67,7 +67,7 @@ fn rules_that_are_too_costly_with_their_facts_open_are_planned_for_each_state() 
 }
 
 #[test]
-#[ignore = "slow without optimisation"]
+#[ignore = "slow; run it with `cargo test-slow`"]
 fn a_fight_whose_every_round_is_near_the_limit_is_cut_short_and_says_so() {
     let mut dir = pair_dir(
         "outcome unit.total: number = 0

@@ -130,7 +130,7 @@ fn without_examples(text: &str) -> String {
 }
 
 #[test]
-#[ignore = "slow in a debug build; .ci/run runs it in a release build"]
+#[ignore = "slow; run it with `cargo test-slow`"]
 fn it_finds_one_for_every_cookbook_pack_with_its_examples_or_without() {
     let mut dir = TestDir::new();
     for name in
@@ -146,7 +146,7 @@ fn it_finds_one_for_every_cookbook_pack_with_its_examples_or_without() {
 }
 
 #[test]
-#[ignore = "slow in a debug build; .ci/run runs it in a release build"]
+#[ignore = "slow; run it with `cargo test-slow`"]
 fn it_finds_one_between_editions() {
     find_and_verify(&mut TestDir::new(), "whfb6 whfb8");
 }

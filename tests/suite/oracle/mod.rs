@@ -122,7 +122,7 @@ fn whole_games_have_the_odds_that_enumeration_finds() {
 }
 
 #[test]
-#[ignore = "slow without optimisation"]
+#[ignore = "slow; run it with `cargo test-slow`"]
 fn many_more_have_the_odds_that_enumeration_finds() {
     let seeds = std::env::var("ORACLE_SEEDS").unwrap_or_else(|_| "1000..1500".to_owned());
     let (first, last) = seeds.split_once("..").unwrap();
@@ -232,7 +232,7 @@ fn sampled_odds_are_near_those_that_enumeration_finds() {
 }
 
 #[test]
-#[ignore = "slow without optimisation"]
+#[ignore = "slow; run it with `cargo test-slow`"]
 fn sampled_odds_miss_as_often_as_they_claim() {
     let chances = sample_games(200);
     let share = |misses: usize| misses as f64 / chances.len() as f64;

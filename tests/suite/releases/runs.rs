@@ -44,7 +44,7 @@ fn stored_files_give_the_same_figures_in_the_same_json() {
 }
 
 #[test]
-#[ignore = "slow without optimisation; .ci/run runs it with --release"]
+#[ignore = "slow; run it with `cargo test-slow`"]
 fn every_stored_pack_and_combat_still_runs() {
     check_each_release(|release| replay(release, SLOW_RUNS, &mut Fields::default()));
 }
