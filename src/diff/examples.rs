@@ -17,7 +17,7 @@ use crate::syntax::ast::Example;
 
 /// The result of comparing the examples.
 #[derive(Serialize)]
-pub struct Examples {
+pub struct ExampleChanges {
     /// How many were run under both rulesets.
     pub compared: usize,
     pub changed: Vec<ChangedExample>,
@@ -47,7 +47,7 @@ pub struct ActiveExample<'a> {
 }
 
 /// Compares the active examples of both rulesets, in parallel.
-pub fn examples(old: &Rules, new: &Rules, options: &Options) -> Examples {
+pub fn examples(old: &Rules, new: &Rules, options: &Options) -> ExampleChanges {
     let examples = active_examples(old, new);
     let run_options = Options { progress: None, rounds: Rounds::AtMost(1), ..options.clone() };
     let done = AtomicUsize::new(0);
@@ -56,7 +56,7 @@ pub fn examples(old: &Rules, new: &Rules, options: &Options) -> Examples {
         options.report_progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / examples.len() as f64);
         changed
     });
-    Examples { compared: examples.len(), changed: changed.into_iter().flatten().collect() }
+    ExampleChanges { compared: examples.len(), changed: changed.into_iter().flatten().collect() }
 }
 
 /// Returns the active examples of both rulesets and their ancestors. Of one that both have, it takes the new version.

@@ -28,7 +28,7 @@ pub struct Diff {
     pub old: Identity,
     pub new: Identity,
     pub changes: Vec<changes::Patch>,
-    pub examples: examples::Examples,
+    pub examples: examples::ExampleChanges,
     pub search: search::Search,
     pub combats: Vec<ComparedCombat>,
 }
@@ -56,7 +56,7 @@ impl Diff {
     pub fn new([old, new]: [&Rules; 2], plan: &DiffPlan<'_>, options: &Options) -> Self {
         let changes = changes::changes(old, new);
         let examples = if plan.skip_examples {
-            examples::Examples { compared: 0, changed: Vec::new() }
+            examples::ExampleChanges { compared: 0, changed: Vec::new() }
         } else {
             examples::examples(old, new, &scale_progress(options, 0.0, EXAMPLES_SHARE))
         };

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Diff;
 use super::changes::{Action, EditTarget, Patch, RuleEdit};
 use super::contrast::{Contrast, RulesetRun};
-use super::examples::{ChangedExample, Examples};
+use super::examples::{ChangedExample, ExampleChanges};
 use super::figures::{Figure, FigureValue};
 use super::result::RunResult;
 use super::search::Search;
@@ -130,7 +130,7 @@ impl RuleEdit {
     }
 }
 
-impl Examples {
+impl ExampleChanges {
     fn blocks(&self) -> Vec<ReportBlock> {
         let summary = match (self.changed.len(), self.compared) {
             (_, 0) => "Neither ruleset has an example.".to_owned(),

@@ -24,7 +24,9 @@ function readString(stream: StringStream, state: TokenizerState): string {
 
 /** Consumes one token, and returns its highlight tag. */
 function readToken(stream: StringStream, state: TokenizerState): string | null {
-  if (!state.closingQuote && stream.eat(/["“”„]/)) state.closingQuote = stream.current() === '"' ? /"/ : /["“”„]/;
+  if (!state.closingQuote && stream.eat(/["“”„]/)) {
+    state.closingQuote = stream.current() === '"' ? /"/ : /["“”„]/;
+  }
   if (state.closingQuote) return readString(stream, state);
   if (stream.match(/^#.*/)) return "comment";
   if (stream.match(/^(\d*d\d+|\d+(\.\d+)?|yes|no)\b/i)) return "number";
