@@ -46,9 +46,13 @@ fn assert_answers(flags: &str, cases: &[(&str, f64)]) {
     let asks: String = cases.iter().map(|(ask, _)| format!(" --ask '{ask}'")).collect();
     let odds = test_dir().json(&format!("rankfile odds pair.toml {flags}{asks}"));
     for ((ask, expected), answer) in cases.iter().zip(odds["answers"].as_array().unwrap()) {
-        let yes = answer["values"].as_array().unwrap().iter().find(|it| it["value"] == true);
+        let first = &answer["values"][0];
         eprintln!("{ask}");
-        assert_near(yes.map_or(&answer["average"], |yes| &yes["chance"]), *expected);
+        match first["value"].as_bool() {
+            Some(true) => assert_near(&first["chance"], *expected),
+            Some(false) => assert_near(&first["chance"], 1.0 - expected),
+            None => assert_near(&answer["average"], *expected),
+        }
     }
 }
 

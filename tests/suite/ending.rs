@@ -6,14 +6,14 @@ use serde_json::{Value, json};
 use crate::round::{DUEL, PAIR, assert_near, pair_dir};
 use crate::support::TestDir;
 
-fn number_or_zero(value: &Value) -> f64 {
-    value.as_f64().unwrap_or(0.0)
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
 }
 
 /// The chance that the combat ends with either side holding the field or with neither, or goes on.
 fn total_chance(odds: &Value) -> f64 {
-    let prevails: f64 = odds["prevails"].as_object().unwrap().values().map(number_or_zero).sum();
-    prevails + number_or_zero(&odds["parted"]) + number_or_zero(&odds["undecided"])
+    let prevails: f64 = odds["prevails"].as_object().unwrap().values().map(number).sum();
+    prevails + number(&odds["parted"]) + number(&odds["undecided"])
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn the_first_round_is_counted_once_when_later_ones_begin_alike() {
         for (found, wanted) in
             [(&odds["wins"]["Blue"], 2.0), (&odds["draw"], 5.0), (&odds["scores"]["Red"], 3.0)]
         {
-            assert!((number_or_zero(found) - wanted / 9.0).abs() < error, "{found} is not {wanted} in 9");
+            assert!((number(found) - wanted / 9.0).abs() < error, "{found} is not {wanted} in 9");
         }
     }
 }
@@ -69,11 +69,8 @@ fn the_first_round_is_counted_once_when_later_ones_begin_alike() {
 fn in_the_old_world_a_loser_that_is_followed_fights_on() {
     let odds = TestDir::new().json("rankfile odds examples/blocks.toml --rules old_world");
     let fates = &odds["chances"]["Halberdiers"];
-    assert!(number_or_zero(&fates["gave_ground"]) > 0.1);
-    assert_near(
-        &odds["prevails"]["Orcs & Goblins"],
-        number_or_zero(&fates["broken"]) + number_or_zero(&fates["got_clear"]),
-    );
+    assert!(number(&fates["gave_ground"]) > 0.1);
+    assert_near(&odds["prevails"]["Orcs & Goblins"], number(&fates["broken"]) + number(&fates["got_clear"]));
     assert_near(&total_chance(&odds).into(), 1.0);
 }
 
@@ -144,12 +141,12 @@ fn a_pack_keeps_a_name_that_its_base_has_gained() {
     assert_snapshot!(dir.transcript());
     let odds =
         dir.json("rankfile odds examples/blocks.toml --finish --rules old.rules --ask Empire.prevails");
-    assert_near(&odds["prevails"]["Empire"], number_or_zero(&plain["prevails"]["Empire"]));
+    assert_near(&odds["prevails"]["Empire"], number(&plain["prevails"]["Empire"]));
     assert_near(
         &odds["left"]["sides"]["Empire"]["average"],
-        number_or_zero(&plain["left"]["sides"]["Empire"]["average"]),
+        number(&plain["left"]["sides"]["Empire"]["average"]),
     );
-    assert_near(&odds["answers"][0]["average"], 6.0 - number_or_zero(&plain["endings"][0]["undecided"]));
+    assert_near(&odds["answers"][0]["average"], 6.0 - number(&plain["endings"][0]["undecided"]));
     let edits = dir.json("rankfile diff whfb6 old.rules --tries 20")["changes"][0]["edits"].clone();
     assert!(edits.as_array().unwrap().iter().all(|edit| edit["action"] == "added"), "{edits}");
     assert_eq!(dir.run("rankfile book old.rules -o old.html").status, 0);

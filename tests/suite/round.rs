@@ -19,14 +19,17 @@ pub fn pair_dir(rules: &str) -> TestDir {
 
 #[track_caller]
 pub fn assert_near(found: &Value, expected: f64) {
-    assert!((found.as_f64().unwrap_or(0.0) - expected).abs() < 1e-11, "{found} is not {expected}");
+    assert!(
+        found.as_f64().is_some_and(|found| (found - expected).abs() < 1e-11),
+        "{found} is not {expected}"
+    );
 }
 
-/// The chance that the first question's answer is `value`.
+/// The chance that the first question's answer is `value`. An answer that cannot happen is not listed.
 fn chance_of(odds: &Value, value: impl Into<Value>) -> Value {
     let value = value.into();
     let values = odds["answers"][0]["values"].as_array().unwrap();
-    values.iter().find(|it| it["value"] == value).map_or(Value::Null, |it| it["chance"].clone())
+    values.iter().find(|it| it["value"] == value).map_or(0.0.into(), |it| it["chance"].clone())
 }
 
 #[test]
