@@ -84,7 +84,10 @@ fn table_schema(program: &Program, built_in: Value, owners: &[Thing], required: 
         for id in program.of_kind(&[Kind::Fact, Kind::Outcome]) {
             let Some(stored) = program.checked[id].stored else { continue };
             let name = program.rulebook.definitions[id].name();
-            if stored.owner != *owner || program.rulebook.is_shadowed(id) || properties.contains_key(name) {
+            if stored.owner != *owner
+                || program.rulebook.definitions[id].is_shadowed
+                || properties.contains_key(name)
+            {
                 continue;
             }
             properties.insert(name.to_owned(), key_schema(program, id, stored));

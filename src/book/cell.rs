@@ -6,7 +6,7 @@ use crate::diagnostic::words::joined;
 use crate::diagnostic::{Diagnostics, Source};
 use crate::english::range;
 use crate::example::{Variants, check_budget};
-use crate::layer::{ClauseHistory, DefId, Key};
+use crate::layer::{ClauseHistory, DefId, Definition};
 use crate::run::{Combat, CombatFile, Options, OutcomeSource, Rules};
 use crate::syntax::ast::{Expr, ExprKind, HeadingPattern, Kind, Template, Verb};
 use crate::syntax::{DASH_NUMBER, commas, parse_expression};
@@ -19,7 +19,7 @@ const DASH: &str = "–";
 /// Reads the cells of one definition under one ruleset.
 pub struct CellReader<'a> {
     program: &'a Program,
-    key: &'a Key,
+    definition: &'a Definition,
     /// `None` if the rules refuse the blank combat, which leaves a value with no cells.
     combat: Option<Combat>,
     /// Multiplies the limit on work.
@@ -30,20 +30,26 @@ pub struct CellReader<'a> {
 
 impl<'a> CellReader<'a> {
     /// Evaluation spends from the budget of `variants`.
-    pub fn new(rules: &'a Rules, key: &'a Key, variants: &Variants) -> Self {
+    pub fn new(rules: &'a Rules, id: DefId, variants: &Variants) -> Self {
         let program = rules.program();
         let mut combat =
             CombatFile::read(&Source::new("", BLANK_COMBAT)).and_then(|file| rules.combat(&file)).ok();
         if let Some(combat) = &mut combat {
             combat.budget = variants.budget.clone();
         }
-        let is_target = program.rulebook.id_of(key).is_some_and(|id| is_written_as_target(program, id));
-        Self { program, key, combat, effort: variants.effort, is_target }
+        let definition = &program.rulebook.definitions[id];
+        Self {
+            program,
+            definition,
+            combat,
+            effort: variants.effort,
+            is_target: is_written_as_target(program, id),
+        }
     }
 
     /// Returns the cell for one case of each parameter, if there is one.
     pub fn read(&self, cases: &[&HeadingPattern]) -> Option<String> {
-        let definition = self.program.rulebook.definitions.get(self.key)?;
+        let definition = self.definition;
         if definition.kind() != Kind::Table {
             return self.evaluate(cases);
         }
@@ -56,8 +62,12 @@ impl<'a> CellReader<'a> {
         let combat = self.combat.as_ref()?;
         check_budget(&combat.budget, self.effort).ok()?;
         let arguments = commas(cases.iter().map(|case| case_heading(case)));
-        let source = Source::new("", format!("{}({arguments})", self.key));
-        let call = parse_expression(&source, 0..source.text().len(), &mut Diagnostics::default())?;
+        let source = Source::new("", format!("{}({arguments})", self.definition.key()));
+        let mut call = parse_expression(&source, 0..source.text().len(), &mut Diagnostics::default())?;
+        // A name means what it does in the file where it stands, which matters if the value is shadowed.
+        if let ExprKind::Call { name, .. } = &mut call.kind {
+            name.span = self.definition.span().clone();
+        }
         let query = self.program.query(&call, Type::NUMBER, &combat.roster).ok()?;
         let mut evaluator = combat.run_context(OutcomeSource::File, &Options::default()).first_round();
         let value = evaluator.eval_query(&query);

@@ -48,16 +48,16 @@ impl Chart {
     /// Returns `None` if the definition is not one to chart, or if every cell would be empty.
     pub fn new(rules: &Rules, base: Option<&Rules>, id: DefId, variants: &Variants) -> Option<Self> {
         let definition = &rules.program().rulebook.definitions[id];
-        let old = base.and_then(|base| comparable_definition(base, definition));
-        let axes = axes(rules.program(), id, old)?;
+        let old = base.and_then(|base| Some((base, comparable_counterpart(rules, id, base)?)));
+        let old_definition = old.map(|(base, id)| &base.program().rulebook.definitions[id]);
+        let axes = axes(rules.program(), id, old_definition)?;
         let row_cases = axes.first()?;
         // With one parameter there is one column, which has no case.
         let column_cases: Vec<Option<&HeadingPattern>> =
             axes.get(1).map_or(vec![None], |cases| cases.iter().map(Some).collect());
 
-        let key = definition.key();
-        let reader = CellReader::new(rules, &key, variants);
-        let old_reader = base.zip(old).map(|(base, _)| CellReader::new(base, &key, variants));
+        let reader = CellReader::new(rules, id, variants);
+        let old_reader = old.map(|(base, id)| CellReader::new(base, id, variants));
         let read_cell = |row: &HeadingPattern, column: Option<&HeadingPattern>| {
             let cases: Vec<&HeadingPattern> = [row].into_iter().chain(column).collect();
             let text = reader.read(&cases);
@@ -148,11 +148,13 @@ impl CaseRow<'_> {
 }
 
 /// Finds the base's version of a definition, if it has the same kind and the same number of parameters.
-fn comparable_definition<'a>(base: &'a Rules, definition: &Definition) -> Option<&'a Definition> {
-    let old = base.program().rulebook.definitions.get(&definition.key())?;
+fn comparable_counterpart(rules: &Rules, id: DefId, base: &Rules) -> Option<DefId> {
+    let (rulebook, old_rulebook) = (&rules.program().rulebook, &base.program().rulebook);
+    let old_id = rulebook.counterpart(id, old_rulebook)?;
+    let (definition, old) = (&rulebook.definitions[id], &old_rulebook.definitions[old_id]);
     let is_comparable = old.kind() == definition.kind()
         && old.declaration.parameters.len() == definition.declaration.parameters.len();
-    is_comparable.then_some(old)
+    is_comparable.then_some(old_id)
 }
 
 /// Returns the cases of each parameter, or `None` if the definition is not one to chart.

@@ -27,7 +27,8 @@ pub fn plain(text: &str) -> String {
 
 /// The HTML `id` of the place where a definition is explained.
 pub fn anchor(definition: &Definition) -> String {
-    format!("{}-{}", definition.kind(), definition.key())
+    let suffix = if definition.is_shadowed { "-shadowed" } else { "" };
+    format!("{}-{}{suffix}", definition.kind(), definition.key())
 }
 
 pub fn is_blank(markup: &Markup) -> bool {

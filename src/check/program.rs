@@ -79,7 +79,8 @@ impl Best {
             let about = access.arguments.first().map_or(&access.owner, |other| &other.expr);
             let is_candidate = matches!(about, Expr::Local(local) if *local == self.binder.local);
             let is_fact = program.rulebook.definitions[access.id].kind() == Kind::Fact;
-            (is_fact && is_candidate && !program.rulebook.is_shadowed(access.id)).then_some(access.id)
+            (is_fact && is_candidate && !program.rulebook.definitions[access.id].is_shadowed)
+                .then_some(access.id)
         })
     }
 }

@@ -5,7 +5,7 @@
 use super::keywords::BEFORE_OPERAND;
 use super::token_tree::{TokenNode, is_string};
 use super::view::Site;
-use crate::layer::{Key, Namespace};
+use crate::layer::Key;
 use crate::syntax::ast::{Kind, Thing};
 use crate::syntax::keywords::{CHECKS, EDITS, Menu, NOTES, PARTIES, SWITCHES};
 use crate::syntax::token::TokenKind;
@@ -247,7 +247,7 @@ impl Site<'_> {
     pub fn stored_key(self) -> Option<Key> {
         let name = crate::combat::fold_key(&self.word());
         let candidates: Vec<Key> = key_owners(self.enclosing_thing())
-            .map(|owner| Key { namespace: Namespace::Readable, owner: Some(owner), name: name.clone() })
+            .map(|owner| Key::new(Kind::Fact, Some(owner), name.clone()))
             .collect();
         let definitions = &self.view.rulebook.definitions;
         let is_stored = |key: &&Key| definitions.get(*key).is_some_and(|definition| definition.is_stored());

@@ -86,6 +86,7 @@ impl Rulebook {
             declaration: Arc::clone(declaration),
             amendments: Vec::new(),
             clauses: Vec::new(),
+            is_shadowed: false,
         };
         let (index, _) = self.definitions.insert_full(key, definition);
         Ok(DefId::new(index))

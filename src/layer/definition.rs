@@ -36,6 +36,8 @@ pub struct Definition {
     /// In the order in which they were applied.
     pub amendments: Vec<(Origin, Arc<Declaration>)>,
     pub clauses: Vec<ClauseHistory>,
+    /// Whether a later layer has [taken its name](super::shadow) for a definition of its own.
+    pub is_shadowed: bool,
 }
 
 /// The history of one clause.
@@ -105,8 +107,9 @@ impl Definition {
         &self.declaration.name.text
     }
 
+    /// The key under which its rulebook holds it.
     pub fn key(&self) -> Key {
-        Key::of(&self.declaration)
+        Key { is_shadowed: self.is_shadowed, ..Key::of(&self.declaration) }
     }
 
     /// The span of its name in its declaration.

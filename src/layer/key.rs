@@ -25,6 +25,8 @@ pub struct Key {
     pub namespace: Namespace,
     pub owner: Option<Thing>,
     pub name: String,
+    /// Whether a later layer has [taken the name](super::shadow) for a definition of its own.
+    pub is_shadowed: bool,
 }
 
 impl Key {
@@ -43,7 +45,7 @@ impl Key {
             Kind::Next => Namespace::Next,
             Kind::Forbid | Kind::Warn => Namespace::Check,
         };
-        Self { namespace, owner, name }
+        Self { namespace, owner, name, is_shadowed: false }
     }
 }
 
@@ -62,10 +64,14 @@ pub(super) struct KeyRef<'a> {
     pub namespace: Namespace,
     pub owner: Option<Thing>,
     pub name: &'a str,
+    pub is_shadowed: bool,
 }
 
 impl indexmap::Equivalent<Key> for KeyRef<'_> {
     fn equivalent(&self, key: &Key) -> bool {
-        self.namespace == key.namespace && self.owner == key.owner && self.name == key.name
+        self.namespace == key.namespace
+            && self.owner == key.owner
+            && self.name == key.name
+            && self.is_shadowed == key.is_shadowed
     }
 }

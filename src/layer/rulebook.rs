@@ -48,7 +48,7 @@ impl Rulebook {
 
     /// Looks a name up as the top layer sees it.
     pub fn find(&self, namespace: Namespace, owner: Option<Thing>, name: &str) -> Option<DefId> {
-        self.definitions.get_index_of(&KeyRef { namespace, owner, name }).map(DefId::new)
+        self.definitions.get_index_of(&KeyRef { namespace, owner, name, is_shadowed: false }).map(DefId::new)
     }
 
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = DefId> + Clone + use<> {

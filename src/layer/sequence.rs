@@ -260,7 +260,7 @@ fn destination(placement: &Placement) -> Option<(&'static str, &str)> {
 }
 
 fn was_removed(rulebook: &Rulebook, step: &Name) -> bool {
-    rulebook.removal(&Key { namespace: Namespace::Step, owner: None, name: step.text.clone() }).is_some()
+    rulebook.removal(&Key::new(Kind::Step, None, step.text.clone())).is_some()
 }
 
 /// Returns the error for naming a step that was removed, or whose group is off.

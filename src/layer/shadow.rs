@@ -1,17 +1,13 @@
 //! Lets a ruleset gain a name without breaking the packs that already use that name.
 //!
 //! A definition with a `since` note is *shadowed* when a layer that extends it declares the same name. It stays
-//! in the rulebook under a key that cannot be typed. The name then means the new definition in the layer that
+//! in the rulebook under a key that is marked as shadowed. The name then means the new definition in the layer that
 //! declares it and those that extend it, and the shadowed one everywhere else.
 
+use super::key::KeyRef;
 use super::{DefId, Key, Namespace, Origin, Rulebook};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{Annotation, Declaration, Thing};
-
-/// The name under which a shadowed definition is kept.
-fn shadowed_name(name: &str) -> String {
-    format!("{name} (shadowed)")
-}
 
 impl Rulebook {
     /// Frees `key` for a new declaration, if its holder can be shadowed. If so, returns the warning to report.
@@ -32,7 +28,8 @@ impl Rulebook {
         let warning = Diagnostic::warning("shadowed", message).at(&declaration.name.span, "").help(format!(
             "this one keeps its own meaning here: rename it, or write `amend {kind} {key}` to change the other"
         ));
-        self.definitions.replace_index(index, Key { name: shadowed_name(&key.name), ..key.clone() }).ok()?;
+        self.definitions.replace_index(index, Key { is_shadowed: true, ..key.clone() }).ok()?;
+        self.definitions[DefId::new(index)].is_shadowed = true;
         self.has_shadows = true;
         Some(warning)
     }
@@ -50,7 +47,7 @@ impl Rulebook {
             && let Some(layer) = layer
             && !latest.is_some_and(|id| self.stack.overrides(layer, self.definitions[id].origin.layer))
         {
-            return self.find(namespace, owner, &shadowed_name(name)).or(latest);
+            return self.find_shadowed(namespace, owner, name).or(latest);
         }
         latest
     }
@@ -66,10 +63,10 @@ impl Rulebook {
 
     /// Finds the same definition in another rulebook, allowing for its being shadowed in either.
     pub fn counterpart(&self, id: DefId, other: &Self) -> Option<DefId> {
-        let Key { namespace, owner, name } = self.definitions[id].key();
+        let Key { namespace, owner, name, .. } = self.definitions[id].key();
         let visible_there = other.find(namespace, owner, &name);
-        let shadowed_there = other.find(namespace, owner, &shadowed_name(&name));
-        let shadowed_here = self.find(namespace, owner, &shadowed_name(&name));
+        let shadowed_there = other.find_shadowed(namespace, owner, &name);
+        let shadowed_here = self.find_shadowed(namespace, owner, &name);
         if shadowed_here.is_some_and(|shadowed| shadowed != id) {
             // `id` shadows another definition, so its counterpart must do so too.
             shadowed_there.and(visible_there)
@@ -78,7 +75,7 @@ impl Rulebook {
         }
     }
 
-    pub fn is_shadowed(&self, id: DefId) -> bool {
-        self.definitions.get_index(id.index()).is_some_and(|(key, definition)| key.name != definition.name())
+    fn find_shadowed(&self, namespace: Namespace, owner: Option<Thing>, name: &str) -> Option<DefId> {
+        self.definitions.get_index_of(&KeyRef { namespace, owner, name, is_shadowed: true }).map(DefId::new)
     }
 }

@@ -84,7 +84,7 @@ pub fn fields(rules: &Rules) -> Vec<FormField<'_>> {
         })
     };
     let ids = program.of_kind(&[Kind::Fact, Kind::Outcome]);
-    ids.filter(|id| !program.rulebook.is_shadowed(*id)).filter_map(field).collect()
+    ids.filter(|id| !program.rulebook.definitions[*id].is_shadowed).filter_map(field).collect()
 }
 
 /// Returns a fact's default, if it is one constant that always applies.

@@ -143,6 +143,38 @@ fn a_pack_that_reconciles_its_bases_has_a_book() {
 }
 
 #[test]
+fn a_shadowed_chart_keeps_its_own_cells_and_links() {
+    let rules = |header: &str, whose: &str, figure: u32, note: &str| {
+        format!(
+            r#"{header}
+table morale(rank) "{whose} table" {{
+  {note}
+  ..1 | {figure}1
+  2.. | {figure}2
+}}
+value nerve(rank: number) "{whose} value" = {figure}00 + rank {{ {note} }}
+bonus {whose} = morale(count(side.units)) + nerve(count(side.units))"#
+        )
+    };
+    let mut dir = TestDir::new();
+    dir.file("league.rules", &rules("ruleset league", "League", 5, r#"since "2""#));
+    dir.file("club.rules", &rules(r#"ruleset club extends "league.rules""#, "Club", 7, ""));
+    let page = dir.run("rankfile book club.rules").stdout;
+    let text = plain_text(&page).split_whitespace().collect::<Vec<_>>().join(" ");
+    for chart in [
+        "# League table Rank | Result | 1 or less | 51 | 2 or more | 52 |",
+        "# League value Rank | Result | 1 | 501 | 2 | 502 |",
+        "# Club table New Rank | Result | 1 or less | 71 | 2 or more | 72 |",
+        "# Club value New Rank | Result | 1 | 701 | 2 | 702 |",
+    ] {
+        assert!(text.contains(chart), "{chart} is not in {text}");
+    }
+    let link = Regex::new(r##"href="#(table-[^"]*)">(?i:league) table"##).unwrap();
+    assert_eq!(first_captures(&link, &page), ["table-morale-shadowed"]);
+    assert_eq!(page.matches(r#"id="table-morale-shadowed""#).count(), 1);
+}
+
+#[test]
 fn the_shipped_books_are_whole() {
     static ID: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#" id="([^"]*)""#).unwrap());
     static LINK: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"(?:href|src)="([^"]*)""#).unwrap());

@@ -2,8 +2,8 @@
 
 use super::collector::{EditCollector, PendingEdit, RuleText};
 use super::patch::EditTarget;
-use crate::layer::{Key, Namespace, Origin, Rulebook};
-use crate::syntax::ast::{Declaration, Item, Name};
+use crate::layer::{Key, Origin, Rulebook};
+use crate::syntax::ast::{Declaration, Item, Kind, Name};
 
 /// Records an edit for each step that was added, moved or dropped.
 pub fn compare(collector: &mut EditCollector<'_>) {
@@ -61,7 +61,7 @@ fn placement_text(rulebook: &Rulebook, step: &Name) -> Option<RuleText> {
         0 => "first".to_owned(),
         _ => format!("after {}", rulebook.sequence[index - 1].text),
     });
-    let key = Key { namespace: Namespace::Step, owner: None, name: step.text.clone() };
+    let key = Key::new(Kind::Step, None, step.text.clone());
     if let Some((origin, removal)) = rulebook.removal(&key)
         && !rulebook.definitions.contains_key(&key)
     {

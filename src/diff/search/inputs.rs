@@ -71,7 +71,8 @@ impl Inputs {
 impl Input {
     fn new(program: &Program, id: DefId) -> Option<Self> {
         let (definition, checked) = (&program.rulebook.definitions[id], &program.checked[id]);
-        let stored = checked.stored?;
+        // No combat file can give a shadowed fact, since its key means the later one.
+        let stored = checked.stored.filter(|_| !definition.is_shadowed)?;
         Some(Self {
             name: definition.name().to_owned(),
             stored,
