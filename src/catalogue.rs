@@ -57,7 +57,7 @@ impl CatalogueEntry {
     fn new(stack: &Stack, layer: &Layer) -> Self {
         let cites_a_book = |layer: &Layer| Annotation::find(&layer.notes, "source").is_some();
         Self {
-            name: shipped::name_of(&layer.files[0]).to_owned(),
+            name: shipped::name_of(&layer.files[0]),
             title: layer.title.clone(),
             version: layer.version.clone(),
             text: Annotation::find(&layer.notes, "text").map(str::to_owned),

@@ -45,6 +45,12 @@ pub struct Identity {
     pub with: Vec<String>,
     /// The groups that were switched off.
     pub without: Vec<String>,
+    /// The groups that came on with those that were switched, because they are needed or had been replaced.
+    pub also_with: Vec<String>,
+    /// The groups, and then any other rules, that went off with those that were switched.
+    pub also_without: Vec<String>,
+    /// The version of the shipped rules, if it is an earlier release's.
+    pub release: Option<String>,
 }
 
 /// One unit in contact with another.

@@ -1,6 +1,7 @@
 //! `new`: the text of a first house-rule file, which checks and passes its tests on any base.
 
 use crate::diagnostic::words::title_from;
+use crate::load::shipped;
 use crate::syntax::commas;
 
 /// Fills in the template. `name` must be a valid name in the language. Each base is a shipped name, or a path from
@@ -14,6 +15,9 @@ pub fn starter(name: &str, bases: &[String]) -> String {
 
 /// Writes a base as `extends` takes it: a path in quotes, and a shipped name bare.
 fn extends_entry(base: &str) -> String {
-    let is_path = base.contains('.');
-    if is_path { format!("\"{base}\"") } else { base.to_lowercase() }
+    match shipped::split_version(base) {
+        Some((name, version)) => format!("{} at \"{version}\"", name.to_lowercase()),
+        None if shipped::is_name(base) => base.to_lowercase(),
+        None => format!("\"{base}\""),
+    }
 }

@@ -64,8 +64,7 @@ fn selector(rules: &Rules) -> Option<String> {
     let [root] = stack.roots[..] else { return None };
     let layer = &stack.layers[root];
     let main_file = &layer.files[0];
-    let name = if layer.shipped { shipped::name_of(main_file) } else { main_file.name() };
-    Some(name.to_owned())
+    Some(if layer.shipped { shipped::name_of(main_file) } else { main_file.name().to_owned() })
 }
 
 /// Returns what a report calls these rules: as on a command line if it can, or else by their declared names.

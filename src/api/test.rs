@@ -1,16 +1,20 @@
 //! `test`: runs a ruleset's examples.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::ProgressCallback;
 use crate::diagnostic::Diagnostics;
-use crate::diagnostic::words::counted;
+use crate::diagnostic::words::{counted, joined};
 use crate::example::{self, Variants, expectation};
+use crate::layer::Origin;
+use crate::load::Loader;
 use crate::report::page::{BAD, BOLD, DIM, GOOD, PLAIN, Page, Printable, cell};
 use crate::results::{FORMAT, Identity};
 use crate::run::{Options, Rules};
+use crate::syntax::ast::Example;
 use crate::verify::coverage::{Coverage, coverage};
 
 /// Options for [`Rules::test`] and [`TestReport::add_coverage`]. Start from the default, and set what you need.
@@ -51,6 +55,8 @@ pub struct TestReport {
     passed: usize,
     failed: usize,
     examples: Vec<ExampleResult>,
+    /// The games whose examples have not been run.
+    untested: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     coverage: Option<Coverage>,
     #[serde(skip)]
@@ -65,6 +71,8 @@ pub struct ExampleResult {
     pub title: String,
     /// The name of the ruling, house rule or special rule that it belongs to.
     pub group: Option<String>,
+    /// The game that it was run under, if that is not the one that the tested rules mean.
+    pub game: Option<String>,
     /// The file and line that declare it, as in `club.rules:12`.
     pub place: String,
     /// Whether it ran, and all that it expects was true.
@@ -77,38 +85,76 @@ impl Rules {
     /// Runs the examples that the selected rulesets declare themselves, as `rankfile test` does.
     ///
     /// An example in an optional group runs with that group on. One that cannot run counts as a failure.
+    /// Those that are `for` other games are left to [`TestReport::add_other_games`].
     pub fn test(&self, options: &TestOptions) -> TestReport {
-        let options = options.run_options();
-        let rulebook = &self.program().rulebook;
-        let mut variants = Variants::new(self);
-        variants.effort = options.effort.into();
-        let mut examples = Vec::new();
-        for (origin, example) in example::root_examples(rulebook) {
-            let result = variants
-                .combat(*origin, example)
-                .and_then(|combat| expectation::verify(&combat, example, &options));
-            examples.push(ExampleResult {
-                title: example.title.text.clone(),
-                group: origin.group.map(|group| rulebook.groups[group].syntax.name.text.clone()),
-                place: example.title.span.file_and_line(),
-                passed: result.is_ok(),
-                errors: result.err().unwrap_or_default(),
-            });
-        }
-        let passed = examples.iter().filter(|example| example.passed).count();
-        TestReport {
+        let mut report = TestReport {
             format: FORMAT,
             rules: self.identity(),
-            passed,
-            failed: examples.len() - passed,
-            examples,
+            passed: 0,
+            failed: 0,
+            examples: Vec::new(),
+            untested: example::other_games(self).iter().map(|game| game.name.text.clone()).collect(),
             coverage: None,
             tested: self.clone(),
-        }
+        };
+        report.run(self, example::root_examples(&self.program().rulebook), None, options);
+        report
     }
 }
 
 impl TestReport {
+    fn run<'a>(
+        &mut self,
+        rules: &Rules,
+        examples: impl Iterator<Item = &'a (Origin, Arc<Example>)>,
+        game: Option<&str>,
+        options: &TestOptions,
+    ) {
+        let options = options.run_options();
+        let mut variants = Variants::new(rules);
+        variants.effort = options.effort.into();
+        for entry @ (origin, example) in examples {
+            let result = variants
+                .combat(*origin, example)
+                .and_then(|combat| expectation::verify(&combat, example, &options));
+            self.record(rules, entry, game, result.err());
+        }
+    }
+
+    fn record(
+        &mut self,
+        rules: &Rules,
+        (origin, example): &(Origin, Arc<Example>),
+        game: Option<&str>,
+        errors: Option<Diagnostics>,
+    ) {
+        self.passed += usize::from(errors.is_none());
+        self.failed += usize::from(errors.is_some());
+        self.examples.push(ExampleResult {
+            title: example.title.text.clone(),
+            group: origin.group.map(|group| rules.program().rulebook.groups[group].name().to_owned()),
+            game: game.map(str::to_owned),
+            place: example.title.span.file_and_line(),
+            passed: errors.is_none(),
+            errors: errors.unwrap_or_default(),
+        });
+    }
+
+    /// Lays the rules over each other game that an example is `for`, and runs that game's examples, as
+    /// `rankfile test` does. `loader` must be the one that the rules were loaded with.
+    pub fn add_other_games(&mut self, loader: &dyn Loader, options: &TestOptions) {
+        let (tested, untested) = (self.tested.clone(), std::mem::take(&mut self.untested));
+        for game in example::other_games(&tested).iter().filter(|game| untested.contains(&game.name.text)) {
+            let name = Some(game.name.text.as_str());
+            match game.load(&tested, loader) {
+                Ok(rules) => self.run(&rules, game.examples_in(&rules), name, options),
+                Err(errors) => {
+                    game.examples.iter().for_each(|it| self.record(&tested, it, name, Some(errors.clone())))
+                }
+            }
+        }
+    }
+
     /// Returns whether no example failed.
     pub fn passed(&self) -> bool {
         self.failed == 0
@@ -143,7 +189,15 @@ impl Printable for TestReport {
         for example in &self.examples {
             let status = if example.passed { cell("ok      ", GOOD) } else { cell("FAILED  ", BAD) };
             let group = example.group.as_ref().map(|group| format!("  ({group})")).unwrap_or_default();
-            page.line(2, &[status, cell(&example.title, PLAIN), cell(group, DIM)]);
+            let game = example.game.as_ref().map(|game| format!(", under {game}")).unwrap_or_default();
+            page.line(2, &[status, cell(format!("{}{game}", example.title), PLAIN), cell(group, DIM)]);
+        }
+        if !self.untested.is_empty() {
+            page.paragraph(
+                0,
+                format!("Its examples for {} were not run.", joined(&self.untested, "and")),
+                DIM,
+            );
         }
         match (self.passed, self.failed) {
             (0, 0) => page.paragraph(0, "It has no examples.", BOLD),

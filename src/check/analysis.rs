@@ -25,9 +25,8 @@ impl Analysis {
         let Some(core) = Core::find(rulebook, &vocabulary) else {
             return Self { vocabulary, core: None, checked: Vec::new(), types: TypeTable::default() };
         };
-        let mut checker = Checker::new(rulebook, &vocabulary, core);
-        checker.check_all();
-        let Checker { checked, types, .. } = checker;
+        let Checker { checked, types, .. } =
+            Checker::settle(|| Checker::new(rulebook, &vocabulary, core), Checker::check_all);
         Self { vocabulary, core: Some(core), checked, types }
     }
 

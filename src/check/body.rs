@@ -1,5 +1,6 @@
 //! Checks the clauses of one body, and that each is allowed in its kind of definition.
 
+use super::expression::negated;
 use super::ir::{Access, Binder, Clause, Expr, Fragment, Interpolation, Navigation};
 use super::scope::{Scope, Typed, VersionId};
 use super::types::{Scalar, Type};
@@ -24,15 +25,19 @@ impl<'a> Scope<'_, 'a> {
         for clause in 0..self.clauses.len() {
             for id in self.live_versions(clause) {
                 if self.check_verb(definition, &self.version(id).clause) {
-                    self.clause_indices.insert(id, live.len());
                     live.push(id);
                 }
             }
         }
+        // A `reroll` reads the result, whose type the other clauses decide.
+        live.sort_by_key(|&id| self.version(id).clause.verb == Verb::Reroll);
+        self.clause_indices.extend(live.iter().copied().zip(0..));
+        self.plan_roll(definition, &live);
         let mut result = expected;
         for &id in &live {
             let clause = self.lower_clause(id, &mut result);
             self.body.clauses.push(clause);
+            self.result = result;
         }
         let verbs = || self.body.clauses.iter().map(Clause::verb);
         let has_arithmetic = verbs().any(is_arithmetic);
@@ -51,6 +56,7 @@ impl<'a> Scope<'_, 'a> {
             self.initial = Some(Typed::flag(Expr::Constant(1)));
         }
         self.body.gives = self.lower_gives(None, result).map(|typed| typed.expr);
+        self.gives_roll = definition.kind() == Kind::Value && self.finish_roll(&live);
         self.check_verbs_fit_type(definition, result);
         if !has_gives && !has_arithmetic {
             self.check_bonus_has_points(definition);
@@ -63,7 +69,10 @@ impl<'a> Scope<'_, 'a> {
     fn check_verb(&mut self, definition: &Definition, clause: &ast::Clause) -> bool {
         let is_step = definition.kind() == Kind::Step;
         let help = match clause.verb {
-            Verb::Set | Verb::Add | Verb::Say if !is_step => {
+            Verb::Reroll if definition.kind() != Kind::Value => {
+                "a `reroll` goes in the value that makes the roll: `rankfile show RULES roll` lists them"
+            }
+            Verb::Set | Verb::Add | Verb::Take | Verb::Say if !is_step => {
                 "only a step can `set`, `add` and `say`; here, use `gives`, `plus` or `because`"
             }
             verb if is_step && (verb == Verb::Gives || is_arithmetic(verb)) => {
@@ -94,9 +103,9 @@ impl<'a> Scope<'_, 'a> {
             self.effects.merge(&effects);
         }
         let (place, expected) = match written.verb {
-            Verb::OnlyIf | Verb::Unless => (None, Type::FLAG),
+            Verb::OnlyIf | Verb::Unless | Verb::Reroll => (None, Type::FLAG),
             Verb::Gives | Verb::Default => (None, *result),
-            Verb::Set | Verb::Add => self.written_outcome(written),
+            Verb::Set | Verb::Add | Verb::Take => self.written_outcome(written),
             Verb::Let | Verb::Say | Verb::Drop => (None, Type::UNKNOWN),
             _ => (None, Type::NUMBER),
         };
@@ -107,13 +116,17 @@ impl<'a> Scope<'_, 'a> {
             }
         }
         self.current = Some(id);
-        let words = written.message.as_ref().map(|template| self.interpolation(template));
+        let words = version.message().map(|template| self.interpolation(template));
         self.current = None;
         Clause {
             version: version.clone(),
             label: self.clauses[id.clause].shown_label().map(str::to_owned),
             applies,
-            amount: amount.expr,
+            amount: if written.verb == Verb::Take {
+                negated(amount.expr, &written.span)
+            } else {
+                amount.expr
+            },
             amount_type: amount.ty,
             place,
             message: words,
@@ -131,11 +144,14 @@ impl<'a> Scope<'_, 'a> {
         let help = match expr {
             Expr::Read(access) if definitions[access.id].kind() == Kind::Outcome => {
                 let expected =
-                    if clause.verb == Verb::Add { self.unify(ty, Type::NUMBER, place) } else { ty };
+                    if clause.verb == Verb::Set { ty } else { self.unify(ty, Type::NUMBER, place) };
                 return (Some(*access), expected);
             }
             Expr::Read(access) if definitions[access.id].kind() == Kind::Fact => {
                 "a fact holds for the whole round; say what it becomes afterwards with `next`"
+            }
+            _ if clause.verb == Verb::Take => {
+                "write `take AMOUNT from OUTCOME`, and declare the outcome with `outcome`"
             }
             _ if clause.verb == Verb::Add => {
                 "write `add AMOUNT to OUTCOME`, and declare the outcome with `outcome`"

@@ -1,15 +1,22 @@
 //! The state of one check, and the order in which it visits definitions.
 //!
 //! Rules declare no result types, so a definition is checked on demand, the first time that something reads it.
-//! Meeting a definition whose check is still in progress means that it depends on itself.
+//! Meeting a definition whose check is still in progress means that it depends on itself. That is an error, unless
+//! the cycle passes to another unit or fighter. The read then goes by an *assumed* signature, and the rules are checked
+//! again until the assumed signatures are the real ones.
+
+use rustc_hash::FxHashMap;
 
 use super::program::{CheckedDefinition, Core, Signature};
 use super::type_table::TypeTable;
 use super::types::{Type, Vocabulary};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
-use crate::layer::{DefId, Rulebook};
+use crate::layer::{DefId, Namespace, Rulebook};
 use crate::limits;
+
+/// How many checks may go by assumed signatures. Each settles one more level of cycles within cycles.
+const MAX_PASSES: usize = 6;
 
 #[derive(Clone, Copy)]
 enum Status {
@@ -29,6 +36,12 @@ pub struct Checker<'a> {
     status: Vec<Status>,
     /// The definitions in progress, outermost first.
     stack: Vec<DefId>,
+    /// For each of those, whether it was read for another unit or fighter than its reader's.
+    is_of_another: Vec<bool>,
+    /// The signature that a recursive read goes by. `None` makes every cycle an error.
+    pub assumed: Option<FxHashMap<DefId, Signature>>,
+    /// The definitions that have been read recursively.
+    recursive: Vec<DefId>,
     /// The type that each value must have, by `DefId`. Empty unless a first pass found a type error.
     pub expected_types: Vec<Type>,
     pub types: TypeTable,
@@ -68,6 +81,9 @@ impl<'a> Checker<'a> {
             finished: Some(finished),
             status: Vec::new(),
             stack: Vec::new(),
+            is_of_another: Vec::new(),
+            assumed: Some(FxHashMap::default()),
+            recursive: Vec::new(),
             expected_types: Vec::new(),
             types: TypeTable::default(),
             outcome_reads: Vec::new(),
@@ -97,19 +113,82 @@ impl<'a> Checker<'a> {
 
     /// Returns a definition's signature, checking the definition first if need be. `read_at` is blamed for a cycle.
     pub fn signature(&mut self, id: DefId, read_at: &Span) -> Signature {
+        self.signature_via(id, read_at, false)
+    }
+
+    /// Like [`signature`](Self::signature), for a read that may be of another unit or fighter than the reader's.
+    pub fn signature_via(&mut self, id: DefId, read_at: &Span, is_of_another: bool) -> Signature {
         if let Some(finished) = self.finished {
             return finished[id].signature.clone();
         }
         match self.status[id] {
             Status::Done => return self.checked[id].signature.clone(),
+            Status::InProgress if self.may_recurse(id, is_of_another) => {
+                self.recursive.push(id);
+                if let Some(assumed) = self.assumed.as_ref().and_then(|assumed| assumed.get(&id)) {
+                    return assumed.clone();
+                }
+            }
             Status::InProgress => self.report_cycle(id, read_at),
             Status::NotStarted if self.stack.len() > limits::CHAIN => self.report_long_chain(self.stack[0]),
             Status::NotStarted => {
+                self.is_of_another.push(is_of_another);
                 self.check_now(id);
+                self.is_of_another.pop();
                 return self.checked[id].signature.clone();
             }
         }
         Signature { parameters: vec![Type::UNKNOWN; self.arity(id)], ..Signature::default() }
+    }
+
+    pub fn is_in_progress(&self, id: DefId) -> bool {
+        matches!(self.status.get(id.index()), Some(Status::InProgress))
+    }
+
+    fn result_of(&self, id: DefId) -> &CheckedDefinition {
+        &self.finished.unwrap_or(&self.checked)[id]
+    }
+
+    /// Whether a definition that has been checked gives a roll.
+    pub fn is_roll(&self, id: DefId) -> bool {
+        self.result_of(id).signature.is_roll
+    }
+
+    /// The `next` of a fact.
+    pub fn partner(&self, id: DefId) -> Option<DefId> {
+        self.result_of(id).partner
+    }
+
+    /// Whether the cycle that a read of `id` closes may pass to another unit or fighter, and so come to an end.
+    fn may_recurse(&self, id: DefId, is_of_another: bool) -> bool {
+        let mut edges =
+            self.stack.iter().zip(&self.is_of_another).skip_while(|(open, _)| **open != id).skip(1);
+        let is_typed = |assumed: &FxHashMap<DefId, Signature>| {
+            assumed.get(&id).is_none_or(|it| it.result != Type::UNKNOWN)
+        };
+        self.rulebook.definitions[id].key().namespace == Namespace::Readable
+            && self.assumed.as_ref().is_some_and(is_typed)
+            && (is_of_another || edges.any(|(_, is_of_another)| *is_of_another))
+    }
+
+    /// Returns the signatures to assume in another check, or `None` if this one assumed the right ones.
+    fn better_assumptions(&self) -> Option<FxHashMap<DefId, Signature>> {
+        let assumed = self.assumed.as_ref()?;
+        let is_right =
+            |id: &DefId| assumed.get(id).is_some_and(|it| it.agrees_with(&self.checked[*id].signature));
+        let found = self.recursive.iter().map(|&id| (id, self.checked[id].signature.clone()));
+        (!self.recursive.iter().all(is_right)).then(|| assumed.clone().into_iter().chain(found).collect())
+    }
+
+    /// Runs `check` on fresh checkers until recursive reads have the right signatures, and returns the last.
+    pub fn settle(new: impl Fn() -> Self, check: impl Fn(&mut Self)) -> Self {
+        let mut checker = new();
+        for pass in 1.. {
+            check(&mut checker);
+            let Some(assumed) = checker.better_assumptions() else { break };
+            checker = Self { assumed: (pass < MAX_PASSES).then_some(assumed), ..new() };
+        }
+        checker
     }
 
     fn check_now(&mut self, id: DefId) {

@@ -163,6 +163,7 @@ impl Checker<'_> {
         scope.clauses =
             definition.clauses.iter().filter(|clause| is_included(original_verb(clause))).collect();
         signature.result = scope.check_clauses(definition, signature.result);
+        signature.is_roll = scope.gives_roll;
         scope.body.message = definition.message().map(|message| scope.interpolation(message));
         let finished = scope.finish();
         signature.effects.merge(&finished.effects);
@@ -195,7 +196,7 @@ impl Checker<'_> {
         for (_, edit) in definition.edits() {
             for mark in &edit.marks {
                 let (is_allowed, belongs_on) = match mark {
-                    Mark::AtTheTable => (edit.kind == Kind::Step, "a step"),
+                    Mark::AtTheTable | Mark::Once => (edit.kind == Kind::Step, "a step"),
                     Mark::Quiet => (edit.kind == Kind::Outcome, "an outcome"),
                     Mark::Common => (definition.is_stored(), "a fact or an outcome"),
                     Mark::Reported => (

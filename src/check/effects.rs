@@ -27,6 +27,10 @@ pub struct Effects {
     pub wide_target: bool,
     /// It reads a numeric parameter or loop variable. Callers of its definition do not inherit this.
     pub named_number: bool,
+    /// It reads the `natural` of the roll that it is in. Callers do not inherit this either.
+    pub natural: bool,
+    /// It reads a fact that a combat may give as dice, and does not roll it.
+    pub dice_facts: bool,
 }
 
 impl Effects {
@@ -34,6 +38,20 @@ impl Effects {
     /// the score `"-"` is out of reach. Compared with any other, it counts as 7.
     pub fn may_be_roll(&self) -> bool {
         self.dice.is_some() || self.changes || self.wide_target || self.named_number
+    }
+
+    /// Which effects a caller inherits, without their places.
+    pub fn summary(&self) -> [bool; 7] {
+        let Self { dice, score, points, changes, changes_at_start, wide_target, dice_facts, .. } = self;
+        [
+            dice.is_some(),
+            score.is_some(),
+            points.is_some(),
+            *changes,
+            *changes_at_start,
+            *wide_target,
+            *dice_facts,
+        ]
     }
 
     /// Adds the effects of a subexpression.
@@ -51,13 +69,15 @@ impl Effects {
         self.changes_at_start |= other.changes_at_start;
         self.wide_target |= other.wide_target;
         self.named_number |= other.named_number;
+        self.natural |= other.natural;
+        self.dice_facts |= other.dice_facts;
     }
 
     /// The effects of reading a definition that has these effects, all blamed on the place that reads it.
     pub fn read_from(&self, span: &Span) -> Self {
         let blamed = |effect: &Option<Span>| effect.is_some().then(|| span.clone());
         let (dice, score, points) = (blamed(&self.dice), blamed(&self.score), blamed(&self.points));
-        Self { dice, score, points, named_number: false, ..*self }
+        Self { dice, score, points, named_number: false, natural: false, ..*self }
     }
 
     /// The effects once the moment is fixed, so that an outer `at start` or `now` makes no difference.

@@ -1,12 +1,15 @@
 //! Checks calls of the built-in functions, and lowers each to the IR.
 
 use super::builtin::Function;
+use super::dice::showing;
+use super::effects::Effects;
 use super::expression::negated;
 use super::ir::{Best, Binder, Expr, Fold};
 use super::scope::{Scope, Typed};
 use super::types::{Scalar, Type};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::layer::{DefId, Namespace};
+use crate::limits;
 use crate::syntax::ast::{self, Comprehension, ExprKind};
 
 const NUMBERS: Type = Type::list(Scalar::Number);
@@ -55,6 +58,20 @@ impl<'a> Scope<'_, 'a> {
             Function::Roll => {
                 let [count, each] = arguments else { return None };
                 self.roll(count, each, span)
+            }
+            Function::Natural => self.natural_of(only?),
+            Function::Rolled => self.with_dice_facts(only?, span),
+            Function::LowestRoll => Typed::number(showing(Expr::Constant(1), self.unrolled(only?))),
+            Function::HighestRoll => {
+                Typed::number(showing(Expr::Constant(limits::DICE), self.unrolled(only?)))
+            }
+            Function::Double => {
+                let [face, dice] = arguments else { return None };
+                self.double(face, dice, span)
+            }
+            Function::PerModel => {
+                let [count, each] = arguments else { return None };
+                self.per_model(count, each, span)
             }
         })
     }
@@ -121,9 +138,13 @@ impl<'a> Scope<'_, 'a> {
     }
 
     fn given(&mut self, argument: &'a ast::Expr) -> Typed {
-        let typed = self.self_reference(argument).unwrap_or_else(|| self.infer(argument));
+        let (typed, effects) = self
+            .isolate_effects(|scope| scope.self_reference(argument).unwrap_or_else(|| scope.infer(argument)));
+        self.effects.merge(&Effects { dice_facts: false, ..effects });
         match typed.expr {
-            Expr::Read(access) if self.checker.rulebook.definitions[access.id].is_stored() => {
+            Expr::Read(access) | Expr::Recurse(access) | Expr::Stored(access)
+                if self.checker.rulebook.definitions[access.id].is_stored() =>
+            {
                 Typed::flag(Expr::Given(access))
             }
             expr if typed.ty == Type::UNKNOWN => Typed::flag(expr),

@@ -27,6 +27,22 @@ pub struct Body {
     pub keys: Vec<Expr>,
     /// The message of a `forbid` or `warn`.
     pub message: Option<Interpolation>,
+    /// Set for a value that has a `let natural` with dice, or a `reroll`.
+    pub roll: Option<Box<RollPlan>>,
+}
+
+/// What the evaluator needs in order to keep a value's natural roll, and to roll it again.
+#[derive(Clone, Debug)]
+pub struct RollPlan {
+    /// The index of the lazy that is `natural`. Without one, the value passes on the result of another roll.
+    pub natural: Option<usize>,
+    /// Whether the `gives` that applies goes by the dice, and does not settle the result without them.
+    pub uses_dice: Expr,
+    /// The local that is `yes` while the first result is worked out, to judge whether to roll again.
+    pub is_judging: usize,
+    /// The locals that a `reroll` reads as `previous` and `natural`.
+    pub first_result: usize,
+    pub first_natural: usize,
 }
 
 /// An expression that is evaluated at most once in a call, and only if it is read. A `let` is one, which is why
@@ -54,8 +70,12 @@ pub struct Clause {
 }
 
 impl Clause {
+    /// A `take` has been lowered to an `add` of a negative amount.
     pub fn verb(&self) -> Verb {
-        self.version.clause.verb
+        match self.version.clause.verb {
+            Verb::Take => Verb::Add,
+            verb => verb,
+        }
     }
 
     pub fn span(&self) -> &Span {
@@ -143,6 +163,8 @@ pub enum Expr {
     Conflict(Arc<Diagnostic>),
     /// The value of a definition.
     Read(Box<Access>),
+    /// Like `Read`, for a definition that may already be in progress, for another unit or fighter.
+    Recurse(Box<Access>),
     /// The value of a fact or outcome before its own clauses adjust it.
     Stored(Box<Access>),
     /// Whether the combat file states a fact or outcome.
@@ -196,6 +218,14 @@ pub enum Expr {
     OneOf(Box<Expr>, Span),
     /// `roll(COUNT, EACH)`: a list made by evaluating `EACH` that many times, with fresh dice each time.
     Roll(Box<[Expr; 2]>, Span),
+    /// What the dice of a roll showed, or 0 if it was settled without them.
+    Natural(Box<Expr>),
+    /// `rolled(EXPR)`: the expression, with one roll for each fact that the combat gives as dice.
+    WithDiceFacts(Box<Expr>),
+    /// The first expression where facts that are dice are being rolled, and otherwise the second, which is quicker.
+    IfDiceFacts(Box<[Expr; 2]>),
+    /// The second expression, if every die in it showed the first, or else its own highest face.
+    Showing(Box<[Expr; 2]>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

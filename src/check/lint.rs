@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::checker::Checker;
 use super::effects::Moment;
 use super::ir::{Body, Clause, Expr};
+use super::narrowing;
 use super::types::Type;
 use crate::diagnostic::Diagnostic;
 use crate::layer::{DefId, Namespace};
@@ -15,6 +16,9 @@ impl Checker<'_> {
     pub fn lint(&mut self) {
         self.lint_outcomes_at_start();
         for id in self.rulebook.ids() {
+            for warning in narrowing::warnings(self.rulebook, &self.rulebook.definitions[id]) {
+                self.diagnostics.push(warning);
+            }
             let checked = &self.checked[id];
             for body in checked.body.iter().chain(&checked.limit) {
                 for index in 0..body.clauses.len() {

@@ -8,6 +8,7 @@ mod body;
 mod builtin;
 mod checker;
 mod definition;
+mod dice;
 mod effects;
 mod expression;
 mod function;
@@ -15,9 +16,11 @@ pub mod grid;
 mod ir;
 mod lint;
 mod name;
+mod narrowing;
 mod overrides;
 mod program;
 mod query;
+mod roll;
 mod scope;
 mod stored;
 mod suggest;
@@ -29,7 +32,9 @@ mod types;
 pub use analysis::Analysis;
 pub use builtin::{Function, OTHER, built_in_member_type, built_in_names};
 pub use effects::Moment;
-pub use ir::{Access, Argument, Best, Binder, Body, Clause, Expr, Fold, Fragment, Navigation, Operand};
+pub use ir::{
+    Access, Argument, Best, Binder, Body, Clause, Expr, Fold, Fragment, Navigation, Operand, RollPlan,
+};
 pub use program::{Program, Stored, TableCell};
 pub use query::Query;
 pub use scope::Participants;
@@ -59,12 +64,14 @@ pub fn check_allowing_errors(rulebook: Rulebook, diagnostics: &mut Diagnostics) 
         diagnostics.push(error.help("keep its facts and values, and the arcs `none` and `front`"));
         return None;
     };
-    let run = |rulebook, expected_types| {
-        let mut checker = Checker::new(rulebook, &vocabulary, core);
-        checker.expected_types = expected_types;
-        checker.diagnostics = diagnostics.empty_with_suppressions();
-        checker.check_all();
-        checker
+    let run = |rulebook, expected_types: Vec<Type>| {
+        let new = || {
+            let mut checker = Checker::new(rulebook, &vocabulary, core);
+            checker.expected_types.clone_from(&expected_types);
+            checker.diagnostics = diagnostics.empty_with_suppressions();
+            checker
+        };
+        Checker::settle(new, Checker::check_all)
     };
     let mut checker = run(&rulebook, Vec::new());
     let unamended;
@@ -96,12 +103,14 @@ impl Program {
     /// steps. `rulebook` must have the same definitions as this program's, though their clauses may differ.
     pub fn for_scoring(&self, rulebook: Rulebook) -> Option<Self> {
         let (core, vocabulary) = (self.core, self.vocabulary.clone());
-        let mut checker = Checker::new(&rulebook, &vocabulary, core);
         let verdict = [core.wins, core.loses, core.margin, core.in_combat];
-        for id in self.of_kind(&[Kind::Bonus, Kind::Tiebreak]).chain(verdict) {
-            checker.signature(id, rulebook.definitions[id].span());
-        }
-        let Checker { checked, types, diagnostics, .. } = checker;
+        let check_score = |checker: &mut Checker<'_>| {
+            for id in self.of_kind(&[Kind::Bonus, Kind::Tiebreak]).chain(verdict) {
+                checker.signature(id, rulebook.definitions[id].span());
+            }
+        };
+        let Checker { checked, types, diagnostics, .. } =
+            Checker::settle(|| Checker::new(&rulebook, &vocabulary, core), check_score);
         if diagnostics.has_errors() {
             return None;
         }

@@ -19,6 +19,14 @@ const THE_COMBAT: Expr = Expr::Constant(0);
 /// How many rolls one body remembers. That keeps the search short, but a later roll that is repeated gets no warning.
 const MAX_REMEMBERED_ROLLS: usize = 100;
 
+/// Whether an expression is the owner of the definition that it is in, or that owner's own unit or troops.
+fn is_own(expr: &Expr) -> bool {
+    match expr {
+        Expr::Navigate(Navigation::Unit | Navigation::Troops, from) => is_own(from),
+        _ => matches!(expr, Expr::Local(0)),
+    }
+}
+
 impl<'a> Scope<'_, 'a> {
     /// The names of the parameters, loop variables, `let`s and subjects.
     pub fn local_names(&self) -> Vec<&'a str> {
@@ -48,6 +56,9 @@ impl<'a> Scope<'_, 'a> {
         if let Some((_, local)) = self.locals.iter().rfind(|(local_name, _)| *local_name == text) {
             self.effects.named_number |= local.ty.scalar == Scalar::Number;
             return local.clone();
+        }
+        if let Some(natural) = self.read_natural(text) {
+            return natural;
         }
         if let Some(typed) = self.read_let(text, &name.span).or_else(|| self.subject_named(text)) {
             return typed;
@@ -214,7 +225,12 @@ impl<'a> Scope<'_, 'a> {
     fn read(&mut self, id: DefId, owner: Expr, arguments: &'a [ast::Expr], expr: &'a ast::Expr) -> Typed {
         let definitions = &self.checker.rulebook.definitions;
         let definition = &definitions[id];
-        let mut signature = self.checker.signature(id, &expr.span);
+        let reader = self.id.map(|reader| &definitions[reader]);
+        let is_of_another = !is_own(&owner)
+            && definition.owner() > Some(Thing::Side)
+            && reader.is_some_and(|reader| reader.owner() == definition.owner());
+        let is_recursive = self.checker.is_in_progress(id);
+        let mut signature = self.checker.signature_via(id, &expr.span, is_of_another);
         self.reads.push((id, self.moment));
         if arguments.len() != signature.parameters.len() {
             return self.report_wrong_arity(definition, &signature, arguments.len(), &expr.span);
@@ -237,8 +253,22 @@ impl<'a> Scope<'_, 'a> {
         {
             self.checker.outcome_reads.push((reader, expr.span.clone()));
         }
-        let access = Access { id, owner, arguments: lowered, span: expr.span.clone() };
-        Typed::new(Expr::Read(Box::new(access)), signature.result)
+        // A `next` carries its fact on as it was stored. What this round's clauses made of it must not last.
+        let is_own_next = reader.is_some_and(|next| {
+            next.kind() == Kind::Next
+                && matches!(owner, Expr::Local(0))
+                && self.checker.rulebook.find(Namespace::Readable, next.owner(), next.name()) == Some(id)
+                && self.checker.checked[id].body.is_some()
+        });
+        let access = Box::new(Access { id, owner, arguments: lowered, span: expr.span.clone() });
+        let read = if is_own_next {
+            Expr::Stored(access)
+        } else if is_recursive {
+            Expr::Recurse(access)
+        } else {
+            Expr::Read(access)
+        };
+        Typed::new(read, signature.result)
     }
 
     fn report_wrong_arity(
@@ -289,8 +319,7 @@ impl<'a> Scope<'_, 'a> {
             Expr::Read(mut access)
                 if self.participants.is_some() && rulebook.definitions[access.id].kind() == Kind::Fact =>
             {
-                let fact = &rulebook.definitions[access.id];
-                access.id = rulebook.find(Namespace::Next, fact.owner(), fact.name()).unwrap_or(access.id);
+                access.id = self.checker.partner(access.id).unwrap_or(access.id);
                 self.reads.push((access.id, None));
                 Typed::new(Expr::Read(access), ty)
             }

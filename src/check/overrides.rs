@@ -61,7 +61,7 @@ fn all(mut tests: Vec<Expr>) -> Expr {
     }
 }
 
-fn first_of(arms: Vec<Arm>, mut otherwise: Expr) -> Expr {
+pub fn first_of(arms: Vec<Arm>, mut otherwise: Expr) -> Expr {
     let mut reachable = Vec::new();
     for (test, result) in arms {
         match test {
@@ -143,9 +143,14 @@ impl Scope<'_, '_> {
                 self.fields.insert(field, None);
                 // The field must not see the loop variables or the context of whatever happens to read it first.
                 let inner_locals = self.locals.split_off(self.shared_locals);
-                let outer = (self.current, self.moment.take(), std::mem::take(&mut self.in_text));
+                let outer = (
+                    self.current,
+                    self.moment.take(),
+                    std::mem::take(&mut self.in_text),
+                    self.dice_mode.take(),
+                );
                 let (typed, effects) = limits::ensure_stack(|| self.isolate_effects(check));
-                (self.current, self.moment, self.in_text) = outer;
+                (self.current, self.moment, self.in_text, self.dice_mode) = outer;
                 self.locals.extend(inner_locals);
                 let checked = (Typed::new(self.make_lazy(typed.expr, &effects), typed.ty), effects);
                 self.fields.insert(field, Some(checked.clone()));
@@ -158,11 +163,12 @@ impl Scope<'_, '_> {
                 "the first reading decides for all: put `at start` inside it, on what should be read then";
             self.report(Diagnostic::warning("rolled_at_start", message).at(span, "").help(help));
         }
+        self.check_fits_dice_mode(&effects, span);
         self.effects.merge(&effects);
         typed
     }
 
-    fn lower_when(&mut self, id: VersionId) -> Expr {
+    pub fn lower_when(&mut self, id: VersionId) -> Expr {
         let Some(when) = &self.version(id).clause.when else { return YES };
         let typed = self.memoized_field(ClauseField::When(id), &when.span, |scope| {
             scope.current = Some(id);
@@ -199,6 +205,7 @@ impl Scope<'_, '_> {
     fn in_force(&mut self, id: VersionId) -> Expr {
         let mut tests: Vec<Expr> =
             self.overriders(id).into_iter().map(|later| not(self.lower_when(later))).collect();
+        tests.extend(self.counts_in_this_pass(id));
         tests.push(self.lower_when(id));
         all(tests)
     }
@@ -229,7 +236,7 @@ impl Scope<'_, '_> {
         first_of(arms, in_force)
     }
 
-    fn definition_name(&self) -> String {
+    pub fn definition_name(&self) -> String {
         self.id.map(|id| self.checker.rulebook.definitions[id].key().to_string()).unwrap_or_default()
     }
 
@@ -347,7 +354,11 @@ impl Scope<'_, '_> {
 
     /// Lowers `previous`: the amount that the clause being checked overrides.
     pub fn previous(&mut self, span: &Span) -> Typed {
-        self.current.and_then(|current| self.overridden_amount(current)).unwrap_or_else(|| {
+        if let Some(first_result) = self.read_first_result(span) {
+            return first_result;
+        }
+        let current = self.current.filter(|&current| self.version(current).clause.verb != Verb::Reroll);
+        current.and_then(|current| self.overridden_amount(current)).unwrap_or_else(|| {
             let error = Diagnostic::error("misplaced", "there is no earlier amount for `previous` to read")
                 .at(span, "");
             self.report(error.help("`previous` belongs in a `replace`, or in a `gives` that follows another"))
@@ -380,7 +391,7 @@ impl Scope<'_, '_> {
         match self.version(id).clause.verb {
             Verb::Gives => self.lower_gives(Some(id.clause), Type::UNKNOWN),
             _ if id.version == 0 => None,
-            Verb::Plus | Verb::Minus | Verb::Add => Some(Typed::number(Expr::Constant(0))),
+            Verb::Plus | Verb::Minus | Verb::Add | Verb::Take => Some(Typed::number(Expr::Constant(0))),
             Verb::Times => Some(Typed::number(Expr::Constant(1))),
             Verb::OnlyIf => Some(Typed::flag(YES)),
             Verb::Unless => Some(Typed::flag(NO)),

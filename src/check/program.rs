@@ -160,6 +160,15 @@ pub struct Signature {
     pub effects: Effects,
     /// The length of the longest chain of definitions that it reads.
     pub depth: usize,
+    /// Whether its result comes with a natural roll.
+    pub is_roll: bool,
+}
+
+impl Signature {
+    /// Whether a caller would be checked in the same way against either.
+    pub(super) fn agrees_with(&self, other: &Self) -> bool {
+        self.result == other.result && self.effects.summary() == other.effects.summary()
+    }
 }
 
 /// How a fact or an outcome is stored in a combat.
@@ -176,6 +185,8 @@ pub struct Stored {
     pub own: bool,
     /// Whether the relation is the same in both directions.
     pub mutual: bool,
+    /// Whether a combat may give it as dice.
+    pub allows_dice: bool,
 }
 
 impl Stored {

@@ -1,11 +1,13 @@
 //! The state for checking one body: the names in scope, and the IR and effects gathered so far.
 //!
-//! The methods that do the checking are in `body`, `overrides`, `expression`, `name` and `function`.
+//! The methods that do the checking are in `body`, `overrides`, `expression`, `name`, `function`, `roll`
+//! and `dice`.
 
 use rustc_hash::FxHashMap;
 
 use super::builtin::OTHER;
 use super::checker::Checker;
+use super::dice::DiceMode;
 use super::effects::{Effects, Moment};
 use super::ir::{Body, Expr, Lazy, Navigation, Operand};
 use super::types::Type;
@@ -95,6 +97,11 @@ pub struct Scope<'c, 'a> {
     /// The value if no `gives` applies, where that is not zero.
     pub initial: Option<Typed>,
 
+    /// The type of the body, as far as the clauses so far have shown it.
+    pub result: Type,
+    /// Whether the body's result comes with a natural roll. It is known once the clauses are checked.
+    pub gives_roll: bool,
+
     /// The version of a clause being checked.
     pub current: Option<VersionId>,
     /// The innermost `at start` or `now` around the expression being checked.
@@ -103,6 +110,8 @@ pub struct Scope<'c, 'a> {
     pub in_text: bool,
     /// Whether it is under `again`, which says that a second roll is meant.
     pub in_again: bool,
+    /// Set inside `rolled`, `lowest_roll` and the like.
+    pub dice_mode: Option<DiceMode>,
 
     pub body: Body,
     pub effects: Effects,
@@ -132,6 +141,9 @@ impl<'c, 'a> Scope<'c, 'a> {
             moment: None,
             in_text: false,
             in_again: false,
+            dice_mode: None,
+            result: Type::UNKNOWN,
+            gives_roll: false,
             body: Body { locals: 1, ..Body::default() },
             effects: Effects::default(),
             reads: Vec::new(),

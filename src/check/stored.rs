@@ -43,6 +43,7 @@ impl Checker<'_> {
         }
         checked.signature.effects.changes |= stored.is_outcome;
         checked.signature.effects.wide_target |= stored.is_wide_target();
+        checked.signature.effects.dice_facts |= stored.allows_dice;
     }
 
     /// Checks what follows the colon, as in `: number per unit`, in the latest amendment that has one.
@@ -57,6 +58,10 @@ impl Checker<'_> {
             Some("an outcome cannot be a list: use `flag per unit` or `flag per fighter`")
         } else if storage.bounds.is_some() && ty.scalar != Scalar::Number {
             Some("only a number can have bounds")
+        } else if storage.allows_dice
+            && (is_outcome || ty != Type::NUMBER || storage.type_name.name.text == "target")
+        {
+            Some("`or dice` is for a fact that is a number")
         } else if storage.mutual && storage.per != Some(owner) {
             Some("`mutual` is for a relation between two units, or two fighters")
         } else if storage.own && owner != Thing::Fighter {
@@ -78,6 +83,8 @@ impl Checker<'_> {
             per: declared.per,
             own: storage.own,
             mutual: storage.mutual,
+            // An amendment that only changes the bounds need not repeat it.
+            allows_dice: storage.allows_dice || declared.allows_dice,
         };
         Some((stored, declared_type))
     }

@@ -1,12 +1,14 @@
 //! The errors for an unknown name or a wrong type, with a guess at what the author meant.
 
+use std::sync::Arc;
+
 use super::builtin::{Function, SUBJECTS, built_in_names};
 use super::scope::{Scope, Typed};
 use super::types::{Scalar, Type};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::{nearest, quoted, suggestion, suggestion_or_list};
-use crate::layer::{EXTENDS_NOTHING, Namespace};
-use crate::syntax::ast::{self, Edit, ExprKind, Kind, Name, Thing};
+use crate::layer::{EXTENDS_NOTHING, Key, Namespace};
+use crate::syntax::ast::{self, Edit, ExprKind, Kind, Name, Thing, Verb};
 
 /// A longer expression is shown as `...` in advice.
 const MAX_QUOTED_BYTES: usize = 60;
@@ -96,10 +98,13 @@ impl Scope<'_, '_> {
         }
         let absent = self.checker.rulebook.absence_error(name, |absent| {
             let is_readable = absent.kind <= Kind::Table;
-            absent.edit != Edit::Amend
-                && absent.owner.is_none()
-                && absent.name.text == name.text
-                && is_readable
+            if absent.edit != Edit::Amend {
+                return absent.owner.is_none() && absent.name.text == name.text && is_readable;
+            }
+            let is_this_let = |clause: &Arc<ast::Clause>| {
+                clause.verb == Verb::Let && clause.label.as_ref().is_some_and(|label| label.text == name.text)
+            };
+            absent.clauses.iter().any(is_this_let) && self.id == self.checker.rulebook.id_of(&Key::of(absent))
         });
         let error = absent.or_else(|| self.absent_option(name)).unwrap_or_else(|| {
             let message = format!("`{}` means nothing here", name.span.text());

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::limits;
+use crate::load::shipped;
 use crate::run::CombatFile;
 
 /// Words an I/O error for someone who is not a programmer.
@@ -79,7 +80,7 @@ fn display_path(path: &Path) -> String {
 pub fn ruleset_relative_to(file: &Path, ruleset: &str) -> Result<String, Diagnostic> {
     let folder = fs::canonicalize(Path::new(".").join(file.parent().unwrap_or(file)))
         .map_err(|error| unwritable(file, &error))?;
-    let is_path = ruleset.contains('.');
+    let is_path = !shipped::is_name(ruleset);
     if is_path
         && let Ok(canonical) = fs::canonicalize(ruleset)
         && let Some(relative) = pathdiff::diff_paths(canonical, &folder)

@@ -105,7 +105,10 @@ pub fn rulesets_named_by(file: &CombatFile) -> Result<Vec<String>, Diagnostics> 
 }
 
 fn locate_ruleset(name: &StringLiteral) -> Result<String, Diagnostic> {
-    if !name.text.contains('.') {
+    if shipped::split_version(&name.text).is_some() {
+        return Ok(name.text.clone());
+    }
+    if shipped::is_name(&name.text) {
         return load::shipped_name(&name.text, Some(&name.span), &DiskLoader);
     }
     let path = load::relative_path(name)?;

@@ -151,8 +151,12 @@ impl KeyBinder<'_> {
 
     /// Reads a value as the type of the fact `id`, and stores it.
     pub fn bind_value(&mut self, id: DefId, owner: usize, other: usize, datum: &Datum) {
-        if let Some(value) = self.read_value(id, datum, self.owning_unit(id, owner)) {
-            self.store(FactSlot::new(self.program, id, owner, other), value, &datum.span);
+        let slot = FactSlot::new(self.program, id, owner, other);
+        if let Some(dice) = self.read_dice(id, datum) {
+            self.roster.dice.insert(slot, dice);
+            self.store(slot, dice.lowest(), &datum.span);
+        } else if let Some(value) = self.read_value(id, datum, self.owning_unit(id, owner)) {
+            self.store(slot, value, &datum.span);
         }
     }
 

@@ -19,6 +19,8 @@ pub struct Draft {
     pub title: Option<String>,
     /// The rulesets that the file asks for.
     pub rules: Vec<StringLiteral>,
+    /// The groups that the file asks to have switched on or off.
+    pub switches: Vec<(StringLiteral, bool)>,
     /// The combat's own facts.
     pub keys: Keys,
     /// Only the sides that have a table of their own. Which sides exist follows from the units.
@@ -52,6 +54,7 @@ impl Draft {
         let rules = keys.shift_remove("rules").map_or_else(Vec::new, |KeyValue { key, datum }| {
             into_list(datum).iter().filter_map(|datum| reader.text(&key, datum)).collect()
         });
+        let switches = reader.switches(&mut keys);
         let sides = keys.shift_remove("side").map_or_else(Vec::new, |entry| reader.sides(entry.datum));
         let units = take_list(&mut keys, "unit");
         if units.is_empty() {
@@ -59,7 +62,15 @@ impl Draft {
         }
         let units = units.into_iter().filter_map(|unit| reader.unit(unit)).collect();
         reader.finish()?;
-        Ok(Self { span: source.span(0..0), title: title.map(|title| title.text), rules, keys, sides, units })
+        Ok(Self {
+            span: source.span(0..0),
+            title: title.map(|title| title.text),
+            rules,
+            switches,
+            keys,
+            sides,
+            units,
+        })
     }
 }
 
@@ -149,6 +160,33 @@ impl DraftReader {
             .help(format!("add a line such as `{key} = \"{example}\"`"));
         self.diagnostics.push(error);
         None
+    }
+
+    /// Removes `with` and `without`, each of which names groups in a list, or with commas between them.
+    fn switches(&mut self, keys: &mut Keys) -> Vec<(StringLiteral, bool)> {
+        let mut switches: Vec<(StringLiteral, bool)> = Vec::new();
+        for (key, on) in [("with", true), ("without", false)] {
+            let Some(KeyValue { key, datum }) = keys.shift_remove(key) else { continue };
+            for datum in into_list(datum) {
+                let Some(StringLiteral { text, span }) = self.text(&key, &datum) else { continue };
+                for name in text.split(',').map(fold_key).filter(|name| !name.is_empty()) {
+                    if switches.len() == limits::ITEMS_OF_A_KIND {
+                        self.diagnostics.push(
+                            Diagnostic::too_many("this combat", limits::ITEMS_OF_A_KIND, "switches")
+                                .at(&span, ""),
+                        );
+                        return switches;
+                    }
+                    if let Some((first, _)) =
+                        switches.iter().find(|(other, was_on)| other.text == name && *was_on != on)
+                    {
+                        self.diagnostics.push(given_twice_error(&name, &span, &first.span));
+                    }
+                    switches.push((StringLiteral { text: name, span: span.clone() }, on));
+                }
+            }
+        }
+        switches
     }
 
     fn sides(&mut self, datum: Datum) -> Vec<PartyDraft> {

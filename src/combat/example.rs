@@ -17,7 +17,7 @@ impl Draft {
             None => (Keys::new(), Vec::new(), Vec::new()),
         };
         let (span, title) = (example.title.span.clone(), Some(example.title.text.clone()));
-        let mut draft = Self { span, title, rules: Vec::new(), keys, sides, units };
+        let mut draft = Self { span, title, rules: Vec::new(), switches: Vec::new(), keys, sides, units };
         // Merging takes quadratic time, so a rough limit applies now. The exact one applies on binding.
         if count_parties(example).max(draft.units.len()) > 2 * limits::FIGHTERS {
             return Err(too_large_error(&draft.span).into());

@@ -8,11 +8,11 @@
 //!    that each key names, `value` reads it as that fact's type, and `engagement` completes who fights whom.
 
 mod bind;
+mod dice;
 mod document;
 mod draft;
 mod engagement;
 mod example;
-mod fold;
 mod numbering;
 mod roster;
 mod slot;
@@ -20,8 +20,9 @@ mod toml_error;
 mod unknown_key;
 mod value;
 
+pub use crate::syntax::{fold_key, fold_name};
 pub use bind::bind;
+pub use dice::DiceAmount;
 pub use draft::Draft;
-pub use fold::{fold_key, fold_name};
 pub use roster::Roster;
 pub use slot::FactSlot;

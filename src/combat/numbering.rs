@@ -36,6 +36,7 @@ pub fn number_participants(draft: &Draft) -> Result<(Roster, Diagnostics), Diagn
     units.sort_by(|a, b| a.unit.folded.cmp(&b.unit.folded));
     check_distinct(units.iter().map(|names| &names.unit), "units", &mut diagnostics);
     let mut roster = Roster {
+        dice: Default::default(),
         title: draft.title.clone(),
         sides,
         units: Vec::new(),

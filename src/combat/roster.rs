@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::{FactSlot, fold_name};
+use super::{DiceAmount, FactSlot, fold_name};
 use crate::check::{Participants, Program};
 use crate::diagnostic::Span;
 use crate::syntax::ast::Thing;
@@ -23,6 +23,8 @@ pub struct Roster {
     ///
     /// A flag is 0 or 1. An option, a participant or a list is an index: a list's is into `lists`.
     pub given: FxHashMap<FactSlot, (i64, Span)>,
+    /// The facts that the file gives as dice. `given` has the lowest roll of each.
+    pub dice: FxHashMap<FactSlot, DiceAmount>,
     /// The members of each list that the file gives, sorted.
     pub lists: Vec<Vec<i64>>,
 }

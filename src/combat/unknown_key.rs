@@ -5,10 +5,10 @@ use crate::check::{Program, Scalar};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::{joined, nearest, quoted, suggestion};
 use crate::layer::{DefId, Definition, Namespace};
-use crate::syntax::ast::{Declaration, Edit, Kind, Mark, Name, StringLiteral, Thing};
+use crate::syntax::ast::{Annotation, Declaration, Edit, Kind, Mark, Name, StringLiteral, Thing};
 
 /// Keys that belong to the file format, and not to any ruleset.
-const STRUCTURAL_KEYS: [&str; 5] = ["special", "fighter", "title", "notes", "rules"];
+const STRUCTURAL_KEYS: [&str; 7] = ["special", "fighter", "title", "notes", "rules", "with", "without"];
 
 /// Where the name of a fact is written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +36,8 @@ impl UnknownKey<'_> {
         let has_this_key = |edit: &Declaration| {
             matches!(edit.kind, Kind::Fact | Kind::Outcome)
                 && edit.edit != Edit::Amend
-                && edit.name.text == name.text
+                && (edit.name.text == name.text
+                    || Annotation::other_names(&edit.notes).any(|other| fold_key(other) == name.text))
         };
         if let Some(error) = self.program.rulebook.absence_error(&name, has_this_key) {
             return error;
@@ -71,7 +72,7 @@ impl UnknownKey<'_> {
             return None;
         }
         match key {
-            "title" | "rules" => Some(Thing::Combat),
+            "title" | "rules" | "with" | "without" => Some(Thing::Combat),
             "name" | "side" | "fighter" => Some(Thing::Unit),
             _ => None,
         }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::bind::KeyBinder;
 use super::draft::into_list;
-use super::{fold_key, fold_name};
+use super::{DiceAmount, fold_key, fold_name};
 use crate::check::{Scalar, Stored};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::{suggestion_or_list, truncated};
@@ -39,6 +39,13 @@ impl KeyBinder<'_> {
         list.sort_unstable();
         self.roster.lists.push(list);
         Some(self.roster.lists.len() as i64 - 1)
+    }
+
+    /// Returns the dice that a value names, if the fact `id` allows dice, and every roll is within its bounds.
+    pub(super) fn read_dice(&self, id: DefId, datum: &Datum) -> Option<DiceAmount> {
+        let range = self.program.checked[id].stored.filter(|stored| stored.allows_dice)?.range();
+        let dice = DiceAmount::parse(scalar_text(datum))?;
+        (range.contains(&dice.lowest()) && range.contains(&dice.highest())).then_some(dice)
     }
 
     fn read_scalar(&mut self, id: DefId, datum: &Datum, from_unit: Option<usize>) -> Option<i64> {
@@ -135,6 +142,9 @@ fn parse_number(text: &str, stored: Stored) -> Result<i64, String> {
     let number = parse_integer(&fold_name(text));
     match number {
         Some(number) if (low..=high).contains(&number) => Ok(number),
+        _ if stored.allows_dice => Err(format!(
+            "give a whole number from {low} to {high}, or dice that stay within that, such as \"D3+1\""
+        )),
         _ if high == limits::STORED && number.is_none_or(|number| number < low) => {
             Err(format!("give a whole number, {low} or more"))
         }

@@ -111,6 +111,11 @@ impl Diagnostics {
         self.list.retain(keep);
     }
 
+    /// Replaces each diagnostic with what `amend` makes of it.
+    pub(crate) fn amend(&mut self, amend: impl Fn(&Diagnostic) -> Diagnostic) {
+        self.list = self.list.iter().map(amend).collect();
+    }
+
     /// Whether to stop looking for errors, because they would be dropped or are mostly being suppressed.
     pub(crate) fn is_full(&self) -> bool {
         self.suppressed > MAX_SUPPRESSED || (self.is_truncated && self.list.iter().all(Diagnostic::is_error))

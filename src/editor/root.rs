@@ -37,7 +37,7 @@ fn has_header(source: &Source) -> bool {
 /// Loads a ruleset, without any `extends` or `include` line that leads nowhere.
 pub fn stack(loader: &dyn Loader, root: &str) -> Option<Stack> {
     let mut overlay = Overlay { loader, files: Vec::new() };
-    if root.contains('.') && !has_header(&loader.load(root, None).ok()?) {
+    if !shipped::is_name(root) && !has_header(&loader.load(root, None).ok()?) {
         return None;
     }
     for _ in 0..ATTEMPTS {

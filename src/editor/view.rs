@@ -9,7 +9,7 @@ use super::token_tree::{TokenNode, TokenTree};
 use crate::check::{Analysis, Type};
 use crate::combat::fold_name;
 use crate::diagnostic::Diagnostics;
-use crate::layer::{self, Definition, Key, Rulebook, Switch};
+use crate::layer::{self, Definition, Key, LeftOut, Rulebook, Switch};
 use crate::load::Stack;
 use crate::syntax::ast::Edit;
 use crate::syntax::token::Token;
@@ -44,7 +44,8 @@ impl<'a> View<'a> {
     /// `edited` stands in for the file of the same name, and `group` is switched on.
     pub fn new(stack: &'a Arc<Stack>, edited: Option<TokenTree<'a>>, group: Option<String>) -> Self {
         let switches: Vec<Switch> = group.into_iter().map(|name| Switch { name, on: true }).collect();
-        let rulebook = layer::flatten(Arc::clone(stack), &switches, &mut Diagnostics::default());
+        let rulebook =
+            layer::flatten(Arc::clone(stack), &switches, &LeftOut::default(), &mut Diagnostics::default());
         let mut trees: Vec<TokenTree<'a>> = edited.into_iter().collect();
         for file in stack.layers.iter().flat_map(|layer| &layer.files) {
             if trees.iter().all(|known| known.source.name() != file.name()) {

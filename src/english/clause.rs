@@ -5,7 +5,7 @@ use super::noun::negated;
 use super::phrase::{Phrase, TextRun, phrase};
 use super::verb::Polarity;
 use crate::check::Type;
-use crate::syntax::ast::{Clause, Expr, ExprKind, Kind, Operator, Verb};
+use crate::syntax::ast::{Clause, Expr, ExprKind, Kind, Operator, Rerolled, Verb};
 
 /// What the wording of a clause needs to know about the rest of its definition.
 #[derive(Clone, Copy)]
@@ -83,6 +83,15 @@ impl<'a> Environment<'a> {
             (Verb::Minus, _) => phrase!["take off ", noun()],
             (Verb::AtMost, _) => phrase!["it is never more than ", noun()],
             (Verb::AtLeast, _) => phrase!["it is never less than ", noun()],
+            (Verb::Reroll, _) => match clause.rerolled()? {
+                Rerolled::Failures => "a failure is re-rolled".into(),
+                Rerolled::Successes => "a success is re-rolled".into(),
+                Rerolled::Face(face) => format!("a roll of {face} is re-rolled").into(),
+                Rerolled::If(test) => phrase!["it is re-rolled if ", self.affirm(test)],
+            },
+            (Verb::Take, _) => {
+                phrase!["take ", self.noun(amount).closed(), " off ", self.noun(clause.place.as_ref()?).words]
+            }
             (Verb::Add, _) => self.add(amount, clause.place.as_ref()?),
             _ => self.set(amount, clause.place.as_ref()?),
         };

@@ -46,6 +46,22 @@ impl<'a> Environment<'a> {
             Function::Min => self.extreme(LOWEST, arguments),
             Function::OneOf => Noun::open_ended(phrase!["a random one of ", self.noun(first).closed()]),
             Function::Roll => self.roll(first, last),
+            Function::Natural => {
+                Noun::open_ended(phrase!["what the dice showed for ", self.noun(first).closed()])
+            }
+            Function::Rolled => self.noun(first),
+            Function::PerModel => Noun::open_ended(phrase![
+                self.noun(last).closed(),
+                " for each of ",
+                self.noun(first).closed()
+            ]),
+            Function::LowestRoll => {
+                Noun::open_ended(phrase!["the lowest possible ", self.noun(first).closed()])
+            }
+            Function::HighestRoll => {
+                Noun::open_ended(phrase!["the highest possible ", self.noun(first).closed()])
+            }
+            Function::Double => Noun::open_ended(phrase!["a double ", self.noun(first).closed()]),
             Function::Sum => self.fold("total", first),
             // These give flags, so `call_statement` words them.
             Function::All | Function::Any | Function::Given => name.text.as_str().into(),

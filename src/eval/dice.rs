@@ -18,6 +18,10 @@ impl<'p> Evaluator<'p> {
     /// Returns the sum of `count` dice.
     #[inline(never)]
     pub(super) fn roll_dice(&mut self, count: i64, faces: i64) -> Term {
+        if let Some(face) = self.fixed_face {
+            let face = self.graph.infallible(Op::Min, face, Term::Known(faces));
+            return self.graph.infallible(Op::Multiply, face, Term::Known(count));
+        }
         if let Some(dice) = &mut self.dice {
             let rolled: Vec<i64> = (0..count).map(|_| dice.roll(faces)).collect();
             let total = rolled.iter().sum();
@@ -49,8 +53,9 @@ impl<'p> Evaluator<'p> {
         let has_any = self.graph.compare(Op::Less, NO, count);
         let if_empty = if has_any == YES { NO } else { self.fail(Fault::NothingToPick(span)) };
         let faces = self.graph.select(has_any, count, if_empty);
-        let roll = match (&mut self.dice, faces.number()) {
-            (Some(dice), Some(faces)) => Term::Known(dice.roll(faces)),
+        let roll = match (self.fixed_face, &mut self.dice, faces.number()) {
+            (Some(face), ..) => self.graph.infallible(Op::Min, face, faces),
+            (None, Some(dice), Some(faces)) => Term::Known(dice.roll(faces)),
             _ => self.graph.die(faces),
         };
         // The pick is the first item whose running count reaches the roll.

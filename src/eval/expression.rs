@@ -40,6 +40,7 @@ impl<'p> Evaluator<'p> {
             Expr::Cannot => return Value::from_literal(crate::syntax::CANNOT),
             Expr::Conflict(error) => self.fail(Fault::Conflict(error)),
             Expr::Read(access) => return self.read(access, frame),
+            Expr::Recurse(access) => return self.read_recursively(access, frame),
             Expr::Stored(access) => return self.eval_stored(access, frame),
             Expr::Given(access) => return self.eval_given(access, frame),
             Expr::Navigate(navigation, from) => {
@@ -82,6 +83,10 @@ impl<'p> Evaluator<'p> {
             Expr::Dice { count, faces } => self.roll_dice(*count, *faces),
             Expr::OneOf(list, span) => return self.eval_one_of(list, span, frame),
             Expr::Roll(operands, span) => return self.eval_roll(&operands[0], &operands[1], span, frame),
+            Expr::Natural(roll) => self.eval_natural(roll, frame),
+            Expr::WithDiceFacts(inner) => return self.eval_with_dice_facts(inner, frame),
+            Expr::IfDiceFacts(forms) => return self.eval_if_dice_facts(forms, frame),
+            Expr::Showing(operands) => return self.eval_showing(operands, frame),
         })
     }
 
@@ -183,10 +188,13 @@ impl<'p> Evaluator<'p> {
             (YES, yes, _) => yes,
             (NO, _, no) => no,
             (_, Value::One(yes), Value::One(no)) => Value::One(self.graph.select(test, yes, no)),
+            (_, yes @ (Value::One(_) | Value::Rolled(_)), no @ (Value::One(_) | Value::Rolled(_))) => {
+                self.select_throw(test, &yes, &no)
+            }
             (
                 _,
-                yes @ (Value::One(_) | Value::Target { .. }),
-                no @ (Value::One(_) | Value::Target { .. }),
+                yes @ (Value::One(_) | Value::Target { .. } | Value::Rolled(_)),
+                no @ (Value::One(_) | Value::Target { .. } | Value::Rolled(_)),
             ) => {
                 let number = self.graph.select(test, yes.term(), no.term());
                 Value::Target { number, needed: self.graph.select(test, yes.needed(), no.needed()) }

@@ -36,6 +36,10 @@ pub enum Fault<'p> {
     Conflict(&'p Diagnostic),
     /// Two clauses of one wave that decide an outcome in different ways.
     Contested(FactSlot, &'p Span, &'p Span),
+    /// A read of a fact that the combat gives as dice, outside `rolled`.
+    Unrolled(FactSlot, &'p Span),
+    /// A value that depends on itself for the unit or fighter with this index.
+    Circle(DefId, usize, &'p Span),
 }
 
 /// What makes two faults the same.
@@ -68,7 +72,7 @@ impl<'p> Faults<'p> {
         let (site, slot) = match &fault {
             // A missing fact is one fault, wherever it is read.
             Fault::Missing(slot, _) => (0, Some(*slot)),
-            Fault::Contested(slot, _, span) => (address(span), Some(*slot)),
+            Fault::Contested(slot, _, span) | Fault::Unrolled(slot, span) => (address(span), Some(*slot)),
             Fault::Conflict(error) => (std::ptr::from_ref(*error) as usize, None),
             // Its message names the arguments, so it is always new.
             Fault::OutsideTable(_, Some(_), _) => (self.list.len(), None),
@@ -77,6 +81,7 @@ impl<'p> Faults<'p> {
             | Fault::OutsideTable(_, _, span)
             | Fault::NothingToPick(span)
             | Fault::TooManyResults(span)
+            | Fault::Circle(_, _, span)
             | Fault::TooMuchWork(span, _) => (address(span), None),
         };
         let key = FaultKey { kind: std::mem::discriminant(&fault), site, slot };
@@ -179,6 +184,24 @@ impl Fault<'_> {
             }
             Self::TooMuchWork(span, limit) => too_much_work("rolling these dice", span, *limit),
             Self::Conflict(error) => (*error).clone(),
+            Self::Unrolled(slot, span) => {
+                let (thing, index) = slot_owner(program, *slot);
+                let (key, who) = (slot_name(program, roster, *slot), roster.name(thing, index));
+                Diagnostic::error("misplaced_dice", format!("`{key}` is rolled for {who}, but a rule needs it as a number"))
+                    .maybe_at(roster.given.get(slot).map(|(_, given)| given), "given as dice")
+                    .at(span, "read here")
+                    .help("give a number, or have the rule that leads here ask for `rolled(...)`, `lowest_roll(...)` or `highest_roll(...)`")
+            }
+            Self::Circle(id, owner, span) => {
+                let definition = &program.rulebook.definitions[*id];
+                let who = roster.name(definition.owner().unwrap_or(Thing::Combat), *owner);
+                Diagnostic::error(
+                    "cycle",
+                    format!("in this combat, `{}` of {who} depends on itself", definition.key()),
+                )
+                .at(span, "this goes round in a circle, or down too long a chain")
+                .help("a value may read the same value of another, as long as that never leads back")
+            }
             Self::Contested(slot, first, second) => {
                 let (thing, index) = slot_owner(program, *slot);
                 let message = format!(

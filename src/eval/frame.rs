@@ -19,6 +19,14 @@ pub struct Frame<'p> {
     pub(super) scope: u32,
 }
 
+impl Frame<'_> {
+    /// The index in `Evaluator::locals` of a lazy that rolls dice, or of any other when it is read `at start`.
+    #[inline(always)]
+    pub(super) fn lazy_slot(self, lazy: usize) -> usize {
+        self.base + self.body.locals + 2 * lazy
+    }
+}
+
 #[derive(Clone)]
 pub(super) enum Local<'p> {
     Empty,
@@ -82,6 +90,15 @@ impl<'p> Evaluator<'p> {
         self.locals[frame.base + local] = Local::Ready(item.as_value(), None);
     }
 
+    pub(super) fn set_local(&mut self, frame: Frame<'p>, local: usize, term: Term) {
+        self.locals[frame.base + local] = Local::Ready(Value::One(term), None);
+    }
+
+    /// Has each of a frame's lazies evaluated afresh when it is next read.
+    pub(super) fn forget_lazies(&mut self, frame: Frame<'p>) {
+        self.locals[frame.lazy_slot(0)..frame.lazy_slot(frame.body.lazies.len())].fill(Local::Empty);
+    }
+
     /// Reads a local, by its index in `locals`.
     #[inline(never)]
     pub(super) fn read_local(&mut self, index: usize) -> Value {
@@ -101,10 +118,7 @@ impl<'p> Evaluator<'p> {
     #[inline(never)]
     pub(super) fn read_lazy(&mut self, number: usize, frame: Frame<'p>) -> Value {
         let lazy = &frame.body.lazies[number];
-        let index = frame.base
-            + frame.body.locals
-            + 2 * number
-            + usize::from(frame.moment == Moment::Now && !lazy.rolls);
+        let index = frame.lazy_slot(number) + usize::from(frame.moment == Moment::Now && !lazy.rolls);
         if matches!(self.locals[index], Local::Empty) {
             self.force(index, &lazy.expr, frame, frame.scope)
         } else {

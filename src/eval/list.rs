@@ -29,7 +29,9 @@ impl<'p> Evaluator<'p> {
     /// Appends a single value, or all the items of a list, where `present` holds.
     pub(super) fn push_flattened(&mut self, list: &mut Vec<ListItem>, present: Term, value: Value) {
         match value {
-            Value::One(_) | Value::Target { .. } => list.push(ListItem::from_value(present, &value)),
+            Value::One(_) | Value::Target { .. } | Value::Rolled(_) => {
+                list.push(ListItem::from_value(present, &value))
+            }
             Value::Many(items) if self.spend(2 * items.len()) => {
                 // A fault in `present` must show even if there are no items.
                 let fault = self.graph.then(present, NO);

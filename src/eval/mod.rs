@@ -17,6 +17,7 @@
 mod best;
 mod body;
 mod dice;
+mod dice_facts;
 mod expression;
 mod fault;
 mod format;
@@ -24,6 +25,7 @@ mod frame;
 mod list;
 mod navigation;
 mod read;
+mod roll;
 mod score;
 mod slot;
 pub mod story;
@@ -113,6 +115,14 @@ pub struct Evaluator<'p> {
     locals: Vec<Local<'p>>,
     /// The definition of the innermost frame.
     current_definition: DefId,
+    /// The recursive reads in progress, each with its owner.
+    recursions: Vec<(DefId, usize)>,
+    /// Whether dice are being rolled for the second time, so that nothing may roll them again.
+    is_rerolling: bool,
+    /// `Some` inside `rolled`.
+    rolled_facts: Option<dice_facts::RolledFacts>,
+    /// If `Some`, every die shows this, or else its highest face.
+    fixed_face: Option<Term>,
 
     /// The steps of work so far. Code that need not stop at once adds to this directly, and the next call of
     /// [`spend`](Self::spend) pays for it.
@@ -143,6 +153,10 @@ impl<'p> Evaluator<'p> {
             frozen: FxHashMap::default(),
             locals: Vec::new(),
             current_definition: program.core.over,
+            recursions: Vec::new(),
+            is_rerolling: false,
+            rolled_facts: None,
+            fixed_face: None,
             steps: 0,
             budget,
             exhausted_in: None,

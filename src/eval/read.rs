@@ -7,6 +7,7 @@ use crate::check::{Access, Argument, Moment, Stored, Type};
 use crate::combat::FactSlot;
 use crate::diagnostic::Span;
 use crate::layer::DefId;
+use crate::limits;
 use crate::syntax::ast::Thing;
 use crate::tape::{NO, Term, YES};
 
@@ -74,6 +75,31 @@ impl<'p> Evaluator<'p> {
         }
     }
 
+    /// Reads a definition that may be in progress already. It is a fault if that is for the same owner, or if the
+    /// chain of definitions would grow longer than one that the checker allows.
+    #[inline(never)]
+    pub(super) fn read_recursively(&mut self, access: &'p Access, frame: Frame<'p>) -> Value {
+        let owner = self.eval_term(&access.owner, frame);
+        let arguments: Vec<Local<'p>> = access
+            .arguments
+            .iter()
+            .map(|argument| Local::Ready(self.eval(&argument.expr, frame), None))
+            .collect();
+        let signature = &self.program.checked[access.id].signature;
+        let value = self.cases(self.owner_kind(access.id), owner, &mut |evaluator, owner| {
+            let read = (access.id, owner);
+            let is_too_deep = (evaluator.recursions.len() + 2) * (signature.depth + 1) > limits::CHAIN;
+            if is_too_deep || evaluator.recursions.contains(&read) {
+                return Value::One(evaluator.fail(Fault::Circle(access.id, owner, &access.span)));
+            }
+            evaluator.recursions.push(read);
+            let value = evaluator.read_definition(access.id, owner, &arguments, frame.moment, &access.span);
+            evaluator.recursions.pop();
+            value
+        });
+        if signature.result.list { Value::Many(value.into_items()) } else { value }
+    }
+
     /// Reads a definition for a known owner. One that rolls dice is never memoised, so each read is a new roll.
     fn read_definition(
         &mut self,
@@ -112,7 +138,8 @@ impl<'p> Evaluator<'p> {
         let value = match (&checked.body, checked.stored) {
             (Some(body), _) => {
                 let locals = std::iter::once(Local::from_index(owner)).chain(arguments.iter().cloned());
-                self.enter_frame(id, body, moment, locals, Self::eval_body)
+                let eval = if body.roll.is_some() { Self::eval_roll_body } else { Self::eval_body };
+                self.enter_frame(id, body, moment, locals, eval)
             }
             (None, Some(_)) => self.read_stored_towards(id, owner, argument_terms().next(), moment, span),
             (None, None) => self.look_up(id, &argument_terms().collect::<Vec<_>>(), span),
@@ -153,7 +180,7 @@ impl<'p> Evaluator<'p> {
         }
     }
 
-    /// Returns `None` if an argument is a thunk, whose dice make the result unfit to memoise.
+    /// Returns `None` if an argument is a thunk, or a fact may be rolled. Their dice make the result unfit to memoise.
     #[inline(never)]
     fn memo_key(
         &mut self,
@@ -163,6 +190,9 @@ impl<'p> Evaluator<'p> {
         moment: Moment,
     ) -> Option<MemoKey> {
         let effects = &self.program.checked[id].signature.effects;
+        if effects.dice_facts && self.is_throwing_dice_facts() {
+            return None;
+        }
         let version = match moment {
             Moment::Now if effects.changes => 2 * self.epoch,
             Moment::Start if effects.changes_at_start => 2 * self.epoch + 1,
@@ -172,6 +202,7 @@ impl<'p> Evaluator<'p> {
         for argument in arguments {
             match argument {
                 Local::Ready(Value::One(term), _) => terms.push(*term),
+                Local::Ready(Value::Rolled(throw), _) => terms.push(throw.result),
                 Local::Ready(Value::Target { number, needed }, _) => {
                     terms.extend([TARGET_TAG, *number, *needed])
                 }
@@ -188,7 +219,7 @@ impl<'p> Evaluator<'p> {
         Some(MemoKey { id: id.index() as u32, owner: owner as u32, version, arguments: terms })
     }
 
-    /// Evaluates `Expr::Stored`. It occurs only in a fact's or outcome's own body, so its owner is known.
+    /// Evaluates `Expr::Stored`. It occurs only in a fact's or outcome's own body, or its `next`, so its owner is known.
     #[inline(never)]
     pub(super) fn eval_stored(&mut self, access: &'p Access, frame: Frame<'p>) -> Value {
         let owner = self.eval_term(&access.owner, frame).number().unwrap_or(0) as usize;
@@ -244,6 +275,9 @@ impl<'p> Evaluator<'p> {
         if !stored.is_outcome || moment == Moment::Now {
             if let Some(term) = self.written.get(&slot) {
                 return self.unpack(id, *term);
+            }
+            if let Some(dice) = self.roster.dice.get(&slot) {
+                return Value::One(self.read_dice_fact(slot, *dice, span));
             }
             if let Some(given) = self.given(slot, &stored) {
                 return if checked.signature.result.list {

@@ -49,6 +49,11 @@ impl Story {
         self.events.push(StoryEvent::Words(words));
     }
 
+    /// Whether these words are among the events that have not been taken yet.
+    pub fn has_said(&self, words: &str) -> bool {
+        self.events.iter().any(|event| matches!(event, StoryEvent::Words(said) if said == words))
+    }
+
     /// Closes the pending groups, so that later rolls start new ones.
     pub fn flush(&mut self) {
         self.events.extend(self.pending.drain(..).map(StoryEvent::Rolls));
@@ -108,6 +113,8 @@ impl Evaluator<'_> {
             && roll.id == id
         {
             roll.because = Some(match roll.because.take() {
+                // A roll that may be rolled again is worked out twice.
+                Some(earlier) if format!(", {earlier}, ").contains(&format!(", {words}, ")) => earlier,
                 Some(earlier) => format!("{earlier}, {words}"),
                 None => words.to_owned(),
             });

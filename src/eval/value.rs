@@ -16,7 +16,18 @@ pub enum Value {
         /// What a roll must reach.
         needed: Term,
     },
+    /// The result of a roll, with what its dice showed. See `roll.rs`.
+    Rolled(Rc<Throw>),
     Many(Rc<[ListItem]>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Throw {
+    pub result: Term,
+    /// 0 if the result was settled without dice.
+    pub natural: Term,
+    /// Whether dice were rolled, and have not been rolled again.
+    pub may_reroll: Term,
 }
 
 /// A possible member of a list. A list has a fixed set of these, even when its length depends on dice.
@@ -49,7 +60,16 @@ impl Value {
     pub fn term(&self) -> Term {
         match self {
             Self::One(term) | Self::Target { number: term, .. } => *term,
+            Self::Rolled(throw) => throw.result,
             Self::Many(_) => NO,
+        }
+    }
+
+    /// Returns the value as the result of a roll. Any other value was settled without dice.
+    pub(super) fn throw(&self) -> Throw {
+        match self {
+            Self::Rolled(throw) => **throw,
+            _ => Throw { result: self.term(), natural: NO, may_reroll: NO },
         }
     }
 
@@ -69,6 +89,7 @@ impl Value {
         match self {
             Self::One(NO) => Rc::new([]),
             Self::One(fault) | Self::Target { number: fault, .. } => Rc::new([ListItem::fault_marker(fault)]),
+            Self::Rolled(throw) => Self::One(throw.result).into_items(),
             Self::Many(items) => items,
         }
     }

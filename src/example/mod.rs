@@ -6,11 +6,13 @@
 mod draft;
 pub mod expectation;
 mod failure;
+mod games;
 mod lookup;
 mod variants;
 mod work;
 
 pub use draft::{MAX_LIKE_DEPTH, draft};
+pub use games::other_games;
 pub use lookup::root_examples;
 pub use variants::{Variants, combat_by_title};
 pub use work::{WORK_PER_TOKEN, check_budget};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{ClauseVersion, DefId, Definition, Key, Origin, Rulebook};
+use super::{ClauseVersion, DefId, Definition, Key, Namespace, Origin, Rulebook};
 use crate::diagnostic::words::{quoted, suggestion, suggestion_or_list};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::load::CORE;
@@ -27,24 +27,33 @@ impl Rulebook {
             Edit::Amend if edit.is_only_notes() && self.is_switched_off(&key) => return,
             Edit::Amend => self.amend(origin, &key, edit, diagnostics),
             Edit::Remove => {
-                if let Err(error) = self.remove(origin, &key, edit) {
-                    diagnostics.push(error);
+                match self.remove(origin, &key, edit) {
+                    Ok(()) => self.busy_groups.extend(origin.group),
+                    Err(error) if self.try_skip(origin, edit, &error) => {}
+                    Err(error) => diagnostics.push(error),
                 }
                 return;
             }
         };
         let id = match edited {
             Ok(id) => id,
+            Err(error) if self.try_skip(origin, edit, &error) => return,
             Err(error) => return report_failed_edit(error, edit, diagnostics),
         };
+        if let Err(error) = self.add_aliases(id, origin, edit) {
+            diagnostics.push(error);
+        }
+        if edit.clauses.is_empty() && (edit.edit == Edit::Declare || !edit.is_only_notes()) {
+            self.busy_groups.extend(origin.group);
+        }
         for clause in &edit.clauses {
             if diagnostics.is_full() {
                 break;
             }
-            if let Err(error) =
-                self.apply_clause(id, edit.edit, ClauseVersion { origin, clause: Arc::clone(clause) })
-            {
-                diagnostics.push(error);
+            match self.apply_clause(id, edit.edit, ClauseVersion::new(origin, Arc::clone(clause))) {
+                Ok(()) => self.busy_groups.extend(origin.group),
+                Err(error) if self.try_skip(origin, edit, &error) => {}
+                Err(error) => diagnostics.push(error),
             }
         }
     }
@@ -62,7 +71,12 @@ impl Rulebook {
         key: Key,
         declaration: &Arc<Declaration>,
     ) -> Result<DefId, Diagnostic> {
-        if let Some(first) = self.definitions.get(&key) {
+        // A declaration may take another's alias, but a fact has only one `next`, by whichever name.
+        let first = match key.namespace {
+            Namespace::Next => self.find(key.namespace, key.owner, &key.name),
+            _ => self.id_of(&key),
+        };
+        if let Some(first) = first.map(|id| &self.definitions[id]) {
             let span = &declaration.name.span;
             if !self.overrides(origin, first.origin) {
                 let help =

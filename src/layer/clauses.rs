@@ -29,6 +29,7 @@ impl Rulebook {
         }
         match self.clauses_with_same_label(definition, &version).as_slice() {
             [] => self.add_clause(id, edit, version),
+            same_label if version.clause.verb == Verb::Because => self.reword(id, same_label, &version),
             [first, others @ ..] => self.replace_clause(id, *first, others, version),
         }
     }
@@ -99,10 +100,27 @@ impl Rulebook {
                 };
                 definition.clauses[other]
                     .versions
-                    .push(ClauseVersion { origin: version.origin, clause: Arc::new(dropped) });
+                    .push(ClauseVersion::new(version.origin, Arc::new(dropped)));
             }
         }
         definition.clauses[first].versions.push(version);
+        Ok(())
+    }
+
+    /// Gives a new reason to every version of some clauses that the rewording's layer may override.
+    fn reword(&mut self, id: DefId, clauses: &[usize], rewording: &ClauseVersion) -> Result<(), Diagnostic> {
+        for &index in clauses {
+            for version in &mut self.definitions[id].clauses[index].versions {
+                if version.clause.verb == Verb::Say {
+                    let error = Diagnostic::error("misplaced", "a `say` has words, and no reason");
+                    let help = "to change its words, write `replace LABEL: say \"...\"`";
+                    return Err(error.at(&rewording.clause.span, "").help(help));
+                }
+                if self.stack.overrides(rewording.origin.layer, version.origin.layer) {
+                    version.reworded = Some(Arc::clone(&rewording.clause));
+                }
+            }
+        }
         Ok(())
     }
 

@@ -55,6 +55,8 @@ pub struct ClauseHistory {
 pub struct ClauseVersion {
     pub origin: Origin,
     pub clause: Arc<Clause>,
+    /// The latest `replace LABEL: because`, if one has changed its reason.
+    pub reworded: Option<Arc<Clause>>,
 }
 
 impl ClauseHistory {
@@ -89,6 +91,15 @@ impl ClauseHistory {
 }
 
 impl ClauseVersion {
+    pub fn new(origin: Origin, clause: Arc<Clause>) -> Self {
+        Self { origin, clause, reworded: None }
+    }
+
+    /// The words of its `because` or `say`, as amendments have left them.
+    pub fn message(&self) -> Option<&Template> {
+        self.reworded.as_ref().unwrap_or(&self.clause).message.as_ref()
+    }
+
     pub fn place(&self) -> (Origin, &Span) {
         (self.origin, &self.clause.span)
     }
@@ -176,6 +187,11 @@ impl Definition {
     /// The latest note of a kind, such as `source`.
     pub fn note(&self, kind: &str) -> Option<&str> {
         self.latest(|edit| Annotation::find(&edit.notes, kind))
+    }
+
+    /// The names that `also called` gives it, as they were written.
+    pub fn other_names(&self) -> impl Iterator<Item = &str> {
+        self.edits().flat_map(|(_, edit)| Annotation::other_names(&edit.notes))
     }
 
     /// Returns the options of a choice, after every addition and `drop`.

@@ -38,6 +38,7 @@ impl Rulebook {
 
 fn canonical_lines(definition: &Definition) -> Vec<String> {
     let mut lines = vec![header_line(definition)];
+    lines.extend(definition.has_mark(Mark::Once).then(|| Mark::Once.to_string()));
     for history in &definition.clauses {
         if history.versions.iter().all(|version| matches!(version.clause.verb, Verb::Say | Verb::Drop)) {
             continue;

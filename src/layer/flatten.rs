@@ -5,23 +5,33 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::sequence::SequenceBuilder;
-use super::{Key, Origin, Rulebook, Switch, groups};
+use super::switches::Switchboard;
+use super::{Key, LeftOut, Origin, Rulebook, Switch};
 use crate::diagnostic::Diagnostics;
 use crate::load::Stack;
 use crate::syntax::ast::{Declaration, Edit, Item, Kind};
 
 /// Flattens a stack. It returns a rulebook even if it reports errors, so that the checker can find more.
-pub fn flatten(stack: Arc<Stack>, switches: &[Switch], diagnostics: &mut Diagnostics) -> Rulebook {
-    let groups = groups::resolve(&stack, switches, diagnostics);
-    let mut rulebook = Rulebook::new(Arc::clone(&stack), groups);
+pub fn flatten(
+    stack: Arc<Stack>,
+    switches: &[Switch],
+    left_out: &LeftOut,
+    diagnostics: &mut Diagnostics,
+) -> Rulebook {
+    let groups = Switchboard::new(&stack, diagnostics).resolve(switches, &left_out.groups, diagnostics);
+    let mut rulebook = Rulebook::new(Arc::clone(&stack), groups, left_out.clone());
     let mut sequence = SequenceBuilder::default();
     for (origin, edit) in collect_edits(&stack, &mut rulebook) {
         if diagnostics.is_full() {
             break;
         }
-        match edit.kind {
-            Kind::Sequence => sequence.apply(&rulebook, origin, edit, diagnostics),
-            _ => rulebook.apply(origin, edit, diagnostics),
+        if edit.kind != Kind::Sequence {
+            rulebook.apply(origin, edit, diagnostics);
+        } else if origin.group.is_none_or(|group| rulebook.groups[group].on) {
+            rulebook.busy_groups.extend(origin.group);
+            sequence.apply(&rulebook, origin, edit, diagnostics);
+        } else {
+            sequence.reserve_places(edit);
         }
     }
     rulebook.sequence = sequence.finish(&rulebook, diagnostics);
@@ -31,33 +41,35 @@ pub fn flatten(stack: Arc<Stack>, switches: &[Switch], diagnostics: &mut Diagnos
     rulebook
 }
 
-/// Returns the edits to apply, in order. Examples, and the edits of groups that are off, go into `rulebook`.
+/// Returns the edits that are on, and every edit of the sequence, in order. Examples, and the edits that are off, go
+/// into `rulebook`.
 fn collect_edits<'a>(stack: &'a Stack, rulebook: &mut Rulebook) -> Vec<(Origin, &'a Arc<Declaration>)> {
     let mut edits = Vec::new();
     // `Rulebook::groups` lists the groups in the order in which this loop meets them.
-    let mut group_index = 0;
+    let mut group_indices = 0..;
     for (layer_index, layer) in stack.layers.iter().enumerate() {
         let layer_start = edits.len();
-        let ungrouped = Origin { layer: layer_index, group: None };
         for item in &layer.items {
+            let mut origin = Origin { layer: layer_index, group: None };
             match item {
-                Item::Declaration(edit) => edits.push((ungrouped, edit)),
-                Item::Example(example) => rulebook.examples.push((ungrouped, Arc::clone(example))),
+                Item::Example(example) => rulebook.examples.push((origin, Arc::clone(example))),
                 Item::Group(group) => {
-                    let origin = Origin { layer: layer_index, group: Some(group_index) };
-                    for example in &group.examples {
-                        rulebook.examples.push((origin, Arc::clone(example)));
-                    }
-                    for edit in &group.declarations {
-                        if rulebook.groups[group_index].on {
-                            edits.push((origin, edit));
-                        } else {
-                            rulebook.absent.push((origin, Arc::clone(edit)));
-                        }
-                    }
-                    group_index += 1;
+                    origin.group = group_indices.next();
+                    rulebook
+                        .examples
+                        .extend(group.examples.iter().map(|example| (origin, Arc::clone(example))));
                 }
                 _ => {}
+            }
+            for edit in item.declarations() {
+                let is_on =
+                    origin.group.map_or(!rulebook.left_out.has_edit(edit), |group| rulebook.groups[group].on);
+                if is_on || edit.kind == Kind::Sequence {
+                    edits.push((origin, edit));
+                }
+                if !is_on {
+                    rulebook.absent.push((origin, Arc::clone(edit)));
+                }
             }
         }
         hoist_declarations(&mut edits[layer_start..]);

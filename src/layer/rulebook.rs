@@ -1,12 +1,13 @@
 //! The rules in force, and the queries that later phases make of them.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::key::KeyRef;
-use super::{DefId, Definition, Group, Key, Namespace, Origin};
+use super::knock_on::Dependant;
+use super::{DefId, Definition, Group, Key, LeftOut, Namespace, Origin};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::load::Stack;
 use crate::syntax::ast::{Clause, Declaration, Edit, Example, Name, Thing};
@@ -26,16 +27,30 @@ pub struct Rulebook {
     pub sequence: Vec<Name>,
     /// Every example, whether or not its group is on.
     pub examples: Vec<(Origin, Arc<Example>)>,
-    /// Each `remove` that was applied, and every edit in a group that is off. They explain missing names.
+    /// Each `remove` that was applied, and every edit that is off or left out. They explain missing names.
     pub absent: Vec<(Origin, Arc<Declaration>)>,
     /// Whether any name has two definitions. See the `shadow` module.
     pub(super) has_shadows: bool,
+    /// The key that each `also called` name stands for.
+    pub(super) aliases: IndexMap<Key, Key, FxBuildHasher>,
+    pub(super) left_out: LeftOut,
+    /// The amendments that were skipped in whole or in part, because what they amend is off.
+    pub(super) skipped: Vec<Dependant>,
+    /// The groups that changed a rule.
+    pub(super) busy_groups: FxHashSet<usize>,
+    /// For each layer, which groups its author had on. Computed on first use.
+    pub(super) groups_seen_from: Vec<OnceLock<Vec<bool>>>,
 }
 
 impl Rulebook {
     /// Returns a rulebook with no definitions yet.
-    pub(super) fn new(stack: Arc<Stack>, groups: Vec<Group>) -> Self {
+    pub(super) fn new(stack: Arc<Stack>, groups: Vec<Group>, left_out: LeftOut) -> Self {
         Self {
+            aliases: IndexMap::default(),
+            left_out,
+            skipped: Vec::new(),
+            busy_groups: FxHashSet::default(),
+            groups_seen_from: vec![OnceLock::new(); stack.layers.len()],
             stack,
             groups,
             definitions: IndexMap::default(),
@@ -48,7 +63,13 @@ impl Rulebook {
 
     /// Looks a name up as the top layer sees it.
     pub fn find(&self, namespace: Namespace, owner: Option<Thing>, name: &str) -> Option<DefId> {
-        self.definitions.get_index_of(&KeyRef { namespace, owner, name, is_shadowed: false }).map(DefId::new)
+        let index = self.definitions.get_index_of(&KeyRef { namespace, owner, name, is_shadowed: false });
+        index.map(DefId::new).or_else(|| self.find_by_alias(namespace, owner, name))
+    }
+
+    /// Whether any group has this folded name.
+    pub fn has_group(&self, name: &str) -> bool {
+        self.groups.iter().any(|group| group.is_called(name))
     }
 
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = DefId> + Clone + use<> {
@@ -127,6 +148,12 @@ impl Rulebook {
                     .at(&edit.name.span, "declared here")
                     .help(help)
             }
+            None if self.left_out.has_edit(edit) => Diagnostic::error(
+                "inactive",
+                format!("`{written}` is left out, because it needs a rule that is off"),
+            )
+            .at(&name.span, "used here")
+            .at(&edit.name.span, "declared here"),
             _ => Diagnostic::error("removed", format!("`{written}` has been removed"))
                 .at(&name.span, "still used here")
                 .at(&edit.name.span, "removed here")

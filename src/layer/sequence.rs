@@ -10,6 +10,8 @@ use crate::syntax::ast::{Declaration, Edit, Kind, Name, Placement, Position};
 pub struct SequenceBuilder<'a> {
     declaration: Option<&'a Declaration>,
     steps: Vec<Name>,
+    /// The names in `steps` that may stand for no step, because a group that is off would declare them.
+    vacant: Vec<String>,
     /// The `insert`, `move` and `drop` lines that no later layer has overridden.
     in_force: Vec<(Origin, &'a Placement)>,
 }
@@ -39,11 +41,29 @@ impl<'a> SequenceBuilder<'a> {
             }
             (Edit::Amend, _) => self.default_to_score(&edit.name.span),
         }
+        if edit.edit == Edit::Declare {
+            let listed = edit.placements.iter().map(|placement| &placement.step);
+            let vacant = listed.filter(|step| rulebook.is_step_switched_off(origin, &step.text));
+            self.vacant.extend(vacant.map(|step| step.text.clone()));
+        }
         for placement in &edit.placements {
             if !diagnostics.is_full()
                 && let Err(error) = self.place(rulebook, origin, edit.edit, placement)
             {
                 diagnostics.push(error);
+            }
+        }
+    }
+
+    /// Keeps the places into which a group that is off would insert its steps, so that other steps can still be
+    /// put beside them.
+    pub fn reserve_places(&mut self, edit: &Declaration) {
+        for Placement { step, position, .. } in &edit.placements {
+            if let Position::Beside { moves: false, after, anchor } = position
+                && let (None, Some(index)) = (self.position(&step.text), self.position(&anchor.text))
+            {
+                self.steps.insert(index + usize::from(*after), step.clone());
+                self.vacant.push(step.text.clone());
             }
         }
     }
@@ -77,7 +97,9 @@ impl<'a> SequenceBuilder<'a> {
 
     /// Like `position`, but a missing step is an error.
     fn require_position(&self, rulebook: &Rulebook, name: &Name) -> Result<usize, Diagnostic> {
-        if let Some(index) = self.position(&name.text) {
+        let by_alias =
+            || self.position(rulebook.definitions[rulebook.find(Namespace::Step, None, &name.text)?].name());
+        if let Some(index) = self.position(&name.text).or_else(by_alias) {
             return Ok(index);
         }
         Err(explain_absent_step(rulebook, name).unwrap_or_else(|| {
@@ -108,6 +130,13 @@ impl<'a> SequenceBuilder<'a> {
             return Err(Diagnostic::error("misplaced", message).at(&placement.span, "").help(help));
         }
         self.vacate(rulebook, origin, edit, placement)?;
+        if edit == Edit::Amend && rulebook.is_step_switched_off(origin, &step.text) {
+            self.vacant.push(step.text.clone());
+        }
+        // A step that is named by an alias goes in under its own name.
+        let declared =
+            rulebook.find(Namespace::Step, None, &step.text).map(|id| rulebook.definitions[id].name());
+        let step = &Name { text: declared.unwrap_or(&step.text).to_owned(), span: step.span.clone() };
         match &placement.position {
             Position::Listed => self.steps.push(step.clone()),
             Position::Dropped => {}
@@ -150,8 +179,9 @@ impl<'a> SequenceBuilder<'a> {
                 Err(_) if is_placed_by_sibling => {}
                 Err(error) => return Err(error),
             }
-        } else if edit == Edit::Amend && was_removed(rulebook, step) {
-            // A step that is removed and declared again keeps its position, unless it is inserted elsewhere.
+        } else if edit == Edit::Amend && (was_removed(rulebook, step) || self.vacant.contains(&step.text)) {
+            // A step that takes over an absent one's name keeps that one's position, unless it is inserted elsewhere.
+            self.vacant.retain(|name| *name != step.text);
             self.steps.retain(|old| old.text != step.text);
         } else if let Some(index) = self.position(&step.text) {
             return Err(Diagnostic::error(
@@ -228,7 +258,11 @@ impl<'a> SequenceBuilder<'a> {
         let names: Vec<&str> = definitions.iter().map(|step| step.name()).collect();
         self.steps.retain(|step| {
             let is_defined = step.text == SCORE || rulebook.find(Namespace::Step, None, &step.text).is_some();
-            if !is_defined && !was_removed(rulebook, step) && !diagnostics.is_full() {
+            if !is_defined
+                && !was_removed(rulebook, step)
+                && !self.vacant.contains(&step.text)
+                && !diagnostics.is_full()
+            {
                 diagnostics.push(explain_absent_step(rulebook, step).unwrap_or_else(|| {
                     Diagnostic::error("unknown_name", format!("there is no step called `{}`", step.text))
                         .at(&step.span, "")

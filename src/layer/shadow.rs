@@ -2,7 +2,8 @@
 //!
 //! A definition with a `since` note is *shadowed* when a layer that extends it declares the same name. It stays
 //! in the rulebook under a key that is marked as shadowed. The name then means the new definition in the layer that
-//! declares it and those that extend it, and the shadowed one everywhere else.
+//! declares it and those that extend it, and the shadowed one everywhere else. A bonus, a check or a `next`
+//! would apply without anything reading it, so it is taken out instead.
 
 use super::key::KeyRef;
 use super::{DefId, Key, Namespace, Origin, Rulebook};
@@ -23,11 +24,16 @@ impl Rulebook {
             return None;
         }
         let (kind, base) = (existing.kind(), self.layer_name(existing.origin));
-        let message =
-            format!("`{base}` has had its own `{key}` since version {since}, which this does not change");
+        let applies_unread = matches!(key.namespace, Namespace::Bonus | Namespace::Check | Namespace::Next);
+        let fate = if applies_unread { "and this takes its place" } else { "which this does not change" };
+        let message = format!("`{base}` has had its own `{key}` since version {since}, {fate}");
         let warning = Diagnostic::warning("shadowed", message).at(&declaration.name.span, "").help(format!(
             "this one keeps its own meaning here: rename it, or write `amend {kind} {key}` to change the other"
         ));
+        if applies_unread {
+            self.definitions.shift_remove_index(index);
+            return Some(warning);
+        }
         self.definitions.replace_index(index, Key { is_shadowed: true, ..key.clone() }).ok()?;
         self.definitions[DefId::new(index)].is_shadowed = true;
         self.has_shadows = true;

@@ -6,8 +6,11 @@ use std::rc::Rc;
 
 use super::bundle::{self, UnpackedBundle};
 use super::file::{FileLocation, RuleFile};
+use super::game::{self, AnyGame};
 use super::prefetch::Prefetcher;
-use super::{CORE, Layer, Loader, ResolvedPath, Stack, normalize_whitespace, remote};
+use super::{
+    CORE, Layer, Loader, Release, ResolvedPath, Stack, normalize_whitespace, remote, shipped, shipped_name,
+};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
 use crate::limits;
@@ -19,6 +22,12 @@ pub struct StackBuilder<'a> {
     loader: &'a dyn Loader,
     diagnostics: &'a mut Diagnostics,
     prefetcher: Prefetcher,
+    /// Where shipped rulesets come from, unless it is the current rules.
+    release: Option<&'static Release>,
+    /// The release that a pinned or discontinued ruleset asks for. If it is not `release`, loading must start again.
+    pub wanted_release: Option<&'static Release>,
+    /// The header of each bundle that has been met.
+    bundles: Vec<BundleHeader>,
     /// The finished layers, in the order in which they were finished.
     layers: Vec<Layer>,
     /// Each main file that has been loaded, with the index of its layer.
@@ -33,11 +42,19 @@ pub struct StackBuilder<'a> {
 }
 
 impl<'a> StackBuilder<'a> {
-    pub fn new(loader: &'a dyn Loader, prefetcher: Prefetcher, diagnostics: &'a mut Diagnostics) -> Self {
+    pub fn new(
+        loader: &'a dyn Loader,
+        release: Option<&'static Release>,
+        prefetcher: Prefetcher,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
         Self {
             loader,
             diagnostics,
             prefetcher,
+            release,
+            wanted_release: None,
+            bundles: Vec::new(),
             layers: Vec::new(),
             loaded: Vec::new(),
             open_files: Vec::new(),
@@ -49,13 +66,91 @@ impl<'a> StackBuilder<'a> {
 
     /// Loads a ruleset that the user asked for, and returns the index of its layer.
     pub fn load_root(&mut self, name: &str) -> Option<usize> {
-        let file = self.ok_or_report(RuleFile::open_root(name, self.loader))?;
+        let opened = match shipped::split_version(name) {
+            Some((name, version)) => {
+                self.pin(version, None).and_then(|()| self.open_shipped(name, None, true))
+            }
+            None if shipped::is_name(name) => self.open_shipped(name, None, false),
+            None => RuleFile::open_root(name, self.loader),
+        };
+        let file = self.ok_or_report(opened)?;
         self.load_layer(file, None)
     }
 
-    pub fn finish(mut self, roots: &[usize]) -> Stack {
+    /// Returns the stack, unless one of the `roots` failed to load.
+    pub fn finish(mut self, roots: Option<Vec<usize>>) -> Option<Stack> {
+        let roots = roots.filter(|_| self.choose_games().is_some());
+        // Even if loading failed, since a different shipped version may be the cause.
+        for header in &self.bundles {
+            bundle::check_dependencies(header, &self.layers, self.diagnostics);
+        }
+        let roots = roots?;
         self.check_reserved_names();
-        Stack::sorted(self.layers, roots)
+        Some(Stack::sorted(self.layers, &roots, self.release))
+    }
+
+    /// Lays each pack that fits any game over the one in use, or else over its default.
+    fn choose_games(&mut self) -> Option<()> {
+        let choose = |(pack, layer): (usize, &Layer)| {
+            let AnyGame { default, family } = layer.any_game.as_ref()?;
+            Some((pack, default.clone(), game::hosts(&self.layers, family)))
+        };
+        // Every choice is made before any default is loaded, so that the order of the packs does not matter.
+        let choices: Vec<_> = self.layers.iter().enumerate().filter_map(choose).collect();
+        for (pack, default, mut hosts) in choices {
+            if hosts.is_empty() {
+                let opened = self.open_shipped(&default.text, Some(&default.span), false);
+                let file = self.ok_or_report(opened)?;
+                hosts.push(self.load_layer(file, Some(&default.span))?);
+            }
+            for host in hosts {
+                game::lay_over(&mut self.layers, pack, host);
+            }
+        }
+        Some(())
+    }
+
+    /// Asks for the shipped rules of one version.
+    fn pin(&mut self, version: &str, span: Option<&Span>) -> Result<(), Diagnostic> {
+        let wanted = Release::with_version(version, span)?;
+        match self.release {
+            Some(release) if wanted != self.release => {
+                let message = format!(
+                    "this asks for version {version} of the shipped rules, but the rest need {}",
+                    release.version
+                );
+                let help = "all the shipped rules in use must be of one version";
+                Err(Diagnostic::error("conflict", message).maybe_at(span, "").help(help))
+            }
+            _ => {
+                self.wanted_release = self.wanted_release.or(wanted);
+                Ok(())
+            }
+        }
+    }
+
+    /// Opens the main file of a shipped ruleset. `span` is where a file names it, if one does.
+    fn open_shipped(
+        &mut self,
+        typed: &str,
+        span: Option<&Span>,
+        is_pinned: bool,
+    ) -> Result<RuleFile, Diagnostic> {
+        let name = shipped_name(typed, span, self.loader)?;
+        let last_release = Release::last_with(&name, self.loader);
+        let is_in_frozen_file = span.is_some_and(|span| shipped::name_of(&span.source).contains('@'));
+        if let Some(release) = last_release.filter(|_| !is_pinned && !is_in_frozen_file) {
+            self.wanted_release = self.wanted_release.or(last_release);
+            let message = format!(
+                "`{name}` is no longer shipped, so version {} of the shipped rules is in use, without later corrections",
+                release.version
+            );
+            self.diagnostics.push(
+                Diagnostic::warning("outdated", message).maybe_at(span, "").maybe_help(release.advice(&name)),
+            );
+        }
+        RuleFile::open_shipped(&name, self.release.or(last_release), self.loader)
+            .map_err(|error| error.maybe_at(span, ""))
     }
 
     fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
@@ -169,6 +264,7 @@ impl<'a> StackBuilder<'a> {
             shipped: file.location == FileLocation::Shipped,
             items: Vec::new(),
             ancestors: Vec::new(),
+            any_game: None,
             links: Vec::new(),
             expected_fingerprint: None,
         };
@@ -192,11 +288,10 @@ impl<'a> StackBuilder<'a> {
         items: impl Iterator<Item = Item>,
     ) -> Option<usize> {
         let unpacked = Rc::new(self.ok_or_report(UnpackedBundle::new(source, &header, items))?);
-        let index = self.load_layer(RuleFile::in_bundle(&unpacked, 0), Some(&header.fingerprint.span));
-        // Even if loading failed, since a different shipped version may be the cause.
-        bundle::check_dependencies(&header, &self.layers, self.diagnostics);
-        self.layers[index?].expected_fingerprint = Some(header.fingerprint);
-        index
+        self.bundles.push(header.clone());
+        let index = self.load_layer(RuleFile::in_bundle(&unpacked, 0), Some(&header.fingerprint.span))?;
+        self.layers[index].expected_fingerprint = Some(header.fingerprint);
+        Some(index)
     }
 
     /// Adds the items of a main or included file to `layer`, loading whatever they extend and include.
@@ -252,8 +347,20 @@ impl<'a> StackBuilder<'a> {
             return None;
         }
         let (opened, span, path) = match base {
-            Base::Named(name) => {
-                (RuleFile::open_shipped(&name.text, Some(&name.span), self.loader), &name.span, None)
+            Base::Named(name) => (self.open_shipped(&name.text, Some(&name.span), false), &name.span, None),
+            Base::Pinned(name, version) => {
+                let pinned = self.pin(&version.text, Some(&version.span));
+                (
+                    pinned.and_then(|()| self.open_shipped(&name.text, Some(&name.span), true)),
+                    &name.span,
+                    None,
+                )
+            }
+            Base::AnyGame { default, family } => {
+                // A misspelt default is a mistake even while another game is in use.
+                self.ok_or_report(shipped_name(&default.text, Some(&default.span), self.loader))?;
+                layer.any_game = Some(AnyGame { default: default.clone(), family: family.clone() });
+                (self.open_shipped(&family.text, Some(&family.span), false), &family.span, None)
             }
             Base::Path(path) => (file.open_relative(path, self.loader), &path.span, Some(path.text.clone())),
             Base::Remote(remote) => {

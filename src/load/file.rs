@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::bundle::UnpackedBundle;
-use super::name::{relative_path, shipped_name};
+use super::name::relative_path;
 use super::path::{normalize, resolve_relative};
-use super::{Loader, remote, shipped};
+use super::{CORE, Loader, Release, remote, shipped};
 use crate::diagnostic::words::suggestion_or_list;
-use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::diagnostic::{Diagnostic, Source};
 use crate::syntax::ast::{Remote, StringLiteral};
 
 /// The text of a rule file, and where it came from.
@@ -40,18 +40,22 @@ pub struct Checkout {
 }
 
 impl RuleFile {
-    /// Opens a ruleset that the user asked for: a path if it has a dot, and otherwise a shipped name.
+    /// Opens a file whose path the user typed.
     pub fn open_root(name: &str, loader: &dyn Loader) -> Result<Self, Diagnostic> {
-        if !name.contains('.') {
-            return Self::open_shipped(name, None, loader);
-        }
         let source = loader.load(name, None).map_err(|reason| unreadable_error(name, &reason))?;
         Ok(Self { source, location: FileLocation::Local })
     }
 
-    /// Opens the main file of a shipped ruleset. `span` is where a file names it, if one does.
-    pub fn open_shipped(name: &str, span: Option<&Span>, loader: &dyn Loader) -> Result<Self, Diagnostic> {
-        let path = format!("{}.rules", shipped_name(name, span, loader)?);
+    /// Opens the main file of a shipped ruleset, by its canonical name.
+    pub fn open_shipped(
+        name: &str,
+        release: Option<&Release>,
+        loader: &dyn Loader,
+    ) -> Result<Self, Diagnostic> {
+        let path = match release {
+            Some(release) if name != CORE => format!("{}/{name}.rules", release.version),
+            _ => format!("{name}.rules"),
+        };
         Self::in_shipped(&path, loader).map_err(|reason| unreadable_error(&path, &reason))
     }
 
@@ -112,7 +116,7 @@ impl RuleFile {
     }
 
     fn in_shipped(path: &str, loader: &dyn Loader) -> Result<Self, String> {
-        let source = loader.shipped(path).ok_or("no such file is shipped")?;
+        let source = shipped::open(path, loader).ok_or("no such file is shipped")?;
         Ok(Self { source, location: FileLocation::Shipped })
     }
 

@@ -1,15 +1,18 @@
 //! Follows `extends` and `include` from some rulesets, and returns them as a stack of parsed layers.
 //!
 //! `builder` does the walk. `file` resolves each path that it meets, according to where the file that names it
-//! lives: among the user's files, the `shipped` ones, in a git repository (`remote`) or in a `bundle`.
+//! lives: among the user's files, the `shipped` ones, in a git repository (`remote`) or in a `bundle`. All the
+//! shipped files of one stack come from one `release`. `game` lays a pack over whichever game is in use.
 
 mod builder;
 mod bundle;
 mod file;
+mod game;
 mod loader;
 mod name;
 mod path;
 mod prefetch;
+mod release;
 pub mod remote;
 pub mod shipped;
 mod stack;
@@ -17,6 +20,7 @@ mod stack;
 pub use loader::Loader;
 pub use name::{relative_path, shipped_name};
 pub use path::resolve_relative;
+pub use release::{RELEASES, Release};
 pub use stack::{Layer, ResolvedPath, Stack};
 
 use crate::diagnostic::Diagnostics;
@@ -35,11 +39,27 @@ pub fn load(
     loader: &dyn Loader,
     diagnostics: &mut Diagnostics,
 ) -> Option<Stack> {
-    let mut builder = StackBuilder::new(loader, Prefetcher::new(shipped_examples), diagnostics);
+    load_on(None, names, shipped_examples, loader, diagnostics)
+}
+
+/// Like [`load`], but takes the shipped rulesets from an earlier release, if one is given.
+pub fn load_on(
+    release: Option<&'static Release>,
+    names: &[String],
+    shipped_examples: Examples,
+    loader: &dyn Loader,
+    diagnostics: &mut Diagnostics,
+) -> Option<Stack> {
+    let mut found = Diagnostics::default();
+    let mut builder = StackBuilder::new(loader, release, Prefetcher::new(shipped_examples), &mut found);
     // Every root is loaded even after one has failed, so that all their errors are reported.
     let roots: Vec<Option<usize>> = names.iter().map(|name| builder.load_root(name)).collect();
-    let roots: Vec<usize> = roots.into_iter().collect::<Option<_>>()?;
-    Some(builder.finish(&roots))
+    if let (None, Some(wanted)) = (release, builder.wanted_release) {
+        return load_on(Some(wanted), names, shipped_examples, loader, diagnostics);
+    }
+    let stack = builder.finish(roots.into_iter().collect());
+    diagnostics.append(found);
+    stack
 }
 
 /// Normalises line breaks, spaces and tabs, which editors and git change without being asked.

@@ -1,6 +1,6 @@
 //! Validates what follows `extends` or `include`: a shipped ruleset's name, or a relative path.
 
-use super::{Loader, shipped};
+use super::{Loader, Release, shipped};
 use crate::diagnostic::words::{suggestion, suggestion_or_list};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::StringLiteral;
@@ -10,7 +10,9 @@ pub fn shipped_name(typed: &str, span: Option<&Span>, loader: &dyn Loader) -> Re
     let name = typed.trim().to_lowercase().replace([' ', '-'], "_");
     // Files in other subfolders are parts of a ruleset, and cannot be loaded alone.
     let is_in_subfolder = name.trim_start_matches(shipped::COOKBOOK).contains(['/', '\\']);
-    if !is_in_subfolder && loader.shipped(&format!("{name}.rules")).is_some() {
+    if !is_in_subfolder
+        && (loader.shipped(&format!("{name}.rules")).is_some() || Release::last_with(&name, loader).is_some())
+    {
         return Ok(name);
     }
     let rulesets: Vec<&str> = shipped::names().filter(|name| !name.contains('/')).collect();

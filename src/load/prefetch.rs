@@ -53,7 +53,7 @@ impl Prefetcher {
         let mut batch = vec![source.clone()];
         let mut next = 0;
         while let Some(file) = batch.get(next).cloned() {
-            for dependency in guess_dependencies(&file).filter_map(|path| loader.shipped(&path)) {
+            for dependency in guess_dependencies(&file).filter_map(|path| shipped::open(&path, loader)) {
                 if !batch.contains(&dependency) && !self.contains(&dependency) {
                     batch.push(dependency);
                 }
@@ -76,7 +76,7 @@ impl Prefetcher {
 /// Scans for `extends` and `include` lines without parsing. A wrong guess costs only time.
 fn guess_dependencies(source: &Source) -> impl Iterator<Item = String> {
     source.text().lines().filter_map(|line| match line.split_once(' ')? {
-        ("extends", name) => Some(format!("{name}.rules")),
+        ("extends", name) => Some(shipped::resolve(source, &format!("{name}.rules"))),
         ("include", path) => Some(shipped::resolve(source, path.trim_matches('"'))),
         _ => None,
     })

@@ -1,6 +1,7 @@
 //! The rule files that are built into the library.
 
 use super::path::resolve_relative;
+use super::{Loader, Release};
 use crate::diagnostic::Source;
 
 /// The path under `rules/` and the text of each file, as listed by `build.rs`.
@@ -22,6 +23,14 @@ pub fn file(path: &str) -> Option<Source> {
         .map(|(name, text)| Source::new(format!("{FOLDER}{name}"), *text))
 }
 
+/// Returns a file of an earlier release, or else asks `loader` for a current one.
+pub fn open(path: &str, loader: &dyn Loader) -> Option<Source> {
+    match Release::of_path(path) {
+        Some((release, within)) => Some(Source::new(format!("{FOLDER}{path}"), release.text(within)?)),
+        None => loader.shipped(path),
+    }
+}
+
 /// Returns the path under `rules/` that a relative `path` in the shipped file `from` leads to.
 pub(super) fn resolve(from: &Source, path: &str) -> String {
     resolve_relative(from.name().trim_start_matches(FOLDER), path)
@@ -34,6 +43,21 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 /// Returns the name by which a shipped ruleset is loaded, given its main file.
-pub fn name_of(file: &Source) -> &str {
-    file.name().trim_start_matches(FOLDER).trim_end_matches(".rules")
+pub fn name_of(file: &Source) -> String {
+    let path = file.name().trim_start_matches(FOLDER).trim_end_matches(".rules");
+    match Release::of_path(path) {
+        Some((release, name)) => format!("{name}@{}", release.version),
+        None => path.to_owned(),
+    }
+}
+
+/// Splits `NAME@VERSION` into its parts. Returns `None` for a plain name or a path.
+pub fn split_version(typed: &str) -> Option<(&str, &str)> {
+    let is_version = |text: &str| text.trim().chars().all(|c| c.is_ascii_digit() || c == '.');
+    typed.split_once('@').filter(|(name, version)| !name.contains('.') && is_version(version))
+}
+
+/// Whether a ruleset that the user typed is a shipped one, and not a path.
+pub fn is_name(typed: &str) -> bool {
+    !typed.contains('.') || split_version(typed).is_some()
 }

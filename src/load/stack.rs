@@ -1,6 +1,7 @@
 //! The result of loading: rulesets as layers, in a canonical order.
 
-use super::CORE;
+use super::game::AnyGame;
+use super::{CORE, Release};
 use crate::diagnostic::Source;
 use crate::syntax::ast::{Annotation, Item, Name, StringLiteral};
 
@@ -19,6 +20,8 @@ pub struct Layer {
     pub items: Vec<Item>,
     /// The index of every layer that it extends, directly or not, in ascending order.
     pub ancestors: Vec<usize>,
+    /// Set if it fits any game of a family. Its `ancestors` then include the game that is in use.
+    pub any_game: Option<AnyGame>,
     /// How each path in its files was resolved.
     pub links: Vec<ResolvedPath>,
     /// If it is the first ruleset of a bundle, the fingerprint that the bundle's header states.
@@ -42,18 +45,22 @@ pub struct Stack {
     pub layers: Vec<Layer>,
     /// The indices of the layers that were asked for.
     pub roots: Vec<usize>,
+    /// The earlier release that the shipped layers come from, unless they are the current ones.
+    pub release: Option<&'static Release>,
 }
 
 impl Stack {
     /// Sorts layers into canonical order, and renumbers their `ancestors` and the `roots` to match.
     ///
-    /// Shipped layers come first. Then they go by their number of ancestors, which puts each after all of its
+    /// Layers that rest on no user's file come first. Then they go by their number of ancestors, which puts each after all of its
     /// own, and then by name.
-    pub(super) fn sorted(layers: Vec<Layer>, roots: &[usize]) -> Self {
+    pub(super) fn sorted(layers: Vec<Layer>, roots: &[usize], release: Option<&'static Release>) -> Self {
+        let is_users: Vec<bool> =
+            layers.iter().map(|layer| !layer.shipped && layer.name.text != CORE).collect();
         let mut layers: Vec<(usize, Layer)> = layers.into_iter().enumerate().collect();
-        layers.sort_by_cached_key(|(_, layer)| {
+        layers.sort_by_cached_key(|(index, layer)| {
             (
-                !layer.shipped && layer.name.text != CORE,
+                is_users[*index] || layer.ancestors.iter().any(|&base| is_users[base]),
                 layer.ancestors.len(),
                 layer.name.text.clone(),
                 layer.files[0].name().to_owned(),
@@ -73,7 +80,7 @@ impl Stack {
             .into_iter()
             .map(|(_, layer)| Layer { ancestors: renumber(&layer.ancestors), ..layer })
             .collect();
-        Self { layers, roots: renumber(roots) }
+        Self { layers, roots: renumber(roots), release }
     }
 
     /// Returns a stack of the first `count` layers, whose roots are those that none of the others extends.
@@ -81,7 +88,7 @@ impl Stack {
         let layers = self.layers[..count].to_vec();
         let roots =
             (0..count).filter(|index| layers.iter().all(|layer| !layer.ancestors.contains(index))).collect();
-        Self { layers, roots }
+        Self { layers, roots, release: self.release }
     }
 
     /// Whether `upper` may override `lower`, because it extends it or is the same layer.

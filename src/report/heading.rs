@@ -21,7 +21,17 @@ impl Identity {
     pub(crate) fn full_label(&self) -> String {
         let version = self.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
         let default = if self.default { ", the default" } else { "" };
-        format!("{}{version}{} ({}){default}", self.name, self.switches(), self.short_fingerprint())
+        let mut label =
+            format!("{}{version}{} ({}){default}", self.name, self.switches(), self.short_fingerprint());
+        for (word, groups) in [("with", &self.also_with), ("without", &self.also_without)] {
+            if !groups.is_empty() {
+                label += &format!(", and so {word} {}", joined(groups, "and"));
+            }
+        }
+        if let Some(release) = self.release.as_ref().filter(|_| self.release != self.version) {
+            label += &format!(", on version {release} of the shipped rules");
+        }
+        label
     }
 
     /// As in " with a and b without c", or empty.

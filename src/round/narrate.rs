@@ -10,6 +10,8 @@ use crate::tape::NO;
 pub fn narrate_words<'p>(evaluator: &mut Evaluator<'p>, clause: &'p Clause, frame: Frame<'p>) {
     if let Some(words) = &clause.message
         && let Some(text) = evaluator.interpolate(words, frame)
+        && !(clause.version.clause.once
+            && evaluator.story.as_ref().is_some_and(|story| story.has_said(&text)))
     {
         say(evaluator, text);
     }

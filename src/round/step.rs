@@ -17,7 +17,7 @@ use crate::check::{Access, Body, Clause};
 use crate::combat::FactSlot;
 use crate::eval::{Evaluator, Frame};
 use crate::layer::DefId;
-use crate::syntax::ast::{Thing, Verb};
+use crate::syntax::ast::{Mark, Thing, Verb};
 use crate::tape::{NO, Term, YES};
 
 /// Returns the terms that must not be faults.
@@ -25,10 +25,12 @@ pub fn play_step(evaluator: &mut Evaluator<'_>, id: DefId) -> Vec<Term> {
     let Some(body) = &evaluator.program.checked[id].body else { return Vec::new() };
     let schedule = Schedule::new(evaluator, id, body);
     let mut checks = vec![schedule.check];
+    // For a step that happens `once`, whether anyone has acted yet.
+    let mut has_acted = evaluator.program.rulebook.definitions[id].has_mark(Mark::Once).then_some(NO);
     for wave in schedule.waves(evaluator) {
         let mut by_slot: IndexMap<FactSlot, Vec<OutcomeWrite<'_>>, FxBuildHasher> = IndexMap::default();
         for turn in wave.into_iter().filter(|turn| turn.gate != NO) {
-            for write in play_turn(evaluator, id, body, turn) {
+            for write in play_turn(evaluator, id, body, turn, &mut has_acted) {
                 checks.extend([write.active, write.amount]);
                 by_slot.entry(write.slot).or_default().push(write);
             }
@@ -55,6 +57,7 @@ fn play_turn<'p>(
     id: DefId,
     body: &'p Body,
     turn: Turn<'_>,
+    has_acted: &mut Option<Term>,
 ) -> Vec<OutcomeWrite<'p>> {
     let Turn { actor, mut gate } = turn;
     evaluator.graph.open_scope();
@@ -64,6 +67,10 @@ fn play_turn<'p>(
         if !evaluator.graph.depends_on_open_scope(passes) {
             gate = evaluator.graph.and(gate, passes);
             passes = YES;
+        }
+        if let Some(has_acted) = has_acted {
+            gate = evaluator.graph.select(*has_acted, NO, gate);
+            *has_acted = evaluator.graph.or(*has_acted, gate);
         }
         if gate == NO { Vec::new() } else { play_clauses(evaluator, frame, passes, gate) }
     });

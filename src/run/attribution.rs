@@ -71,13 +71,14 @@ impl<'p> RunContext<'p> {
     }
 }
 
-/// Whether an origin is a group, or a user's layer on top of one that declares a bonus.
+/// Whether an origin is a group other than a basic rule, or a user's layer on top of one that declares a bonus.
 fn is_patch(program: &Program, origin: Origin) -> bool {
     let declares_bonus = |layer: &usize| {
         program.of_kind(BONUS_KINDS).any(|bonus| program.rulebook.definitions[bonus].origin.layer == *layer)
     };
     let layer = &program.rulebook.stack.layers[origin.layer];
-    origin.group.is_some() || (!layer.shipped && layer.ancestors.iter().any(declares_bonus))
+    let is_change = |group: usize| !program.rulebook.groups[group].is_basic();
+    origin.group.is_some_and(is_change) || (!layer.shipped && layer.ancestors.iter().any(declares_bonus))
 }
 
 /// Returns the patches that amend something in the trace, in order. If there are too many, it keeps the topmost.

@@ -3,7 +3,7 @@
 use super::{Options, Rules};
 use crate::budget::SharedBudget;
 use crate::combat::{self, Draft, Roster};
-use crate::diagnostic::{Diagnostics, Source};
+use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::round::RunContext;
 
 /// A combat as written, before any ruleset gives meaning to its keys.
@@ -46,12 +46,28 @@ pub enum OutcomeSource {
 }
 
 impl Rules {
-    /// Checks a combat file against these rules. The file's own `rules` key is ignored.
+    /// Checks a combat file against these rules. The file's own `rules` key is ignored. So are its `with` and
+    /// `without`, with a warning, unless the rules were selected by [`Selection::for_combat`](super::Selection::for_combat).
     ///
     /// # Errors
     /// Every key, value and engagement that these rules cannot accept.
     pub fn combat(&self, file: &CombatFile) -> Result<Combat, Diagnostics> {
-        let (roster, warnings) = combat::bind(&file.0, self.program())?;
+        let (roster, mut warnings) = combat::bind(&file.0, self.program())?;
+        let groups = &self.program().rulebook.groups;
+        for (name, on) in file.0.switches.iter().filter(|(name, _)| !self.selection().has_switch(&name.text))
+        {
+            let problem = match groups.iter().rfind(|group| group.is_called(&name.text)) {
+                Some(group) if group.on == *on => continue,
+                Some(group) => format!("these rules have it {}", if group.on { "on" } else { "off" }),
+                None => format!("`{}` has no such rule", self.identity().name),
+            };
+            let message = format!(
+                "`{}` is not switched {} as the combat asks: {problem}",
+                name.text,
+                if *on { "on" } else { "off" }
+            );
+            warnings.push(Diagnostic::warning("ignored_switch", message).at(&name.span, ""));
+        }
         Ok(Combat { rules: self.clone(), roster, warnings, budget: SharedBudget::default() })
     }
 }

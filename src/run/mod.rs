@@ -4,12 +4,14 @@
 
 mod attribution;
 mod combat;
+mod compile;
 mod convert;
 mod explain;
 mod fight;
 mod heading;
 mod odds;
 mod options;
+mod outdated;
 mod reasons;
 mod resolve;
 mod rules;

@@ -4,11 +4,13 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use crate::check::{self, Program};
+use super::compile::compile;
+use super::{CombatFile, outdated};
+use crate::check::Program;
 use crate::combat::fold_key;
-use crate::diagnostic::{Diagnostics, Source};
+use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::layer::{self, Origin, Switch};
-use crate::load::{self, Loader, Stack, shipped};
+use crate::load::{self, Loader, RELEASES, Release, Stack, shipped};
 use crate::results::Identity;
 use crate::syntax::Examples;
 
@@ -35,6 +37,21 @@ impl Selection {
     #[must_use]
     pub fn without(self, group: &str) -> Self {
         self.with_switch(Switch { name: fold_key(group), on: false })
+    }
+
+    /// Adds the switches of a combat file's `with` and `without`, except for groups that are switched already.
+    #[must_use]
+    pub fn for_combat(mut self, file: &CombatFile) -> Self {
+        for (name, on) in &file.0.switches {
+            if !self.has_switch(&name.text) {
+                self.switches.push(Switch { name: name.text.clone(), on: *on });
+            }
+        }
+        self
+    }
+
+    pub(crate) fn has_switch(&self, group: &str) -> bool {
+        self.switches.iter().any(|switch| switch.name == group)
     }
 
     /// Adds a switch, replacing any earlier one for the same group.
@@ -69,6 +86,39 @@ struct RulesData {
     unpatched: Mutex<FxHashMap<Origin, Option<Arc<Program>>>>,
 }
 
+/// A selection that has been loaded and checked on one version of the shipped rules.
+struct Attempt {
+    stack: Arc<Stack>,
+    program: Option<Program>,
+    diagnostics: Diagnostics,
+}
+
+impl Attempt {
+    /// Fails if the files cannot be made into a stack.
+    fn new(
+        release: Option<&'static Release>,
+        selection: &Selection,
+        loader: &dyn Loader,
+        shipped_examples: Examples,
+    ) -> Result<Self, Diagnostics> {
+        let mut diagnostics = Diagnostics::default();
+        let default = [shipped::DEFAULT.to_owned()];
+        let names = if selection.names.is_empty() { &default[..] } else { &selection.names };
+        let Some(stack) = load::load_on(release, names, shipped_examples, loader, &mut diagnostics) else {
+            return Err(diagnostics);
+        };
+        layer::check_size(&stack)?;
+        stack.check_one_edition()?;
+        let stack = Arc::new(stack);
+        let program = compile(&stack, &selection.switches, &mut diagnostics);
+        Ok(Self { stack, program, diagnostics })
+    }
+
+    fn unmet_needs(&self, selection: &Selection) -> Vec<Diagnostic> {
+        outdated::unmet_needs(self.program.as_ref(), &selection.switches, &self.diagnostics)
+    }
+}
+
 impl Rules {
     /// Loads a shipped ruleset.
     ///
@@ -92,27 +142,41 @@ impl Rules {
         loader: &dyn Loader,
         options: LoadOptions,
     ) -> Result<Self, Diagnostics> {
-        let mut diagnostics = Diagnostics::default();
-        let default = [shipped::DEFAULT.to_owned()];
-        let names = if selection.names.is_empty() { &default[..] } else { &selection.names };
-        let Some(stack) = load::load(names, options.shipped_examples, loader, &mut diagnostics) else {
-            return Err(diagnostics);
-        };
-        layer::check_size(&stack)?;
-        let rules = Self::compile(Arc::new(stack), selection.clone(), diagnostics)?;
+        let attempt = |release| Attempt::new(release, selection, loader, options.shipped_examples);
+        let mut chosen = attempt(None)?;
+        if outdated::may_need_release(&chosen.stack, &selection.switches, &chosen.diagnostics) {
+            let unmet = chosen.unmet_needs(selection);
+            for release in RELEASES.iter().filter(|_| !unmet.is_empty()) {
+                let Ok(mut older) = attempt(Some(release)) else { continue };
+                let remaining = older.unmet_needs(selection);
+                if remaining.is_empty() {
+                    older.diagnostics.push(outdated::warning(release, &older.stack, &unmet));
+                    chosen = older;
+                    break;
+                }
+                chosen.diagnostics = outdated::advise(release, &chosen.diagnostics, &remaining);
+            }
+        }
+        let rules = Self::finish(chosen.program, selection.clone(), chosen.diagnostics)?;
         if options.allow_errors { Ok(rules) } else { rules.reject_errors() }
     }
 
     /// Layers and checks a stack. It fails only if the checker produces no program: other errors are left among
     /// the warnings.
     fn compile(
-        stack: Arc<Stack>,
+        stack: &Arc<Stack>,
         selection: Selection,
         mut diagnostics: Diagnostics,
     ) -> Result<Self, Diagnostics> {
-        let rulebook = layer::flatten(stack, &selection.switches, &mut diagnostics);
-        let program = check::check_allowing_errors(rulebook, &mut diagnostics);
-        diagnostics.sort();
+        let program = compile(stack, &selection.switches, &mut diagnostics);
+        Self::finish(program, selection, diagnostics)
+    }
+
+    fn finish(
+        program: Option<Program>,
+        selection: Selection,
+        mut diagnostics: Diagnostics,
+    ) -> Result<Self, Diagnostics> {
         let Some(program) = program else { return Err(diagnostics) };
         if selection.switches.is_empty() && !diagnostics.has_errors() {
             program.rulebook.check_expected_fingerprint(&mut diagnostics);
@@ -152,7 +216,14 @@ impl Rules {
             default: selection.names.is_empty(),
             with: switches().filter(|switch| switch.on).map(|switch| switch.name.clone()).collect(),
             without: switches().filter(|switch| !switch.on).map(|switch| switch.name.clone()).collect(),
+            also_with: program.rulebook.knock_ons(true),
+            also_without: program.rulebook.knock_ons(false),
+            release: stack.release.map(|release| release.version.to_owned()),
         }
+    }
+
+    pub(crate) fn selection(&self) -> &Selection {
+        &self.0.selection
     }
 
     pub(crate) fn program(&self) -> &Program {
@@ -175,12 +246,12 @@ impl Rules {
     /// Returns the rules that the lowest `count` layers make by themselves.
     pub(crate) fn lowest_layers(&self, count: usize) -> Result<Self, Diagnostics> {
         let stack = Arc::new(self.program().rulebook.stack.truncated(count));
-        Self::compile(stack, Selection::default(), Diagnostics::default())?.reject_errors()
+        Self::compile(&stack, Selection::default(), Diagnostics::default())?.reject_errors()
     }
 
     /// Returns the same rules with one more group switched on.
     pub(crate) fn with_group(&self, group: &str) -> Result<Self, Diagnostics> {
-        let stack = Arc::clone(&self.program().rulebook.stack);
+        let stack = &self.program().rulebook.stack;
         Self::compile(stack, self.0.selection.clone().with(group), self.warnings().empty_with_suppressions())?
             .reject_errors()
     }

@@ -17,6 +17,7 @@ pub struct ShownDefinition {
     /// With its owner, as in `unit.rank_bonus`.
     pub name: String,
     pub title: String,
+    pub also_called: Vec<String>,
     /// Its first line, as amendments have left it.
     pub heading: String,
     /// The ruleset or group that declares it.
@@ -43,7 +44,12 @@ pub struct ShownGroup {
     pub kind: String,
     pub name: String,
     pub title: String,
+    pub also_called: Vec<String>,
     pub on: bool,
+    /// The groups without which it is off.
+    pub needs: Vec<String>,
+    /// The groups whose place it takes.
+    pub instead_of: Vec<String>,
     /// The ruleset that declares it.
     pub origin: String,
     pub place: String,
@@ -72,6 +78,7 @@ pub fn definition(rulebook: &Rulebook, definition: &Definition) -> ShownDefiniti
         kind: definition.kind().word(),
         name: definition.key().to_string(),
         title: definition.title(),
+        also_called: definition.other_names().map(str::to_owned).collect(),
         heading: heading(definition, HeadingDetail::Full),
         origin: rulebook.describe_origin(definition.origin),
         place: definition.span().file_and_line(),
@@ -110,7 +117,7 @@ pub fn heading(definition: &Definition, detail: HeadingDetail) -> String {
     if detail == HeadingDetail::Full {
         push(" = ", &commas(definition.options()), "");
     }
-    let marks = [Mark::AtTheTable, Mark::Reported, Mark::Quiet];
+    let marks = [Mark::AtTheTable, Mark::Once, Mark::Reported, Mark::Quiet];
     push(" (", &commas(marks.into_iter().filter(|mark| definition.has_mark(*mark))), ")");
     heading
 }
@@ -168,7 +175,10 @@ pub fn group(rulebook: &Rulebook, group: &Group) -> ShownGroup {
         kind: syntax.kind.clone(),
         name: syntax.name.text.clone(),
         title: group.title(),
+        also_called: Annotation::other_names(&syntax.notes).map(str::to_owned).collect(),
         on: group.on,
+        needs: syntax.needs.iter().map(|name| name.text.clone()).collect(),
+        instead_of: syntax.instead_of.iter().map(|name| name.text.clone()).collect(),
         origin: rulebook.stack.layers[group.layer].name.text.clone(),
         place: syntax.name.span.file_and_line(),
         notes: notes(&syntax.notes),

@@ -8,6 +8,7 @@ use crate::diagnostic::words::suggestion;
 use crate::layer::Rulebook;
 use crate::results::{FORMAT, Identity};
 use crate::run::Rules;
+use crate::syntax::fold_key;
 
 /// What a query matched, in the shape of the JSON of `show`.
 #[derive(Serialize)]
@@ -28,8 +29,13 @@ pub fn look_up(rules: &Rules, query: &str) -> Result<Shown, Diagnostic> {
         rulebook.definitions.values().map(|definition| describe::definition(rulebook, definition)).collect();
     let mut groups: Vec<_> = rulebook.groups.iter().map(|group| describe::group(rulebook, group)).collect();
 
-    let names_definition = |shown: &ShownDefinition| matches_exactly(query, shown.kind, &shown.name);
-    let names_group = |shown: &ShownGroup| matches_exactly(query, &shown.kind, &shown.name);
+    let is_other_name = |names: &[String]| names.iter().any(|name| fold_key(name) == fold_key(query));
+    let names_definition = |shown: &ShownDefinition| {
+        matches_exactly(query, shown.kind, &shown.name) || is_other_name(&shown.also_called)
+    };
+    let names_group = |shown: &ShownGroup| {
+        matches_exactly(query, &shown.kind, &shown.name) || is_other_name(&shown.also_called)
+    };
     if definitions.iter().any(names_definition) || groups.iter().any(names_group) {
         definitions.retain(names_definition);
         // A definition that is asked for by name brings the groups that amend it.

@@ -72,6 +72,8 @@ pub enum Menu {
     TopLevel,
     /// The kinds of group.
     Groups,
+    /// What a group may say of other groups.
+    Relations,
     /// What may begin an item anywhere, apart from `Kinds` and `Notes`.
     Items,
     /// The kinds of declaration.
@@ -94,6 +96,8 @@ pub enum Menu {
     Amounts,
     /// What only the body of a step may hold.
     Actions,
+    /// What may follow `reroll`.
+    Rerolls,
     /// The marks of anything but a step.
     Marks,
     /// What may continue a clause.
@@ -195,8 +199,10 @@ pub const KEYWORDS: &[Keyword] = table! {
     "extends"             kw_extends     Header    [Reserved BeginsItem Imports LongText] [TopLevel];
     "from"                kw_from        Citation  [LongText] [] Part;
     "at"                  kw_at          Citation  [Reserved Required] [];
+    "or any"              kw_or_any      Header    [Reserved TakesName] [];
     "include"             kw_include     Header    [Reserved BeginsItem Imports TakesText LongText] [TopLevel];
     "use"                 kw_switch      Header    [Reserved BeginsItem Imports TakesName] [TopLevel];
+    "use only"            kw_switch      Header    [Reserved TakesName] [];
     "withdraw"            kw_switch      Header    [Reserved BeginsItem Imports TakesName] [TopLevel];
 
     // Bundles
@@ -210,6 +216,9 @@ pub const KEYWORDS: &[Keyword] = table! {
     "erratum"             kw_group       Declares  [Reserved BeginsItem Clarifies TakesTitle TakesName] [TopLevel Groups];
     "house rule"          kw_group       Declares  [BeginsItem TakesTitle TakesName] [TopLevel Groups];
     "special rule"        kw_group       Declares  [BeginsItem TakesTitle TakesName] [TopLevel Groups];
+    "basic rule"          kw_group       Declares  [BeginsItem TakesTitle TakesName] [TopLevel Groups];
+    "needs"               kw_relation    Modifier  [TakesName] [Relations];
+    "instead of"          kw_relation    Modifier  [TakesName] [Relations];
     "optional"            kw_optional    Modifier  [Reserved BeginsItem TakesName] [];
     "optional house rule" group          Plain     [Reserved] [TopLevel];
 
@@ -220,6 +229,7 @@ pub const KEYWORDS: &[Keyword] = table! {
     "question"            kw_note        Note      [Reserved TakesText LongText] [Notes];
     "answer"              kw_note        Note      [Reserved TakesText LongText] [Notes];
     "since"               kw_note        Note      [] [Notes];
+    "also called"         kw_note        Note      [] [Notes];
 
     // Declarations
     "amend"               kw_edit        Modifier  [Reserved BeginsItem TakesName] [Items];
@@ -254,6 +264,7 @@ pub const KEYWORDS: &[Keyword] = table! {
     "per fighter"         modifier       Modifier  [] [Storage];
     "mutual"              modifier       Modifier  [] [Storage];
     "own"                 modifier       Modifier  [] [Storage];
+    "or dice"             modifier       Modifier  [Reserved] [Storage];
     "for best unit"       reach          Control   [Reserved] [Reaches] Part;
     "for each unit"       reach          Control   [Reserved] [Reaches] Part;
     "for the side"        reach          Control   [Reserved] [Reaches] Part;
@@ -274,6 +285,12 @@ pub const KEYWORDS: &[Keyword] = table! {
     "set"                 kw_set         Control   [Reserved Verb TakesOperand EndsExpression] [Actions];
     "add"                 kw_add         Control   [Reserved Verb TakesOperand EndsExpression] [Actions];
     "say"                 kw_say         Control   [Reserved Verb TakesText LongText Template] [Actions];
+    "say once"            kw_say         Control   [Reserved TakesText LongText Template] [Actions];
+    "take"                kw_take        Control   [] [Actions];
+    "reroll"              kw_reroll      Control   [] [Amounts];
+    "re-roll"             kw_reroll      Control   [] [];
+    "failures"            kw_results     Constant  [] [Rerolls];
+    "successes"           kw_results     Constant  [] [Rerolls];
     "replace"             kw_replace     Control   [Reserved] [Clauses];
     "drop"                kw_drop        Control   [Reserved TakesName] [Clauses];
     "when"                kw_when        Control   [Reserved TakesOperand] [Actors Tails] When;
@@ -282,6 +299,7 @@ pub const KEYWORDS: &[Keyword] = table! {
 
     // Marks
     "at the table"        mark           Modifier  [Reserved] [Actions];
+    "once"                mark           Modifier  [] [Actions];
     "reported"            mark           Modifier  [] [Marks];
     "quiet"               mark           Modifier  [] [Marks];
     "common"              mark           Modifier  [] [Marks];
@@ -360,11 +378,15 @@ pub const OWNED_KINDS: &[&str] = KeywordList::with_role(Role::Owned).as_slice();
 pub const MEASURES: &[&str] = KeywordList::of_rules(&[Rule::kw_measure]).as_slice();
 /// The kinds of declaration whose string is a message, and not a title.
 pub const CHECKS: &[&str] = KeywordList::of_rules(&[Rule::kw_check]).as_slice();
+/// The note that gives a definition or a group another name. Unlike other notes, each one counts.
+pub const ALSO_CALLED: &str = "also called";
+/// The kind of group that is a plain part of a game, so that no result names it as a change.
+pub const BASIC_RULE: &str = "basic rule";
 /// The kinds of note, such as `source`.
 pub const NOTES: &[&str] = KeywordList::of_rules(&[Rule::kw_note]).as_slice();
 /// The kinds of note, in the order that `show` and the book print them.
 pub const NOTES_IN_READING_ORDER: &[&str] =
-    KeywordList::of(&["question", "answer", "text", "reason"]).and(NOTES).as_slice();
+    KeywordList::of(&["question", "answer", "text", "reason"]).and(NOTES).except(&[ALSO_CALLED]).as_slice();
 /// The kinds of note that are prose, and not a citation, in reading order.
 pub const PROSE_NOTES: &[&str] =
     KeywordList::of(NOTES_IN_READING_ORDER).except(&["source", "since"]).as_slice();
@@ -382,8 +404,9 @@ pub const CLAUSE_KEYWORDS: &[&str] =
         .and(VERBS)
         .and(CLAUSE_TAILS)
         .as_slice();
-/// What may begin a line in a body. `since` is left out, because it may also be a name.
-pub const BODY_KEYWORDS: &[&str] = KeywordList::of(CLAUSE_KEYWORDS).and(NOTES).except(&["since"]).as_slice();
+/// What may begin a line in a body. Words that may also be names are left out.
+pub const BODY_KEYWORDS: &[&str] =
+    KeywordList::of(CLAUSE_KEYWORDS).and(NOTES).except(&["since", ALSO_CALLED]).as_slice();
 /// The first words of [`BODY_KEYWORDS`].
 pub const BODY_STARTS: &[&str] = KeywordList::of(BODY_KEYWORDS).first_words().as_slice();
 

@@ -5,8 +5,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::ast::{
-    ActorBinding, Bounds, Clause, Comprehension, Expr, ExprKind, HeadingPattern, Literal, Parameter, Storage,
-    Template, TemplatePart, TypeName, Verb,
+    ActorBinding, Bounds, Clause, Comprehension, Expr, ExprKind, HeadingPattern, Literal, Parameter,
+    Rerolled, Storage, Template, TemplatePart, TypeName, Verb,
 };
 use super::dash::CANNOT;
 use crate::limits;
@@ -81,24 +81,59 @@ impl Display for Comprehension {
 /// Prints only what the clause does, without its label or its `because`.
 impl Display for Clause {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (amount, place) = (self.amount.as_ref(), self.place.as_ref());
-        self.verb.fmt(f)?;
-        match self.verb {
+        Action(self).fmt(f)?;
+        write_optional(f, " when ", self.when.as_ref())
+    }
+}
+
+impl Clause {
+    /// Returns what it does, without its `when`.
+    pub fn action(&self) -> String {
+        Action(self).to_string()
+    }
+}
+
+struct Action<'a>(&'a Clause);
+
+impl Display for Action<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self(clause) = self;
+        let (amount, place) = (clause.amount.as_ref(), clause.place.as_ref());
+        clause.verb.fmt(f)?;
+        match clause.verb {
             Verb::Let => {
-                write_optional(f, " ", self.label.as_ref().map(|label| &label.text))?;
+                write_optional(f, " ", clause.label.as_ref().map(|label| &label.text))?;
                 write_optional(f, " = ", amount)?;
             }
             Verb::Set => {
                 write_optional(f, " ", place)?;
                 write_optional(f, " to ", amount)?;
             }
-            Verb::Say => write_optional(f, " ", self.message.as_ref())?,
+            Verb::Take => {
+                write_optional(f, " ", amount)?;
+                write_optional(f, " from ", place)?;
+            }
+            Verb::Reroll => write_optional(f, " ", clause.rerolled().as_ref())?,
+            Verb::Say | Verb::Because => {
+                write_optional(f, if clause.once { " once " } else { " " }, clause.message.as_ref())?;
+            }
             _ => {
                 write_optional(f, " ", amount)?;
                 write_optional(f, " to ", place)?;
             }
         }
-        write_optional(f, " when ", self.when.as_ref())
+        Ok(())
+    }
+}
+
+impl Display for Rerolled<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Failures => f.write_str("failures"),
+            Self::Successes => f.write_str("successes"),
+            Self::Face(face) => write!(f, "{face}s"),
+            Self::If(test) => write!(f, "if {test}"),
+        }
     }
 }
 
@@ -143,6 +178,7 @@ impl Display for Storage {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.type_name.fmt(f)?;
         write_optional(f, " ", self.bounds.as_ref())?;
+        write_optional(f, " ", self.allows_dice.then_some(&"or dice"))?;
         write_optional(f, " per ", self.per.as_ref())?;
         write_optional(f, " ", self.own.then_some(&"own"))?;
         write_optional(f, " ", self.mutual.then_some(&"mutual"))

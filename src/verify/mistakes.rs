@@ -1,16 +1,40 @@
 //! Finds the mistakes that loading does not: those in examples, and in groups that are switched off.
 
+use std::sync::Arc;
+
 use crate::diagnostic::Diagnostics;
 use crate::example::{self, Variants, expectation};
+use crate::layer::Origin;
 use crate::load::Loader;
 use crate::run::{LoadOptions, Rules, Selection};
+use crate::syntax::ast::Example;
 
 /// Loads some rulesets, carrying on past errors where it can, and returns every error and warning.
 pub fn load_and_check(selection: &Selection, loader: &dyn Loader) -> Diagnostics {
     let options = LoadOptions { allow_errors: true, ..LoadOptions::default() };
     match Rules::load_with(selection, loader, options) {
-        Ok(rules) => check(&rules),
+        Ok(rules) => {
+            let mut diagnostics = check(&rules);
+            check_other_games(&rules, loader, &mut diagnostics);
+            diagnostics
+        }
         Err(errors) => errors,
+    }
+}
+
+/// Checks the rules over each other game that an example is for, unless they have errors already.
+fn check_other_games(rules: &Rules, loader: &dyn Loader, diagnostics: &mut Diagnostics) {
+    for game in example::other_games(rules) {
+        if diagnostics.has_errors() {
+            return;
+        }
+        match game.load(rules, loader) {
+            Ok(loaded) => {
+                diagnostics.append(loaded.warnings().clone());
+                check_examples(game.examples_in(&loaded), &mut Variants::new(&loaded), diagnostics);
+            }
+            Err(errors) => diagnostics.append(errors),
+        }
     }
 }
 
@@ -18,15 +42,20 @@ pub fn load_and_check(selection: &Selection, loader: &dyn Loader) -> Diagnostics
 pub fn check(rules: &Rules) -> Diagnostics {
     let mut diagnostics = rules.warnings().clone();
     let mut variants = Variants::new(rules);
-    check_examples(rules, &mut variants, &mut diagnostics);
+    check_examples(example::root_examples(&rules.program().rulebook), &mut variants, &mut diagnostics);
     check_groups_without_examples(rules, &mut variants, &mut diagnostics);
     diagnostics.sort();
     diagnostics
 }
 
 /// Checks each example's combat and expectations, without running it.
-fn check_examples(rules: &Rules, variants: &mut Variants, diagnostics: &mut Diagnostics) {
-    for (origin, example) in example::root_examples(&rules.program().rulebook) {
+fn check_examples<'a>(
+    examples: impl Iterator<Item = &'a (Origin, Arc<Example>)>,
+    variants: &mut Variants,
+    diagnostics: &mut Diagnostics,
+) {
+    let rules = variants.rules.clone();
+    for (origin, example) in examples {
         if diagnostics.is_full() {
             return;
         }

@@ -66,7 +66,9 @@ fn dispatch(request: Request) -> Result<String, Diagnostics> {
             reply(CombatToml::new(&rules.load()?, &combat).field_at(line))
         }
         Request::Shipped { name } => {
-            let source = name.strip_prefix(shipped::FOLDER).and_then(shipped::file);
+            let source = name
+                .strip_prefix(shipped::FOLDER)
+                .and_then(|path| shipped::open(path, &selection::PackLoader::EMPTY));
             reply(source.as_ref().map(Source::text))
         }
         Request::Starter { name, bases } => reply(starter::starter(&name, &bases)),

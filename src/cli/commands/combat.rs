@@ -13,7 +13,7 @@ use crate::example;
 use crate::report::comparison::Comparison;
 use crate::report::page::Printable;
 use crate::results::Heading;
-use crate::run::{Combat, LoadOptions, Options, Rules, Selection};
+use crate::run::{Combat, CombatFile, LoadOptions, Options, Rules, Selection};
 use crate::syntax::Examples;
 
 /// A random seed is below this, so that it is short enough to type back in.
@@ -125,11 +125,11 @@ impl<'a> CombatRunner<'a> {
         let (file, columns) = match source {
             CombatSource::File(path) => {
                 let file = files::read_combat(path)?;
-                let columns = self.load_columns(|| loader::rulesets_named_by(&file))?;
+                let columns = self.load_columns(Some(&file))?;
                 (file, columns)
             }
             CombatSource::Example(title) => {
-                let mut columns = self.load_columns(|| Ok(Vec::new()))?;
+                let mut columns = self.load_columns(None)?;
                 // The example may need its own group switched on.
                 let (file, rules) = example::combat_by_title(&columns[0], title)?;
                 columns[0] = rules;
@@ -149,22 +149,34 @@ impl<'a> CombatRunner<'a> {
     /// Loads the rules for each column of the output: those of `--rules` first, and then each of `--compare`.
     ///
     /// Without `--rules`, the rulesets that the combat names come first, unless `--compare` has two or more.
-    fn load_columns(
-        &mut self,
-        named_by_combat: impl FnOnce() -> Result<Vec<String>, Diagnostics>,
-    ) -> Result<Vec<Rules>, Diagnostics> {
+    fn load_columns(&mut self, file: Option<&CombatFile>) -> Result<Vec<Rules>, Diagnostics> {
         let mut columns: Vec<Vec<String>> =
             self.compared.iter().map(|name| vec![name.trim().to_owned()]).collect();
         if !self.args.rules.is_empty() {
             columns.insert(0, self.args.rules.clone());
         } else if columns.len() < 2 {
-            columns.insert(0, named_by_combat()?);
+            columns.insert(0, file.map_or(Ok(Vec::new()), loader::rulesets_named_by)?);
         }
         let mut selections: Vec<_> = columns.iter().map(|names| self.args.switches.select(names)).collect();
         if selections.len() > 1 && !selections[0].switches.is_empty() {
             self.drop_foreign_switches(&mut selections)?;
         }
-        selections.into_iter().map(|selection| self.load(selection)).collect()
+        // The file's own rules must have the groups that it names. Other rules may lack them, with a warning.
+        let own_column = (self.args.rules.is_empty() && self.compared.len() < 2).then_some(0);
+        let mut loaded = Vec::new();
+        for (column, mut selection) in selections.into_iter().enumerate() {
+            if let Some(file) = file.filter(|file| !file.0.switches.is_empty()) {
+                let unswitched = self.load(Selection::new(&selection.names))?;
+                let flags = selection.clone();
+                selection = selection.for_combat(file);
+                let is_kept = |name: &str| {
+                    own_column == Some(column) || flags.has_switch(name) || has_group(&unswitched, name)
+                };
+                selection.switches.retain(|switch| is_kept(&switch.name));
+            }
+            loaded.push(self.load(selection)?);
+        }
+        Ok(loaded)
     }
 
     /// Leaves each switch only on the columns whose rules have its group. One that no column has stays on them
@@ -198,5 +210,5 @@ impl<'a> CombatRunner<'a> {
 }
 
 fn has_group(rules: &Rules, name: &str) -> bool {
-    rules.program().rulebook.groups.iter().any(|group| group.syntax.name.text == name)
+    rules.program().rulebook.has_group(name)
 }

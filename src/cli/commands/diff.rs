@@ -10,6 +10,7 @@ use crate::cli::loader::DiskLoader;
 use crate::cli::terminal::Terminal;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::diff::search::DisplayNames;
+use crate::load::shipped;
 use crate::run::{Options, Rules, Selection};
 
 pub fn diff(args: &DiffArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
@@ -67,6 +68,6 @@ fn compare(old: &Rules, new: &Rules, args: &DiffArgs, terminal: &Terminal) -> Re
 /// Returns the `rules` key with which a combat file at this path would name a ruleset, if it can name it.
 fn rules_key(combat: &Path, ruleset: &str) -> Result<Option<String>, Diagnostic> {
     let key = files::ruleset_relative_to(combat, ruleset)?;
-    let is_shipped = !key.contains('.');
+    let is_shipped = shipped::is_name(&key);
     Ok((is_shipped || key.to_lowercase().ends_with(".rules")).then_some(key))
 }

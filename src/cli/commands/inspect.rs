@@ -24,6 +24,7 @@ pub fn test(args: &TestArgs, terminal: &mut Terminal) -> Result<(), Diagnostics>
         terminal.report(rules.warnings());
         let options = TestOptions { effort: args.effort.times, ..TestOptions::default() };
         let mut report = rules.test(&options);
+        report.add_other_games(&DiskLoader, &options);
         if args.coverage {
             let result =
                 report.add_coverage(&TestOptions { progress: terminal.progress_bar("Covering"), ..options });

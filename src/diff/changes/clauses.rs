@@ -124,7 +124,7 @@ impl<'a> LiveClause<'a> {
 
     /// The text of one version. An exception is written as the `replace` or `drop` that it is.
     fn version_text(&self, index: usize) -> RuleText {
-        let ClauseVersion { origin, clause } = &self.versions[index];
+        let ClauseVersion { origin, clause, .. } = &self.versions[index];
         let (label, text) = (self.label.unwrap_or_default(), &self.texts[index]);
         let text = match clause.verb {
             Verb::Drop => clause.when.as_ref().map(|when| format!("drop {label} when {when}")),
@@ -138,7 +138,7 @@ impl<'a> LiveClause<'a> {
     /// The edit that adds one version.
     fn addition(&self, index: usize) -> PendingEdit {
         let mut edit = PendingEdit::new(EditTarget::Clause, self.label, None, Some(self.version_text(index)));
-        let words = self.versions[index].clause.message.as_ref();
+        let words = self.versions[index].message();
         edit.because = words.map(|words| words.to_string().trim_matches('"').to_owned());
         edit
     }

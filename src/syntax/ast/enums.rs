@@ -54,15 +54,17 @@ word_enum! {
 
 word_enum! {
     /// A word in a body that is a property of the whole definition, and not a clause.
-    Mark { AtTheTable = "at the table", Reported = "reported", Quiet = "quiet", Common = "common" }
+    Mark { AtTheTable = "at the table", Reported = "reported", Quiet = "quiet", Common = "common", Once = "once" }
 }
 
 word_enum! {
     /// What a clause does, in the order of the stages. `default` is never written: it is the `=` of a fact.
+    /// `because` is the verb of a `replace` that changes only a clause's reason.
     Verb {
         Let = "let", Default = "default", OnlyIf = "only if", Unless = "unless", Gives = "gives",
         Times = "times", Plus = "plus", Minus = "minus", AtMost = "at most", AtLeast = "at least",
-        Set = "set", Add = "add", Say = "say", Drop = "drop",
+        Set = "set", Add = "add", Say = "say", Drop = "drop", Take = "take", Reroll = "reroll",
+        Because = "because",
     }
 }
 

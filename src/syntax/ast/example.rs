@@ -11,6 +11,8 @@ pub struct Example {
     pub odds: bool,
     /// The title of the example whose combat this one starts from.
     pub like: Option<StringLiteral>,
+    /// The games after its `for`. With none, it is for whichever game is in use.
+    pub games: Vec<Name>,
     pub notes: Vec<Annotation>,
     pub entries: Vec<KeyValue>,
     pub sides: Vec<Party>,

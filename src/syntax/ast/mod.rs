@@ -10,6 +10,7 @@ pub use enums::*;
 pub use example::*;
 pub use expression::*;
 
+use super::keywords::ALSO_CALLED;
 use crate::diagnostic::Span;
 
 /// Anything at the top level of a file.
@@ -23,9 +24,11 @@ pub enum Item {
     Version(StringLiteral),
     Extends(Vec<Base>),
     Include(StringLiteral),
-    /// `use` or `withdraw`, with the names of some groups.
+    /// `use`, `use only` or `withdraw`, with the names of some groups.
     Switch {
         on: bool,
+        /// Whether it is `use only`, which also switches off the groups that it does not name.
+        only: bool,
         names: Vec<Name>,
     },
     Note(Annotation),
@@ -34,6 +37,17 @@ pub enum Item {
     Example(Arc<Example>),
     Bundle(BundleHeader),
     Bundled(BundledFileHeader),
+}
+
+impl Item {
+    /// Returns the declaration that it is, or those of the group that it is.
+    pub fn declarations(&self) -> &[Arc<Declaration>] {
+        match self {
+            Self::Declaration(declaration) => std::slice::from_ref(declaration),
+            Self::Group(group) => &group.declarations,
+            _ => &[],
+        }
+    }
 }
 
 /// A name, in lower case. The text of its span is the name as it was typed.
@@ -55,6 +69,13 @@ pub struct StringLiteral {
 pub enum Base {
     /// A shipped ruleset.
     Named(Name),
+    /// `NAME at "VERSION"`: a shipped ruleset as an earlier release had it.
+    Pinned(Name, StringLiteral),
+    /// `DEFAULT or any FAMILY`: whichever game is in use among those that extend `family`, or else `default`.
+    AnyGame {
+        default: Name,
+        family: Name,
+    },
     Path(StringLiteral),
     Remote(Remote),
 }
@@ -104,6 +125,11 @@ impl Annotation {
     pub fn find<'a>(notes: &'a [Self], kind: &str) -> Option<&'a str> {
         notes.iter().find(|note| note.kind == kind).map(|note| note.text.as_str())
     }
+
+    /// Returns the text of each `also called`.
+    pub fn other_names(notes: &[Self]) -> impl Iterator<Item = &str> {
+        notes.iter().filter(|note| note.kind == ALSO_CALLED).map(|note| note.text.as_str())
+    }
 }
 
 /// Declarations that are switched on and off together, such as a house rule.
@@ -116,6 +142,10 @@ pub struct GroupDeclaration {
     pub name: Name,
     pub title: Option<String>,
     pub notes: Vec<Annotation>,
+    /// The groups without which it is off.
+    pub needs: Vec<Name>,
+    /// The groups whose place it takes.
+    pub instead_of: Vec<Name>,
     pub declarations: Vec<Arc<Declaration>>,
     pub examples: Vec<Arc<Example>>,
 }
@@ -213,6 +243,8 @@ pub struct Storage {
     pub per: Option<Thing>,
     pub own: bool,
     pub mutual: bool,
+    /// Whether it is marked `or dice`, so that a combat may give it as `"D6"`.
+    pub allows_dice: bool,
 }
 
 /// An inclusive range, either end of which may be open.
@@ -237,13 +269,15 @@ pub struct Clause {
     /// Whether it takes the place of the clause with this label, as `replace` and `drop` do.
     pub replaces: bool,
     pub verb: Verb,
-    /// Absent only for `say` and `drop`.
+    /// Absent only for `say`, `drop` and `because`. For a `reroll`, it is the test of the first result.
     pub amount: Option<Expr>,
-    /// The outcome that a `set` or `add` writes.
+    /// The outcome that a `set`, `add` or `take` writes.
     pub place: Option<Expr>,
     pub when: Option<Expr>,
     /// The string of a `because` or a `say`.
     pub message: Option<Template>,
+    /// Whether it is a `say once`.
+    pub once: bool,
     pub span: Span,
 }
 
@@ -258,9 +292,40 @@ impl Clause {
             place: None,
             when: None,
             message: None,
+            once: false,
             span,
         }
     }
+
+    /// Returns which results a `reroll` rolls again, or `None` for any other clause.
+    pub fn rerolled(&self) -> Option<Rerolled<'_>> {
+        let test = self.amount.as_ref().filter(|_| self.verb == Verb::Reroll)?;
+        Some(match &test.kind {
+            ExprKind::Previous => Rerolled::Successes,
+            ExprKind::Not(inner) if matches!(inner.kind, ExprKind::Previous) => Rerolled::Failures,
+            ExprKind::Chain { first, rest } => match (&first.kind, &rest[..]) {
+                (
+                    ExprKind::Call { name, .. },
+                    [(Operator::Is, Expr { kind: ExprKind::Number(face), .. })],
+                ) if name.text == NATURAL => Rerolled::Face(*face),
+                _ => Rerolled::If(test),
+            },
+            _ => Rerolled::If(test),
+        })
+    }
+}
+
+/// The name of the `let` that holds a roll's dice.
+pub const NATURAL: &str = "natural";
+
+/// What follows `reroll`. The first three forms are short for a test of `previous` or `natural`.
+#[derive(Clone, Copy)]
+pub enum Rerolled<'a> {
+    Failures,
+    Successes,
+    /// As in `reroll 1s`.
+    Face(i64),
+    If(&'a Expr),
 }
 
 /// A string with holes for expressions, such as `"{unit.ranks} ranks"`.

@@ -2,15 +2,18 @@
 
 use super::{Builder, keyword};
 use crate::diagnostic::Diagnostic;
-use crate::syntax::ast::{Clause, Declaration, Edit, Kind, Name, Verb};
+use crate::syntax::ast::{Clause, Declaration, Edit, Expr, ExprKind, Kind, NATURAL, Name, Operator, Verb};
 use crate::syntax::grammar::{Pair, Rule};
 
 impl Builder<'_> {
     pub(super) fn clause(&mut self, pair: Pair<'_>) -> Option<Clause> {
         let mut clause = Clause::bare(self.trimmed_span(&pair));
+        // This is the verb unless another is written.
+        clause.verb = Verb::Because;
         for part in pair.into_inner() {
             match part.as_rule() {
-                Rule::kw_drop | Rule::kw_replace => clause.replaces = true,
+                Rule::kw_drop => (clause.verb, clause.replaces) = (Verb::Drop, true),
+                Rule::kw_replace => clause.replaces = true,
                 Rule::label => clause.label = Some(self.name(&part.into_inner().next()?)),
                 // The name after `drop` or `let` is the clause's label.
                 Rule::word | Rule::name => {
@@ -23,15 +26,18 @@ impl Builder<'_> {
                     }
                     clause.label = Some(name);
                 }
-                Rule::kw_verb | Rule::kw_let | Rule::kw_set | Rule::kw_add | Rule::kw_say => {
+                Rule::kw_verb | Rule::kw_let | Rule::kw_set | Rule::kw_add | Rule::kw_take => {
                     clause.verb = Verb::from_word(&keyword(&part))?;
                 }
+                Rule::kw_say => (clause.verb, clause.once) = (Verb::Say, keyword(&part) == "say once"),
+                Rule::kw_reroll => clause.verb = Verb::Reroll,
+                Rule::kw_results | Rule::face => clause.amount = Some(self.reroll_test(&part)?),
                 Rule::expression => {
                     let expression = Some(self.expression(part)?);
                     // `set OUTCOME to AMOUNT` and `add AMOUNT to OUTCOME` have their parts in opposite orders.
                     match clause.verb {
                         Verb::Set if clause.place.is_none() => clause.place = expression,
-                        Verb::Add if clause.amount.is_some() => clause.place = expression,
+                        Verb::Add | Verb::Take if clause.amount.is_some() => clause.place = expression,
                         _ => clause.amount = expression,
                     }
                 }
@@ -51,7 +57,33 @@ impl Builder<'_> {
                 .help("give the old clause's label, as in `replace cap: at most 4`");
             return self.fail(error);
         }
+        if let (Verb::Because, Some(when)) = (clause.verb, &clause.when) {
+            let error = Diagnostic::error("misplaced", "a new reason has no `when` of its own")
+                .at(&when.span, "")
+                .help("choose between two wordings inside the words, as in `{unit.charged: one|other}`");
+            return self.fail(error);
+        }
         Some(clause)
+    }
+
+    /// Builds the test that `failures`, `successes` or `1s` is short for.
+    fn reroll_test(&mut self, pair: &Pair<'_>) -> Option<Expr> {
+        let span = self.span(pair);
+        let expr = |kind| Expr { kind, span: span.clone() };
+        Some(expr(match keyword(pair).as_str() {
+            "successes" => ExprKind::Previous,
+            "failures" => ExprKind::Not(Box::new(expr(ExprKind::Previous))),
+            faces => {
+                let Ok(face) = faces.trim_end_matches(|c: char| !c.is_ascii_digit()).parse() else {
+                    return self.fail(Diagnostic::error("limit", "no die has so many faces").at(&span, ""));
+                };
+                let name = Name { text: NATURAL.into(), span: span.clone() };
+                ExprKind::Chain {
+                    first: Box::new(expr(ExprKind::Call { name, arguments: Vec::new() })),
+                    rest: vec![(Operator::Is, expr(ExprKind::Number(face)))],
+                }
+            }
+        }))
     }
 
     /// Builds the clause that an expression in a declaration's heading is short for. `value a = 1` means

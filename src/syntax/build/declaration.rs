@@ -137,10 +137,12 @@ impl Builder<'_> {
     fn storage(&mut self, pair: Pair<'_>) -> Option<Storage> {
         let mut parts = pair.into_inner();
         let type_name = self.type_name(parts.next()?)?;
-        let mut storage = Storage { type_name, bounds: None, per: None, own: false, mutual: false };
+        let mut storage =
+            Storage { type_name, bounds: None, per: None, own: false, mutual: false, allows_dice: false };
         for part in parts {
             match keyword(&part).as_str() {
                 "own" => storage.own = true,
+                "or dice" => storage.allows_dice = true,
                 "mutual" => storage.mutual = true,
                 "per unit" => storage.per = Some(Thing::Unit),
                 "per fighter" => storage.per = Some(Thing::Fighter),

@@ -24,6 +24,7 @@ impl Builder<'_> {
             odds: keyword(&parts.next()?).starts_with("odds"),
             title: self.string(&parts.next()?),
             like: None,
+            games: Vec::new(),
             notes: Vec::new(),
             entries: Vec::new(),
             sides: Vec::new(),
@@ -32,6 +33,7 @@ impl Builder<'_> {
         for part in parts {
             match part.as_rule() {
                 Rule::like => example.like = Some(self.string(&part.into_inner().next_back()?)),
+                Rule::games => example.games = self.names(part),
                 Rule::note => example.notes.push(self.note(part)?),
                 Rule::entry => example.entries.push(self.entry(part)?),
                 Rule::party => {

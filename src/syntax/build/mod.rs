@@ -65,8 +65,8 @@ impl Builder<'_> {
             Rule::extends => Item::Extends(parts.filter_map(|base| self.base(&base)).collect()),
             Rule::include => Item::Include(self.string(&parts.next()?)),
             Rule::switch => {
-                let names = children(pair, Rule::word).map(|name| self.name(&name)).collect();
-                Item::Switch { on: keyword(&first) == "use", names }
+                let verb = keyword(&first);
+                Item::Switch { on: verb != "withdraw", only: verb == "use only", names: self.names(pair) }
             }
             Rule::note => Item::Note(self.note(pair)?),
             Rule::group => Item::Group(Arc::new(self.group(pair)?)),
@@ -91,7 +91,17 @@ impl Builder<'_> {
     /// Builds one of the things that an `extends` names. Returns `None` for the commas between them.
     fn base(&self, pair: &Pair<'_>) -> Option<Base> {
         match pair.as_rule() {
-            Rule::shipped => Some(Base::Named(self.name(pair))),
+            Rule::named => {
+                let mut parts = pair.clone().into_inner();
+                let name = self.name(&parts.next()?);
+                Some(match parts.next_back() {
+                    None => Base::Named(name),
+                    Some(version) if version.as_rule() == Rule::string => {
+                        Base::Pinned(name, self.string(&version))
+                    }
+                    Some(family) => Base::AnyGame { default: name, family: self.name(&family) },
+                })
+            }
             Rule::string => Some(Base::Path(self.string(pair))),
             Rule::remote => {
                 let [path, repository, revision] = self.strings(pair.clone())?;
@@ -120,6 +130,8 @@ impl Builder<'_> {
             name: self.name(&children(pair.clone(), Rule::word).next()?),
             title: None,
             notes: Vec::new(),
+            needs: Vec::new(),
+            instead_of: Vec::new(),
             declarations: Vec::new(),
             examples: Vec::new(),
         };
@@ -128,6 +140,8 @@ impl Builder<'_> {
                 Rule::kw_optional => group.optional = true,
                 Rule::string => group.title = Some(self.string(&part).text),
                 Rule::note => group.notes.extend(self.note(part)),
+                Rule::relation if keyword(&part).starts_with("needs") => group.needs.extend(self.names(part)),
+                Rule::relation => group.instead_of.extend(self.names(part)),
                 Rule::declaration => group.declarations.extend(self.declaration(part).map(Arc::new)),
                 Rule::example => group.examples.extend(self.example(part).map(Arc::new)),
                 _ => {}
@@ -143,6 +157,11 @@ impl Builder<'_> {
 
     fn name(&self, pair: &Pair<'_>) -> Name {
         Name { text: pair.as_str().to_lowercase(), span: self.span(pair) }
+    }
+
+    /// Returns the names directly inside a pair.
+    fn names(&self, pair: Pair<'_>) -> Vec<Name> {
+        children(pair, Rule::word).map(|name| self.name(&name)).collect()
     }
 
     /// Reports a mistake, and returns `None`.

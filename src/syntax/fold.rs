@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::syntax::token::is_blank;
+use super::token::is_blank;
 
 /// Folds away letter case, spacing, Unicode normal forms and curly apostrophes.
 pub fn fold_name(name: &str) -> String {
