@@ -1,5 +1,6 @@
 //! Lists the shipped rulesets and cookbook packs, with their optional rules.
 
+use indexmap::IndexSet;
 use serde::Serialize;
 
 use crate::diagnostic::Diagnostics;
@@ -7,8 +8,9 @@ use crate::diagnostic::words::title_from;
 use crate::load::{self, Layer, Loader, Stack, shipped};
 use crate::report::page::{ACCENT, BOLD, DIM, PLAIN, Page, Printable, cell};
 use crate::results::FORMAT;
-use crate::syntax::Examples;
 use crate::syntax::ast::{Annotation, Item};
+use crate::syntax::keywords::BASIC_RULE;
+use crate::syntax::{Examples, commas};
 
 #[derive(Serialize)]
 pub struct Catalogue {
@@ -27,6 +29,8 @@ pub struct CatalogueEntry {
     pub text: Option<String>,
     /// Whether it is a whole game: it cites a book, or extends a ruleset that does. The others exist to be extended.
     pub playable: bool,
+    /// For a pack that can be laid over several games, those that its examples are `for`.
+    pub fits: Vec<String>,
     /// The groups that it declares and leaves off.
     pub optional: Vec<OptionalGroup>,
 }
@@ -55,17 +59,28 @@ pub fn catalogue(loader: &dyn Loader) -> Result<Catalogue, Diagnostics> {
 
 impl CatalogueEntry {
     fn new(stack: &Stack, layer: &Layer) -> Self {
-        let cites_a_book = |layer: &Layer| Annotation::find(&layer.notes, "source").is_some();
         Self {
             name: shipped::name_of(&layer.files[0]),
             title: layer.title.clone(),
             version: layer.version.clone(),
             text: Annotation::find(&layer.notes, "text").map(str::to_owned),
-            playable: cites_a_book(layer)
-                || layer.ancestors.iter().any(|base| cites_a_book(&stack.layers[*base])),
+            playable: layer.cites_a_book()
+                || layer.ancestors.iter().any(|base| stack.layers[*base].cites_a_book()),
+            fits: games_with_examples(layer),
             optional: layer.items.iter().filter_map(OptionalGroup::from_item).collect(),
         }
     }
+}
+
+fn games_with_examples(layer: &Layer) -> Vec<String> {
+    let examples = layer.items.iter().flat_map(|item| match item {
+        Item::Example(example) => std::slice::from_ref(example),
+        Item::Group(group) => &group.examples,
+        _ => &[],
+    });
+    let games: IndexSet<&str> =
+        examples.flat_map(|example| &example.games).map(|game| game.text.as_str()).collect();
+    games.into_iter().map(str::to_owned).collect()
 }
 
 impl OptionalGroup {
@@ -84,7 +99,8 @@ impl Printable for Catalogue {
         write_section(page, "Rulesets", self.rulesets.iter().filter(|entry| entry.playable));
         write_section(page, "What they build on", self.rulesets.iter().filter(|entry| !entry.playable));
         write_section(page, "Cookbook packs", self.cookbook.iter());
-        let hint = "Name one with `--rules`. A ruleset also has the optional rules of those that it extends.";
+        let hint = "Name one with `--rules`, or a ruleset and then packs that fit it. A ruleset also has the optional \
+            rules of those that it extends. `rankfile show RULES \"basic rule\"` lists the rest of what can be switched.";
         page.paragraph(0, hint, DIM);
     }
 }
@@ -94,7 +110,10 @@ fn write_section<'a>(page: &mut Page, title: &str, entries: impl Iterator<Item =
     let mut rows = Vec::new();
     for entry in entries {
         rows.push(vec![cell(&entry.name, ACCENT), cell(entry.title.as_deref().unwrap_or_default(), PLAIN)]);
-        for group in &entry.optional {
+        if !entry.fits.is_empty() {
+            rows.push(vec![cell("", PLAIN), cell(format!("fits {}", commas(&entry.fits)), DIM)]);
+        }
+        for group in entry.optional.iter().filter(|group| group.kind != BASIC_RULE) {
             rows.push(vec![cell(format!("  --with {}", group.name), DIM), cell(&group.title, DIM)]);
         }
     }

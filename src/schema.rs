@@ -31,6 +31,8 @@ pub fn combat(rules: &Rules) -> Value {
         "title": nonempty_string("Printed above the result."),
         "notes": notes,
         "rules": one_or_many(ruleset),
+        "with": one_or_many(nonempty_string("A rule to switch on.")),
+        "without": one_or_many(nonempty_string("A rule to switch off.")),
         "side": {
             "description": "Each side's own keys, by its name.",
             "type": "object",
@@ -140,6 +142,12 @@ fn scalar_schema(program: &Program, scalar: Scalar, stored: Stored) -> Value {
             "minimum": low.max(1),
             "maximum": high,
             "pattern": "^([0-9]+[+]?|-)$",
+        }),
+        _ if stored.allows_dice => json!({
+            "type": ["integer", "string"],
+            "minimum": low,
+            "maximum": high,
+            "pattern": "^[0-9]*[Dd][0-9]+([+-][0-9]+)?$",
         }),
         _ => json!({ "type": "integer", "minimum": low, "maximum": high }),
     }

@@ -110,7 +110,9 @@ impl BookWriter<'_> {
                     }
                     @if let Some(group) = definition.origin.group {
                         @let syntax = &self.rulebook.groups[group].syntax;
-                        p.see { "From the " (syntax.kind) " " (self.group_link(group)) "." }
+                        @if !self.rulebook.groups[group].is_basic() {
+                            p.see { "From the " (syntax.kind) " " (self.group_link(group)) "." }
+                        }
                         // A rule with no summary of its own borrows its group's.
                         @if definition.note("text").is_none() {
                             @if let Some(text) = Annotation::find(&syntax.notes, "text") { p { (self.prose(text)) } }

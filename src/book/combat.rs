@@ -68,6 +68,9 @@ fn describe_fact(combat: &Combat, slot: FactSlot, value: i64) -> Option<String> 
     if let Some(per) = stored.per {
         title += &format!(" ({})", roster.name(per, slot.other()));
     }
+    if let Some(dice) = roster.dice.get(&slot) {
+        return Some(format!("{title}\u{a0}{dice}"));
+    }
     let show = |value: &i64| eval::format_number(program, roster, *value, value_type.scalar);
     let is_out_of_reach = value == CANNOT || (value == DASH_NUMBER && !stored.is_wide_target());
     Some(match value_type {

@@ -135,8 +135,9 @@ impl BookWriter<'_> {
         let EntryLine { sentence, status, author } = line;
         let is_removed = *status == LineStatus::Removed;
         let words = self.phrase(&sentence.words);
-        let other_group =
-            author.and_then(|author| author.group).filter(|group| Some(*group) != current_group);
+        let other_group = author
+            .and_then(|author| author.group)
+            .filter(|group| Some(*group) != current_group && !self.rulebook.groups[*group].is_basic());
         html! {
             li.exception[sentence.is_exception].added[*status == LineStatus::Added].gone[is_removed] {
                 @match status {

@@ -22,7 +22,7 @@ fn is_question(group: &Group) -> bool {
 impl BookWriter<'_> {
     /// The special rules and house rules that are on, in alphabetical order.
     pub fn special_rules(&self, examples: &[WorkedExample]) -> Markup {
-        let mut groups = self.groups_where(|group| group.on && !is_question(group));
+        let mut groups = self.groups_where(|group| group.on && !is_question(group) && !group.is_basic());
         groups.sort_by_cached_key(|group| self.rulebook.groups[*group].title().to_lowercase());
         html! { @for group in groups { (self.group_section(group, self.effects(group), examples)) } }
     }

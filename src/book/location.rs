@@ -113,7 +113,10 @@ impl<'a> Locator<'a> {
     }
 
     fn locate_term(&self, id: DefId) -> Location {
-        if let Some(group) = self.program.rulebook.definitions[id].origin.group {
+        let rulebook = &self.program.rulebook;
+        if let Some(group) =
+            rulebook.definitions[id].origin.group.filter(|group| !rulebook.groups[*group].is_basic())
+        {
             Location::Group(group)
         } else if let [only_user] = self.users[id][..] {
             Location::Under(only_user)

@@ -107,6 +107,10 @@ impl BookWriter<'_> {
 
     pub fn group_link(&self, group: usize) -> Markup {
         let group = &self.rulebook.groups[group];
+        // A basic rule that is in force has no section: its parts stand where they take effect.
+        if group.on && group.is_basic() {
+            return html! { (plain(&group.title())) };
+        }
         html! { a href={ "#group-" (group.syntax.name.text) } { (plain(&group.title())) } }
     }
 

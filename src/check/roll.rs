@@ -44,6 +44,7 @@ impl<'a> Scope<'_, 'a> {
             None if self.is_in_reroll_test() => Expr::Local(roll.first_natural),
             None => return None,
         };
+        self.reads_natural.extend(self.current);
         self.effects.merge(&Effects { natural: true, named_number: true, ..Effects::default() });
         Some(Typed::number(expr))
     }
@@ -95,8 +96,11 @@ impl<'a> Scope<'_, 'a> {
             let mut arms = Vec::new();
             for &index in gives.iter().rev() {
                 let effects = self.clause_effects(live[index]);
-                let has_dice = effects.natural || effects.dice.is_some();
-                arms.push((self.body.clauses[index].applies.clone(), Expr::Constant(has_dice.into())));
+                // A clause that only builds on `previous` uses the dice if the clause before it does.
+                if !self.reads_previous.contains(&live[index]) || self.reads_natural.contains(&live[index]) {
+                    let has_dice = effects.natural || effects.dice.is_some();
+                    arms.push((self.body.clauses[index].applies.clone(), Expr::Constant(has_dice.into())));
+                }
                 if effects.dice.is_some() && self.result == Type::FLAG {
                     self.warn_of_own_dice(live[index]);
                 }

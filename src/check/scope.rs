@@ -124,6 +124,8 @@ pub struct Scope<'c, 'a> {
     pub rolled: Vec<(String, Span)>,
     /// The versions that read `previous`.
     pub reads_previous: Vec<VersionId>,
+    /// The versions that name `natural` themselves.
+    pub reads_natural: Vec<VersionId>,
 }
 
 impl<'c, 'a> Scope<'c, 'a> {
@@ -151,6 +153,7 @@ impl<'c, 'a> Scope<'c, 'a> {
             clause_indices: FxHashMap::default(),
             rolled: Vec::new(),
             reads_previous: Vec::new(),
+            reads_natural: Vec::new(),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Amounts that a combat gives as dice, such as `"D6"`, `"2D6"` or `"D3+1"`.
 
+use std::fmt;
+
 use crate::limits;
 use crate::syntax::{fold_name, is_dash};
 
@@ -40,5 +42,14 @@ impl DiceAmount {
 
     pub fn highest(self) -> i64 {
         self.count * self.faces + self.modifier
+    }
+}
+
+/// The canonical spelling, as in `2D6+1`.
+impl fmt::Display for DiceAmount {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let count = if self.count == 1 { String::new() } else { self.count.to_string() };
+        let modifier = if self.modifier == 0 { String::new() } else { format!("{:+}", self.modifier) };
+        write!(formatter, "{count}D{}{modifier}", self.faces)
     }
 }

@@ -148,11 +148,11 @@ impl<'a> Completer<'a> {
         self.site.node().is_some_and(|node| node.name == self.site.index)
     }
 
-    /// Adds the groups for a `use` or a `withdraw`. Those that it would change come first.
+    /// Adds the groups for a `use`, a `withdraw` or a `needs`. Those that it would change come first.
     fn add_groups(&mut self) {
         let node = self.site.node();
         // A group's own name is a new one.
-        if node.is_some_and(|node| node.is_group()) {
+        if node.is_some_and(|node| node.is_group()) && self.is_item_name() {
             return;
         }
         let is_withdrawal = node.is_some_and(|node| node.word == "withdraw");

@@ -46,6 +46,9 @@ pub enum Expected {
 impl Site<'_> {
     /// Returns what belongs at this token.
     pub fn expected(self) -> Expected {
+        if let Some(expected) = self.expected_in_name_list() {
+            return expected;
+        }
         let Some(node) = self.node().filter(|node| node.tokens.start != self.index) else {
             return Expected::Keyword(self.item_menus());
         };
@@ -75,12 +78,35 @@ impl Site<'_> {
         }
     }
 
+    /// For a name in a list that follows `needs`, `instead of`, `use only`, `or any`, or an example's `for`.
+    fn expected_in_name_list(self) -> Option<Expected> {
+        let mut head = self.back(1);
+        while head.is(&[","]) {
+            head = head.back(2);
+        }
+        let ends_phrase = |first: &str, last: &str| head.is(&[last]) && head.back(1).is_keyword(&[first]);
+        let is_in_group_body = head.parent().is_some_and(|brace| {
+            brace.node().is_some_and(|node| node.is_group() && node.body == Some(brace.index))
+        });
+        let begins_clause = head.token().starts_line || head.back(1).is(&["{"]);
+        let item = head.node().map(|node| node.word.as_str());
+        if (is_in_group_body && ((head.is(&["needs"]) && begins_clause) || ends_phrase("instead", "of")))
+            || ends_phrase("use", "only")
+        {
+            Some(Expected::Group)
+        } else if (item == Some("extends") && ends_phrase("or", "any"))
+            || (item == Some("example") && head.is(&["for"]) && is_string(head.back(1).token()))
+        {
+            Some(Expected::Ruleset)
+        } else {
+            None
+        }
+    }
+
     /// Returns the menus of what may begin an item here, at the top level or in a group.
     fn item_menus(self) -> Vec<Menu> {
         let mut menus = vec![Menu::Items, Menu::Kinds, Menu::Notes];
-        if self.parent().is_none() {
-            menus.push(Menu::TopLevel);
-        }
+        menus.push(if self.parent().is_none() { Menu::TopLevel } else { Menu::Relations });
         menus
     }
 
@@ -132,6 +158,9 @@ impl Site<'_> {
         let previous = self.back(1);
         if previous.is_keyword(&["replace", "drop", "let"]) || self.next().is(&[":"]) {
             return Expected::Label;
+        }
+        if previous.is_keyword(&["reroll"]) && kind == Kind::Value {
+            return Expected::Keyword(vec![Menu::Rerolls]);
         }
         let mut menus = vec![Menu::Clauses, if kind == Kind::Step { Menu::Actions } else { Menu::Amounts }];
         let follows_label = previous.is(&[":"]);

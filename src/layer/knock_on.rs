@@ -7,6 +7,7 @@
 
 use std::sync::Arc;
 
+use super::groups::items_with_layer;
 use super::switches::Switchboard;
 use super::{Key, Namespace, Origin, Rulebook};
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
@@ -93,6 +94,17 @@ impl Rulebook {
         let before = edits
             .filter(|(_, edit)| edit.name.span.source == span.source && edit.name.span.start <= span.start);
         before.max_by_key(|(_, edit)| edit.name.span.start)
+    }
+
+    /// Returns the group whose text holds a span.
+    pub fn group_at(&self, span: &Span) -> Option<usize> {
+        let edits = items_with_layer(&self.stack).flat_map(|(_, item)| item.declarations());
+        let before =
+            edits.filter(|edit| edit.name.span.source == span.source && edit.name.span.start <= span.start);
+        let edit = before.max_by_key(|edit| edit.name.span.start)?;
+        self.groups
+            .iter()
+            .position(|group| group.syntax.declarations.iter().any(|other| Arc::ptr_eq(other, edit)))
     }
 
     /// Returns what must be left out next, given the errors that the checker found in these rules.

@@ -36,6 +36,14 @@ struct Relations {
     replaced_by: Vec<usize>,
 }
 
+/// Which groups are wanted so far.
+#[derive(Clone)]
+struct Wishes {
+    wanted: Vec<bool>,
+    /// Pairs of a group and one that it has taken the place of, which comes back if the first is switched off.
+    displaced: Vec<(usize, usize)>,
+}
+
 pub(super) struct Switchboard<'a> {
     index: GroupIndex<'a>,
     relations: Vec<Relations>,
@@ -94,10 +102,12 @@ impl<'a> Switchboard<'a> {
         self.report_conflicts(&switched, diagnostics);
         self.report_unmet_needs(diagnostics);
 
-        let mut wanted = self.wanted_after(|_| true);
+        let mut wishes = self.wishes_after(|_| true);
+        let before = wishes.wanted.clone();
         for &(group, on) in &switched {
-            self.switch(&mut wanted, group, on);
+            self.switch(&mut wishes, &before, group, on);
         }
+        let mut wanted = wishes.wanted;
         for (group, warning) in self.taken_over() {
             if std::mem::take(&mut wanted[group]) {
                 diagnostics.push(warning);
@@ -130,22 +140,34 @@ impl<'a> Switchboard<'a> {
 
     /// Returns which groups are wanted, once the layers that `counts` accepts have had their say.
     fn wanted_after(&self, counts: impl Fn(usize) -> bool) -> Vec<bool> {
+        self.wishes_after(counts).wanted
+    }
+
+    fn wishes_after(&self, counts: impl Fn(usize) -> bool) -> Wishes {
         let groups = &self.index.groups;
-        let mut wanted: Vec<bool> = groups.iter().map(|group| group.on).collect();
+        let mut wishes =
+            Wishes { wanted: groups.iter().map(|group| group.on).collect(), displaced: Vec::new() };
         for layer in (0..self.index.stack.layers.len()).filter(|&layer| counts(layer)) {
+            let before = wishes.wanted.clone();
             if self.exclusive_layers.contains(&layer) {
-                self.keep_only_listed(&mut wanted, layer);
+                self.keep_only_listed(&mut wishes.wanted, layer);
             }
             for id in (0..groups.len()).filter(|&id| groups[id].layer == layer && groups[id].on) {
-                for &replaced in &self.relations[id].instead_of {
-                    wanted[replaced] = false;
-                }
+                self.displace_rivals(&mut wishes, &before, id);
             }
             for directive in self.directives.iter().filter(|directive| directive.layer == layer) {
-                self.switch(&mut wanted, directive.group, directive.on);
+                self.switch(&mut wishes, &before, directive.group, directive.on);
             }
         }
-        wanted
+        wishes
+    }
+
+    /// Switches off what a group is `instead of`. `before` is what was wanted before the current layer had its say.
+    fn displace_rivals(&self, wishes: &mut Wishes, before: &[bool], group: usize) {
+        for &rival in &self.relations[group].instead_of {
+            wishes.wanted[rival] = false;
+            wishes.displaced.extend(before[rival].then_some((group, rival)));
+        }
     }
 
     /// Applies a layer's `use only` to the groups of its bases. It gives way to a sibling's `use`.
@@ -163,24 +185,30 @@ impl<'a> Switchboard<'a> {
     }
 
     /// Switches a group on, with all that it needs. Or switches it off, and brings back those that it replaced.
-    fn switch(&self, wanted: &mut [bool], group: usize, on: bool) {
-        if !on && !wanted[group] {
+    fn switch(&self, wishes: &mut Wishes, before: &[bool], group: usize, on: bool) {
+        if !on {
+            if std::mem::take(&mut wishes.wanted[group]) {
+                for &(_, rival) in wishes.displaced.iter().filter(|(by, _)| *by == group) {
+                    let is_still_displaced =
+                        self.relations[rival].replaced_by.iter().any(|&by| wishes.wanted[by]);
+                    wishes.wanted[rival] = !is_still_displaced;
+                }
+            }
             return;
         }
-        let mut pending = if on { vec![group] } else { self.relations[group].instead_of.clone() };
+        let mut pending = vec![group];
         let mut seen = FxHashSet::default();
         while let Some(id) = pending.pop() {
             if seen.insert(id) {
-                let Relations { needs, instead_of, replaced_by, .. } = &self.relations[id];
-                for &rival in instead_of.iter().chain(replaced_by) {
-                    wanted[rival] = false;
+                self.displace_rivals(wishes, before, id);
+                for &rival in &self.relations[id].replaced_by {
+                    wishes.wanted[rival] = false;
                 }
-                wanted[id] = true;
-                // What comes back by itself switches nothing else on.
-                pending.extend(needs.iter().filter(|_| on));
+                wishes.wanted[id] = true;
+                pending.extend(&self.relations[id].needs);
             }
         }
-        wanted[group] = on;
+        wishes.wanted[group] = true;
     }
 
     fn with_needs_met(&self, mut on: Vec<bool>) -> Vec<bool> {

@@ -6,8 +6,8 @@ use indexmap::IndexSet;
 
 use crate::check::{self, Program};
 use crate::diagnostic::words::{joined, quoted};
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::layer::{self, LeftOut, Switch};
+use crate::diagnostic::{Diagnostic, Diagnostics, Span};
+use crate::layer::{self, Group, LeftOut, Rulebook, Switch};
 use crate::load::{Layer, Stack};
 
 /// How many times the rules may be checked again, each time without what depended on the last thing to go.
@@ -18,7 +18,8 @@ pub fn compile(stack: &Arc<Stack>, switches: &[Switch], diagnostics: &mut Diagno
     let mut found = diagnostics.clone();
     let program = compile_without_dependants(stack, switches, &mut found);
     let plain_error = if found.has_errors() && !diagnostics.has_errors() {
-        misfit_error(stack, &found).or_else(|| switch_error(stack, switches, &found))
+        misfit_error(stack, &found)
+            .or_else(|| switch_error(stack, program.as_ref().map(|it| &it.rulebook), switches, &found))
     } else {
         None
     };
@@ -75,7 +76,12 @@ fn compile_without_dependants(
 }
 
 /// Returns one error in place of many, if the rules are sound without the user's switches.
-fn switch_error(stack: &Arc<Stack>, switches: &[Switch], found: &Diagnostics) -> Option<Diagnostic> {
+fn switch_error(
+    stack: &Arc<Stack>,
+    rulebook: Option<&Rulebook>,
+    switches: &[Switch],
+    found: &Diagnostics,
+) -> Option<Diagnostic> {
     let errors = || found.iter().filter(|found| found.is_error());
     if let Some(error) = errors().find(|error| matches!(error.code(), "bad_switch" | "unknown_group")) {
         return (error.code() == "bad_switch").then(|| error.clone());
@@ -89,11 +95,33 @@ fn switch_error(stack: &Arc<Stack>, switches: &[Switch], found: &Diagnostics) ->
     let mut unswitched = Diagnostics::default();
     compile_without_dependants(stack, &[], &mut unswitched);
     let first = errors().next().filter(|_| !unswitched.has_errors())?;
+    if let Some(error) = errors().find_map(|error| clash_error(rulebook?, switches, error)) {
+        return Some(error);
+    }
     let asked = switches
         .iter()
         .map(|switch| format!("{} `{}`", if switch.on { "with" } else { "without" }, switch.name));
     let message = format!("these rules cannot be played {}: {}", joined(asked, "and"), first.message());
     Some(Diagnostic::error("bad_switch", message).help("leave that switch out"))
+}
+
+/// Words a `duplicate` error as a clash between a group that was switched on and a rule that covers the same ground.
+fn clash_error(rulebook: &Rulebook, switches: &[Switch], error: &Diagnostic) -> Option<Diagnostic> {
+    let [(first, _), (second, _)] = error.labels() else { return None };
+    let group_at = |span: &Span| rulebook.group_at(span).map(|group| &rulebook.groups[group]);
+    let is_asked = |group: &&Group| switches.iter().any(|it| it.on && group.is_called(&it.name));
+    let (asked, rival) = [(first, second), (second, first)]
+        .into_iter()
+        .find_map(|(one, other)| Some((group_at(one).filter(is_asked)?.name(), group_at(other))))
+        .filter(|_| error.code() == "duplicate")?;
+    let refusal = |reason: String| {
+        Diagnostic::error("bad_switch", format!("`{asked}` cannot be switched on, because {reason}"))
+    };
+    Some(match rival.map(Group::name) {
+        Some(rival) => refusal(format!("`{rival}` covers the same ground"))
+            .help(format!("to have it in place of that rule, add `--without {rival}`")),
+        None => refusal(format!("these rules have their own `{}`", first.text())),
+    })
 }
 
 /// Whether an error is chiefly about one of a layer's files.

@@ -24,6 +24,7 @@ impl Printable for Shown {
 
 fn write_definition(page: &mut Page, definition: &ShownDefinition) {
     write_header(page, &definition.heading, &definition.origin, &definition.place, &definition.notes);
+    write_other_names(page, &definition.also_called);
     for (index, clause) in definition.clauses.iter().enumerate() {
         page.line(2, &[cell(&clause.text, ACCENT)]);
         // The rows of one table share a place, which is printed once, after the last.
@@ -41,11 +42,23 @@ fn write_group(page: &mut Page, group: &ShownGroup) {
     let state = if group.on { String::new() } else { format!(" (off: use `--with {}`)", group.name) };
     let heading = format!("{} {} \"{}\"{state}", group.kind, group.name, group.title);
     write_header(page, &heading, &group.origin, &group.place, &group.notes);
+    write_other_names(page, &group.also_called);
+    for (relation, others) in [("needs", &group.needs), ("instead of", &group.instead_of)] {
+        if !others.is_empty() {
+            page.paragraph(2, format!("{relation} {}", commas(others)), ACCENT);
+        }
+    }
     for change in &group.changes {
         page.paragraph(2, change, ACCENT);
     }
     for title in &group.examples {
         page.paragraph(2, format!("example \"{title}\""), ACCENT);
+    }
+}
+
+fn write_other_names(page: &mut Page, names: &[String]) {
+    for name in names {
+        page.paragraph(2, format!("also called \"{name}\""), ACCENT);
     }
 }
 

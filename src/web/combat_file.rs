@@ -7,7 +7,7 @@ use super::combat_json::{self, JsonObject};
 use super::combat_toml::CombatToml;
 use super::selection::{PackLoader, RuleSelection, file_name};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
-use crate::load;
+use crate::load::{self, shipped};
 use crate::run::CombatFile;
 use crate::syntax::ast::StringLiteral;
 
@@ -16,6 +16,9 @@ pub struct OpenedCombat {
     combat: JsonObject,
     /// The rulesets that the file names, or else those that were already selected.
     names: Vec<String>,
+    /// The file's switches. If it names no rules, they join those that were already set.
+    with: Vec<String>,
+    without: Vec<String>,
 }
 
 /// Reads a TOML or JSON file as the page's combat.
@@ -24,16 +27,25 @@ pub fn open(mut selection: RuleSelection, source: &Source) -> Result<OpenedComba
     let CombatFile(draft) = &file;
     if !draft.rules.is_empty() {
         selection.names = draft.rules.iter().map(ruleset_name).collect::<Result<_, _>>()?;
+        (selection.with, selection.without) = Default::default();
+    }
+    for (name, on) in &draft.switches {
+        selection.with.retain(|other| *other != name.text);
+        selection.without.retain(|other| *other != name.text);
+        if *on { &mut selection.with } else { &mut selection.without }.push(name.text.clone());
     }
     let mut combat = combat_json::stated(&selection.load()?.combat(&file)?);
     let raw = serde_json::from_str(source.text()).ok().or_else(|| toml::from_str(source.text()).ok());
     copy_notes(&raw.unwrap_or_default(), &mut combat);
-    Ok(OpenedCombat { combat, names: selection.names })
+    let RuleSelection { names, with, without, .. } = selection;
+    Ok(OpenedCombat { combat, names, with, without })
 }
 
 /// Returns what the page calls a ruleset that a combat file names: a shipped name, or a bare file name.
 fn ruleset_name(name: &StringLiteral) -> Result<String, Diagnostic> {
-    if name.text.contains('.') {
+    if shipped::split_version(&name.text).is_some() {
+        Ok(name.text.clone())
+    } else if name.text.contains('.') {
         Ok(file_name(&load::relative_path(name)?).to_owned())
     } else {
         load::shipped_name(&name.text, Some(&name.span), &PackLoader::EMPTY)
@@ -54,20 +66,19 @@ fn copy_notes(raw: &Value, table: &mut JsonObject) {
     }
 }
 
-/// Writes the page's combat as a TOML file that names its rules.
+/// Writes the page's combat as a TOML file that names its rules and switches.
 pub fn save(selection: &RuleSelection, mut combat: JsonObject) -> Result<String, Diagnostics> {
     let rules = selection.load()?;
     let names: Value = match selection.names.as_slice() {
         [name] => name.as_str().into(),
         names => names.into(),
     };
-    combat.shift_insert(0, "rules".to_owned(), names);
-
-    // A combat file cannot switch groups, so a comment gives the command's flags.
     let identity = rules.identity();
-    let with = identity.with.iter().map(|name| format!(" --with {name}"));
-    let without = identity.without.iter().map(|name| format!(" --without {name}"));
-    let flags: String = with.chain(without).collect();
-    let comment = if flags.is_empty() { String::new() } else { format!("# Run this with{flags}\n") };
-    Ok(comment + &CombatToml::new(&rules, &combat).text)
+    for (key, groups) in [("without", identity.without), ("with", identity.with)] {
+        if !groups.is_empty() {
+            combat.shift_insert(0, key.to_owned(), groups.into());
+        }
+    }
+    combat.shift_insert(0, "rules".to_owned(), names);
+    Ok(CombatToml::new(&rules, &combat).text)
 }

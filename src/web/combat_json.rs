@@ -31,8 +31,11 @@ pub fn stated(combat: &Combat) -> JsonObject {
 /// Returns the value that the file gives. `other` is the far end of a relation, and 0 for any other fact.
 fn stated_value(combat: &Combat, id: DefId, owner: usize, other: usize) -> Option<Value> {
     let (program, roster) = (combat.rules.program(), &combat.roster);
-    let (value, _) = roster.given.get(&FactSlot::new(program, id, owner, other))?;
-    if program.checked[id].signature.result.list {
+    let slot = FactSlot::new(program, id, owner, other);
+    let (value, _) = roster.given.get(&slot)?;
+    if let Some(dice) = roster.dice.get(&slot) {
+        Some(dice.to_string().into())
+    } else if program.checked[id].signature.result.list {
         roster.lists[*value as usize].iter().map(|item| value_to_json(combat, id, *item)).collect()
     } else {
         value_to_json(combat, id, *value)

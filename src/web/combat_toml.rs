@@ -52,7 +52,7 @@ impl<'a> CombatToml<'a> {
             fields: Vec::new(),
         };
         let top = FieldPath::default();
-        toml.write_keys(combat, top, &[Thing::Combat], &["rules", "title", "notes"]);
+        toml.write_keys(combat, top, &[Thing::Combat], &["rules", "with", "without", "title", "notes"]);
         for (name, side) in combat.get("side").and_then(Value::as_object).into_iter().flatten() {
             if let Some(side) = side.as_object().filter(|side| !side.is_empty()) {
                 toml.text += &format!("\n[side.{}]\n", quote_key(name));

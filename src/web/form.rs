@@ -25,6 +25,8 @@ pub struct FormField<'a> {
     list: bool,
     low: Option<i64>,
     high: Option<i64>,
+    /// Whether it may be given as dice, such as `D6`.
+    dice: bool,
     /// The options of a choice.
     options: Vec<&'a str>,
     /// Its default, if that is the same in every combat.
@@ -67,6 +69,7 @@ pub fn fields(rules: &Rules) -> Vec<FormField<'_>> {
             list: result.list,
             low: stored.bounds.low,
             high: stored.bounds.high,
+            dice: stored.allows_dice,
             options: match result.scalar {
                 Scalar::Choice(choice) => program.rulebook.definitions[choice].options(),
                 _ => Vec::new(),
@@ -123,7 +126,7 @@ pub fn groups(rules: &Rules) -> Vec<GroupSwitch<'_>> {
     for group in &rules.program().rulebook.groups {
         let syntax = &group.syntax;
         // A ruling that only confirms its base declares nothing, so switching it would do nothing.
-        if syntax.declarations.is_empty() {
+        if syntax.declarations.is_empty() && syntax.instead_of.is_empty() {
             continue;
         }
         switches.push(GroupSwitch {

@@ -82,7 +82,12 @@ fn dispatch(request: Request) -> Result<String, Diagnostics> {
         Request::Hover { pack, offset } => {
             reply(Document::open(&PackLoader { pack: Some(&pack) }, &pack.name, &[])?.hover(offset))
         }
-        Request::Test { rules } => reply(rules.load()?.test(&TestOptions::default())),
+        Request::Test { rules } => {
+            let options = TestOptions::default();
+            let mut report = rules.load()?.test(&options);
+            report.add_other_games(&PackLoader { pack: rules.pack.as_ref() }, &options);
+            reply(report)
+        }
     }
 }
 

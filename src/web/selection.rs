@@ -77,7 +77,7 @@ impl RuleSelection {
     pub fn load(&self) -> Result<Rules, Diagnostics> {
         let unswitched = self.load_unswitched()?;
         let groups = &unswitched.program().rulebook.groups;
-        let exists = |name: &&String| groups.iter().any(|group| group.syntax.name.text == **name);
+        let exists = |name: &&String| groups.iter().any(|group| group.is_called(name));
         let mut selection = Selection::new(&self.names);
         for name in self.with.iter().filter(exists) {
             selection = selection.with(name);

@@ -26,7 +26,8 @@ function groupSwitch(group: Group) {
 }
 
 function sections(): { title: string; groups: Group[] }[] {
-  const all = getGroups();
+  const basic = getGroups().filter(({ kind }) => kind === "basic rule");
+  const all = getGroups().filter((group) => !basic.includes(group));
   const isSpecialRule = ({ kind }: Group) => kind === "special rule";
   return [
     { title: "Optional rules", groups: all.filter((group) => !group.on) },
@@ -38,6 +39,8 @@ function sections(): { title: string; groups: Group[] }[] {
       title: "Special rules that vary by edition",
       groups: all.filter((group) => group.on && group.optional && isSpecialRule(group)),
     },
+    { title: "Basic rules of this game", groups: basic.filter((group) => group.on) },
+    { title: "Basic rules of other editions", groups: basic.filter((group) => !group.on) },
   ].filter(({ groups }) => groups.length > 0);
 }
 

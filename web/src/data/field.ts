@@ -13,6 +13,8 @@ export interface Field {
   list: boolean;
   low: number | null;
   high: number | null;
+  /** Whether a number may be given as dice, such as `D6`. */
+  dice: boolean;
   /** The options of a `choice`. */
   options: string[];
   /** Its default, if that is the same in every combat. */

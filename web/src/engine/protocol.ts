@@ -74,7 +74,10 @@ interface Protocol {
   /** Decodes a file's bytes as text. */
   decode: { request: { name: string; bytes: number[] }; response: string };
   /** Parses a combat file. `names` are the rulesets that it names, or else those of the request. */
-  read: { request: RulesRequest & { file: TextFile }; response: { combat: Combat; names: string[] } };
+  read: {
+    request: RulesRequest & { file: TextFile };
+    response: { combat: Combat; names: string[]; with: string[]; without: string[] };
+  };
   /** Writes the combat as TOML. */
   write: { request: CombatRequest; response: string };
   /** Finds the fact that is stated on a line of that TOML. */

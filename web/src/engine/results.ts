@@ -10,7 +10,14 @@ export interface Engagement {
 }
 
 export interface ResultHeader {
-  rules: { name: string; version: string | null; fingerprint: string };
+  rules: {
+    name: string;
+    version: string | null;
+    fingerprint: string;
+    /** What came on, and what went off, only because something else was switched. */
+    also_with: string[];
+    also_without: string[];
+  };
   engagements: Engagement[];
   /** The units that are not engaged. */
   bystanders: string[];

@@ -83,14 +83,16 @@ function numberControl(binding: FieldBinding) {
   const { id, label, field, value, defaultValue, set } = binding;
   const min = field.low ?? 0;
   const max = field.high ?? Infinity;
-  const isValid = value === undefined || (Number(value) >= min && Number(value) <= max);
+  // The engine checks dice, and reports any that are wrong.
+  const isDice = field.dice && typeof value === "string" && /d\d/i.test(value);
+  const isValid = value === undefined || isDice || (Number(value) >= min && Number(value) <= max);
   const onInput = (event: Event) => {
     const text = inputValue(event);
     set(text === "" ? undefined : parseInteger(text));
   };
   const input = html`<input
     id=${id}
-    inputmode=${min < 0 ? "text" : "numeric"}
+    inputmode=${min < 0 || field.dice ? "text" : "numeric"}
     enterkeyhint="next"
     autocomplete="off"
     aria-invalid=${!isValid}

@@ -116,6 +116,12 @@ function ignoredKeysNote(keys: string[]) {
   return html`<p class="hint">${withCodeSpans(`Set aside, because these rules lack them: ${list}.`)}</p>`;
 }
 
+function knockOnNote(state: "on" | "off", names: string[]) {
+  if (names.length === 0) return nothing;
+  const list = names.map((name) => `\`${name}\``).join(", ");
+  return html`<p class="hint">${withCodeSpans(`Your options also switch ${state}: ${list}.`)}</p>`;
+}
+
 export function scoreSheet() {
   const { value, errors } = getResolution();
   if (!value) return problemList(errors);
@@ -124,6 +130,7 @@ export function scoreSheet() {
   return html`
     ${result.scored ? html`<div class="score-sheet">${result.sides.map(sideSection)}</div>` : nothing}
     ${aftermathSection(result)} ${problemList(result.warnings)} ${ignoredKeysNote(value.left_out)}
+    ${knockOnNote("on", result.rules.also_with)} ${knockOnNote("off", result.rules.also_without)}
     <p class="hint">
       Choose any line to see its rule. Rules: ${name} ${version} (${fingerprint.slice(0, 8)})
     </p>
