@@ -2,6 +2,8 @@
 //!
 //! A value that only passes on the result of a roll counts as one too.
 
+use rustc_hash::FxHashMap;
+
 use super::effects::Effects;
 use super::ir::{Expr, RollPlan};
 use super::overrides::first_of;
@@ -155,22 +157,34 @@ impl<'a> Scope<'_, 'a> {
 
     /// Whether an expression is the result of a roll, with nothing done to it.
     fn is_roll(&self, expr: &Expr) -> bool {
-        match expr {
+        self.is_roll_given(expr, &mut FxHashMap::default())
+    }
+
+    /// `known` has the answer for each expression met so far, by its address. It is `false` for one still in
+    /// progress, because the `let`s of a body with errors may form a cycle.
+    fn is_roll_given(&self, expr: &Expr, known: &mut FxHashMap<*const Expr, bool>) -> bool {
+        if let Some(&answer) = known.get(&std::ptr::from_ref(expr)) {
+            return answer;
+        }
+        known.insert(expr, false);
+        let answer = match expr {
             Expr::Read(access) => self.checker.is_roll(access.id),
-            Expr::Lazy(lazy) => self.is_roll(&self.body.lazies[*lazy].expr),
+            Expr::Lazy(lazy) => self.is_roll_given(&self.body.lazies[*lazy].expr, known),
             Expr::Cite(index) => {
                 let id = self.clause_indices.iter().find(|(_, other)| *other == index).map(|(id, _)| *id);
                 let amount = id.and_then(|id| self.fields.get(&ClauseField::Amount(id))?.as_ref());
-                amount.is_some_and(|(amount, _)| self.is_roll(&amount.expr))
+                amount.is_some_and(|(amount, _)| self.is_roll_given(&amount.expr, known))
             }
             Expr::If { arms, otherwise } => {
-                let results = || arms.iter().map(|(_, result)| result).chain([&**otherwise]);
+                let results = arms.iter().map(|(_, result)| result).chain([&**otherwise]);
                 let is_settled = |result: &Expr| matches!(result, Expr::Constant(_) | Expr::Conflict(_));
-                let mut rolled = results().filter(|result| !is_settled(result)).peekable();
-                rolled.peek().is_some() && rolled.all(|result| self.is_roll(result))
+                let mut rolled = results.filter(|result| !is_settled(result)).peekable();
+                rolled.peek().is_some() && rolled.all(|result| self.is_roll_given(result, known))
             }
             _ => false,
-        }
+        };
+        known.insert(expr, answer);
+        answer
     }
 
     /// `natural(ROLL)`.

@@ -108,12 +108,22 @@ fn switch_error(
 /// Words a `duplicate` error as a clash between a group that was switched on and a rule that covers the same ground.
 fn clash_error(rulebook: &Rulebook, switches: &[Switch], error: &Diagnostic) -> Option<Diagnostic> {
     let [(first, _), (second, _)] = error.labels() else { return None };
+    if error.code() != "duplicate" {
+        return None;
+    }
     let group_at = |span: &Span| rulebook.group_at(span).map(|group| &rulebook.groups[group]);
-    let is_asked = |group: &&Group| switches.iter().any(|it| it.on && group.is_called(&it.name));
+    let switched_on = || switches.iter().filter(|switch| switch.on).map(|switch| switch.name.as_str());
+    // The name to blame: the group's own or, if it came on with another, the user's only switch.
+    let culprit = |group: &Group| -> Option<String> {
+        if switched_on().any(|name| group.is_called(name)) || (group.is_knock_on && switched_on().count() > 1) {
+            Some(group.name().to_owned())
+        } else {
+            switched_on().next().filter(|_| group.is_knock_on).map(str::to_owned)
+        }
+    };
     let (asked, rival) = [(first, second), (second, first)]
         .into_iter()
-        .find_map(|(one, other)| Some((group_at(one).filter(is_asked)?.name(), group_at(other))))
-        .filter(|_| error.code() == "duplicate")?;
+        .find_map(|(one, other)| Some((culprit(group_at(one)?)?, group_at(other))))?;
     let refusal = |reason: String| {
         Diagnostic::error("bad_switch", format!("`{asked}` cannot be switched on, because {reason}"))
     };

@@ -41,7 +41,7 @@ pub enum Role {
     Kind,
     /// What it declares may have an owner, as in `fact unit.models`.
     Owned,
-    /// It is the verb of a clause, as in [`Verb`](super::ast::Verb).
+    /// It is the verb of a clause, as in [`Verb`](super::ast::Verb), and is never a name.
     Verb,
     /// It is a kind of group that settles a question about the rules, and does not offer a new rule.
     Clarifies,
@@ -197,7 +197,7 @@ pub const KEYWORDS: &[Keyword] = table! {
     "ruleset"             kw_ruleset     Declares  [Reserved BeginsItem TakesTitle TakesName] [TopLevel];
     "version"             kw_version     Citation  [BeginsItem TakesText] [TopLevel];
     "extends"             kw_extends     Header    [Reserved BeginsItem Imports LongText] [TopLevel];
-    "from"                kw_from        Citation  [LongText] [] Part;
+    "from"                kw_from        Citation  [LongText TakesOperand] [] Part;
     "at"                  kw_at          Citation  [Reserved Required] [];
     "or any"              kw_or_any      Header    [Reserved TakesName] [];
     "include"             kw_include     Header    [Reserved BeginsItem Imports TakesText LongText] [TopLevel];
@@ -286,7 +286,7 @@ pub const KEYWORDS: &[Keyword] = table! {
     "add"                 kw_add         Control   [Reserved Verb TakesOperand EndsExpression] [Actions];
     "say"                 kw_say         Control   [Reserved Verb TakesText LongText Template] [Actions];
     "say once"            kw_say         Control   [Reserved TakesText LongText Template] [Actions];
-    "take"                kw_take        Control   [] [Actions];
+    "take"                kw_take        Control   [TakesOperand] [Actions];
     "reroll"              kw_reroll      Control   [] [Amounts];
     "re-roll"             kw_reroll      Control   [] [];
     "failures"            kw_results     Constant  [] [Rerolls];

@@ -19,6 +19,9 @@ const ITEM_SUGGESTIONS: &[&str] =
 /// Returns the diagnostic for a failure. `offset` is where the failure's text begins in the source.
 pub fn syntax_error(failure: &ParseFailure<'_>, source: &Source, offset: usize) -> Diagnostic {
     let ParseFailure { text, position, expected, .. } = *failure;
+    // After a shipped ruleset's name, `at` is optional. It is required only after a repository.
+    let is_optional = |rule: &Rule| *rule == Rule::kw_at && expected.contains(&Rule::kw_or_any);
+    let expected: &[Rule] = &expected.iter().copied().filter(|rule| !is_optional(rule)).collect::<Vec<_>>();
     let span = |range: Range<usize>| source.span(offset + range.start..offset + range.end);
     let before: Vec<Token<'_>> = code_tokens(text, 0..position).collect();
     if let Some(conjunction) = conjunction_after_measure(&before) {
@@ -139,6 +142,7 @@ fn describe(rule: Rule) -> Option<(Urgency, String)> {
         _ if keywords::of_rule(rule).any(|keyword| keyword.has(Role::Required)) => {
             return Some((Required, its_keywords()));
         }
+        kw_results | kw_from => return Some((Required, its_keywords())),
         kw_group => return Some((Structure, its_keywords())),
         kw_in => return Some((Detail, its_keywords())),
         expression | number | dice | call | bracketed | list | conditional | constant | prefix => {
@@ -174,6 +178,7 @@ fn help_for_expected(expected: &[Rule]) -> Option<String> {
         let help = match rule {
             Rule::kw_else | Rule::kw_then => "a choice between two things is written `if A then B else C`",
             Rule::kw_at => "name a tag or a commit after the repository, as in `at \"v1.0\"`",
+            Rule::kw_results => "write `reroll failures`, `reroll successes`, `reroll 1s` or `reroll if ...`",
             Rule::kw_to => "write `set OUTCOME to AMOUNT` or `add AMOUNT to OUTCOME`",
             Rule::close_round | Rule::close_square => "every bracket that opens must close",
             Rule::clause | Rule::kw_verb => {

@@ -171,6 +171,11 @@ impl Graph {
             let result = self.then(b, Term::Known(holds.into()));
             return self.then(a, result);
         }
+        // A choice between two constants is compared in each branch. The test then often drops out.
+        if let (Some((Op::Select, [test, yes @ Term::Known(_), no @ Term::Known(_)])), Term::Known(_)) = (self.operation(a), b) {
+            let (yes, no) = (self.compare(op, yes, b), self.compare(op, no, b));
+            return self.select(test, yes, no);
+        }
         match (op, a, b) {
             (Op::Equal, flag, YES) | (Op::NotEqual, flag, NO) if left.is_flag() => flag,
             (Op::Less, NO, flag) | (Op::AtMost, YES, flag) if right.is_flag() => flag,

@@ -143,7 +143,7 @@ fn a_copy_of_the_shipped_rules_on_disk_is_the_same_game() {
 }
 
 #[test]
-fn a_citation_does_not_keep_a_rule_switched_on() {
+fn an_amendment_does_not_keep_a_rule_switched_on() {
     let mut dir = TestDir::new();
     dir.file("book.rules", "ruleset book\nspecial rule luck { value luck = 1 }");
     dir.file("cited.rules", "ruleset cited\nextends \"book.rules\"\namend value luck { source \"Page 7\" }");
@@ -152,5 +152,7 @@ fn a_citation_does_not_keep_a_rule_switched_on() {
         "more.rules",
         "ruleset more\nextends \"book.rules\"\namend value luck { source \"Page 7\"  plus 1 }",
     );
-    assert!(dir.run("rankfile check more.rules --without luck").stderr.contains("`luck`, which is off"));
+    assert_eq!(dir.run("rankfile check more.rules --without luck").status, 0);
+    dir.file("own.rules", "ruleset own\nextends \"book.rules\"\nwithdraw luck\namend value luck { plus 1 }");
+    assert!(dir.run("rankfile check own.rules").stderr.contains("`luck`, which is off"));
 }

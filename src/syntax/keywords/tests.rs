@@ -71,7 +71,7 @@ fn every_row_is_matched_by_its_rule() {
 fn the_table_and_the_grammar_have_the_same_words() {
     let rows = KEYWORDS.iter().filter(|keyword| keyword.is_in_grammar());
     let in_table = set(rows.flat_map(|keyword| keyword.phrase.split(' ')));
-    let literal = Regex::new(r#"\^"(\w{2,})""#).unwrap();
+    let literal = Regex::new(r#"\^"([\w-]{2,})""#).unwrap();
     let in_grammar = set(literal.captures_iter(GRAMMAR).map(|found| found[1].to_owned()));
     assert_eq!(in_table, in_grammar);
 }
@@ -100,7 +100,7 @@ fn every_phrase_that_a_rule_matches_has_a_row() {
 #[test]
 fn the_reserved_words_are_the_grammars() {
     for keyword in KEYWORDS {
-        let is_name = matches_whole(Rule::name, first_word(keyword));
+        let is_name = matches_whole(Rule::name, &first_word(keyword).replace('-', "_"));
         assert_eq!(keyword.has(Role::Reserved), !is_name, "{}", keyword.phrase);
     }
     let reserved = KEYWORDS.iter().filter(|keyword| keyword.has(Role::Reserved));
@@ -114,7 +114,7 @@ fn the_words_that_begin_items_are_the_grammars() {
         Err(error) => error.location != InputLocation::Pos(0),
     };
     // A note stays with the item above it, and nothing comes above the first line of a bundle.
-    let expected = KeywordList::of(ITEM_STARTS).and(NOTES).and(&["bundle"]);
+    let expected = KeywordList::of(ITEM_STARTS).and(NOTES).first_words().and(&["bundle"]);
     assert_eq!(set(KEYWORDS.iter().filter(begins_item).map(first_word)), set(expected.as_slice()));
 }
 
@@ -127,7 +127,7 @@ fn the_kinds_and_verbs_are_the_grammars() {
         phrases_where(|phrase| !phrase.contains(' ') && begins(Rule::declaration, phrase, &["x {}", "{}"]));
     assert_eq!(kinds, phrases_with(Role::Kind));
     let verbs = phrases_where(|phrase| begins(Rule::clause, phrase, &["1", "x = 1", "1 to x.y", "\"text\""]));
-    assert_eq!(verbs, phrases_with(Role::Verb));
+    assert_eq!(verbs, &phrases_with(Role::Verb) | &set(["say once"]));
     // `next` takes an owner too, but only refers to a fact that is declared elsewhere.
     let owned = phrases_where(|phrase| phrase != "next" && begins(Rule::declaration, phrase, &["unit.x {}"]));
     assert_eq!(owned, phrases_with(Role::Owned));
@@ -168,7 +168,7 @@ fn the_enums_of_the_syntax_tree_have_the_tables_words() {
     assert_eq!(set(ast::Suffix::ALL), of_rule(Rule::suffix));
     assert_eq!(set(ast::Measure::ALL), of_rule(Rule::kw_measure));
     assert_eq!(set(ast::Edit::ALL), &set(EDITS) | &set(["declare"]));
-    assert_eq!(set(ast::Verb::ALL), &set(VERBS) | &set(["default", "drop"]));
+    assert_eq!(set(ast::Verb::ALL), &set(VERBS) | &set(["because", "default", "drop", "reroll", "take"]));
     assert_eq!(set(ast::Reach::ALL), &of_rule(Rule::reach) - &set(["for each side"]));
     let in_words =
         ast::Operator::ALL.iter().filter(|operator| operator.word().starts_with(char::is_alphabetic));
