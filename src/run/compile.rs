@@ -115,7 +115,8 @@ fn clash_error(rulebook: &Rulebook, switches: &[Switch], error: &Diagnostic) -> 
     let switched_on = || switches.iter().filter(|switch| switch.on).map(|switch| switch.name.as_str());
     // The name to blame: the group's own or, if it came on with another, the user's only switch.
     let culprit = |group: &Group| -> Option<String> {
-        if switched_on().any(|name| group.is_called(name)) || (group.is_knock_on && switched_on().count() > 1) {
+        if switched_on().any(|name| group.is_called(name)) || (group.is_knock_on && switched_on().count() > 1)
+        {
             Some(group.name().to_owned())
         } else {
             switched_on().next().filter(|_| group.is_knock_on).map(str::to_owned)

@@ -9,6 +9,7 @@ use crate::layer::Rulebook;
 use crate::results::{FORMAT, Identity};
 use crate::run::Rules;
 use crate::syntax::fold_key;
+use crate::syntax::keywords::BASIC_RULE;
 
 /// What a query matched, in the shape of the JSON of `show`.
 #[derive(Serialize)]
@@ -38,13 +39,15 @@ pub fn look_up(rules: &Rules, query: &str) -> Result<Shown, Diagnostic> {
     };
     if definitions.iter().any(names_definition) || groups.iter().any(names_group) {
         definitions.retain(names_definition);
-        // A definition that is asked for by name brings the groups that amend it.
+        // A definition that is asked for by name brings the groups that amend it, apart from the plain parts of the game.
         let amendments: Vec<String> = definitions
             .iter()
             .filter(|shown| shown.kind != query)
             .map(|shown| format!("amend {} {}", shown.kind, shown.name))
             .collect();
-        let amends = |shown: &ShownGroup| shown.changes.iter().any(|change| amendments.contains(change));
+        let amends = |shown: &ShownGroup| {
+            shown.kind != BASIC_RULE && shown.changes.iter().any(|change| amendments.contains(change))
+        };
         groups.retain(|shown| names_group(shown) || amends(shown));
     } else {
         definitions.retain(|shown| mentions(query, [shown.kind, &shown.name, &shown.title], &shown.notes));

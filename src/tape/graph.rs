@@ -172,7 +172,9 @@ impl Graph {
             return self.then(a, result);
         }
         // A choice between two constants is compared in each branch. The test then often drops out.
-        if let (Some((Op::Select, [test, yes @ Term::Known(_), no @ Term::Known(_)])), Term::Known(_)) = (self.operation(a), b) {
+        if let (Some((Op::Select, [test, yes @ Term::Known(_), no @ Term::Known(_)])), Term::Known(_)) =
+            (self.operation(a), b)
+        {
             let (yes, no) = (self.compare(op, yes, b), self.compare(op, no, b));
             return self.select(test, yes, no);
         }
