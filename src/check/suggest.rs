@@ -99,7 +99,7 @@ impl Scope<'_, '_> {
         let absent = self.checker.rulebook.absence_error(name, |absent| {
             let is_readable = absent.kind <= Kind::Table;
             if absent.edit != Edit::Amend {
-                return absent.owner.is_none() && absent.name.text == name.text && is_readable;
+                return absent.owner.is_none() && absent.is_called(&name.text) && is_readable;
             }
             let is_this_let = |clause: &Arc<ast::Clause>| {
                 clause.verb == Verb::Let && clause.label.as_ref().is_some_and(|label| label.text == name.text)
@@ -167,7 +167,7 @@ impl Scope<'_, '_> {
         let absent = self.checker.rulebook.absence_error(name, |absent| {
             absent.edit != Edit::Amend
                 && absent.owner == Some(thing)
-                && absent.name.text == text
+                && absent.is_called(text)
                 && absent.kind != Kind::Next
         });
         let error = absent.unwrap_or_else(|| {
@@ -223,7 +223,7 @@ impl Scope<'_, '_> {
         let absent = rulebook.absence_error(name, |absent| {
             matches!(absent.kind, Kind::Bonus | Kind::Tiebreak)
                 && absent.edit != Edit::Amend
-                && absent.name.text == name.text
+                && absent.is_called(&name.text)
         });
         self.report(absent.unwrap_or_else(|| {
             let keys = rulebook.definitions.keys().filter(|key| key.namespace == Namespace::Bonus);

@@ -117,7 +117,7 @@ impl KeyBinder<'_> {
         let best = candidates.min_by_key(|(id, _)| program.rulebook.definitions[*id].note("since").is_some());
         let Some((id, owner)) = best else {
             if !self.diagnostics.is_full() {
-                self.diagnostics.push(UnknownKey { program, key, owners, context }.error());
+                self.diagnostics.push(UnknownKey { program, key, owners, context }.diagnostic());
             }
             return None;
         };

@@ -1,11 +1,11 @@
-//! Builds the error for a key that the rules do not have, or do not allow where it is written.
+//! Builds the diagnostic for a key that the rules do not have, or do not allow where it is written.
 
 use super::fold_key;
 use crate::check::{Program, Scalar};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::{joined, nearest, quoted, suggestion};
 use crate::layer::{DefId, Definition, Namespace};
-use crate::syntax::ast::{Annotation, Declaration, Edit, Kind, Mark, Name, StringLiteral, Thing};
+use crate::syntax::ast::{Declaration, Edit, Kind, Mark, Name, StringLiteral, Thing};
 
 /// Keys that belong to the file format, and not to any ruleset.
 const STRUCTURAL_KEYS: [&str; 7] = ["special", "fighter", "title", "notes", "rules", "with", "without"];
@@ -28,7 +28,9 @@ pub struct UnknownKey<'a> {
 }
 
 impl UnknownKey<'_> {
-    pub fn error(&self) -> Diagnostic {
+    /// Returns an error, or only a warning if the key belongs to a rule of the game that has been switched off.
+    pub fn diagnostic(&self) -> Diagnostic {
+        let rulebook = &self.program.rulebook;
         let name = Name { text: fold_key(&self.key.text), span: self.key.span.clone() };
         if let Some(error) = self.misplaced_error(&name.text) {
             return error;
@@ -36,10 +38,17 @@ impl UnknownKey<'_> {
         let has_this_key = |edit: &Declaration| {
             matches!(edit.kind, Kind::Fact | Kind::Outcome)
                 && edit.edit != Edit::Amend
-                && (edit.name.text == name.text
-                    || Annotation::other_names(&edit.notes).any(|other| fold_key(other) == name.text))
+                && edit.is_called(&name.text)
         };
-        if let Some(error) = self.program.rulebook.absence_error(&name, has_this_key) {
+        let declared_in =
+            rulebook.absent.iter().rfind(|(_, edit)| has_this_key(edit)).and_then(|(origin, _)| origin.group);
+        if let Some(group) =
+            declared_in.map(|group| &rulebook.groups[group]).filter(|it| it.is_usually_on && !it.on)
+        {
+            let message = format!("`{}` is ignored, because `{}` is switched off", name.text, group.name());
+            return Diagnostic::warning("ignored_key", message).at(&name.span, "");
+        }
+        if let Some(error) = rulebook.absence_error(&name, has_this_key) {
             return error;
         }
         let noun = match self.context {

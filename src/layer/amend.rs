@@ -61,7 +61,7 @@ impl Rulebook {
     /// Whether only a group that is off declares the key.
     fn is_switched_off(&self, key: &Key) -> bool {
         !self.definitions.contains_key(key)
-            && self.absent.iter().any(|(_, edit)| edit.edit == Edit::Declare && Key::of(edit) == *key)
+            && self.absent.iter().any(|(_, edit)| edit.edit == Edit::Declare && is_named_by(edit, key))
     }
 
     /// Adds a definition, as yet without its clauses.
@@ -181,7 +181,7 @@ impl Rulebook {
             return self.conflict_error(&subject, (*remover, &removal.name.span), (origin, span));
         }
         if let Some(error) =
-            self.absence_error(&edit.name, |absent| absent.edit != Edit::Amend && Key::of(absent) == *key)
+            self.absence_error(&edit.name, |absent| absent.edit != Edit::Amend && is_named_by(absent, key))
         {
             return error;
         }
@@ -208,6 +208,11 @@ impl Rulebook {
         suggestion(&key.to_string(), same_space)
             .unwrap_or_else(|| "`rankfile show RULES WORD` finds the names in force".to_owned())
     }
+}
+
+/// Whether a key means an edit's subject, by its own name or another.
+fn is_named_by(edit: &Declaration, key: &Key) -> bool {
+    edit.is_called(&key.name) && Key { name: key.name.clone(), ..Key::of(edit) } == *key
 }
 
 /// Reports an edit that could not be applied, and suppresses the labels and options that it would have added.

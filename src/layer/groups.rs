@@ -20,6 +20,8 @@ pub struct Group {
     pub on: bool,
     /// Whether it is not as its game has it, only because some other group was switched.
     pub is_knock_on: bool,
+    /// Whether its game has it on, whatever a pack or the user has switched.
+    pub is_usually_on: bool,
 }
 
 impl Group {
@@ -89,7 +91,13 @@ impl<'a> GroupIndex<'a> {
             self.by_other_name.entry(fold_key(other)).or_default().push(id);
         }
         let on = !group.optional && !is_duplicate;
-        self.groups.push(Group { syntax: Arc::clone(group), layer, on, is_knock_on: false });
+        self.groups.push(Group {
+            syntax: Arc::clone(group),
+            layer,
+            on,
+            is_knock_on: false,
+            is_usually_on: on,
+        });
     }
 
     /// Finds the group that a name means in one layer or, if `layer` is `None`, to the user.

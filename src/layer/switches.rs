@@ -128,6 +128,7 @@ impl<'a> Switchboard<'a> {
         let mut groups = self.index.groups;
         for (id, group) in groups.iter_mut().enumerate() {
             group.on = on[id];
+            group.is_usually_on = as_published[id];
             group.is_knock_on = on[id] != *asked_for.get(&id).unwrap_or(&as_published[id]);
         }
         groups

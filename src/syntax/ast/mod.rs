@@ -208,6 +208,12 @@ impl Declaration {
         self.options.iter().any(|option| option.name.text == name)
     }
 
+    /// Whether a folded name is its own, or one that it is `also called`.
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name.text == name
+            || Annotation::other_names(&self.notes).any(|other| super::fold_key(other) == name)
+    }
+
     /// Whether it holds notes, and nothing that could change a result.
     pub fn is_only_notes(&self) -> bool {
         let has_heading =

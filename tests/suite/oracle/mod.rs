@@ -5,6 +5,7 @@
 //!
 //! `ORACLE_SEEDS=FIRST..LAST` gives the ignored test other games than its usual ones.
 
+mod attacks;
 mod chance;
 mod evaluate;
 mod game;

@@ -1,0 +1,165 @@
+//! Switching groups on and off: what goes with a group, what is refused, and the switches of a combat file.
+
+use rankfile::{CombatFile, Options, Rules, Selection, Source};
+
+use crate::small_game::{game_dir, pack};
+use crate::support::{TestDir, shipped_rulesets};
+
+const CHAIN: &str = r#"
+special rule drums { value beat = 1  bonus drums = beat }
+special rule echo { bonus echo = beat + 1 }
+special rule louder { amend value beat { plus 1 } }
+special rule pipes { needs drums  bonus pipes = 4 }
+optional special rule horns { instead of drums  bonus horns = 8 }
+optional special rule choir { needs horns  bonus choir = 16 }
+bonus applause = 32 * beat
+"#;
+
+/// Returns what the pack adds to the first side's score, and what else the switches took on and off.
+fn outcome(dir: &mut TestDir, flags: &str) -> (i64, String) {
+    let mut resolve = |options: &str| dir.json(&format!("rankfile resolve three.toml {options}"));
+    let (plain, result) = (resolve("--rules game.rules"), resolve(&format!("--rules pack.rules {flags}")));
+    let score = |result: &serde_json::Value| {
+        let lines = result["sides"][0]["lines"].as_array().unwrap().iter();
+        lines.filter(|line| line["bonus"] != "drum").map(|line| line["points"].as_i64().unwrap()).sum::<i64>()
+    };
+    let rules = &result["rules"];
+    (
+        score(&result) - score(&plain),
+        format!("{} {}", rules["also_with"], rules["also_without"]).replace('"', ""),
+    )
+}
+
+#[test]
+fn a_group_takes_with_it_what_only_serves_it() {
+    let mut dir = game_dir();
+    dir.file("pack.rules", &pack("pack", CHAIN));
+    for (flags, points, knock_ons) in [
+        ("", 2 + 3 + 4 + 64, "[] []"),
+        ("--without louder", 1 + 2 + 4 + 32, "[] []"),
+        ("--without drums", 0, "[] [echo,louder,pipes,applause]"),
+        ("--with choir", 8 + 16, "[horns] [drums,echo,louder,pipes,applause]"),
+        ("--with drums --without horns", 2 + 3 + 4 + 64, "[] []"),
+    ] {
+        assert_eq!(outcome(&mut dir, flags), (points, knock_ons.to_owned()), "{flags}");
+    }
+}
+
+#[test]
+fn a_group_comes_back_only_if_its_place_was_taken() {
+    let mut dir = game_dir();
+    let rivals = "basic rule old { bonus old = 1 }\noptional basic rule rare { bonus rare = 2 }\nbasic rule idle { bonus idle = 4 }";
+    dir.file("library.rules", &pack("library", rivals));
+    dir.file(
+        "pack.rules",
+        "ruleset pack\nextends \"library.rules\"\nuse only fury\nbasic rule new { instead of old, rare  bonus new = 8 }",
+    );
+    assert_eq!(outcome(&mut dir, "").0, 8);
+    assert_eq!(outcome(&mut dir, "--without new").0, 1);
+    assert_eq!(outcome(&mut dir, "--with rare").0, 2);
+    assert_eq!(outcome(&mut dir, "--with idle").0, 12);
+}
+
+#[test]
+fn refusals() {
+    let mut dir = game_dir();
+    dir.file("pack.rules", &pack("pack", CHAIN));
+    for flags in ["--with pipes --without drums", "--with echo --without drums"] {
+        assert_eq!(dir.run(&format!("rankfile resolve three.toml --rules pack.rules {flags}")).status, 1);
+    }
+    dir.file("unmet.rules", &pack("unmet", "house rule rage { needs fury }"))
+        .run("rankfile check unmet.rules");
+    insta::assert_snapshot!(dir.transcript());
+}
+
+#[test]
+fn a_combat_file_switches_groups_and_the_flags_win() {
+    let mut dir = TestDir::new();
+    let units = "unit = [{ name = 'A', side = 'Red', models = 9 }, { name = 'B', side = 'Blue', models = 8, musician = true }]";
+    dir.file(
+        "old.toml",
+        &format!("rules = 'whfb8'\nwith = ['Outnumbering']\nwithout = 'musicians'\n{units}"),
+    );
+    let mut winner =
+        |flags: &str| dir.json(&format!("rankfile resolve old.toml {flags}"))["winner"].to_string();
+    assert_eq!(winner(""), "\"Red\"");
+    assert_eq!(winner("--without outnumbering"), "null");
+    assert_eq!(winner("--without outnumbering --with musicians"), "\"Blue\"");
+
+    let mut dir = TestDir::new();
+    dir.file("typo.toml", &format!("with = ['outnumbring']\n{units}")).run("rankfile resolve typo.toml");
+    dir.file("both.toml", &format!("with = 'poison'\nwithout = 'poison'\n{units}"))
+        .run("rankfile resolve both.toml");
+    dir.file("8th.toml", &format!("rules = 'whfb8'\nwithout = ['steadfast']\n{units}"));
+    dir.run("rankfile resolve 8th.toml --compare whfb7 | head -n 12");
+    insta::assert_snapshot!(dir.transcript());
+}
+
+#[test]
+fn the_keys_of_a_rule_that_is_switched_off_are_ignored() {
+    let mut dir = TestDir::new();
+    dir.file(
+        "banner.toml",
+        "unit = [{ name = 'A', side = 'Red', war_banner = true }, { name = 'B', side = 'Blue' }]",
+    );
+    let output = dir.run("rankfile resolve banner.toml --rules house/war_banner --without war_banner");
+    assert!(output.stdout.contains("draw"));
+    insta::assert_snapshot!(dir.transcript());
+}
+
+#[test]
+fn the_library_says_when_it_has_not_applied_a_combats_switches() {
+    let text = "without = 'poison'\nunit = [{ name = 'A', side = 'Red' }, { name = 'B', side = 'Blue' }]";
+    let file = CombatFile::read(&Source::new("combat.toml", text)).unwrap();
+    let codes = |selection: Selection| -> Vec<String> {
+        let combat = Rules::load(&selection, &Vec::<Source>::new()).unwrap().combat(&file).unwrap();
+        let warnings = combat.resolve(&Options::default()).unwrap().heading.warnings;
+        warnings.iter().map(|warning| warning.code().to_owned()).collect()
+    };
+    assert_eq!(codes(Selection::new(["whfb6"])), ["ignored_switch"]);
+    assert_eq!(codes(Selection::new(["whfb6"]).for_combat(&file)), [""; 0]);
+}
+
+/// The snapshot lists each switch that is refused, or that takes anything with it.
+#[test]
+#[ignore = "slow; run it with `cargo test-slow`"]
+fn every_group_of_every_shipped_ruleset_can_be_flipped() {
+    let (mut dir, mut report, mut flipped) = (TestDir::new(), String::new(), 0);
+    let combat = std::fs::read_to_string(dir.path().join("examples/figure-3-full.toml")).unwrap();
+    let combat = CombatFile::read(&Source::new("combat.toml", combat)).unwrap();
+    for ruleset in shipped_rulesets() {
+        let name = ruleset["name"].as_str().unwrap();
+        let shown = dir.json(&format!("rankfile show {name}"));
+        assert_eq!(shown["rules"]["also_without"].as_array().unwrap().len(), 0, "{name}");
+        for group in shown["groups"].as_array().unwrap() {
+            let (group, is_on) = (group["name"].as_str().unwrap(), group["on"] == true);
+            let selection = Selection::new([name]);
+            let selection = if is_on { selection.without(group) } else { selection.with(group) };
+            let switch = format!("{name} --{} {group}", if is_on { "without" } else { "with" });
+            flipped += 1;
+            let note = match Rules::load(&selection, &Vec::<Source>::new()) {
+                Ok(rules) => {
+                    assert!(rules.warnings().iter().next().is_none(), "{switch}\n{}", rules.warnings());
+                    if ruleset["playable"] == true {
+                        let odds = rules.combat(&combat).and_then(|combat| combat.odds(&Options::default()));
+                        odds.unwrap_or_else(|errors| panic!("{switch}\n{errors}"));
+                    }
+                    let identity = rules.identity();
+                    let with = identity.also_with.iter().map(|name| format!(" +{name}"));
+                    with.chain(identity.also_without.iter().map(|name| format!(" -{name}"))).collect()
+                }
+                Err(errors) => {
+                    let errors: Vec<_> = errors.iter().collect();
+                    let is_plain = errors.len() == 1 && errors[0].message().contains("cannot be switched on");
+                    assert!(!is_on && is_plain, "{switch}\n{errors:?}");
+                    format!(" {}", errors[0].message())
+                }
+            };
+            if !note.is_empty() && !name.contains('/') && !name.ends_with("_faq") {
+                report += &format!("{switch}:{note}\n");
+            }
+        }
+    }
+    assert!(flipped > 2_000);
+    insta::assert_snapshot!(report);
+}
