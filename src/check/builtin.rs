@@ -9,6 +9,7 @@ use crate::syntax::ast::Thing;
 pub enum Function {
     Abs,
     All,
+    Amended,
     Any,
     Best,
     Count,
@@ -32,6 +33,7 @@ pub enum Function {
 const FUNCTIONS: &[(Function, &str, &str)] = &[
     (Function::Abs, "abs", "abs(side.score - enemy.score)"),
     (Function::All, "all", "all(u in side.units where u.in_combat)"),
+    (Function::Amended, "amended", "amended(unit.in_combat)"),
     (Function::Any, "any", "any(u in side.units where u.in_combat)"),
     (Function::Best, "best", "best(u in side.units by count(u.fighters))"),
     (Function::Count, "count", "count(side.units)"),

@@ -33,17 +33,12 @@ impl<'a> Scope<'_, 'a> {
         checked
     }
 
-    /// Reports a `let` or `previous` that the current mode would change. It is worked out only once, for all its readers.
+    /// Reports a `let` or `previous` whose facts would have to be rolled. It is worked out only once, for all its readers.
     pub fn check_fits_dice_mode(&mut self, effects: &Effects, span: &Span) {
-        let is_changed = match self.dice_mode {
-            None => false,
-            Some(DiceMode::Rolling) => effects.dice_facts,
-            Some(DiceMode::Showing) => effects.dice_facts || effects.dice.is_some(),
-        };
-        if is_changed {
+        if self.dice_mode == Some(DiceMode::Rolling) && effects.dice_facts {
             let error = Diagnostic::error(
                 "misplaced_dice",
-                "this is worked out only once, so its dice cannot be asked about here",
+                "this is worked out only once, so its facts cannot be rolled here",
             );
             self.report(error.at(span, "").help("write out here what it stands for"));
         }
@@ -77,7 +72,7 @@ impl<'a> Scope<'_, 'a> {
         let outer = (std::mem::take(&mut self.in_text), std::mem::take(&mut self.rolled));
         let (expr, effects) = self.number_in_mode(dice, DiceMode::Showing);
         (self.in_text, self.rolled) = outer;
-        self.effects.merge(&Effects { dice: None, dice_facts: false, ..effects });
+        self.effects.merge(&Effects { dice: None, unsettled_dice: false, dice_facts: false, ..effects });
         expr
     }
 

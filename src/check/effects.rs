@@ -29,6 +29,8 @@ pub struct Effects {
     pub named_number: bool,
     /// It reads the `natural` of the roll that it is in. Callers do not inherit this either.
     pub natural: bool,
+    /// It would roll afresh if the roll that it is in were worked out again. The dice of most `let`s would not.
+    pub unsettled_dice: bool,
     /// It reads a fact that a combat may give as dice, and does not roll it.
     pub dice_facts: bool,
 }
@@ -70,6 +72,7 @@ impl Effects {
         self.wide_target |= other.wide_target;
         self.named_number |= other.named_number;
         self.natural |= other.natural;
+        self.unsettled_dice |= other.unsettled_dice;
         self.dice_facts |= other.dice_facts;
     }
 
@@ -77,7 +80,7 @@ impl Effects {
     pub fn read_from(&self, span: &Span) -> Self {
         let blamed = |effect: &Option<Span>| effect.is_some().then(|| span.clone());
         let (dice, score, points) = (blamed(&self.dice), blamed(&self.score), blamed(&self.points));
-        Self { dice, score, points, named_number: false, natural: false, ..*self }
+        Self { dice, score, points, named_number: false, natural: false, unsettled_dice: false, ..*self }
     }
 
     /// The effects once the moment is fixed, so that an outer `at start` or `now` makes no difference.

@@ -76,6 +76,7 @@ impl<'a> Scope<'_, 'a> {
             self.report(error.help("roll in a `let`, and name that here"));
         } else {
             self.effects.dice.get_or_insert_with(|| span.clone());
+            self.effects.unsettled_dice = true;
         }
     }
 
@@ -151,22 +152,45 @@ impl<'a> Scope<'_, 'a> {
             return self.report(error.help("ask with `any(...)`, `count(...)` or `in`")).expr;
         }
         let right = self.expect_operand(second, ty);
-        Expr::Compare(operator, Box::new([left, right]))
+        let stand_ins = self.stand_ins(ty, &right.expr);
+        if stand_ins.is_empty() {
+            return Expr::Compare(operator, Box::new([left, right]));
+        }
+        let options = Operand::without_dice(Expr::List([right.expr].into_iter().chain(stand_ins).collect()));
+        let test = self.is_among(left, options, ty, &second.span);
+        if operator == Operator::Is { test } else { Expr::Not(Box::new(test)) }
     }
 
-    /// Lowers `NEEDLE in LIST` to `any(n is e for n in [NEEDLE] for e in LIST)`. Binding the needle first rolls
-    /// its dice once, and not once for each element.
+    /// Returns the options that count as `option`, if that is a constant of a choice.
+    fn stand_ins(&self, choice: Type, option: &Expr) -> Vec<Expr> {
+        let (Scalar::Choice(id), Expr::Constant(option)) = (choice.scalar, option) else { return Vec::new() };
+        let index_of =
+            |name: &str| self.checker.vocabulary.options.get_index_of(name).map(|index| index as i64);
+        let pairs = self.checker.rulebook.definitions[id].stand_ins();
+        let matching = pairs.filter(|(_, other)| index_of(&other.text) == Some(*option));
+        matching.filter_map(|(stand_in, _)| index_of(stand_in)).map(Expr::Constant).collect()
+    }
+
     fn membership(&mut self, needle: &'a ast::Expr, list: &'a ast::Expr) -> Expr {
         let (sought, ty) = self.comparison_operand(|scope| scope.infer(needle));
         let ty = self.unify(ty, ty.element(), needle);
         let elements = match &list.kind {
             ExprKind::List(items) if matches!(ty.scalar, Scalar::Choice(_)) => {
                 self.checker.types.record(&list.span, Type::list(ty.scalar));
-                let options = items.iter().map(|item| self.listed_option(item, ty)).collect();
+                let mut options: Vec<Expr> = items.iter().map(|item| self.listed_option(item, ty)).collect();
+                let stand_ins: Vec<Expr> =
+                    options.iter().flat_map(|option| self.stand_ins(ty, option)).collect();
+                options.extend(stand_ins);
                 Operand::without_dice(Expr::List(options))
             }
             _ => self.expect_operand(list, Type::list(ty.scalar)),
         };
+        self.is_among(sought, elements, ty, &list.span)
+    }
+
+    /// Lowers `NEEDLE in LIST` to `any(n is e for n in [NEEDLE] for e in LIST)`. Binding the needle first rolls
+    /// its dice once, and not once for each element.
+    fn is_among(&mut self, sought: Operand, elements: Operand, ty: Type, span: &Span) -> Expr {
         let (needle_local, element_local) = (self.new_local(), self.new_local());
         let for_each = |local, list, result| {
             Expr::Comprehension(Box::new((Binder { local, element: ty.scalar, list, filter: None }, result)))
@@ -181,7 +205,7 @@ impl<'a> Scope<'_, 'a> {
             Expr::List(vec![sought.expr]),
             for_each(element_local, elements.expr, is_equal),
         );
-        Expr::Fold(Fold::Any, Box::new(tests), list.span.clone())
+        Expr::Fold(Fold::Any, Box::new(tests), span.clone())
     }
 
     /// Checks one item of `... in [a, b]` against the choice on the left, so that an error points to that item.

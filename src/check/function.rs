@@ -10,7 +10,7 @@ use super::types::{Scalar, Type};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::layer::{DefId, Namespace};
 use crate::limits;
-use crate::syntax::ast::{self, Comprehension, ExprKind};
+use crate::syntax::ast::{self, Comprehension, ExprKind, Thing};
 
 const NUMBERS: Type = Type::list(Scalar::Number);
 
@@ -48,6 +48,7 @@ impl<'a> Scope<'_, 'a> {
                 let operands = Box::new([self.expect_number(count), self.expect(list, NUMBERS).expr]);
                 Typed::new(Expr::Keep { highest: function == Function::Highest, operands }, NUMBERS)
             }
+            Function::Amended => self.amended(only?),
             Function::Given => self.given(only?),
             Function::OneOf => {
                 let list = only?;
@@ -135,6 +136,28 @@ impl<'a> Scope<'_, 'a> {
         matches!(&key.kind, ExprKind::Call { name, arguments } if name.text == "name" && arguments.is_empty())
             && !self.local_names().contains(&"name")
             && !rulebook.find(Namespace::Readable, None, "name").is_some_and(is_visible)
+    }
+
+    /// `amended(VALUE)` is a constant: whether a layer that this one does not extend has changed the value's clauses.
+    fn amended(&mut self, argument: &'a ast::Expr) -> Typed {
+        let (rulebook, written) = (self.checker.rulebook, argument.to_string());
+        let (owner, name) = written
+            .split_once('.')
+            .map_or((None, &*written), |(owner, name)| (Thing::from_word(owner), name));
+        let Some(id) = rulebook.find_readable_at(&argument.span, owner, name) else {
+            let error = Diagnostic::error(
+                "wrong_arguments",
+                "`amended` asks about a value, by its owner and name alone",
+            );
+            return self
+                .report(error.at(&argument.span, "").help("write it as in `amended(unit.in_combat)`"));
+        };
+        let asker =
+            rulebook.stack.layers.iter().position(|layer| layer.files.contains(&argument.span.source));
+        let mut versions = rulebook.definitions[id].clauses.iter().flat_map(|history| &history.versions);
+        let is_amended =
+            asker.is_some_and(|asker| versions.any(|it| !rulebook.stack.overrides(asker, it.origin.layer)));
+        Typed::flag(Expr::Constant(is_amended.into()))
     }
 
     fn given(&mut self, argument: &'a ast::Expr) -> Typed {

@@ -40,6 +40,8 @@ pub struct RollPlan {
     pub uses_dice: Expr,
     /// The local that is `yes` while the first result is worked out, to judge whether to roll again.
     pub is_judging: usize,
+    /// The lazies whose dice stand when `natural` is rolled again, such as a score that is itself random.
+    pub settled: Vec<usize>,
     /// The locals that a `reroll` reads as `previous` and `natural`.
     pub first_result: usize,
     pub first_natural: usize,

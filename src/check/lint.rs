@@ -19,6 +19,9 @@ impl Checker<'_> {
             for warning in narrowing::warnings(self.rulebook, &self.rulebook.definitions[id]) {
                 self.diagnostics.push(warning);
             }
+            if let Some(warning) = self.fresh_dice_warning(id) {
+                self.diagnostics.push(warning);
+            }
             let checked = &self.checked[id];
             for body in checked.body.iter().chain(&checked.limit) {
                 for index in 0..body.clauses.len() {

@@ -11,6 +11,7 @@ mod definition;
 mod dice;
 mod effects;
 mod expression;
+mod fresh_dice;
 mod function;
 pub mod grid;
 mod ir;

@@ -407,7 +407,12 @@ impl Scope<'_, '_> {
             .clauses
             .iter()
             .position(|history| history.has_label(name) && history.versions.iter().any(is_let))?;
-        Some(self.memoized_field(ClauseField::Let(clause), span, |scope| scope.lower_let(clause, name, span)))
+        let (typed, mut effects) = self.isolate_effects(|scope| {
+            scope.memoized_field(ClauseField::Let(clause), span, |scope| scope.lower_let(clause, name, span))
+        });
+        self.settle_dice_of_let(&typed.expr, &mut effects);
+        self.effects.merge(&effects);
+        Some(typed)
     }
 
     /// Lowers the choice among the versions of a `let`.

@@ -27,11 +27,32 @@ impl<'a> Scope<'_, 'a> {
         if natural.is_none() && live.iter().all(|&id| self.version(id).clause.verb != Verb::Reroll) {
             return;
         }
-        self.effects.merge(&effects);
+        self.effects.merge(&Effects { unsettled_dice: false, ..effects });
         let [is_judging, first_result, first_natural] = [(); 3].map(|()| self.new_local());
         let uses_dice = Expr::Constant(1);
-        self.body.roll =
-            Some(Box::new(RollPlan { natural, uses_dice, is_judging, first_result, first_natural }));
+        self.body.roll = Some(Box::new(RollPlan {
+            natural,
+            uses_dice,
+            is_judging,
+            settled: Vec::new(),
+            first_result,
+            first_natural,
+        }));
+    }
+
+    /// Lets the dice of a `let` stand through a re-roll, unless it is a part of `natural`, or reads that.
+    pub fn settle_dice_of_let(&mut self, read: &Expr, effects: &mut Effects) {
+        // The parts of `natural` are lowered first, so their lazies have the lower numbers.
+        if let (Expr::Lazy(lazy), Some(roll)) = (read, &mut self.body.roll)
+            && roll.natural.is_some_and(|natural| *lazy > natural)
+            && effects.dice.is_some()
+            && !effects.natural
+        {
+            if !roll.settled.contains(lazy) {
+                roll.settled.push(*lazy);
+            }
+            effects.unsettled_dice = false;
+        }
     }
 
     fn has_natural(&self) -> bool {
@@ -86,7 +107,7 @@ impl<'a> Scope<'_, 'a> {
     pub fn counts_in_this_pass(&mut self, id: VersionId) -> Option<Expr> {
         let is_judging = self.body.roll.as_ref().filter(|roll| roll.natural.is_some())?.is_judging;
         let is_exempt = matches!(self.version(id).clause.verb, Verb::Let | Verb::Reroll | Verb::Drop);
-        (!is_exempt && self.clause_effects(id).dice.is_some())
+        (!is_exempt && self.clause_effects(id).unsettled_dice)
             .then(|| Expr::Not(Box::new(Expr::Local(is_judging))))
     }
 
@@ -100,10 +121,10 @@ impl<'a> Scope<'_, 'a> {
                 let effects = self.clause_effects(live[index]);
                 // A clause that only builds on `previous` uses the dice if the clause before it does.
                 if !self.reads_previous.contains(&live[index]) || self.reads_natural.contains(&live[index]) {
-                    let has_dice = effects.natural || effects.dice.is_some();
+                    let has_dice = effects.natural || effects.unsettled_dice;
                     arms.push((self.body.clauses[index].applies.clone(), Expr::Constant(has_dice.into())));
                 }
-                if effects.dice.is_some() && self.result == Type::FLAG {
+                if effects.unsettled_dice && self.result == Type::FLAG {
                     self.warn_of_own_dice(live[index]);
                 }
             }

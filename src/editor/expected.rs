@@ -78,7 +78,7 @@ impl Site<'_> {
         }
     }
 
-    /// For a name in a list that follows `needs`, `instead of`, `use only`, `or any`, or an example's `for`.
+    /// For a name in a list that follows `needs`, `instead of`, `use only`, `or any`, or the `for` of an example or a group.
     fn expected_in_name_list(self) -> Option<Expected> {
         let mut head = self.back(1);
         while head.is(&[","]) {
@@ -96,6 +96,7 @@ impl Site<'_> {
             Some(Expected::Group)
         } else if (item == Some("extends") && ends_phrase("or", "any"))
             || (item == Some("example") && head.is(&["for"]) && is_string(head.back(1).token()))
+            || (head.is(&["for"]) && head.parent().is_none() && head.node().is_some_and(TokenNode::is_group))
         {
             Some(Expected::Ruleset)
         } else {

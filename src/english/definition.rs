@@ -11,7 +11,7 @@ use super::writer::English;
 use crate::check::{OTHER, Type};
 use crate::diagnostic::{Diagnostics, Source};
 use crate::layer::{ClauseHistory, ClauseVersion, DefId, Definition, Origin};
-use crate::syntax::ast::{Bounds, Clause, Expr, Kind, Reach, TemplatePart, Verb};
+use crate::syntax::ast::{Bounds, Clause, Expr, Kind, Name, Reach, TemplatePart, Verb};
 use crate::syntax::token::{TokenKind, tokens};
 use crate::syntax::{commas, parse_expression};
 
@@ -196,6 +196,10 @@ impl<'a> Environment<'a> {
             Kind::Choice => {
                 let options = definition.options().into_iter().map(|option| option.replace('_', " ").into());
                 sentences.push(Phrase::listed(options, "or"));
+                let stand_in = |(option, other): (&str, &Name)| {
+                    format!("{option} counts as {}", other.text).replace('_', " ").into()
+                };
+                sentences.extend(definition.stand_ins().map(stand_in));
             }
             Kind::Next if !standing_clauses(definition).any(|clause| clause.verb == Verb::Gives) => {
                 sentences.push("it starts as it was".into());

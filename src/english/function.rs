@@ -64,7 +64,7 @@ impl<'a> Environment<'a> {
             Function::Double => Noun::open_ended(phrase!["a double ", self.noun(first).closed()]),
             Function::Sum => self.fold("total", first),
             // These give flags, so `call_statement` words them.
-            Function::All | Function::Any | Function::Given => name.text.as_str().into(),
+            Function::All | Function::Amended | Function::Any | Function::Given => name.text.as_str().into(),
         }
     }
 
@@ -73,6 +73,9 @@ impl<'a> Environment<'a> {
         match (Function::from_name(&name.text), arguments) {
             (Some(Function::Any), [list]) => self.any(list, polarity),
             (Some(Function::All), [list]) => self.all(list, polarity),
+            (Some(Function::Amended), [value]) => {
+                Predication::with_verb(format!("the rule {value}").into(), "is", polarity, " amended")
+            }
             (Some(Function::Given), [fact]) => self.given(fact, polarity),
             _ => Predication::with_verb(self.call_noun(name, arguments), "is", polarity, " so"),
         }

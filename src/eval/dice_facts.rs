@@ -43,7 +43,9 @@ impl<'p> Evaluator<'p> {
         let outer = self.fixed_face.replace(face);
         let mut total = face;
         // An explanation must not show these as if they had been rolled.
-        self.untraced(|evaluator| total = evaluator.eval_term(dice, frame));
+        self.with_fresh_lazies(frame, |evaluator| {
+            evaluator.untraced(|evaluator| total = evaluator.eval_term(dice, frame));
+        });
         self.fixed_face = outer;
         Value::One(total)
     }

@@ -99,6 +99,15 @@ impl<'p> Evaluator<'p> {
         self.locals[frame.lazy_slot(0)..frame.lazy_slot(frame.body.lazies.len())].fill(Local::Empty);
     }
 
+    /// Calls `inside` with the frame's lazies empty, and then puts them back as they were.
+    pub(super) fn with_fresh_lazies(&mut self, frame: Frame<'p>, inside: impl FnOnce(&mut Self)) {
+        let slots = frame.lazy_slot(0)..frame.lazy_slot(frame.body.lazies.len());
+        let saved = self.locals[slots.clone()].to_vec();
+        self.forget_lazies(frame);
+        inside(self);
+        self.locals[slots].clone_from_slice(&saved);
+    }
+
     /// Reads a local, by its index in `locals`.
     #[inline(never)]
     pub(super) fn read_local(&mut self, index: usize) -> Value {

@@ -99,7 +99,12 @@ impl<'p> Evaluator<'p> {
         self.set_local(frame, plan.is_judging, NO);
         let slot = frame.lazy_slot(natural);
         let first_dice = std::mem::replace(&mut self.locals[slot], Local::Empty);
+        let settled: Vec<_> =
+            plan.settled.iter().map(|&lazy| self.locals[frame.lazy_slot(lazy)].clone()).collect();
         self.forget_lazies(frame);
+        for (&lazy, local) in plan.settled.iter().zip(settled) {
+            self.locals[frame.lazy_slot(lazy)] = local;
+        }
         if let Local::Ready(first_dice, _) = first_dice {
             let second_dice = if again == NO { NO } else { self.read_lazy(natural, frame).term() };
             let dice = self.graph.select(again, second_dice, first_dice.term());

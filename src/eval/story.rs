@@ -16,7 +16,9 @@ const GROUPS_SEARCHED: usize = 32;
 pub struct Story {
     events: Vec<StoryEvent>,
     /// The groups of rolls that later rolls may still join.
-    pending: Vec<Rolls>,
+    pending: Vec<(Option<DefId>, Rolls)>,
+    /// The index of the group that the last roll joined.
+    latest: usize,
     /// Innermost last.
     open: Vec<OpenRoll>,
 }
@@ -31,6 +33,7 @@ pub struct Rolls {
     pub title: String,
     pub because: Option<String>,
     /// Each roll's dice, such as `3+4`. A roll that took several throws, such as a re-roll, has `/` between them.
+    /// One that a rule passed without dice is `auto`.
     pub dice: Vec<String>,
     /// How many came out `yes`, if the result is a flag.
     pub successes: Option<usize>,
@@ -56,7 +59,7 @@ impl Story {
 
     /// Closes the pending groups, so that later rolls start new ones.
     pub fn flush(&mut self) {
-        self.events.extend(self.pending.drain(..).map(StoryEvent::Rolls));
+        self.events.extend(self.pending.drain(..).map(|(_, rolls)| StoryEvent::Rolls(rolls)));
     }
 
     /// Removes and returns all the events so far.
@@ -65,16 +68,24 @@ impl Story {
         std::mem::take(&mut self.events)
     }
 
-    fn add_roll(&mut self, title: String, because: Option<String>, dice: String, success: Option<bool>) {
-        let successes = success.map(usize::from);
-        let mut latest = self.pending.iter_mut().rev().take(GROUPS_SEARCHED);
-        match latest.find(|group| group.title == title && group.because == because) {
-            Some(group) => {
-                group.dice.push(dice);
-                group.successes = group.successes.zip(successes).map(|(so_far, more)| so_far + more);
-            }
-            None => self.pending.push(Rolls { title, because, dice: vec![dice], successes }),
+    /// Adds a roll to its group. `id` is the definition that made it, if that has a title.
+    fn add_roll(&mut self, id: Option<DefId>, roll: Rolls) {
+        let searched = self.pending.len().saturating_sub(GROUPS_SEARCHED)..self.pending.len();
+        let is_same = |index: &usize| {
+            let (_, group) = &self.pending[*index];
+            group.title == roll.title && group.because == roll.because
+        };
+        if let Some(index) = searched.clone().rfind(is_same) {
+            let (_, group) = &mut self.pending[index];
+            group.dice.extend(roll.dice);
+            group.successes = group.successes.zip(roll.successes).map(|(so_far, more)| so_far + more);
+            self.latest = index;
+            return;
         }
+        // An earlier attack may have skipped this roll, and gone on to those that are declared after it.
+        let comes_later = |index: &usize| *index > self.latest && id.is_some() && self.pending[*index].0 > id;
+        self.latest = searched.clone().find(comes_later).unwrap_or(searched.end);
+        self.pending.insert(self.latest, (id, roll));
     }
 }
 
@@ -94,12 +105,15 @@ impl Evaluator<'_> {
     pub(super) fn end_roll(&mut self, result: &Value) {
         let Some(story) = &mut self.story else { return };
         let Some(OpenRoll { id, because, throws }) = story.open.pop() else { return };
-        if throws.is_empty() {
-            return;
-        }
         let is_flag = self.program.checked[id].signature.result == Type::FLAG;
         let success = if is_flag { result.term().number().map(|flag| flag == 1) } else { None };
-        story.add_roll(self.program.rulebook.definitions[id].title(), because, throws.join("/"), success);
+        let is_automatic = success == Some(true) && because.is_some();
+        if throws.is_empty() && !is_automatic {
+            return;
+        }
+        let dice = vec![if throws.is_empty() { "auto".to_owned() } else { throws.join("/") }];
+        let title = self.program.rulebook.definitions[id].title();
+        story.add_roll(Some(id), Rolls { title, because, dice, successes: success.map(usize::from) });
     }
 
     /// Whether the innermost open roll is of this definition.
@@ -128,7 +142,10 @@ impl Evaluator<'_> {
         let throw = dice.iter().map(i64::to_string).collect::<Vec<_>>().join("+");
         match story.open.last_mut() {
             Some(roll) => roll.throws.push(throw),
-            None => story.add_roll("Dice".to_owned(), None, throw, None),
+            None => story.add_roll(
+                None,
+                Rolls { title: "Dice".to_owned(), because: None, dice: vec![throw], successes: None },
+            ),
         }
     }
 }

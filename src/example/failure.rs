@@ -9,7 +9,6 @@ use crate::report::percent;
 use crate::round::{Distribution, OddsQuery, RunContext};
 use crate::syntax::ast::{Example, Expectation, Expr, ExprKind, Measure, Operator};
 
-const HELP: &str = "mend the rule or the example; to see the working, run `rankfile resolve --explain` with `--rules` and `--example`";
 /// The most parts of an `and` that are examined. Each costs up to three more runs of the combat.
 const MAX_CONJUNCTS: usize = 12;
 /// The most values that are listed for one operand.
@@ -46,7 +45,7 @@ pub fn failed_figure(
         let numerator = (found * f64::from(denominator)).round();
         label += &format!(", or {numerator}{separator}{denominator}");
     }
-    example_failed(example).at(&expectation.span, label).help(HELP)
+    example_failed(example).at(&expectation.span, label).help(help(example))
 }
 
 /// Returns the denominator of `figure` in its lowest terms, if it is a fraction that up to four dice could give.
@@ -73,7 +72,7 @@ pub fn failed_condition(
     if error.labels().is_empty() {
         error = error.at(&expectation.span, "this does not hold");
     }
-    error.help(HELP)
+    error.help(help(example))
 }
 
 /// Splits `a and b and c` into its parts. Any other expression is its own only part.
@@ -134,4 +133,13 @@ fn evaluate(context: RunContext<'_>, expr: &Expr) -> Option<(Type, Distribution)
     let mut result =
         OddsQuery { questions: std::slice::from_ref(&query), ..OddsQuery::new(context) }.run().ok()?;
     Some((query.result, result.answers.pop()?))
+}
+
+fn help(example: &Example) -> String {
+    let advice = if example.odds {
+        "to watch one round, run `rankfile fight`"
+    } else {
+        "to see the working, run `rankfile resolve --explain`"
+    };
+    format!("mend the rule or the example; {advice} with `--rules` and `--example`")
 }

@@ -6,7 +6,7 @@ use super::{ClauseVersion, DefId, Definition, Key, Namespace, Origin, Rulebook};
 use crate::diagnostic::words::{quoted, suggestion, suggestion_or_list};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::load::CORE;
-use crate::syntax::ast::{Declaration, Edit, Kind, OptionEdit};
+use crate::syntax::ast::{Declaration, Edit, Kind, Name, OptionEdit};
 
 /// The help for an unknown name in a ruleset that has no `extends`.
 pub const EXTENDS_NOTHING: &str =
@@ -229,21 +229,34 @@ fn report_failed_edit(error: Diagnostic, edit: &Declaration, diagnostics: &mut D
     }
 }
 
+/// Reports each `counts as` that names an option which the choice does not have.
+pub(super) fn check_stand_ins(choice: &Definition, diagnostics: &mut Diagnostics) {
+    let mut stand_ins = choice.stand_ins().peekable();
+    let options = if stand_ins.peek().is_some() { choice.options() } else { return };
+    for (_, name) in stand_ins.filter(|(_, name)| !options.contains(&name.text.as_str())) {
+        diagnostics.push(no_such_option_error(choice, name, &options));
+    }
+}
+
+fn no_such_option_error(choice: &Definition, name: &Name, options: &[&str]) -> Diagnostic {
+    let message = format!("`{}` has no option `{}`", choice.name(), name.text);
+    let help = suggestion_or_list(&name.text, options, "its options are");
+    Diagnostic::error("unknown_name", message).at(&name.span, "").maybe_help(help)
+}
+
 /// Reports each option that an amendment drops but the choice never had. Dropping one twice is allowed.
 fn check_dropped_options(choice: &Definition, amendment: &Declaration, diagnostics: &mut Diagnostics) {
     if amendment.kind != Kind::Choice || amendment.options.iter().all(|option| option.is_added) {
         return;
     }
     let options = choice.options();
-    for OptionEdit { name, is_added } in &amendment.options {
+    for OptionEdit { name, is_added, .. } in &amendment.options {
         if *is_added || options.contains(&name.text.as_str()) {
             continue;
         }
         let was_dropped = choice.edits().any(|(_, edit)| edit.mentions_option(&name.text));
         if !was_dropped && !diagnostics.is_full() {
-            let message = format!("`{}` has no option `{}`", choice.name(), name.text);
-            let help = suggestion_or_list(&name.text, &options, "its options are");
-            diagnostics.push(Diagnostic::error("unknown_name", message).at(&name.span, "").maybe_help(help));
+            diagnostics.push(no_such_option_error(choice, name, &options));
         }
     }
 }

@@ -8,8 +8,8 @@ use super::Key;
 use crate::diagnostic::Span;
 use crate::diagnostic::words::title_from;
 use crate::syntax::ast::{
-    ActorBinding, Annotation, Clause, Declaration, Expr, Kind, Mark, OptionEdit, Reach, Storage, Template,
-    Thing,
+    ActorBinding, Annotation, Clause, Declaration, Expr, Kind, Mark, Name, OptionEdit, Reach, Storage,
+    Template, Thing,
 };
 
 /// The label by which an amendment can name the base clause of any definition.
@@ -197,7 +197,7 @@ impl Definition {
     /// Returns the options of a choice, after every addition and `drop`.
     pub fn options(&self) -> Vec<&str> {
         let mut options = IndexSet::new();
-        for OptionEdit { name, is_added } in self.edits().flat_map(|(_, edit)| &edit.options) {
+        for OptionEdit { name, is_added, .. } in self.edits().flat_map(|(_, edit)| &edit.options) {
             if *is_added {
                 options.insert(name.text.as_str());
             } else {
@@ -205,5 +205,11 @@ impl Definition {
             }
         }
         options.into_iter().collect()
+    }
+
+    /// For a choice, each option that `counts as` another, paired with that other.
+    pub fn stand_ins(&self) -> impl Iterator<Item = (&str, &Name)> {
+        let edits = self.edits().flat_map(|(_, edit)| &edit.options);
+        edits.flat_map(|edit| edit.counts_as.iter().map(|other| (edit.name.text.as_str(), other)))
     }
 }

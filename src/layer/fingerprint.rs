@@ -62,7 +62,9 @@ fn canonical_lines(definition: &Definition) -> Vec<String> {
 }
 
 fn header_line(definition: &Definition) -> String {
-    let mut options = definition.options();
+    let mut options: Vec<String> = definition.options().into_iter().map(str::to_owned).collect();
+    options
+        .extend(definition.stand_ins().map(|(option, other)| format!("{option} counts as {}", other.text)));
     options.sort_unstable();
     format!(
         "{} {}({}): {} {} for each {} by {} = {} {}",

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::amend::check_stand_ins;
 use super::sequence::SequenceBuilder;
 use super::switches::Switchboard;
 use super::{Key, LeftOut, Origin, Rulebook, Switch};
@@ -37,6 +38,7 @@ pub fn flatten(
     rulebook.sequence = sequence.finish(&rulebook, diagnostics);
     for definition in rulebook.definitions.values() {
         rulebook.check_header(definition, diagnostics);
+        check_stand_ins(definition, diagnostics);
     }
     rulebook
 }

@@ -49,7 +49,7 @@ impl Group {
 /// Every group of a stack, in order of declaration.
 pub(super) struct GroupIndex<'a> {
     pub stack: &'a Stack,
-    /// Each is on unless it is `optional` or a duplicate.
+    /// Each is on unless it is `optional`, a duplicate, or `for` other games.
     pub groups: Vec<Group>,
     /// A name has several groups if a pack has taken it from a base.
     by_name: IndexMap<&'a str, Vec<usize>>,
@@ -90,7 +90,9 @@ impl<'a> GroupIndex<'a> {
         for other in Annotation::other_names(&group.notes) {
             self.by_other_name.entry(fold_key(other)).or_default().push(id);
         }
-        let on = !group.optional && !is_duplicate;
+        let is_in_use = |game: &Name| self.stack.layers.iter().any(|layer| layer.name.text == game.text);
+        let on =
+            !group.optional && !is_duplicate && (group.games.is_empty() || group.games.iter().any(is_in_use));
         self.groups.push(Group {
             syntax: Arc::clone(group),
             layer,

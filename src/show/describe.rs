@@ -116,6 +116,9 @@ pub fn heading(definition: &Definition, detail: HeadingDetail) -> String {
     push(" by ", &commas(definition.wave_keys()), "");
     if detail == HeadingDetail::Full {
         push(" = ", &commas(definition.options()), "");
+        let stand_ins =
+            definition.stand_ins().map(|(option, other)| format!("{option} counts as {}", other.text));
+        push(" (", &commas(stand_ins), ")");
     }
     let marks = [Mark::AtTheTable, Mark::Once, Mark::Reported, Mark::Quiet];
     push(" (", &commas(marks.into_iter().filter(|mark| definition.has_mark(*mark))), ")");

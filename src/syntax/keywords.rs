@@ -312,6 +312,7 @@ pub const KEYWORDS: &[Keyword] = table! {
     "before"              kw_beside      Control   [Required TakesName] [Placements];
     "add"                 kw_add_or_drop Control   [Reserved] [Options];
     "drop"                kw_add_or_drop Control   [Reserved TakesName] [Options];
+    "counts as"           kw_counts_as   Control   [TakesName] [Options];
     "otherwise"           cell           Control   [] [];
 
     // Operands

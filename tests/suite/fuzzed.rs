@@ -45,6 +45,11 @@ proptest! {
     }
 
     #[test]
+    fn rolls_and_switches(bytes in mutations_of(include_str!("../../fuzz/seeds/rules/rolls.rules"))) {
+        exercise::checker(&bytes);
+    }
+
+    #[test]
     fn combat(bytes in mutations_of(exercise::COMBAT).boxed().prop_union(mutations_of(include_str!("../../fuzz/seeds/combats/two.json")).boxed())) {
         exercise::combat(&bytes);
     }

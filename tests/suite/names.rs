@@ -39,6 +39,8 @@ fn mistakes() {
     let mut dir = game_dir();
     dir.file("taken.rules", &pack("taken", "fact unit.flag_pole: flag = no { also called \"Banner\" }"));
     dir.run("rankfile check taken.rules");
+    dir.file("option.rules", &pack("option", "amend choice kind { camel counts as hrose }"));
+    dir.run("rankfile check option.rules");
     dir.file("twice.toml", "unit = [{ name = 'A', side = 'Red', asf = true, always_strikes_first = false }, { name = 'B', side = 'Blue' }]");
     assert_eq!(dir.run("rankfile resolve twice.toml").status, 1);
     insta::assert_snapshot!(dir.transcript());

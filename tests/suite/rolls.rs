@@ -138,3 +138,89 @@ fn a_value_may_read_itself_on_another_unit_but_not_in_a_circle() {
         2
     );
 }
+
+#[test]
+fn a_value_that_several_rules_read_should_not_be_made_random() {
+    insta::assert_snapshot!(check(
+        "amend value fighter.weapon_strength { plus d3 }
+amend value fighter.initiative { plus d3 when unit.charged }
+amend value fighter.to_hit { minus d3 }
+amend value fighter.attacks { plus d3 }
+amend value fighter.damage { plus d3 }"
+    ));
+}
+
+#[test]
+fn a_random_score_stands_when_the_die_is_rerolled() {
+    // It needs 3+ or 2+, and so hits 8 times in 9 or 35 in 36.
+    assert_examples_pass(
+        "whfb8",
+        r#"
+amend value fighter.to_hit { minus d2 }
+odds example "With hatred" like "A hateful blow" { expect average(Orcs.wounds_lost) is 67/144 }"#,
+    );
+}
+
+#[test]
+fn armour_on_two_dice_saves_above_six_but_not_against_a_killing_blow() {
+    assert_examples_pass(
+        "whfb8",
+        r#"
+amend value fighter.saved_by_armour { replace let natural = previous + d6 }
+odds example "A save of 8" like "One blow" {
+  side Empire { unit Swordsmen { s: 5 } }
+  side Greenskins { unit Orcs { save: 6+ } }
+  expect average(Orcs.wounds_lost) is 35/144
+}
+odds example "No armour" like "One blow" { expect average(Orcs.wounds_lost) is 1/4 }
+odds example "Ignored" like "A killing blow through armour" { expect chance(Orcs.wounds_lost is 3) is 1 in 12 }"#,
+    );
+}
+
+#[test]
+fn a_poisoned_six_is_both_in_the_old_world() {
+    assert_examples_pass(
+        "old_world",
+        r#"
+amend value fighter.to_ward { gives 2 when kind is poisoned_hit }
+odds example "A ward against poison" like "A poisoned blow" { expect average(Orcs.wounds_lost) is 41/216 }
+odds example "With killing blow and regeneration" like "A poisoned blow" {
+  side Empire { unit Swordsmen { killing_blow: yes } }
+  side Greenskins { unit Orcs { regeneration: yes } }
+  expect average(Orcs.wounds_lost) is 1/8
+}"#,
+    );
+}
+
+#[test]
+fn an_amendment_that_the_old_world_cannot_follow_gets_a_warning() {
+    let mut dir = TestDir::new();
+    let profile = "m = 4, ws = 3, s = 3, t = 3, i = 3, a = 1, ld = 7";
+    dir.file(
+        "trolls.toml",
+        &format!("unit = [{{ name = 'A', side = 'Red', killing_blow = true, {profile} }}, {{ name = 'B', side = 'Blue', regeneration = true, {profile} }}]"),
+    );
+    let pack = "ruleset pack\nextends old_world or any warhammer\namend value fighter.blow { times 2 }\n";
+    let mut warnings = |pack: &str, edition: &str| {
+        let odds = dir
+            .file("pack.rules", pack)
+            .json(&format!("rankfile odds trolls.toml --rules {edition} --rules pack.rules"));
+        odds["warnings"].as_array().unwrap().len()
+    };
+    assert_eq!((warnings(pack, "old_world"), warnings(pack, "whfb8")), (1, 0));
+    let mended =
+        format!("{pack}house rule marked for old_world {{ amend value fighter.marked_blow {{ times 2 }} }}");
+    assert_eq!((warnings(&mended, "old_world"), warnings(&mended, "whfb8")), (0, 0));
+}
+
+#[test]
+fn a_fight_tells_the_rolls_in_order_after_a_poisoned_hit() {
+    let mut dir = TestDir::new();
+    dir.file("spawn.toml", &SPAWN.replace("models = 2", "models = 5"));
+    let stories: Vec<String> =
+        (0..12).map(|seed| dir.run(&format!("rankfile fight spawn.toml --seed {seed}")).stdout).collect();
+    assert!(stories.iter().any(|story| story.contains("To wound (poisoned): auto")));
+    for story in stories {
+        assert!(story.rfind("To wound") < story.find("Armour save"), "{story}");
+    }
+}

@@ -100,7 +100,7 @@ fn compare_options(old: &Definition, new: &Definition) -> Vec<PendingEdit> {
 /// Where a choice last added or dropped an option.
 fn last_mention(choice: &Definition, option: &str) -> Option<RuleText> {
     choice.edits().rev().find_map(|(origin, declaration)| {
-        let OptionEdit { name, is_added } =
+        let OptionEdit { name, is_added, .. } =
             declaration.options.iter().rfind(|edit| edit.name.text == option)?;
         Some(RuleText { text: is_added.then(|| name.text.clone()), origin, span: name.span.clone() })
     })

@@ -144,6 +144,8 @@ pub struct GroupDeclaration {
     pub notes: Vec<Annotation>,
     /// The groups without which it is off.
     pub needs: Vec<Name>,
+    /// The games after its `for`. Under any other it is off.
+    pub games: Vec<Name>,
     /// The groups whose place it takes.
     pub instead_of: Vec<Name>,
     pub declarations: Vec<Arc<Declaration>>,
@@ -386,6 +388,8 @@ pub struct OptionEdit {
     pub name: Name,
     /// False if it follows `drop`.
     pub is_added: bool,
+    /// The options after its `counts as`. A test for any of those holds for this one too.
+    pub counts_as: Vec<Name>,
 }
 
 /// One entry in a sequence, or in an amendment of it.

@@ -89,9 +89,16 @@ impl Builder<'_> {
                 // Options with no verb are added.
                 let is_added =
                     children(part.clone(), Rule::kw_add_or_drop).all(|verb| keyword(&verb) == "add");
-                declaration.options.extend(
-                    children(part, Rule::name).map(|name| OptionEdit { name: self.name(&name), is_added }),
-                );
+                declaration.options.extend(children(part, Rule::name).map(|name| OptionEdit {
+                    name: self.name(&name),
+                    is_added,
+                    counts_as: Vec::new(),
+                }));
+            }
+            Rule::stand_in => {
+                let mut names = children(part, Rule::name).map(|name| self.name(&name));
+                let name = names.next()?;
+                declaration.options.push(OptionEdit { name, is_added: true, counts_as: names.collect() });
             }
             Rule::placement | Rule::omission | Rule::listed => {
                 declaration.placements.push(self.placement(part)?);

@@ -131,6 +131,7 @@ impl Builder<'_> {
             title: None,
             notes: Vec::new(),
             needs: Vec::new(),
+            games: Vec::new(),
             instead_of: Vec::new(),
             declarations: Vec::new(),
             examples: Vec::new(),
@@ -143,7 +144,15 @@ impl Builder<'_> {
                 Rule::relation if keyword(&part).starts_with("needs") => group.needs.extend(self.names(part)),
                 Rule::relation => group.instead_of.extend(self.names(part)),
                 Rule::declaration => group.declarations.extend(self.declaration(part).map(Arc::new)),
-                Rule::example => group.examples.extend(self.example(part).map(Arc::new)),
+                Rule::games => group.games = self.names(part),
+                Rule::example => {
+                    if let Some(mut example) = self.example(part) {
+                        if example.games.is_empty() {
+                            example.games.clone_from(&group.games);
+                        }
+                        group.examples.push(Arc::new(example));
+                    }
+                }
                 _ => {}
             }
         }

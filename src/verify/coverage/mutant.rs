@@ -72,7 +72,8 @@ fn describe_amendment(amendment: &Declaration) -> String {
 /// Whether one version of a clause decides something that an example could test.
 fn needs_covering(history: &ClauseHistory, version: usize) -> bool {
     let original = &history.versions[0].clause;
-    if original.verb == Verb::Say {
+    // Only another ruleset can make `amended(...)` hold.
+    if original.verb == Verb::Say || history.versions[version].clause.to_string().contains("amended(") {
         return false;
     }
     if version > 0 {
