@@ -3,8 +3,8 @@
 use super::checker::Checker;
 use super::ir::{Body, Clause, Expr};
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::words::quoted;
-use crate::layer::DefId;
+use crate::diagnostic::words::{quoted, split_words};
+use crate::layer::{DefId, Definition};
 use crate::syntax::ast::Kind;
 
 /// How many readers the warning names.
@@ -24,6 +24,9 @@ impl Checker<'_> {
         let mut rolling = body.clauses.iter().filter(|clause| rolls(body, clause));
         let first =
             rolling.clone().next().filter(|_| rolling.all(is_added) && definition.kind() == Kind::Value)?;
+        if self.replaces_dice(definition) {
+            return None;
+        }
         let readers = self.first_shared_readers(id)?;
         let message = format!(
             "this makes `{}` random, and it is rolled afresh each time that a rule reads it",
@@ -36,6 +39,24 @@ impl Checker<'_> {
             quoted(names, "and")
         );
         Some(Diagnostic::warning("rolled_afresh", message).at(first.span(), "").help(help))
+    }
+
+    /// Whether a clause that has been replaced seems to have rolled dice. It was never checked, so this goes by its words.
+    fn replaces_dice(&self, definition: &Definition) -> bool {
+        let is_dice = |word: &str| {
+            let faces = word.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix('d');
+            faces.is_some_and(|faces| faces.parse::<u32>().is_ok())
+        };
+        let is_random = |word: &str| {
+            self.rulebook
+                .iter()
+                .any(|(id, other)| other.name() == word && self.checked[id].signature.effects.dice.is_some())
+        };
+        let replaced = definition.clauses.iter().filter(|history| history.versions.len() > 1);
+        let originals = replaced.filter_map(|history| history.versions[0].clause.amount.as_ref());
+        originals
+            .map(ToString::to_string)
+            .any(|text| split_words(&text).any(|word| is_dice(word) || is_random(word)))
     }
 
     /// Follows a value up through its only reader, and returns the first readers that share it. Returns `None` on

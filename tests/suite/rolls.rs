@@ -146,7 +146,8 @@ fn a_value_that_several_rules_read_should_not_be_made_random() {
 amend value fighter.initiative { plus d3 when unit.charged }
 amend value fighter.to_hit { minus d3 }
 amend value fighter.attacks { plus d3 }
-amend value fighter.damage { plus d3 }"
+amend value fighter.damage { plus d3 }
+amend value unit.break_dice = 3d6"
     ));
 }
 
