@@ -15,7 +15,7 @@ use crate::report::page::{BAD, BOLD, DIM, GOOD, PLAIN, Page, Printable, cell};
 use crate::results::{FORMAT, Identity};
 use crate::run::{Options, Rules};
 use crate::syntax::ast::Example;
-use crate::verify::coverage::{Coverage, coverage};
+use crate::verify::coverage::{Coverage, GameRun, coverage};
 
 /// Options for [`Rules::test`] and [`TestReport::add_coverage`]. Start from the default, and set what you need.
 #[derive(Clone)]
@@ -61,6 +61,9 @@ pub struct TestReport {
     coverage: Option<Coverage>,
     #[serde(skip)]
     tested: Rules,
+    /// The rules under each game that has been tested, with the examples that passed.
+    #[serde(skip)]
+    runs: Vec<(Rules, Vec<Arc<Example>>)>,
 }
 
 /// Whether one example passed.
@@ -96,6 +99,7 @@ impl Rules {
             untested: example::other_games(self).iter().map(|game| game.name.text.clone()).collect(),
             coverage: None,
             tested: self.clone(),
+            runs: Vec::new(),
         };
         report.run(self, example::root_examples(&self.program().rulebook), None, options);
         report
@@ -113,12 +117,15 @@ impl TestReport {
         let options = options.run_options();
         let mut variants = Variants::new(rules);
         variants.effort = options.effort.into();
+        let mut passed = Vec::new();
         for entry @ (origin, example) in examples {
             let result = variants
                 .combat(*origin, example)
                 .and_then(|combat| expectation::verify(&combat, example, &options));
+            passed.extend(result.is_ok().then(|| Arc::clone(example)));
             self.record(rules, entry, game, result.err());
         }
+        self.runs.push((rules.clone(), passed));
     }
 
     fn record(
@@ -177,8 +184,8 @@ impl TestReport {
     /// If it passes the limit on work. The report is then unchanged.
     pub fn add_coverage(&mut self, options: &TestOptions) -> Result<(), Diagnostics> {
         let options = Options { progress: options.progress.clone(), ..options.run_options() };
-        let passed = self.examples.iter().map(|example| example.passed);
-        self.coverage = Some(coverage(&self.tested, passed, &options)?);
+        let runs: Vec<_> = self.runs.iter().map(|(rules, passed)| GameRun { rules, passed }).collect();
+        self.coverage = Some(coverage(&self.tested, &runs, &options)?);
         Ok(())
     }
 }

@@ -11,7 +11,7 @@ use super::writer::English;
 use crate::check::{OTHER, Type};
 use crate::diagnostic::{Diagnostics, Source};
 use crate::layer::{ClauseHistory, ClauseVersion, DefId, Definition, Origin};
-use crate::syntax::ast::{Bounds, Clause, Expr, Kind, Name, Reach, TemplatePart, Verb};
+use crate::syntax::ast::{Bounds, Clause, Expr, Kind, NATURAL, Name, Reach, TemplatePart, Verb};
 use crate::syntax::token::{TokenKind, tokens};
 use crate::syntax::{commas, parse_expression};
 
@@ -182,8 +182,12 @@ impl<'a> Environment<'a> {
         if !actors.is_empty() {
             sentences.push(phrase!["this applies to ", Phrase::join(actors, ", and ")]);
         }
-        if !definition.wave_keys().is_empty() {
-            let order = self.order(definition.wave_keys());
+        // A key that is a constant in this game orders nobody.
+        let is_constant =
+            |key: &&Expr| self.reference(key).is_some_and(|read| self.english.constant(read.id).is_some());
+        let keys: Vec<&Expr> = definition.wave_keys().iter().filter(|key| !is_constant(key)).collect();
+        if !keys.is_empty() {
+            let order = self.order(keys);
             sentences.push(phrase!["they act in turn, going by ", order, "; equals act together"]);
         }
         match definition.reach() {
@@ -263,7 +267,9 @@ impl<'a> Environment<'a> {
             if is_simple && exceptions.is_empty() && !reads_a_let {
                 self.locals.push((name, Wording::Inlined(value)));
             } else {
-                self.bind(name, ty, &format!("“{name}”"));
+                let words =
+                    if name == NATURAL { "the natural roll".to_owned() } else { format!("“{name}”") };
+                self.bind(name, ty, &words);
                 if reads > 0 {
                     named.push(name.as_str());
                 }

@@ -78,8 +78,8 @@ impl<'a> Environment<'a> {
     }
 
     /// The keys after `by`.
-    pub fn order(&self, keys: &'a [Expr]) -> Phrase {
-        Phrase::join(keys.iter().map(|key| self.sort_key(self.simplify(key))), ", then by ")
+    pub fn order(&self, keys: impl IntoIterator<Item = &'a Expr>) -> Phrase {
+        Phrase::join(keys.into_iter().map(|key| self.sort_key(self.simplify(key))), ", then by ")
     }
 
     fn sort_key(&self, key: &'a Expr) -> Phrase {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::diagnostic::words::{suggestion_or_list, title_from};
+use crate::diagnostic::words::{suggestion, suggestion_or_list, title_from};
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
-use crate::load::Stack;
+use crate::load::{Stack, shipped};
 use crate::syntax::ast::{Annotation, GroupDeclaration, Item, Name};
 use crate::syntax::fold_key;
 use crate::syntax::keywords::BASIC_RULE;
@@ -22,6 +22,8 @@ pub struct Group {
     pub is_knock_on: bool,
     /// Whether its game has it on, whatever a pack or the user has switched.
     pub is_usually_on: bool,
+    /// Whether it is `for` some games, and none of them is in use.
+    pub is_for_other_games: bool,
 }
 
 impl Group {
@@ -91,14 +93,22 @@ impl<'a> GroupIndex<'a> {
             self.by_other_name.entry(fold_key(other)).or_default().push(id);
         }
         let is_in_use = |game: &Name| self.stack.layers.iter().any(|layer| layer.name.text == game.text);
-        let on =
-            !group.optional && !is_duplicate && (group.games.is_empty() || group.games.iter().any(is_in_use));
+        for game in
+            group.games.iter().filter(|game| !is_in_use(game) && shipped::names().all(|it| it != game.text))
+        {
+            let error =
+                Diagnostic::error("unknown_ruleset", format!("no shipped ruleset is called `{}`", game.text));
+            diagnostics.push(error.at(&game.span, "").maybe_help(suggestion(&game.text, shipped::names())));
+        }
+        let is_for_other_games = !group.games.is_empty() && !group.games.iter().any(is_in_use);
+        let on = !group.optional && !is_duplicate && !is_for_other_games;
         self.groups.push(Group {
             syntax: Arc::clone(group),
             layer,
             on,
             is_knock_on: false,
             is_usually_on: on,
+            is_for_other_games,
         });
     }
 

@@ -79,7 +79,8 @@ fn check_groups_without_examples(rules: &Rules, variants: &mut Variants, diagnos
         if diagnostics.is_full() {
             return;
         }
-        if rulebook.stack.roots.contains(&group.layer) && !group.on && group.syntax.examples.is_empty() {
+        let is_off = !group.on && !group.is_for_other_games;
+        if rulebook.stack.roots.contains(&group.layer) && is_off && group.syntax.examples.is_empty() {
             diagnostics.append(match variants.with_group(Some(index)) {
                 Ok(variant) => variant.warnings().clone(),
                 Err(errors) => errors,

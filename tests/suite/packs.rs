@@ -75,3 +75,26 @@ example "Four wide" like "Two even blocks" for whfb4, whfb6, whfb7 {
     assert_eq!(dir.run("rankfile test pack.rules").status, 1);
     insta::assert_snapshot!(dir.transcript());
 }
+
+#[test]
+fn a_group_for_one_edition_is_checked_and_covered_only_there() {
+    let mut dir = TestDir::new();
+    dir.file(
+        "pack.rules",
+        r#"
+ruleset pack
+extends whfb6 or any warhammer
+house rule never_steady for whfb8 {
+  amend value unit.steadfast { never: unless unit.size > 0 }
+  example "Five ranks are no help" like "Five ranks against four" { expect not Orcs.steadfast }
+}"#,
+    );
+    assert_eq!(dir.run("rankfile check pack.rules").stdout, "pack.rules: no mistakes.\n");
+    let report = dir.json("rankfile test --coverage pack.rules");
+    assert_eq!(
+        [&report["passed"], &report["coverage"]["clauses"], &report["coverage"]["covered"]],
+        [1, 1, 1]
+    );
+    dir.file("typo.rules", "ruleset typo\nextends whfb6 or any warhammer\nhouse rule never for whbf8 {}");
+    assert!(dir.run("rankfile check typo.rules").stderr.contains("did you mean `whfb8`?"));
+}

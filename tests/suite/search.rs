@@ -138,7 +138,7 @@ fn it_finds_one_for_every_cookbook_pack_with_its_examples_or_without() {
     {
         let text = without_examples(&fs::read_to_string(format!("{ROOT}/rules/{name}.rules")).unwrap());
         assert!(!text.contains("expect "), "{name}");
-        let base = text.lines().find_map(|line| line.strip_prefix("extends ")).unwrap();
+        let base = text.lines().find_map(|line| line.strip_prefix("extends ")?.split(' ').next()).unwrap();
         dir.unrecorded_file("bare.rules", text.replacen("ruleset ", "ruleset bare_", 1));
         find_and_verify(&mut dir, &format!("{base} {name}"));
         find_and_verify(&mut dir, &format!("{base} bare.rules"));

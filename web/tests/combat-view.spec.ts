@@ -103,6 +103,22 @@ test("every ruleset and an optional rule score as the command does", async ({ pa
   await expectSheet(page, "examples/figure-2.toml", "--rules", "whfb4_faq", "--with", "partial_ranks");
 });
 
+test("a combat's switches and dice are opened, shown and saved", async ({ page }) => {
+  const units = `unit = [
+    { name = "Spawn", side = "Red", models = 9, a = "d6 + 1", ld = 7 },
+    { name = "Guard", side = "Blue", models = 8, ld = 7 },
+  ]`;
+  const text = `rules = "whfb8"\nwith = ["outnumbering"]\nwithout = ["daemons"]\n${units}`;
+  await arrive(page);
+  await open(page, { "spawn.toml": text });
+  await expect(page.getByText("Your options also switch off")).toContainText("reality_blinks");
+  const saved = await save(page, "Save combat");
+  for (const line of ['with = ["outnumbering"]', 'without = ["daemons"]', 'a = "D6+1"']) {
+    expect(read(saved)).toContain(line);
+  }
+  await expectSheet(page, saved);
+});
+
 test("a pack's new fact appears by itself, and is set aside without the pack", async ({ page }) => {
   await arrive(page);
   await page.getByLabel("Ruleset").selectOption("house/war_banner");

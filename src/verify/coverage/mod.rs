@@ -6,6 +6,8 @@
 mod mutant;
 mod report;
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use indexmap::IndexMap;
@@ -19,7 +21,7 @@ use crate::run::{Combat, Options, Rules, Selection};
 use crate::syntax::ast::{Example, Kind, Mark};
 use mutant::{Mutant, mutants};
 pub use report::Coverage;
-use report::GroupWithoutExample;
+use report::{GroupWithoutExample, Uncovered};
 
 /// Coverage runs the examples many times over, so it may take this many times their limit on work.
 const WORK_MULTIPLIER: u64 = 10;
@@ -37,21 +39,51 @@ struct PassingExample<'a> {
     asks_about: Vec<bool>,
 }
 
-/// Measures the coverage of the selected rulesets' own clauses.
-///
-/// `passed` says which of their own examples pass, in order. The others cover nothing.
-pub fn coverage(
-    rules: &Rules,
-    passed: impl IntoIterator<Item = bool>,
-    options: &Options,
-) -> Result<Coverage, Diagnostics> {
-    let rulebook = &rules.program().rulebook;
-    let mut variants = Variants::new(rules);
-    variants.effort = options.effort.into();
-    let suites = collect_suites(rulebook, passed, &mut variants);
-    let mutants = own_mutants(rulebook, &mut variants);
-    check_budget(&variants.budget, variants.effort)?;
+/// The tested rules, laid over one game.
+pub struct GameRun<'a> {
+    pub rules: &'a Rules,
+    /// The examples that passed under it. The others cover nothing.
+    pub passed: &'a [Arc<Example>],
+}
 
+/// Measures the coverage of the clauses that `tested` declares itself. A clause is covered if it is under any of `runs`.
+pub fn coverage(tested: &Rules, runs: &[GameRun<'_>], options: &Options) -> Result<Coverage, Diagnostics> {
+    let rulebook = &tested.program().rulebook;
+    let own_names: Vec<&str> =
+        rulebook.stack.roots.iter().map(|root| &*rulebook.stack.layers[*root].name.text).collect();
+    // Each game has its own copy of the syntax, so a clause is known by its place. `None` means that it is covered.
+    let mut found: BTreeMap<(String, usize), Option<Uncovered>> = BTreeMap::new();
+    let place = |mutant: &Mutant| (mutant.span.source.name().to_owned(), mutant.span.start);
+    for GameRun { rules, passed } in runs {
+        let rulebook = &rules.program().rulebook;
+        let mut variants = Variants::new(rules);
+        variants.effort = options.effort.into();
+        let suites = collect_suites(rulebook, passed, &mut variants);
+        let is_own = |layer: usize| own_names.contains(&&*rulebook.stack.layers[layer].name.text);
+        let mut mutants = own_mutants(rulebook, is_own, &mut variants);
+        mutants.retain(|mutant| found.get(&place(mutant)).is_none_or(Option::is_some));
+        check_budget(&variants.budget, variants.effort)?;
+        let is_covered = run_mutants(rulebook, &mutants, &suites, &variants, options)?;
+        for (mutant, is_covered) in mutants.into_iter().zip(is_covered) {
+            found.insert(place(&mutant), (!is_covered).then_some(mutant.description));
+        }
+    }
+    let clauses = found.len();
+    let uncovered: Vec<_> = found.into_values().flatten().collect();
+    let own_groups = rulebook.groups.iter().filter(|group| rulebook.stack.roots.contains(&group.layer));
+    let groups_without_example =
+        own_groups.filter(|group| group.syntax.examples.is_empty()).map(GroupWithoutExample::new).collect();
+    Ok(Coverage { clauses, covered: clauses - uncovered.len(), uncovered, groups_without_example })
+}
+
+/// Returns, for each mutant, whether some example fails under it.
+fn run_mutants(
+    rulebook: &Rulebook,
+    mutants: &[Mutant],
+    suites: &Suites<'_>,
+    variants: &Variants,
+    options: &Options,
+) -> Result<Vec<bool>, Diagnostics> {
     let check_limit = || check_budget(&variants.budget, WORK_MULTIPLIER * variants.effort);
     let done = AtomicUsize::new(0);
     let is_covered = in_parallel(mutants.len(), |index| {
@@ -68,15 +100,7 @@ pub fn coverage(
         is_covered
     });
     check_limit()?;
-
-    let clauses = mutants.len();
-    let survivors = mutants.into_iter().zip(is_covered).filter(|(_, is_covered)| !is_covered);
-    let uncovered: Vec<_> = survivors.map(|(mutant, _)| mutant.description).collect();
-    let groups_without_example = own_groups(rulebook)
-        .filter(|(_, group)| group.syntax.examples.is_empty())
-        .map(|(_, group)| GroupWithoutExample::new(group))
-        .collect();
-    Ok(Coverage { clauses, covered: clauses - uncovered.len(), uncovered, groups_without_example })
+    Ok(is_covered)
 }
 
 /// The group of an origin, if it has one that is off.
@@ -84,18 +108,14 @@ fn group_to_switch_on(rulebook: &Rulebook, origin: Origin) -> Option<usize> {
     origin.group.filter(|group| !rulebook.groups[*group].on)
 }
 
-/// The groups that the selected rulesets declare themselves, with their indices.
-fn own_groups(rulebook: &Rulebook) -> impl Iterator<Item = (usize, &Group)> {
-    rulebook.groups.iter().enumerate().filter(|(_, group)| rulebook.stack.roots.contains(&group.layer))
-}
-
 fn collect_suites<'a>(
     rulebook: &'a Rulebook,
-    passed: impl IntoIterator<Item = bool>,
+    passed: &[Arc<Example>],
     variants: &mut Variants,
 ) -> Suites<'a> {
     let mut suites = Suites::new();
-    for ((origin, example), _) in example::root_examples(rulebook).zip(passed).filter(|(_, passed)| *passed) {
+    let has_passed = |example: &Arc<Example>| passed.iter().any(|other| Arc::ptr_eq(other, example));
+    for (origin, example) in example::root_examples(rulebook).filter(|(_, example)| has_passed(example)) {
         let passing = variants
             .combat(*origin, example)
             .and_then(|combat| PassingExample::new(*origin, example, combat));
@@ -104,15 +124,15 @@ fn collect_suites<'a>(
     suites
 }
 
-/// The mutants of the selected rulesets, including those of their groups that are off, in the order of the files.
-fn own_mutants(rulebook: &Rulebook, variants: &mut Variants) -> Vec<Mutant> {
-    let mut all = mutants(rulebook, |origin| rulebook.stack.roots.contains(&origin.layer));
-    for (index, _) in own_groups(rulebook).filter(|(_, group)| !group.on) {
+/// The mutants of the layers that `is_own` accepts, including those of their groups that are off.
+fn own_mutants(rulebook: &Rulebook, is_own: impl Fn(usize) -> bool, variants: &mut Variants) -> Vec<Mutant> {
+    let mut all = mutants(rulebook, |origin| is_own(origin.layer));
+    let is_wanted = |group: &Group| is_own(group.layer) && !group.on && !group.is_for_other_games;
+    for (index, _) in rulebook.groups.iter().enumerate().filter(|(_, group)| is_wanted(group)) {
         if let Ok(rules) = variants.with_group(Some(index)) {
             all.extend(mutants(&rules.program().rulebook, |origin| origin.group == Some(index)));
         }
     }
-    all.sort_by(|a, b| (a.span.source.name(), a.span.start).cmp(&(b.span.source.name(), b.span.start)));
     all
 }
 
