@@ -16,7 +16,7 @@ pub struct OpenedCombat {
     combat: JsonObject,
     /// The rulesets that the file names, or else those that were already selected.
     names: Vec<String>,
-    /// The file's switches. If it names no rules, they join those that were already set.
+    /// The file's switches or, if it has none, those that were already set.
     with: Vec<String>,
     without: Vec<String>,
 }
@@ -27,12 +27,12 @@ pub fn open(mut selection: RuleSelection, source: &Source) -> Result<OpenedComba
     let CombatFile(draft) = &file;
     if !draft.rules.is_empty() {
         selection.names = draft.rules.iter().map(ruleset_name).collect::<Result<_, _>>()?;
-        (selection.with, selection.without) = Default::default();
     }
-    for (name, on) in &draft.switches {
-        selection.with.retain(|other| *other != name.text);
-        selection.without.retain(|other| *other != name.text);
-        if *on { &mut selection.with } else { &mut selection.without }.push(name.text.clone());
+    if !draft.switches.is_empty() {
+        let switched = |wanted: bool| {
+            draft.switches.iter().filter(|(_, on)| *on == wanted).map(|(name, _)| name.text.clone()).collect()
+        };
+        (selection.with, selection.without) = (switched(true), switched(false));
     }
     let mut combat = combat_json::stated(&selection.load()?.combat(&file)?);
     let raw = serde_json::from_str(source.text()).ok().or_else(|| toml::from_str(source.text()).ok());
