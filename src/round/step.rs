@@ -69,7 +69,8 @@ fn play_turn<'p>(
             passes = YES;
         }
         if let Some(has_acted) = has_acted {
-            gate = evaluator.graph.select(*has_acted, NO, gate);
+            // If the gate can be a fault, the graph cannot drop it. But the first actor has reported that already.
+            gate = if gate == *has_acted { NO } else { evaluator.graph.select(*has_acted, NO, gate) };
             *has_acted = evaluator.graph.or(*has_acted, gate);
         }
         if gate == NO { Vec::new() } else { play_clauses(evaluator, frame, passes, gate) }
