@@ -79,7 +79,7 @@ impl BookWriter<'_> {
 
     /// A term and a description for each thing that a patch does.
     fn patch_items(&self, patch: &Patch, group: Option<usize>) -> Markup {
-        let layer = self.rulebook.stack.layers.iter().position(|layer| layer.name.text == patch.ruleset);
+        let layer = self.rulebook.stack.layer_named(&patch.ruleset);
         let origin = layer.map(|layer| Origin { layer, group });
         let current_group = origin.and_then(|origin| origin.group);
         // A withdrawn patch is not in these rules, so no line can name it as its author.

@@ -101,7 +101,7 @@ pub fn render(rules: &Rules, options: &Options) -> Result<RenderedBook, Diagnost
 /// only to be extended.
 fn base_rules(rules: &Rules) -> Option<Rules> {
     let layers = &rules.program().rulebook.stack.layers;
-    let is_game = |layer: &Layer| !layer.shipped || Annotation::find(&layer.notes, "source").is_some();
+    let is_game = |layer: &Layer| !layer.shipped || layer.cites_a_book();
     (1..layers.len())
         .rev()
         .take_while(|count| layers[..*count].iter().any(is_game))

@@ -6,15 +6,6 @@ use super::scope::{Scope, Typed};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{self, Operator};
 
-/// How an expression is about to be evaluated, if that is not the ordinary way.
-#[derive(Clone, Copy, PartialEq)]
-pub enum DiceMode {
-    /// Facts that are dice are rolled.
-    Rolling,
-    /// No die is rolled, and all show one face.
-    Showing,
-}
-
 /// The total of `dice` if every die shows `face`.
 pub fn showing(face: Expr, dice: Expr) -> Expr {
     Expr::Showing(Box::new([face, dice]))
@@ -25,17 +16,17 @@ fn arithmetic(a: Expr, operator: Operator, b: Expr, span: &Span) -> Expr {
 }
 
 impl<'a> Scope<'_, 'a> {
-    /// Checks a number that is evaluated in some mode, and returns its effects without adding them to the body's.
-    fn number_in_mode(&mut self, expr: &'a ast::Expr, mode: DiceMode) -> (Expr, Effects) {
-        let outer = self.dice_mode.replace(mode);
+    /// Checks a number, and returns its effects without adding them to the body's.
+    fn isolated_number(&mut self, expr: &'a ast::Expr, rolls_facts: bool) -> (Expr, Effects) {
+        let outer = std::mem::replace(&mut self.rolls_facts, rolls_facts);
         let checked = self.isolate_effects(|scope| scope.expect_number(expr));
-        self.dice_mode = outer;
+        self.rolls_facts = outer;
         checked
     }
 
     /// Reports a `let` or `previous` whose facts would have to be rolled. It is worked out only once, for all its readers.
-    pub fn check_fits_dice_mode(&mut self, effects: &Effects, span: &Span) {
-        if self.dice_mode == Some(DiceMode::Rolling) && effects.dice_facts {
+    pub fn check_shared_dice_facts(&mut self, effects: &Effects, span: &Span) {
+        if self.rolls_facts && effects.dice_facts {
             let error = Diagnostic::error(
                 "misplaced_dice",
                 "this is worked out only once, so its facts cannot be rolled here",
@@ -47,7 +38,7 @@ impl<'a> Scope<'_, 'a> {
     /// `rolled(EXPR)`.
     pub fn with_dice_facts(&mut self, expr: &'a ast::Expr, span: &Span) -> Typed {
         self.record_roll(span);
-        let (expr, effects) = self.number_in_mode(expr, DiceMode::Rolling);
+        let (expr, effects) = self.isolated_number(expr, true);
         self.effects.merge(&Effects { dice_facts: false, ..effects });
         Typed::number(Expr::WithDiceFacts(Box::new(expr)))
     }
@@ -55,7 +46,7 @@ impl<'a> Scope<'_, 'a> {
     /// `per_model(COUNT, EACH)` is a product, unless each model has dice of its own to roll.
     pub fn per_model(&mut self, count: &'a ast::Expr, each: &'a ast::Expr, span: &Span) -> Typed {
         let count = self.expect_number(count);
-        let (each, effects) = self.number_in_mode(each, DiceMode::Rolling);
+        let (each, effects) = self.isolated_number(each, true);
         self.effects.merge(&effects);
         let product = arithmetic(count.clone(), Operator::Times, each.clone(), span);
         let rolls = Expr::Roll(Box::new([count, Expr::WithDiceFacts(Box::new(each))]), span.clone());
@@ -70,7 +61,7 @@ impl<'a> Scope<'_, 'a> {
     /// Checks a number whose dice are only asked about, and never rolled.
     pub fn unrolled(&mut self, dice: &'a ast::Expr) -> Expr {
         let outer = (std::mem::take(&mut self.in_text), std::mem::take(&mut self.rolled));
-        let (expr, effects) = self.number_in_mode(dice, DiceMode::Showing);
+        let (expr, effects) = self.isolated_number(dice, false);
         (self.in_text, self.rolled) = outer;
         self.effects.merge(&Effects { dice: None, unsettled_dice: false, dice_facts: false, ..effects });
         expr

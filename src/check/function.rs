@@ -152,8 +152,7 @@ impl<'a> Scope<'_, 'a> {
             return self
                 .report(error.at(&argument.span, "").help("write it as in `amended(unit.in_combat)`"));
         };
-        let asker =
-            rulebook.stack.layers.iter().position(|layer| layer.files.contains(&argument.span.source));
+        let asker = rulebook.stack.layer_at(&argument.span);
         let mut versions = rulebook.definitions[id].clauses.iter().flat_map(|history| &history.versions);
         let is_amended =
             asker.is_some_and(|asker| versions.any(|it| !rulebook.stack.overrides(asker, it.origin.layer)));

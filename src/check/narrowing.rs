@@ -4,6 +4,7 @@
 //! another condition can only add cases.
 
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::words::split_words;
 use crate::layer::{ClauseVersion, Definition, Rulebook};
 use crate::syntax::ast::{Clause, Expr, ExprKind, Operator, Verb};
 use crate::syntax::commas;
@@ -45,10 +46,7 @@ fn warning(label: &str, old: &ClauseVersion, new: &ClauseVersion) -> Option<Diag
 }
 
 fn builds_on_old(clause: &Clause) -> bool {
-    clause.verb != Verb::Reroll
-        && commas(&clause.amount)
-            .split(|c: char| !c.is_alphanumeric() && c != '_')
-            .any(|word| word == "previous")
+    clause.verb != Verb::Reroll && split_words(&commas(&clause.amount)).any(|word| word == "previous")
 }
 
 /// Splits a condition at `and` or at `or`.

@@ -147,10 +147,10 @@ impl Scope<'_, '_> {
                     self.current,
                     self.moment.take(),
                     std::mem::take(&mut self.in_text),
-                    self.dice_mode.take(),
+                    std::mem::take(&mut self.rolls_facts),
                 );
                 let (typed, effects) = limits::ensure_stack(|| self.isolate_effects(check));
-                (self.current, self.moment, self.in_text, self.dice_mode) = outer;
+                (self.current, self.moment, self.in_text, self.rolls_facts) = outer;
                 self.locals.extend(inner_locals);
                 let checked = (Typed::new(self.make_lazy(typed.expr, &effects), typed.ty), effects);
                 self.fields.insert(field, Some(checked.clone()));
@@ -163,7 +163,7 @@ impl Scope<'_, '_> {
                 "the first reading decides for all: put `at start` inside it, on what should be read then";
             self.report(Diagnostic::warning("rolled_at_start", message).at(span, "").help(help));
         }
-        self.check_fits_dice_mode(&effects, span);
+        self.check_shared_dice_facts(&effects, span);
         self.effects.merge(&effects);
         typed
     }

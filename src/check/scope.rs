@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 
 use super::builtin::OTHER;
 use super::checker::Checker;
-use super::dice::DiceMode;
 use super::effects::{Effects, Moment};
 use super::ir::{Body, Expr, Lazy, Navigation, Operand};
 use super::types::Type;
@@ -110,8 +109,8 @@ pub struct Scope<'c, 'a> {
     pub in_text: bool,
     /// Whether it is under `again`, which says that a second roll is meant.
     pub in_again: bool,
-    /// Set inside `rolled`, `lowest_roll` and the like.
-    pub dice_mode: Option<DiceMode>,
+    /// Whether it is inside `rolled` or `per_model`, which roll the facts that are dice.
+    pub rolls_facts: bool,
 
     pub body: Body,
     pub effects: Effects,
@@ -143,7 +142,7 @@ impl<'c, 'a> Scope<'c, 'a> {
             moment: None,
             in_text: false,
             in_again: false,
-            dice_mode: None,
+            rolls_facts: false,
             result: Type::UNKNOWN,
             gives_roll: false,
             body: Body { locals: 1, ..Body::default() },

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::lookup::is_in_use;
 use crate::diagnostic::Diagnostics;
 use crate::layer::Origin;
 use crate::load::{self, Loader};
@@ -22,7 +21,7 @@ pub fn other_games(rules: &Rules) -> Vec<OtherGame<'_>> {
     let rulebook = &rules.program().rulebook;
     let mut games: IndexMap<&str, OtherGame<'_>> = IndexMap::new();
     for entry in rulebook.examples.iter().filter(|(origin, _)| rulebook.stack.roots.contains(&origin.layer)) {
-        for name in entry.1.games.iter().filter(|name| !is_in_use(rulebook, name)) {
+        for name in entry.1.games.iter().filter(|name| rulebook.stack.layer_named(&name.text).is_none()) {
             games
                 .entry(&name.text)
                 .or_insert_with(|| OtherGame { name, examples: Vec::new() })

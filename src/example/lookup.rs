@@ -6,22 +6,16 @@ use crate::combat::fold_name;
 use crate::diagnostic::words::suggestion;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::layer::{Origin, Rulebook};
-use crate::syntax::ast::{Example, Name};
+use crate::syntax::ast::Example;
 
 /// Returns the examples of the rulesets that were selected, without those of the rulesets that they extend, or
 /// those that are only for games which are not in use.
 pub fn root_examples(rulebook: &Rulebook) -> impl Iterator<Item = &(Origin, Arc<Example>)> {
     let is_root = |origin: &Origin| rulebook.stack.roots.contains(&origin.layer);
-    rulebook.examples.iter().filter(move |(origin, example)| is_root(origin) && applies(rulebook, example))
-}
-
-/// Whether an example is for the game that is in use.
-fn applies(rulebook: &Rulebook, example: &Example) -> bool {
-    example.games.is_empty() || example.games.iter().any(|game| is_in_use(rulebook, game))
-}
-
-pub(super) fn is_in_use(rulebook: &Rulebook, game: &Name) -> bool {
-    rulebook.stack.layers.iter().any(|layer| layer.name.text == game.text)
+    rulebook
+        .examples
+        .iter()
+        .filter(move |(origin, example)| is_root(origin) && rulebook.stack.fits_games(&example.games))
 }
 
 /// Finds the last of `examples` with exactly this title, or else the last whose title folds to the same name.

@@ -43,8 +43,7 @@ impl Group {
 
     /// Whether a folded name is its own, or one of its other names.
     pub fn is_called(&self, name: &str) -> bool {
-        self.name() == name
-            || Annotation::other_names(&self.syntax.notes).any(|other| fold_key(other) == name)
+        self.name() == name || Annotation::has_other_name(&self.syntax.notes, name)
     }
 }
 
@@ -92,15 +91,14 @@ impl<'a> GroupIndex<'a> {
         for other in Annotation::other_names(&group.notes) {
             self.by_other_name.entry(fold_key(other)).or_default().push(id);
         }
-        let is_in_use = |game: &Name| self.stack.layers.iter().any(|layer| layer.name.text == game.text);
-        for game in
-            group.games.iter().filter(|game| !is_in_use(game) && shipped::names().all(|it| it != game.text))
-        {
+        let is_unknown =
+            |name: &str| self.stack.layer_named(name).is_none() && shipped::names().all(|it| it != name);
+        for game in group.games.iter().filter(|game| is_unknown(&game.text)) {
             let error =
                 Diagnostic::error("unknown_ruleset", format!("no shipped ruleset is called `{}`", game.text));
             diagnostics.push(error.at(&game.span, "").maybe_help(suggestion(&game.text, shipped::names())));
         }
-        let is_for_other_games = !group.games.is_empty() && !group.games.iter().any(is_in_use);
+        let is_for_other_games = !self.stack.fits_games(&group.games);
         let on = !group.optional && !is_duplicate && !is_for_other_games;
         self.groups.push(Group {
             syntax: Arc::clone(group),

@@ -63,8 +63,7 @@ impl Rulebook {
         if !self.has_shadows {
             return self.find(Namespace::Readable, owner, name);
         }
-        let layer = self.stack.layers.iter().position(|layer| layer.files.contains(&span.source));
-        self.find_in_layer(layer, Namespace::Readable, owner, name)
+        self.find_in_layer(self.stack.layer_at(span), Namespace::Readable, owner, name)
     }
 
     /// Finds the same definition in another rulebook, allowing for its being shadowed in either.

@@ -2,7 +2,7 @@
 
 use super::game::AnyGame;
 use super::{CORE, Release};
-use crate::diagnostic::Source;
+use crate::diagnostic::{Source, Span};
 use crate::syntax::ast::{Annotation, Item, Name, StringLiteral};
 
 /// One ruleset, with the items of its included files spliced in.
@@ -89,6 +89,21 @@ impl Stack {
         let roots =
             (0..count).filter(|index| layers.iter().all(|layer| !layer.ancestors.contains(index))).collect();
         Self { layers, roots, release: self.release }
+    }
+
+    /// Returns the index of the first layer whose files hold `span`.
+    pub fn layer_at(&self, span: &Span) -> Option<usize> {
+        self.layers.iter().position(|layer| layer.files.contains(&span.source))
+    }
+
+    /// Returns the index of the first layer with this name.
+    pub fn layer_named(&self, name: &str) -> Option<usize> {
+        self.layers.iter().position(|layer| layer.name.text == name)
+    }
+
+    /// Whether a group or an example that is `for` these games applies here. If it names none, it always does.
+    pub fn fits_games(&self, games: &[Name]) -> bool {
+        games.is_empty() || games.iter().any(|game| self.layer_named(&game.text).is_some())
     }
 
     /// Whether `upper` may override `lower`, because it extends it or is the same layer.

@@ -130,6 +130,11 @@ impl Annotation {
     pub fn other_names(notes: &[Self]) -> impl Iterator<Item = &str> {
         notes.iter().filter(|note| note.kind == ALSO_CALLED).map(|note| note.text.as_str())
     }
+
+    /// Whether some `also called` folds to this name.
+    pub fn has_other_name(notes: &[Self], name: &str) -> bool {
+        Self::other_names(notes).any(|other| super::fold_key(other) == name)
+    }
 }
 
 /// Declarations that are switched on and off together, such as a house rule.
@@ -212,8 +217,7 @@ impl Declaration {
 
     /// Whether a folded name is its own, or one that it is `also called`.
     pub fn is_called(&self, name: &str) -> bool {
-        self.name.text == name
-            || Annotation::other_names(&self.notes).any(|other| super::fold_key(other) == name)
+        self.name.text == name || Annotation::has_other_name(&self.notes, name)
     }
 
     /// Whether it holds notes, and nothing that could change a result.
