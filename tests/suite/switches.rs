@@ -96,6 +96,46 @@ fn a_combat_file_switches_groups_and_the_flags_win() {
 }
 
 #[test]
+fn a_combat_files_switch_settles_a_conflict_between_packs() {
+    let mut dir = TestDir::new();
+    for cap in [2, 4] {
+        let rule = format!(
+            "house rule cap_{cap} {{ amend value unit.rank_bonus {{ replace cap: at most {cap} }} }}"
+        );
+        dir.file(&format!("{cap}.rules"), &format!("ruleset pack_{cap}\nextends whfb6\n{rule}"));
+    }
+    let units = "unit = [{ name = 'A', side = 'Red', models = 30, width = 5 }, { name = 'B', side = 'Blue', models = 30, width = 30 }]";
+    let combat = format!("rules = ['2.rules', '4.rules']\n{units}");
+    assert_eq!(dir.file("both.toml", &combat).run("rankfile resolve both.toml").status, 1);
+    dir.file("one.toml", &format!("without = 'cap_2'\n{combat}"));
+    for flags in ["", "--rules 2.rules --rules 4.rules"] {
+        assert_eq!(
+            dir.json(&format!("rankfile resolve one.toml {flags}"))["sides"][0]["score"],
+            4,
+            "{flags}"
+        );
+    }
+}
+
+#[test]
+fn a_group_that_a_base_gains_gives_way_to_a_packs_own_name() {
+    let mut dir = TestDir::new();
+    let gained = r#"special rule luck { since "1.1.0"  value luck = 1  bonus lucky = luck }"#;
+    dir.file("base.rules", &format!("ruleset base\nextends whfb6\n{gained}"));
+    for (own, points, warnings) in [
+        ("", 1, 0),
+        ("value luck = 4  bonus mine = luck", 4, 1),
+        ("house rule luck { bonus mine = 8 }", 8, 1),
+    ] {
+        dir.file("pack.rules", &format!("ruleset pack\nextends \"base.rules\"\n{own}"));
+        dir.file("even.toml", "unit = [{ name = 'A', side = 'Red' }, { name = 'B', side = 'Blue' }]");
+        let command = "rankfile resolve even.toml --rules pack.rules";
+        assert_eq!(dir.json(command)["sides"][0]["score"], points, "{own}");
+        assert_eq!(dir.run(command).stderr.matches("rankfile::shadowed").count(), warnings, "{own}");
+    }
+}
+
+#[test]
 fn the_keys_of_a_rule_that_is_switched_off_are_ignored() {
     let mut dir = TestDir::new();
     dir.file(

@@ -166,13 +166,15 @@ impl<'a> CombatRunner<'a> {
         let mut loaded = Vec::new();
         for (column, mut selection) in selections.into_iter().enumerate() {
             if let Some(file) = file.filter(|file| !file.0.switches.is_empty()) {
-                let unswitched = self.load(Selection::new(&selection.names))?;
                 let flags = selection.clone();
                 selection = selection.for_combat(file);
-                let is_kept = |name: &str| {
-                    own_column == Some(column) || flags.has_switch(name) || has_group(&unswitched, name)
-                };
-                selection.switches.retain(|switch| is_kept(&switch.name));
+                // Rules that fail to load unswitched keep every switch, since one may be what mends them.
+                if own_column != Some(column)
+                    && let Ok(unswitched) = self.load(Selection::new(&selection.names))
+                {
+                    let is_kept = |name: &str| flags.has_switch(name) || has_group(&unswitched, name);
+                    selection.switches.retain(|switch| is_kept(&switch.name));
+                }
             }
             loaded.push(self.load(selection)?);
         }
