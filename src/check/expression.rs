@@ -22,6 +22,9 @@ impl<'a> Scope<'_, 'a> {
                 self.record_roll(&expr.span);
                 Typed::number(Expr::Dice { count: *count, faces: *faces })
             }
+            ExprKind::Dimensions(dimensions) => {
+                Typed { expr: Expr::Constant(dimensions.pack()), ty: Type::one(Scalar::Dimensions) }
+            }
             ExprKind::Previous => self.previous(&expr.span),
             ExprKind::Quoted(name) => self.quoted_name(name, &expr.span),
             ExprKind::Call { name, arguments } => self.bare_name(name, arguments, expr),

@@ -45,6 +45,7 @@ impl<'a> Environment<'a> {
             _ if self.is_flag(expr) => Noun::open_ended(phrase!["whether ", self.affirm(expr)]),
             ExprKind::Dice { count: 1, faces } => format!("a D{faces}").into(),
             ExprKind::Dice { count, faces } => format!("{count}D{faces}").into(),
+            ExprKind::Dimensions(dimensions) => dimensions.to_string().into(),
             ExprKind::Quoted(text) if is_dash(text) => "none".into(),
             ExprKind::Previous => "what it would have been".into(),
             ExprKind::Call { name, arguments } => match (self.reference(expr), self.local(&name.text)) {

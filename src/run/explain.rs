@@ -55,7 +55,10 @@ impl<'a, 'p> Explainer<'a, 'p> {
                     && is_unconditional_value(clause)
                     && let Some(amount) = &clause.version.clause.amount
                 {
-                    if !matches!(amount.kind, ExprKind::Number(_) | ExprKind::Flag(_)) {
+                    if !matches!(
+                        amount.kind,
+                        ExprKind::Number(_) | ExprKind::Dimensions(_) | ExprKind::Flag(_)
+                    ) {
                         working.text += &format!(" = {amount}");
                     }
                     working.place = Some(self.place(clause));

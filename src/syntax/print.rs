@@ -37,6 +37,7 @@ impl Display for Expr {
         limits::ensure_stack(|| match &self.kind {
             ExprKind::Number(number) => write!(f, "{number}"),
             ExprKind::Flag(flag) => write!(f, "{}", Literal::Flag(*flag)),
+            ExprKind::Dimensions(dimensions) => write!(f, "{dimensions}"),
             ExprKind::Dice { count: 1, faces } => write!(f, "d{faces}"),
             ExprKind::Dice { count, faces } => write!(f, "{count}d{faces}"),
             ExprKind::Previous => f.write_str("previous"),

@@ -70,6 +70,16 @@ fn dimensions_are_no_number() {
 }
 
 #[test]
+fn rules_may_write_dimensions() {
+    let mut dir = with_keys("envies = []");
+    dir.file("game.rules", &GAME.replace("tray: dimensions", "tray: dimensions = 30X60"));
+    assert_eq!(dir.json("rankfile resolve combat.toml")["sides"][0]["score"], 3060);
+    dir.file("game.rules", "ruleset game\nvalue flat = 0x20\nvalue more = 20x20 + 1");
+    let errors = dir.run("rankfile check game.rules").stderr;
+    assert!(errors.contains("nothing can measure `0x20`") && errors.contains("wrong_type"), "{errors}");
+}
+
+#[test]
 fn a_choice_may_still_be_called_dimensions() {
     let mut dir = TestDir::new();
     dir.file(

@@ -2,6 +2,7 @@
 
 use super::{Name, Operator, Suffix};
 use crate::diagnostic::Span;
+use crate::syntax::Dimensions;
 
 #[derive(Debug)]
 pub struct Expr {
@@ -17,6 +18,8 @@ pub enum ExprKind {
         count: i64,
         faces: i64,
     },
+    /// A width and a depth, such as `25x50`.
+    Dimensions(Dimensions),
     /// `previous`: the amount before this clause.
     Previous,
     /// A unit, fighter or side, by its name in quotes.

@@ -10,6 +10,7 @@ use pest::iterators::Pairs;
 use super::{Builder, children, keyword};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
 use crate::limits;
+use crate::syntax::Dimensions;
 use crate::syntax::ast::{Comprehension, Expr, ExprKind, Operator, Suffix};
 use crate::syntax::failure::ParseFailure;
 use crate::syntax::grammar::{Grammar, Pair, Rule};
@@ -160,6 +161,7 @@ impl Builder<'_> {
         let kind = match pair.as_rule() {
             Rule::number => ExprKind::Number(self.number(&self.span(&pair))?),
             Rule::dice => self.dice(&self.span(&pair))?,
+            Rule::dimensions => self.dimensions(&self.span(&pair))?,
             Rule::string => ExprKind::Quoted(self.string(&pair).text),
             Rule::constant => match keyword(&pair).as_str() {
                 "previous" => ExprKind::Previous,
@@ -228,6 +230,16 @@ impl Builder<'_> {
                 self.fail(error.help("no number may be above a billion billion"))
             }
         }
+    }
+
+    fn dimensions(&mut self, span: &Span) -> Option<ExprKind> {
+        let Some(dimensions) = Dimensions::parse(span.text()) else {
+            let error = Diagnostic::error("limit", format!("nothing can measure `{}`", span.text()))
+                .at(span, "")
+                .help(format!("a width and a depth are each from 1 to {}", Dimensions::RADIX - 1));
+            return self.fail(error);
+        };
+        Some(ExprKind::Dimensions(dimensions))
     }
 
     fn dice(&mut self, span: &Span) -> Option<ExprKind> {

@@ -104,7 +104,7 @@ fn is_nothing(expr: &ExprKind) -> bool {
 /// Whether an expression is a literal or a bare name.
 fn is_simple(expr: &ExprKind) -> bool {
     match expr {
-        ExprKind::Number(_) | ExprKind::Flag(_) | ExprKind::Quoted(_) => true,
+        ExprKind::Number(_) | ExprKind::Dimensions(_) | ExprKind::Flag(_) | ExprKind::Quoted(_) => true,
         ExprKind::Call { arguments, .. } => arguments.is_empty(),
         _ => false,
     }

@@ -29,7 +29,7 @@ function readToken(stream: StringStream, state: TokenizerState): string | null {
   }
   if (state.closingQuote) return readString(stream, state);
   if (stream.match(/^#.*/)) return "comment";
-  if (stream.match(/^(\d*d\d+|\d+(\.\d+)?|yes|no)\b/i)) return "number";
+  if (stream.match(/^(\d*d\d+|\d+x\d+|\d+(\.\d+)?|yes|no)\b/i)) return "number";
   // A word next to a dot is a member or its owner, even if it is spelt like a keyword.
   if (stream.match(/^\.[\p{L}_][\p{L}\d_]*/u)) return null;
   if (stream.match(/^[\p{L}_][\p{L}\d_]*/u)) {
