@@ -122,6 +122,10 @@ pub fn predicate(definition: &Definition, agreement: Agreement) -> Option<Predic
     }
     // "Charged" is something that it has done, and "Broken" something that it is.
     if is_participle(&first) {
+        // "Poisoned Attacks" is the name of something that it has.
+        if is_fact && has_object && after_first.starts_with(char::is_uppercase) {
+            return None;
+        }
         let is_action = is_fact && is_one_word && first.ends_with("ed") && !first.contains('-');
         return Some(with_auxiliary(if has_object || is_action { "has" } else { "is" }, title));
     }

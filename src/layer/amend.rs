@@ -9,8 +9,7 @@ use crate::load::CORE;
 use crate::syntax::ast::{Declaration, Edit, Kind, Name, OptionEdit};
 
 /// The help for an unknown name in a ruleset that has no `extends`.
-pub const EXTENDS_NOTHING: &str =
-    "this ruleset extends no other: add a line such as `extends whfb6` below the first";
+pub const EXTENDS_NOTHING: &str = "this ruleset extends no other: add a line `extends GAME` below the first, with a game from `rankfile list`";
 
 impl Rulebook {
     /// Applies an edit of anything but the sequence.

@@ -438,5 +438,5 @@ fn missing_header_error(source: &Source) -> Diagnostic {
     let problem = if span.is_some() { "does not begin with a `ruleset` line" } else { "is empty" };
     Diagnostic::error("no_header", format!("{} {problem}", source.name()))
         .maybe_at(span.as_ref(), "it belongs above this")
-        .help("begin the file with these two lines:\nruleset my_rules \"My rules\"\nextends whfb6")
+        .help("begin the file with these two lines:\nruleset my_rules \"My rules\"\nextends GAME\n`rankfile list` names the games; for one of your own, write `extends core`")
 }

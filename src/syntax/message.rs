@@ -65,7 +65,7 @@ pub fn syntax_error(failure: &ParseFailure<'_>, source: &Source, offset: usize) 
 pub fn joined_measure_error(span: &Span) -> Diagnostic {
     Diagnostic::error("syntax", "a `chance` or an `average` needs an `expect` of its own")
         .at(span, "")
-        .help("write each on its own line, as in `expect chance(Orcs.broken) is 5 in 6`")
+        .help("write each on its own line, as in `expect chance(Red.wins) is 5 in 6`")
 }
 
 /// Returns the last token if it is an `and` or `or` that follows a whole `expect chance(...) is ...`.
@@ -93,7 +93,7 @@ fn stray_word<'a>(failure: &ParseFailure<'_>, before: &[Token<'a>]) -> Option<(T
         && previous.text.starts_with(char::is_alphabetic)
         && !previous.is_any(&["yes", "no"]);
     let help = if statement_start.is_any(&["expect"]) {
-        "an expectation reads like `expect Orcs.wins` or `expect Orcs.score is 3`".to_owned()
+        "an expectation reads like `expect Red.wins` or `expect Red.score is 3`".to_owned()
     } else if follows_word_value {
         format!(
             "write `{0}: yes` for a flag, or \"{1} {0}\" in quotes if the two words go together",

@@ -210,7 +210,7 @@ fn missing_part(declaration: &Declaration) -> Option<Diagnostic> {
             ("no message or no condition", format!("{kind} {name} \"message\" for each unit when ..."))
         }
         Kind::Table if declaration.cells.is_empty() || declaration.parameters.is_empty() => {
-            ("no rows, or no names for what is looked up", format!("table {name}(strength) {{ 1 | 4 }}"))
+            ("no rows, or no names for what is looked up", format!("table {name}(score) {{ 1 | 4 }}"))
         }
         Kind::Choice if declaration.options.is_empty() => {
             ("no options", format!("choice {name} = one, another"))

@@ -56,7 +56,7 @@ impl Builder<'_> {
         let thing = parts.next()?;
         if Thing::from_word(&keyword(&thing)).as_ref() != levels.first() {
             let help = "units go inside their side, and fighters inside their unit: \
-                        `side Empire { unit Knights { ... } }`";
+                        `side Red { unit Guards { ... } }`";
             let error = Diagnostic::error("misplaced", format!("a {} cannot stand here", keyword(&thing)));
             return self.fail(error.at(&self.span(&thing), "").help(help));
         }
