@@ -29,6 +29,8 @@ pub struct CatalogueEntry {
     pub text: Option<String>,
     /// Whether it is a whole game: it cites a book, or extends a ruleset that does. The others exist to be extended.
     pub playable: bool,
+    /// The lowest ruleset above `core` that it builds on, or its own name. One family shares its keys.
+    pub family: String,
     /// For a pack that can be laid over several games, those that its examples are `for`.
     pub fits: Vec<String>,
     /// The groups that it declares and leaves off.
@@ -49,8 +51,7 @@ pub fn catalogue(loader: &dyn Loader) -> Result<Catalogue, Diagnostics> {
     let Some(stack) = load::load(&names, Examples::Parse, loader, &mut diagnostics) else {
         return Err(diagnostics);
     };
-    let mut entries: Vec<_> =
-        stack.roots.iter().map(|root| CatalogueEntry::new(&stack, &stack.layers[*root])).collect();
+    let mut entries: Vec<_> = stack.roots.iter().map(|root| CatalogueEntry::new(&stack, *root)).collect();
     entries.sort_by(|a, b| (!a.playable, &a.name).cmp(&(!b.playable, &b.name)));
     let (cookbook, rulesets) =
         entries.into_iter().partition(|entry| entry.name.starts_with(shipped::COOKBOOK));
@@ -58,7 +59,8 @@ pub fn catalogue(loader: &dyn Loader) -> Result<Catalogue, Diagnostics> {
 }
 
 impl CatalogueEntry {
-    fn new(stack: &Stack, layer: &Layer) -> Self {
+    fn new(stack: &Stack, index: usize) -> Self {
+        let layer = &stack.layers[index];
         Self {
             name: shipped::name_of(&layer.files[0]),
             title: layer.title.clone(),
@@ -66,6 +68,7 @@ impl CatalogueEntry {
             text: Annotation::find(&layer.notes, "text").map(str::to_owned),
             playable: layer.cites_a_book()
                 || layer.ancestors.iter().any(|base| stack.layers[*base].cites_a_book()),
+            family: stack.family_of(index).to_owned(),
             fits: games_with_examples(layer),
             optional: layer.items.iter().filter_map(OptionalGroup::from_item).collect(),
         }

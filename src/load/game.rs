@@ -51,6 +51,12 @@ pub(super) fn lay_over(layers: &mut [Layer], pack: usize, host: usize) {
 }
 
 impl Stack {
+    /// Names the lowest ruleset above `core` that a layer builds on, which may be the layer itself.
+    pub fn family_of(&self, layer: usize) -> &str {
+        let lowest = self.layers[layer].ancestors.iter().copied().filter(|&base| base > 0).min();
+        &self.layers[lowest.unwrap_or(layer)].name.text
+    }
+
     /// Returns the edition that a layer is laid over.
     pub fn edition_under(&self, layer: usize) -> Option<&Layer> {
         let mut bases = self.layers[layer].ancestors.iter().map(|&base| &self.layers[base]);

@@ -248,7 +248,10 @@ fn a_file_that_says_what_happened_is_resolved() {
 #[test]
 fn the_matchups_run_under_every_edition() {
     let mut dir = TestDir::new();
-    let editions: Vec<Value> = shipped_rulesets().into_iter().filter(|it| it["playable"] == true).collect();
+    let editions: Vec<Value> = shipped_rulesets()
+        .into_iter()
+        .filter(|it| it["playable"] == true && it["family"] == "warhammer")
+        .collect();
     let names = editions.iter().map(|it| it["name"].as_str().unwrap()).filter(|name| !name.contains('/'));
     let names = names.collect::<Vec<_>>().join(",");
     let files = std::fs::read_dir(format!("{ROOT}/examples/matchups")).unwrap();

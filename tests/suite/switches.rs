@@ -191,9 +191,12 @@ fn the_library_says_when_it_has_not_applied_a_combats_switches() {
 #[ignore = "slow; run it with `cargo test-slow`"]
 fn every_group_of_every_shipped_ruleset_can_be_flipped() {
     let (mut dir, mut report, mut flipped) = (TestDir::new(), String::new(), 0);
-    let combat = std::fs::read_to_string(dir.path().join("examples/figure-3-full.toml")).unwrap();
-    let combat = CombatFile::read(&Source::new("combat.toml", combat)).unwrap();
+    let [warhammer, sovl] = ["figure-3-full", "sovl/flank"].map(|name| {
+        let text = std::fs::read_to_string(dir.path().join(format!("examples/{name}.toml"))).unwrap();
+        CombatFile::read(&Source::new("combat.toml", text)).unwrap()
+    });
     for ruleset in shipped_rulesets() {
+        let combat = if ruleset["family"] == "sovl" { &sovl } else { &warhammer };
         let name = ruleset["name"].as_str().unwrap();
         let shown = dir.json(&format!("rankfile show {name}"));
         assert_eq!(shown["rules"]["also_without"].as_array().unwrap().len(), 0, "{name}");
@@ -207,7 +210,7 @@ fn every_group_of_every_shipped_ruleset_can_be_flipped() {
                 Ok(rules) => {
                     assert!(rules.warnings().iter().next().is_none(), "{switch}\n{}", rules.warnings());
                     if ruleset["playable"] == true {
-                        let odds = rules.combat(&combat).and_then(|combat| combat.odds(&Options::default()));
+                        let odds = rules.combat(combat).and_then(|combat| combat.odds(&Options::default()));
                         odds.unwrap_or_else(|errors| panic!("{switch}\n{errors}"));
                     }
                     let identity = rules.identity();
