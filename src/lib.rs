@@ -76,6 +76,9 @@ mod show;
 
 mod catalogue;
 
+#[cfg(any(feature = "cli", feature = "web"))]
+mod wrong_game;
+
 mod starter;
 
 #[cfg(feature = "cli")]

@@ -53,7 +53,7 @@ pub enum Command {
     /// List the shipped rulesets and their optional rules
     #[command(after_help = "Example:\n  rankfile list")]
     List,
-    /// Start a house-rule file
+    /// Start a house-rule file, or a game of your own
     #[command(after_help = "Example:\n  rankfile new club --extends whfb6_faq")]
     New(NewArgs),
     /// Print the JSON Schema of combat files, or of a result
@@ -236,7 +236,7 @@ pub struct ShowArgs {
 pub struct NewArgs {
     /// The new ruleset, which is written to NAME.rules
     pub name: String,
-    /// The shipped ruleset or .rules file to build on
+    /// The shipped ruleset or .rules file to build on. With `core`, it starts a game of your own
     #[arg(long, value_name = "RULES", default_value = shipped::DEFAULT, value_hint = ValueHint::FilePath)]
     pub extends: Vec<String>,
 }

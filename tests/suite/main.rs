@@ -33,6 +33,7 @@ mod mistakes_in_rules;
 mod names;
 mod newcomer;
 mod oracle;
+mod other_games;
 mod packs;
 mod properties;
 mod releases;

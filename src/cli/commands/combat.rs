@@ -9,12 +9,12 @@ use crate::cli::files;
 use crate::cli::loader::{self, DiskLoader};
 use crate::cli::terminal::Terminal;
 use crate::diagnostic::Diagnostics;
-use crate::example;
 use crate::report::comparison::Comparison;
 use crate::report::page::Printable;
 use crate::results::Heading;
 use crate::run::{Combat, CombatFile, LoadOptions, Options, Rules, Selection};
 use crate::syntax::Examples;
+use crate::{example, wrong_game};
 
 /// A random seed is below this, so that it is short enough to type back in.
 const SEED_LIMIT: u64 = 1_000_000;
@@ -139,7 +139,7 @@ impl<'a> CombatRunner<'a> {
         let mut results = Vec::new();
         for rules in columns {
             terminal.report(rules.warnings());
-            let result = command(&rules.combat(&file)?, terminal)?;
+            let result = command(&wrong_game::bind(&rules, &file, &DiskLoader)?, terminal)?;
             terminal.report(&heading(&result).warnings);
             results.push(result);
         }

@@ -1,6 +1,6 @@
-//! `new`: starts a house-rule file.
+//! `new`: starts a house-rule file, or a game with its first combat.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -10,7 +10,7 @@ use crate::cli::loader::{DiskLoader, UnsavedLoader};
 use crate::cli::terminal::Terminal;
 use crate::combat::fold_key;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
-use crate::report::page::{DIM, GOOD, Page, Printable};
+use crate::report::page::{DIM, GOOD, PLAIN, Page, Printable, cell};
 use crate::results::FORMAT;
 use crate::run::{Rules, Selection};
 use crate::starter;
@@ -20,6 +20,9 @@ struct NewReport {
     format: u32,
     /// The path of the new file.
     written: String,
+    /// For a new game, the path of the combat file that was written too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    combat: Option<String>,
 }
 
 pub fn new(args: &NewArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
@@ -38,23 +41,54 @@ pub fn new(args: &NewArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
     let text = starter::starter(&name, &bases);
     Rules::load(&Selection::new([&file_name]), &UnsavedLoader { unsaved: Source::new(&file_name, &text) })?;
     files::create_new(&path, &text)?;
-    terminal.print(&NewReport { format: FORMAT, written: file_name });
+    let combat = if starter::is_new_game(&bases) { Some(write_first_combat(&path)?) } else { None };
+    terminal.print(&NewReport { format: FORMAT, written: file_name, combat });
     Ok(())
+}
+
+/// Writes a combat beside a new game's rules, under the first name that is free, and returns its path.
+fn write_first_combat(rules: &Path) -> Result<String, Diagnostic> {
+    let stem = rules.file_stem().unwrap_or_default().to_string_lossy();
+    let mut path = rules.with_file_name(format!("{stem}-combat.toml"));
+    let mut number = 1;
+    while path.exists() {
+        number += 1;
+        path.set_file_name(format!("{stem}-combat-{number}.toml"));
+    }
+    files::create_new(&path, &starter::first_combat(&format!("{stem}.rules")))?;
+    Ok(path.to_string_lossy().into_owned())
 }
 
 fn is_identifier(name: &str) -> bool {
     name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
+/// Quotes a path for a shell, if it has a space.
+fn as_argument(path: &str) -> String {
+    if path.contains(' ') { format!("\"{path}\"") } else { path.to_owned() }
+}
+
 impl Printable for NewReport {
     fn write(&self, page: &mut Page) {
-        let path = &self.written;
-        page.paragraph(0, format!("Wrote {path}."), GOOD);
-        let quote = if path.contains(' ') { "\"" } else { "" };
-        page.paragraph(
-            0,
-            format!("Open it in any text editor, then run `rankfile test {quote}{path}{quote}`."),
-            DIM,
+        let (path, rules) = (&self.written, as_argument(&self.written));
+        let Some(combat) = &self.combat else {
+            page.paragraph(0, format!("Wrote {path}."), GOOD);
+            page.paragraph(0, format!("Open it in any text editor, then run `rankfile test {rules}`."), DIM);
+            return;
+        };
+        page.paragraph(0, format!("Wrote a small game in {path}, and a combat for it in {combat}."), GOOD);
+        page.paragraph(0, "Change them in any text editor. They run as they are:", DIM);
+        let combat = as_argument(combat);
+        let commands = [
+            (format!("fight {combat}"), "plays a round"),
+            (format!("odds {combat} --finish"), "says who wins"),
+            (format!("resolve {combat}"), "scores a round from the table"),
+            (format!("test {rules}"), "runs its examples"),
+            (format!("book {rules} -o book.html"), "writes its rulebook"),
+        ];
+        page.table(
+            2,
+            &commands.map(|(command, job)| vec![cell(format!("rankfile {command}"), PLAIN), cell(job, DIM)]),
         );
     }
 }

@@ -238,3 +238,25 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn hints_in_a_pack_for_sovl_have_no_warhammer_word() {
+    let mut client = Client::new(TestDir::new());
+    for (method, snippet) in [
+        ("completion", "‸"),
+        ("completion", "amend value fighter.‸"),
+        ("completion", "value unit.x = unit.‸"),
+        ("completion", "value unit.x = ‸"),
+        ("completion", "use ‸"),
+        ("completion", "example \"x\" like ‸"),
+        ("completion", "example \"x\" { side Red { unit Guards { ‸"),
+        ("hover", "value unit.x = unit.rank_‸bonus"),
+        ("hover", "value unit.x = unit.tro‸ops"),
+    ] {
+        let text = format!("ruleset club extends sovl\n{snippet}");
+        let reply = client.request_at_cursor(method, "club.rules", &text).to_string();
+        assert!(reply.len() > 80, "{snippet}: {reply}");
+        // The protocol's own word for a column.
+        crate::other_games::assert_no_warhammer(snippet, &reply.replace("\"character\":", ""));
+    }
+}
