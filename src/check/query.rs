@@ -9,7 +9,7 @@ use super::type_table::TypeTable;
 use super::types::Type;
 use crate::diagnostic::Diagnostics;
 use crate::layer::DefId;
-use crate::syntax::ast;
+use crate::syntax::ast::{self, Thing};
 
 /// A checked expression about one combat: an example's `expect`, or the argument of `--ask`.
 #[derive(Debug)]
@@ -29,9 +29,26 @@ impl Program {
         expected: Type,
         participants: &dyn Participants,
     ) -> Result<Query, Diagnostics> {
+        self.check_query(expr, expected, Some(participants), None)
+    }
+
+    /// Checks an expression as if it were a value that `owner` has.
+    #[cfg(feature = "web")]
+    pub fn query_about(&self, owner: Thing, expr: &ast::Expr, expected: Type) -> Result<Query, Diagnostics> {
+        self.check_query(expr, expected, None, Some(owner))
+    }
+
+    fn check_query(
+        &self,
+        expr: &ast::Expr,
+        expected: Type,
+        participants: Option<&dyn Participants>,
+        owner: Option<Thing>,
+    ) -> Result<Query, Diagnostics> {
         let mut checker = self.expression_checker();
         let mut scope = Scope::new(&mut checker, None);
-        scope.participants = Some(participants);
+        scope.participants = participants;
+        scope.subject = owner.map(|thing| (thing, Expr::Local(0)));
         let typed = scope.expect(expr, expected);
         let checked = scope.finish();
         checker.diagnostics.into_result()?;

@@ -52,7 +52,7 @@ use crate::combat::{FactSlot, Roster};
 use crate::diagnostic::Diagnostic;
 use crate::layer::DefId;
 use crate::syntax::ast::Thing;
-use crate::tape::{Dice, FaultCode, Graph, NO, Term, YES};
+use crate::tape::{Dice, FaultCode, Graph, Term, YES};
 use frame::Local;
 use read::MemoKey;
 use reuse::{Call, OutcomeSet, ReusableRoll};
@@ -199,9 +199,19 @@ impl<'p> Evaluator<'p> {
 
     /// Evaluates a query against the combat as it now stands.
     pub fn eval_query(&mut self, query: &'p Query) -> Value {
-        self.with_frame(self.current_definition, &query.body, &[NO], |evaluator, frame| {
-            query.body.gives.as_ref().map_or(Value::One(YES), |expr| evaluator.eval(expr, frame))
-        })
+        self.eval_query_about(query, 0)
+    }
+
+    /// Evaluates a query that was checked as a value of some thing, for the one with this index.
+    pub fn eval_query_about(&mut self, query: &'p Query, owner: usize) -> Value {
+        self.with_frame(
+            self.current_definition,
+            &query.body,
+            &[Term::Known(owner as i64)],
+            |evaluator, frame| {
+                query.body.gives.as_ref().map_or(Value::One(YES), |expr| evaluator.eval(expr, frame))
+            },
+        )
     }
 
     /// Pays for `steps`, and for all the work that has been counted since the last call. Returns false if the budget

@@ -8,8 +8,9 @@ use super::combat_toml::CombatToml;
 use super::selection::{PackLoader, RuleSelection, file_name};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::load::{self, shipped};
-use crate::run::CombatFile;
+use crate::run::{Combat, CombatFile};
 use crate::syntax::ast::StringLiteral;
+use crate::wrong_game;
 
 #[derive(Serialize)]
 pub struct OpenedCombat {
@@ -34,11 +35,17 @@ pub fn open(mut selection: RuleSelection, source: &Source) -> Result<OpenedComba
         };
         (selection.with, selection.without) = (switched(true), switched(false));
     }
-    let mut combat = combat_json::stated(&selection.load()?.combat(&file)?);
-    let raw = serde_json::from_str(source.text()).ok().or_else(|| toml::from_str(source.text()).ok());
-    copy_notes(&raw.unwrap_or_default(), &mut combat);
+    let combat = stated_with_notes(&wrong_game::bind(&selection.load()?, &file, &PackLoader::EMPTY)?, source);
     let RuleSelection { names, with, without, .. } = selection;
     Ok(OpenedCombat { combat, names, with, without })
+}
+
+/// Returns what a combat's file states, in the form in which the page holds it.
+pub fn stated_with_notes(combat: &Combat, source: &Source) -> JsonObject {
+    let mut stated = combat_json::stated(combat);
+    let raw = serde_json::from_str(source.text()).ok().or_else(|| toml::from_str(source.text()).ok());
+    copy_notes(&raw.unwrap_or_default(), &mut stated);
+    stated
 }
 
 /// Returns what the page calls a ruleset that a combat file names: a shipped name, or a bare file name.

@@ -60,19 +60,18 @@ fn is_stating_end(combat: &Combat, id: DefId, per: Thing, owner: usize, other: u
     }
 }
 
-/// Returns the facts and outcomes as the rules see them, defaults included, and the values that `also` names.
+/// Returns the facts and outcomes as the rules see them, defaults included.
 ///
 /// It leaves out lists and relations, and whatever needs dice or the score, or cannot be worked out.
-pub fn evaluated(combat: &Combat, also: &[String]) -> JsonObject {
+pub fn evaluated(combat: &Combat) -> JsonObject {
     let program = combat.rules.program();
     let mut evaluator = combat.run_context(OutcomeSource::File, &Options::default()).first_round();
     build(combat, &mut |id, owner| {
-        let (checked, name) = (&program.checked[id], program.rulebook.definitions[id].name());
+        let checked = &program.checked[id];
         let signature = &checked.signature;
-        let is_wanted = checked.stored.is_some() || also.iter().any(|wanted| wanted == name);
         let is_certain = signature.effects.dice.is_none() && signature.effects.score.is_none();
         let is_single = signature.parameters.is_empty() && !signature.result.list;
-        if !(is_wanted && is_certain && is_single) {
+        if !(is_certain && is_single) {
             return None;
         }
         let value = evaluator.get_value(id, owner, None);
@@ -157,7 +156,7 @@ fn named_table(name: &str) -> JsonObject {
 fn keys_of(combat: &Combat, thing: Thing, owner: usize, values: &mut ValueSource<'_>) -> JsonObject {
     let program = combat.rules.program();
     let mut keys = JsonObject::new();
-    for id in program.of_kind(&[Kind::Fact, Kind::Outcome, Kind::Value]) {
+    for id in program.of_kind(&[Kind::Fact, Kind::Outcome]) {
         let definition = &program.rulebook.definitions[id];
         if definition.owner() == Some(thing)
             && let Some(value) = values(id, owner)

@@ -13,6 +13,10 @@ mod combat_file;
 
 mod form;
 
+mod game;
+
+mod picture;
+
 mod desk;
 
 mod protocol;
@@ -46,13 +50,18 @@ fn dispatch(request: Request) -> Result<String, Diagnostics> {
     match request {
         Request::Catalogue => reply(catalogue::catalogue(&PackLoader::EMPTY)?),
         Request::Groups { rules } => reply(form::groups(&rules.load_unswitched()?)),
+        Request::Game { rules, files } => reply(game::describe(&rules.load_unswitched()?, &files)),
         Request::Form { rules } => reply(form::fields(&rules.load()?)),
-        Request::Resolve { rules, combat, also } => {
+        Request::Resolve { rules, combat } => {
             let toml = CombatToml::new(&rules.load()?, &combat);
             let combat = toml.bind()?;
             let result = combat.resolve(&Options { explain: true, ..Options::default() })?;
-            let readings = combat_json::evaluated(&combat, &also);
-            reply(json!({ "result": result, "readings": readings, "left_out": toml.unknown_keys }))
+            reply(json!({
+                "result": result,
+                "readings": combat_json::evaluated(&combat),
+                "picture": picture::drawn_units(&combat),
+                "left_out": toml.unknown_keys,
+            }))
         }
         Request::Odds { rules, combat, rounds, before } => {
             let rules = if before { rules.load_base()? } else { rules.load()? };

@@ -12,10 +12,12 @@ pub enum Request {
     Catalogue,
     /// Lists the groups that can be switched.
     Groups { rules: RuleSelection },
+    /// Describes the game, and picks those of `files` that are combats of it.
+    Game { rules: RuleSelection, files: Vec<TextFile> },
     /// Describes every fact and outcome.
     Form { rules: RuleSelection },
-    /// Scores a combat. `also` names values to read for each unit and fighter, beside their facts.
-    Resolve { rules: RuleSelection, combat: JsonObject, also: Vec<String> },
+    /// Scores a combat.
+    Resolve { rules: RuleSelection, combat: JsonObject },
     /// Gives a combat's odds.
     Odds {
         rules: RuleSelection,

@@ -8,17 +8,15 @@ import { banners } from "./shell/banners";
 import { header } from "./shell/header";
 import { registerServiceWorker } from "./shell/offline";
 import { toasts } from "./shell/toasts";
-import { readFigure } from "./state/figures";
 import { openFiles } from "./state/files";
+import { followGame, readFirstSample } from "./state/samples";
 import { loadWorkspace, syncFromOtherTab, updateWorkspace, workspace } from "./state/store";
 import { setRenderer } from "./util/render";
-
-/** A first visit shows Figure 2, which uses most of the page's features. */
-const FIRST_VISIT_FIGURE_INDEX = 1;
 
 let isLoaded = false;
 
 function renderPage(): void {
+  if (isLoaded) followGame();
   const view = workspace.view === "desk" ? packView : combatView;
   const main = isLoaded ? view() : html`<main class="loading"><p>Forming ranks…</p></main>`;
   render(html`${header()}${banners()}${main}${dialog()}${toasts()}`, document.body);
@@ -27,7 +25,7 @@ function renderPage(): void {
 async function load(): Promise<void> {
   const wasFound = await loadWorkspace();
   if (!wasFound) {
-    const combat = await readFigure(FIRST_VISIT_FIGURE_INDEX);
+    const combat = await readFirstSample();
     if (combat) updateWorkspace((draft) => (draft.combat = combat));
   }
   isLoaded = true;

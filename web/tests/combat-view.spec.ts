@@ -115,11 +115,11 @@ test("the picture shows the ranks, the flank attack and the casualties", async (
   expect(goblins.height / goblins.width).toBeCloseTo(8 / 4, 0);
 });
 
-test("every ruleset and an optional rule score as the command does", async ({ page }) => {
+test("every edition and an optional rule score as the command does", async ({ page }) => {
   await arrive(page);
   const { rulesets } = command("list") as Catalogue;
   const rules = page.getByLabel("Ruleset");
-  for (const { name } of rulesets.filter(({ playable }) => playable)) {
+  for (const { name } of rulesets.filter(({ playable, family }) => playable && family === "warhammer")) {
     await rules.selectOption(name.replace(/_faq$/, ""));
     if (name.endsWith("_faq")) await page.getByRole("switch", { name: "FAQ" }).check();
     await expectSheet(page, "examples/figure-2.toml", "--rules", name);

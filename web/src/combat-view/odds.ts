@@ -97,7 +97,7 @@ export function oddsPanel() {
     <div class="segments" role="group" aria-label="How long they fight">
       ${ROUNDS_OPTIONS.map(roundsButton)}
     </div>
-    <p class="hint">Over every possible roll, so the wounds that you entered play no part.</p>
+    <p class="hint">Over every possible roll, so the results that you entered play no part.</p>
     <div class="stack odds" aria-busy=${busy}>${value ? oddsSections(value) : problemList(errors)}</div>
   `;
 }

@@ -6,7 +6,7 @@ import { optionsButton } from "../components/options";
 import { rulesetLabel } from "../components/ruleset-label";
 import { toggleSwitch } from "../components/switch";
 import type { CatalogueEntry } from "../engine/results";
-import { getCatalogue } from "../state/queries";
+import { getCatalogue, getGame } from "../state/queries";
 import { updateWorkspace, workspace } from "../state/store";
 import { inputValue } from "../util/dom";
 
@@ -18,7 +18,13 @@ const NAME_SEPARATOR = " + ";
 const setRulesets = (names: string[]) => updateWorkspace((draft) => (draft.names = names));
 
 /** A menu entry for rules that are not in the catalogue. */
-const customEntry = (name: string): CatalogueEntry => ({ name, title: name, text: null, playable: true });
+const customEntry = (name: string): CatalogueEntry => ({
+  name,
+  title: name,
+  text: null,
+  playable: true,
+  family: "",
+});
 
 export function rulesetPicker() {
   const { rulesets = [], cookbook = [] } = getCatalogue() ?? {};
@@ -35,7 +41,10 @@ export function rulesetPicker() {
       entries: rulesets.filter(({ name, playable }) => playable && withoutFaq(name) === name),
     },
     { label: "On your desk", entries: workspace.pack ? [customEntry(workspace.pack.name)] : [] },
-    { label: "House rules from the cookbook", entries: cookbook },
+    {
+      label: "House rules from the cookbook",
+      entries: cookbook.filter(({ family }) => family === getGame()?.family),
+    },
   ];
   const isListed = sections.some(({ entries }) => entries.some(({ name }) => name === selectedName));
   const option = (entry: CatalogueEntry) => {

@@ -1,7 +1,7 @@
 // The combat view, which the page labels "Table": enter a combat, and see its score and odds.
 
 import { html } from "lit-html";
-import { figureButtons } from "../components/figure-buttons";
+import { sampleButtons } from "../components/sample-buttons";
 import { icon } from "../components/icons";
 import { blankCombat } from "../data/combat";
 import { combatForm } from "../form/units";
@@ -39,7 +39,7 @@ export function combatView() {
       <div class="toolbar">
         ${rulesetPicker()}
         <div class="start-buttons">
-          ${figureButtons()}<button @click=${startNewCombat}>${icon("plus")}New</button>
+          ${sampleButtons()}<button @click=${startNewCombat}>${icon("plus")}New</button>
         </div>
       </div>
       <div class="result">

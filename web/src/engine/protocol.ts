@@ -25,10 +25,43 @@ export interface Group {
   on: boolean;
 }
 
+/** A combat to start from. */
+export interface Sample {
+  name: string;
+  combat: Combat;
+}
+
+export interface Game {
+  /** The lowest ruleset above `core`. The rulesets of one family share their keys. */
+  family: string;
+  /** What the rules call a fighter that is listed in a unit. Null if they have no key for one. */
+  listed_fighter: string | null;
+  samples: Sample[];
+}
+
+/** A number is null if the rules do not say, or the combat lacks a fact. */
+export interface DrawnFighter {
+  models: number | null;
+  slain: number | null;
+}
+
+/** What the rules' `drawn_` values say of a unit. */
+export interface DrawnUnit {
+  name: string;
+  side: string;
+  /** Its troops, and then its listed fighters. */
+  fighters: DrawnFighter[];
+  width: number | null;
+  /** In millimetres. */
+  base: { width: number; depth: number } | null;
+  banner: boolean;
+}
+
 export interface ResolveResponse {
   result: Resolution;
-  /** The combat with every default filled in, and with the values that the request's `also` names. */
+  /** The combat with every default filled in. */
   readings: Combat;
+  picture: DrawnUnit[];
   /** The combat's keys that were ignored because these rules do not declare them. */
   left_out: string[];
 }
@@ -67,8 +100,10 @@ interface Protocol {
   groups: { request: RulesRequest; response: Group[] };
   /** Describes every fact and outcome that the rules declare. */
   form: { request: RulesRequest; response: Field[] };
-  /** Scores the combat. `also` names computed values to include in `readings`. */
-  resolve: { request: CombatRequest & { also: string[] }; response: ResolveResponse };
+  /** Describes the game. Its samples are those of `files` that the rules accept, or else their first example. */
+  game: { request: RulesRequest & { files: TextFile[] }; response: Game };
+  /** Scores the combat. */
+  resolve: { request: CombatRequest; response: ResolveResponse };
   /** Null `rounds` means to the finish. With `before`, it uses the rules that the pack extends. */
   odds: { request: CombatRequest & { rounds: number | null; before: boolean }; response: Odds };
   /** Decodes a file's bytes as text. */

@@ -138,6 +138,8 @@ export interface CatalogueEntry {
   title: string | null;
   text: string | null;
   playable: boolean;
+  /** The lowest ruleset above `core` that it builds on. */
+  family: string;
 }
 
 export interface Catalogue {

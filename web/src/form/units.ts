@@ -6,7 +6,7 @@ import { icon } from "../components/icons";
 import { MAX_UNITS, nameOf, type Owner, sideNames, type Unit } from "../data/combat";
 import { addFighter, addUnit, removeMember, rename, setFact } from "../data/edits";
 import { collapseAll, expand, fieldId } from "../state/form";
-import { getFields } from "../state/queries";
+import { getFields, getGame } from "../state/queries";
 import { updateWithUndo, updateWorkspace, workspace } from "../state/store";
 import { inputValue, selectAll } from "../util/dom";
 import { focusNextOnEnter } from "./controls";
@@ -62,9 +62,12 @@ function fighterList(unit: Unit, unitIndex: number) {
     expand(owner);
     void focusField(owner, "name");
   };
+  const noun = getGame()?.listed_fighter?.toLowerCase();
+  const addButton = (label: string) =>
+    html`<button class="summary" @click=${onAdd}>${icon("plus")}<b>${label}</b></button>`;
   return html`
     ${unit.fighter?.map(({ name }, index) => fighterSection({ unit: unitIndex, fighter: index }, name))}
-    <button class="summary" @click=${onAdd}>${icon("plus")}<b>Add a champion, character or mount</b></button>
+    ${noun ? addButton(`Add ${/^[aeiou]/.test(noun) ? "an" : "a"} ${noun}`) : nothing}
   `;
 }
 

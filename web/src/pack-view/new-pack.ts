@@ -1,6 +1,7 @@
-// Starts a pack: either a new one that extends a ruleset, or a copy of one from the cookbook.
+// Starts a pack: a new one that extends a ruleset, a new game, or a copy of one from the cookbook.
 
-import { html } from "lit-html";
+import { html, nothing, type TemplateResult } from "lit-html";
+import { live } from "lit-html/directives/live.js";
 import { closeDialog } from "../components/dialog";
 import { rulesetLabel } from "../components/ruleset-label";
 import type { Result } from "../data/problem";
@@ -8,15 +9,24 @@ import { interactiveEngine } from "../engine/client";
 import type { CatalogueEntry } from "../engine/results";
 import { setPack } from "../state/files";
 import { showErrorAlert } from "../state/notifications";
-import { getCatalogue } from "../state/queries";
+import { getCatalogue, getGame } from "../state/queries";
 import { updateWithUndo, workspace } from "../state/store";
+import { inputValue } from "../util/dom";
+import { scheduleRender } from "../util/render";
 
 const NEW_PACK_NAME = "club";
+const NEW_GAME_NAME = "my_game";
+/** The ruleset that every game extends. */
+const CORE = "core";
+
+/** The menu's choice, once the visitor has made one. Until then it follows the table. */
+let chosenBase: string | undefined;
 
 async function startPack(baseName: string, pendingText: Promise<Result<string | null>>): Promise<void> {
   const { value: text, errors } = await pendingText;
   const name = `${baseName}.rules`;
   closeDialog();
+  chosenBase = undefined;
   if (errors) showErrorAlert("The pack did not open", errors);
   else updateWithUndo(`Started ${name}.`, (draft) => setPack(draft, { name, text: text ?? "" }));
 }
@@ -31,36 +41,49 @@ function cookbookCard({ name, title }: CatalogueEntry) {
   </li>`;
 }
 
-function onSubmit(event: SubmitEvent): void {
-  event.preventDefault();
-  const ruleset = (event.target as HTMLFormElement).querySelector("select")?.value ?? "";
-  void startPack(
-    NEW_PACK_NAME,
-    interactiveEngine.request("starter", { name: NEW_PACK_NAME, bases: [ruleset] }),
-  );
+function chooseBase(event: Event): void {
+  chosenBase = inputValue(event);
+  scheduleRender();
 }
+
+const cookbookSection = (packs: CatalogueEntry[]): TemplateResult => html`
+  <section class="stack">
+    <h3>Or copy one from the cookbook</h3>
+    <ul class="cookbook">
+      ${packs.map(cookbookCard)}
+    </ul>
+  </section>
+`;
 
 export function newPackChooser() {
   const { rulesets = [], cookbook = [] } = getCatalogue() ?? {};
-  const option = (entry: CatalogueEntry) => {
-    const isSelected = entry.name === workspace.names[0];
-    return html`<option value=${entry.name} ?selected=${isSelected}>${rulesetLabel(entry)}</option>`;
+  const games = rulesets.filter(({ playable }) => playable);
+  const base =
+    rulesets.find(({ name }) => name === chosenBase) ??
+    games.find(({ name }) => name === workspace.names[0]) ??
+    games.find(({ family }) => family === getGame()?.family) ??
+    rulesets.find(({ name }) => name === CORE);
+  const isNewGame = base?.name === CORE;
+  const onSubmit = (event: SubmitEvent) => {
+    event.preventDefault();
+    const name = isNewGame ? NEW_GAME_NAME : NEW_PACK_NAME;
+    void startPack(name, interactiveEngine.request("starter", { name, bases: [base?.name ?? CORE] }));
   };
+  const option = (name: string, label: string) =>
+    html`<option value=${name} .selected=${live(name === base?.name)}>${label}</option>`;
+  const packs = cookbook.filter(({ family }) => family === base?.family);
   return html`
     <section class="stack">
       <h3>Start your own</h3>
       <form class="row" @submit=${onSubmit}>
-        <select aria-label="Ruleset to build on">
-          ${rulesets.filter(({ playable }) => playable).map(option)}
+        <select aria-label="Ruleset to build on" @change=${chooseBase}>
+          ${games.map((game) => option(game.name, rulesetLabel(game)))}${option(CORE, "A game of your own")}
         </select>
-        <button class="primary" ?disabled=${rulesets.length === 0}>Start a pack</button>
+        <button class="primary" ?disabled=${rulesets.length === 0}>
+          ${isNewGame ? "Start a game" : "Start a pack"}
+        </button>
       </form>
     </section>
-    <section class="stack">
-      <h3>Or copy one from the cookbook</h3>
-      <ul class="cookbook">
-        ${cookbook.map(cookbookCard)}
-      </ul>
-    </section>
+    ${packs.length > 0 ? cookbookSection(packs) : nothing}
   `;
 }

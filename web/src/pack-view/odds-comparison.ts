@@ -1,7 +1,7 @@
 // The pane that compares the current combat's odds without the pack and with it.
 
 import { html, nothing } from "lit-html";
-import { figureButtons } from "../components/figure-buttons";
+import { sampleButtons } from "../components/sample-buttons";
 import { backgroundEngine } from "../engine/client";
 import type { RuleSelection } from "../engine/protocol";
 import { Query } from "../engine/query";
@@ -107,6 +107,6 @@ export function oddsComparisonPane(rules: RuleSelection) {
     },
     renderValue: comparison,
     intro: html`<p class="hint">One round of “${workspace.combat.title ?? "your combat"}”, from the table.</p>
-      ${figureButtons()}${packFieldsets()}`,
+      ${sampleButtons()}${packFieldsets()}`,
   });
 }

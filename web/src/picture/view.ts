@@ -13,7 +13,7 @@ import { type Contact, layOutBlocks, type PlacedBlock } from "./layout";
 const ASPECT_RATIO = 1.6;
 /** The width of the view box, as a multiple of the labels' font size. */
 const VIEW_WIDTH_EM = 26;
-/** In infantry bases. This keeps a small combat from being drawn huge. */
+/** In plain bases. This keeps a small combat from being drawn huge. */
 const MIN_VIEW_WIDTH = 17;
 const MAX_NAME_LENGTH = 18;
 
@@ -30,7 +30,7 @@ function drawModel({ x, y, isSlain, emblem }: Model, { width, depth }: BaseSize,
   const marks = {
     slain: svg`<path class="cross" d="M-.2-.2.2.2M.2-.2-.2.2" />`,
     leader: svg`<path class="emblem" d="M0-.3.26 0 0 .3-.26 0z" />`,
-    standard: svg`<path class="emblem" transform="rotate(${-90 * facing})" d="M-.22-.3h.5l-.13.17.13.17h-.41v.28h-.09z" />`,
+    banner: svg`<path class="emblem" transform="rotate(${-90 * facing})" d="M-.22-.3h.5l-.13.17.13.17h-.41v.28h-.09z" />`,
     plain: svg`<path class="facing-mark" d="M-.17 ${0.42 - depth / 2}l.17-.16.17.16" />`,
   };
   return svg`
@@ -71,8 +71,11 @@ function drawContact({ attacker, target, arc }: Contact) {
 
 const truncate = (name: string) =>
   name.length > MAX_NAME_LENGTH ? `${name.slice(0, MAX_NAME_LENGTH - 1)}…` : name;
-const caption = ({ modelCount, slainCount }: UnitBlock) =>
-  slainCount > 0 ? `${slainCount} of ${modelCount} slain` : formatCount(modelCount, "model");
+
+function caption({ modelCount, slainCount }: UnitBlock): string {
+  if (modelCount === null) return "";
+  return slainCount > 0 ? `${slainCount} of ${modelCount} slain` : formatCount(modelCount, "model");
+}
 
 const drawLabel = ({ block, x, y }: PlacedLabel, fontSize: number) => svg`
   <g class="label side-${block.sideIndex}" transform="translate(${x} ${y}) scale(${fontSize / 16})">
@@ -83,8 +86,8 @@ const drawLabel = ({ block, x, y }: PlacedLabel, fontSize: number) => svg`
 const viewWidth = (bounds: Box) =>
   Math.max(MIN_VIEW_WIDTH, bounds.width * 1.08, bounds.height * 1.1 * ASPECT_RATIO);
 
-function drawCombat({ readings, result }: ResolveResponse) {
-  const { placed, contacts } = layOutBlocks(unitBlocks(readings), result.engagements);
+function drawCombat({ picture: units, result }: ResolveResponse) {
+  const { placed, contacts } = layOutBlocks(unitBlocks(units), result.engagements);
   // The text is not measured. Its size is estimated from the average width of a character.
   const labelsAt = (fontSize: number) =>
     layOutLabels(placed, (block) => ({

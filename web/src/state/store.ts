@@ -1,6 +1,6 @@
 // Holds the current workspace, and saves it in the browser after every change.
 
-import { blankCombat } from "../data/combat";
+import { blankCombat, type Combat } from "../data/combat";
 import { decodeLink } from "../data/link";
 import { pageError } from "../data/problem";
 import { parseWorkspace, type Workspace } from "../data/workspace";
@@ -58,6 +58,11 @@ export function updateWorkspace(edit: (draft: Workspace) => void): void {
   // Withdraw any offer to undo an earlier change, which would undo this one too. Switching tabs keeps it.
   if (draft.view === workspace.view) hideToast();
   setWorkspace(draft);
+}
+
+/** Replaces the combat as a consequence of the last update, so any offer to undo that update stands. */
+export function substituteCombat(combat: Combat): void {
+  setWorkspace({ ...workspace, combat });
 }
 
 /** For an update that discards something: also shows `message` with an Undo button. */

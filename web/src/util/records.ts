@@ -10,3 +10,11 @@ export function setOwn(record: Record<string, unknown>, key: string, value: unkn
   if (value === undefined) Reflect.deleteProperty(record, key);
   else Object.defineProperty(record, key, { value, enumerable: true, writable: true, configurable: true });
 }
+
+/** JSON with the keys of every object sorted, so that equal values give equal text. */
+export const canonicalJson = (value: unknown): string =>
+  JSON.stringify(value, (_, part: unknown) =>
+    typeof part === "object" && part !== null && !Array.isArray(part)
+      ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : part,
+  );
