@@ -1,5 +1,6 @@
 //! Checks the clauses of one body, and that each is allowed in its kind of definition.
 
+use super::effects::Moment;
 use super::expression::negated;
 use super::ir::{Access, Binder, Clause, Expr, Fragment, Interpolation, Navigation};
 use super::scope::{Scope, Typed, VersionId};
@@ -249,6 +250,22 @@ impl<'a> Scope<'_, 'a> {
             self.unify(ty, Type::NUMBER, key);
         }
         expr
+    }
+
+    /// Checks the list after `among`. It is read `at start`, so that `score_of` agrees with the score in any step.
+    pub fn rivals(&mut self, rivals: &'a ast::Expr) -> Expr {
+        let outer = self.moment.replace(Moment::Start);
+        let units = Type::list(Scalar::Thing(Thing::Unit));
+        let (typed, effects) = self.isolate_effects(|scope| scope.expect(rivals, units));
+        self.moment = outer;
+        let effects = effects.at(Moment::Start);
+        if effects.changes {
+            let error = Diagnostic::error("too_early", "the list after `among` is settled as the round begins");
+            self.report(error.at(&rivals.span, "this depends on what happens in the round"));
+        } else {
+            self.effects.merge(&effects);
+        }
+        Expr::At(Moment::Start, Box::new(typed.expr))
     }
 
     pub fn interpolation(&mut self, template: &'a Template) -> Interpolation {

@@ -158,6 +158,7 @@ impl Checker<'_> {
             scope.body.actors.push(binder);
         }
         scope.body.keys = definition.wave_keys().iter().map(|key| scope.sort_key(key)).collect();
+        scope.body.rivals = definition.rivals().map(|rivals| scope.rivals(rivals));
         scope.shared_locals = scope.locals.len();
         let is_included = |verb| verb == Verb::Let || (spec.includes)(verb);
         scope.clauses =

@@ -36,6 +36,11 @@ pub struct Effects {
 }
 
 impl Effects {
+    /// The effects of reading the score at `span`.
+    pub fn of_score(span: &Span) -> Self {
+        Self { score: Some(span.clone()), changes: true, changes_at_start: true, ..Self::default() }
+    }
+
     /// Whether the number may be a die roll, or a score for a die larger than a D6. Compared with such a number,
     /// the score `"-"` is out of reach. Compared with any other, it counts as 7.
     pub fn may_be_roll(&self) -> bool {

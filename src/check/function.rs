@@ -58,6 +58,11 @@ impl<'a> Scope<'_, 'a> {
                     if function == Function::WidthOf { Operator::Divide } else { Operator::Remainder };
                 Typed::number(arithmetic(packed, operator, Expr::Constant(Dimensions::RADIX), span))
             }
+            Function::ScoreOf => {
+                let units = self.expect(only?, Type::list(Scalar::Thing(Thing::Unit))).expr;
+                self.effects.merge(&Effects::of_score(span));
+                Typed::number(Expr::ScoreOf(Box::new(units), span.clone()))
+            }
             Function::BeforeLimits => self.before_limits(only?),
             Function::Amended => self.amended(only?),
             Function::Given => self.given(only?),

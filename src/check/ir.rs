@@ -25,6 +25,8 @@ pub struct Body {
     pub actors: Vec<Binder>,
     /// The keys after `by`, which order a step's actors.
     pub keys: Vec<Expr>,
+    /// The list after a bonus's `among`.
+    pub rivals: Option<Expr>,
     /// The message of a `forbid` or `warn`.
     pub message: Option<Interpolation>,
     /// Set for a value that has a `let natural` with dice, or a `reroll`.
@@ -183,6 +185,8 @@ pub enum Expr {
     },
     /// `SIDE.score`.
     Score(Box<Expr>),
+    /// `score_of(UNITS)`.
+    ScoreOf(Box<Expr>, Span),
     Not(Box<Expr>),
     /// `and`, which stops at the first `no`.
     All(Vec<Expr>),

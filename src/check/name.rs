@@ -136,12 +136,7 @@ impl<'a> Scope<'_, 'a> {
         } else if let Some(member) = built_in_member(thing, &name.text) {
             Typed::new(Expr::Navigate(member.navigation, Box::new(owner)), member.ty)
         } else if thing == Thing::Side && name.text == "score" {
-            self.effects.merge(&Effects {
-                score: Some(expr.span.clone()),
-                changes: true,
-                changes_at_start: true,
-                ..Effects::default()
-            });
+            self.effects.merge(&Effects::of_score(&expr.span));
             Typed::number(Expr::Score(Box::new(owner)))
         } else {
             self.report_unknown_member(receiver, thing, name)

@@ -191,7 +191,13 @@ impl<'a> Environment<'a> {
             sentences.push(phrase!["they act in turn, going by ", order, "; equals act together"]);
         }
         match definition.reach() {
-            Reach::BestUnit => sentences.push("only the side’s best unit counts".into()),
+            Reach::BestUnit => sentences.push(match definition.rivals() {
+                Some(rivals) => phrase![
+                    "each unit of the side earns this, unless it is outdone by one of ",
+                    self.noun(rivals).words
+                ],
+                None => "only the side’s best unit counts".into(),
+            }),
             Reach::EachUnit => sentences.push("each unit of the side earns this".into()),
             Reach::Side => {}
         }

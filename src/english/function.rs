@@ -74,6 +74,7 @@ impl<'a> Environment<'a> {
             Function::BeforeLimits => {
                 Noun::open_ended(phrase![self.noun(first).closed(), ", before its limits"])
             }
+            Function::ScoreOf => Noun::open_ended(phrase!["the score of just ", self.noun(first).closed()]),
             Function::Sum => self.fold("total", first),
             // These give flags, so `call_statement` words them.
             Function::All | Function::Amended | Function::Any | Function::Given => name.text.as_str().into(),

@@ -61,6 +61,10 @@ impl<'p> Evaluator<'p> {
                 return self
                     .cases(Thing::Side, side, &mut |evaluator, side| Value::One(evaluator.score(side)));
             }
+            Expr::ScoreOf(units, span) => {
+                let units = self.eval_items(units, frame);
+                self.score_of(&units, span)
+            }
             Expr::Not(flag) => {
                 let flag = self.eval_term(flag, frame);
                 self.graph.not(flag)

@@ -3,15 +3,25 @@
 //! Points are frozen when they are first evaluated. Steps after the score change outcomes, but not the score that
 //! they read.
 
+use std::rc::Rc;
+
 use super::trace::{Subject, TraceNodeId};
 use super::{Evaluator, ListItem};
 use crate::check::Fold;
+use crate::diagnostic::Span;
 use crate::layer::DefId;
 use crate::syntax::ast::{Kind, Reach, Thing};
 use crate::tape::op::Op;
 use crate::tape::{NO, Term, YES};
 
-impl Evaluator<'_> {
+/// A unit whose points may go into a total.
+struct Earner {
+    unit: usize,
+    /// Whether it is among the units that are being added up.
+    counts: Term,
+}
+
+impl<'p> Evaluator<'p> {
     /// Evaluates and freezes every bonus, the winner and the margin. Returns the terms that must not be faults.
     pub fn freeze_score(&mut self) -> Vec<Term> {
         let program = self.program;
@@ -82,7 +92,7 @@ impl Evaluator<'_> {
         self.begin_trace_node();
         let term = if thing == Thing::Side && self.program.rulebook.definitions[bonus].reach() != Reach::Side
         {
-            self.combine_unit_points(bonus, owner)
+            self.combine_unit_points(bonus, &self.all_earners(owner))
         } else {
             self.eval_bonus(bonus, thing, owner)
         };
@@ -98,23 +108,103 @@ impl Evaluator<'_> {
         term
     }
 
-    /// Returns a side's points from a bonus that its units earn: their sum, or the best of them.
-    fn combine_unit_points(&mut self, bonus: DefId, side: usize) -> Term {
-        let definition = &self.program.rulebook.definitions[bonus];
-        let units: Vec<usize> = (0..self.roster.units.len())
+    /// Returns what some units would score if no others earned anything. A bonus that belongs to a whole side
+    /// counts in full.
+    pub(super) fn score_of(&mut self, units: &[ListItem], span: &'p Span) -> Term {
+        let program = self.program;
+        let mut total = NO;
+        for side in 0..2 {
+            let members: Vec<Earner> = self
+                .engaged_units(side)
+                .into_iter()
+                .map(|unit| Earner { unit, counts: self.lists(units, unit) })
+                .collect();
+            let has_member = members.iter().fold(NO, |any, member| self.graph.or(any, member.counts));
+            if has_member == NO {
+                continue;
+            }
+            for bonus in program.of_kind(&[Kind::Bonus, Kind::Tiebreak]) {
+                let points = match program.rulebook.definitions[bonus].reach() {
+                    Reach::Side => self.points(bonus, Thing::Side, side),
+                    _ => self.combine_unit_points(bonus, &members),
+                };
+                let points = self.graph.select(has_member, points, NO);
+                total = self.arithmetic(Op::Add, total, points, span);
+            }
+        }
+        total
+    }
+
+    fn engaged_units(&self, side: usize) -> Vec<usize> {
+        (0..self.roster.units.len())
             .filter(|&unit| self.lineup.engaged[unit] && self.roster.units[unit].side == side)
+            .collect()
+    }
+
+    /// Returns whether a list of units holds this one.
+    fn lists(&mut self, units: &[ListItem], unit: usize) -> Term {
+        self.steps += units.len() as u64;
+        units.iter().fold(NO, |found, item| {
+            let is_same = self.graph.compare(Op::Equal, item.value, Term::Known(unit as i64));
+            let is_listed = self.graph.and(item.present, is_same);
+            self.graph.or(found, is_listed)
+        })
+    }
+
+    /// Returns the points of some units of one side, from a bonus that units earn: their sum, or the best of them.
+    fn combine_unit_points(&mut self, bonus: DefId, earners: &[Earner]) -> Term {
+        let definition = &self.program.rulebook.definitions[bonus];
+        let items = self.counted_points(bonus, earners);
+        let takes_one = definition.reach() == Reach::BestUnit && definition.rivals().is_none();
+        self.reduce(if takes_one { Fold::Max } else { Fold::Sum }, &items, definition.span())
+    }
+
+    /// Returns each earner's points, which are absent if it is left out or one of its rivals outdoes it.
+    fn counted_points(&mut self, bonus: DefId, earners: &[Earner]) -> Vec<ListItem> {
+        let mut items: Vec<ListItem> = earners
+            .iter()
+            .map(|earner| ListItem::new(earner.counts, self.points(bonus, Thing::Unit, earner.unit)))
             .collect();
-        let points: Vec<Term> = units.iter().map(|unit| self.points(bonus, Thing::Unit, *unit)).collect();
         // A unit that is out of the combat earns 0. That could be the best only if others earn negative points, so
         // only then must it be left out.
-        let may_be_negative = points.iter().any(|points| self.graph.interval(*points).low < 0);
-        let mut items = Vec::new();
-        for (unit, points) in units.into_iter().zip(points) {
-            let counts = if may_be_negative { self.is_in_combat(unit) } else { YES };
-            items.push(ListItem::new(counts, points));
+        if items.iter().any(|item| self.graph.interval(item.value).low < 0) {
+            for (item, earner) in items.iter_mut().zip(earners) {
+                let is_in_combat = self.is_in_combat(earner.unit);
+                item.present = self.graph.and(item.present, is_in_combat);
+            }
         }
-        let fold = if definition.reach() == Reach::BestUnit { Fold::Max } else { Fold::Sum };
-        self.reduce(fold, &items, definition.span())
+        let Some(body) = &self.program.checked[bonus].body else { return items };
+        let Some(rivals) = &body.rivals else { return items };
+        let mut counted = items.clone();
+        for (index, earner) in earners.iter().enumerate() {
+            let mut listed = Rc::default();
+            self.untraced(|evaluator| {
+                let owner = [Term::Known(earner.unit as i64)];
+                listed = evaluator.with_frame(bonus, body, &owner, |it, frame| it.eval_items(rivals, frame));
+            });
+            for (other, rival) in earners.iter().enumerate().filter(|(other, _)| *other != index) {
+                // Of equals, the first by name counts.
+                let beats = if other < index { Op::AtMost } else { Op::Less };
+                let is_better = self.graph.compare(beats, items[index].value, items[other].value);
+                let is_rival = self.lists(&listed, rival.unit);
+                let competes = self.graph.and(is_rival, items[other].present);
+                let is_outdone = self.graph.and(competes, is_better);
+                let holds = self.graph.not(is_outdone);
+                counted[index].present = self.graph.and(counted[index].present, holds);
+            }
+        }
+        counted
+    }
+
+    /// Returns the units of a side whose points from a bonus are not outdone by those of a rival.
+    pub fn unrivalled_units(&mut self, bonus: DefId, side: usize) -> Vec<usize> {
+        let earners = self.all_earners(side);
+        let items = self.counted_points(bonus, &earners);
+        earners.iter().zip(items).filter(|(_, item)| item.present == YES).map(|(it, _)| it.unit).collect()
+    }
+
+    fn all_earners(&self, side: usize) -> Vec<Earner> {
+        self.engaged_units(side).into_iter().map(|unit| Earner { unit, counts: YES }).collect()
     }
 
     /// Evaluates a bonus for its own kind of owner. A unit earns nothing unless it is in the combat, and a tiebreak

@@ -160,6 +160,16 @@ impl Definition {
         self.latest(|edit| edit.reach).unwrap_or(Reach::Side)
     }
 
+    /// The `among` of a bonus. An amendment that says who earns the bonus replaces it, or takes it away.
+    pub fn rivals(&self) -> Option<&Expr> {
+        self.latest(|edit| edit.reach.map(|_| edit.rivals.as_ref())).flatten()
+    }
+
+    /// Who earns a bonus, as it is written.
+    pub fn earners(&self) -> String {
+        self.latest(Declaration::earners).unwrap_or_else(|| Reach::Side.to_string())
+    }
+
     /// The bindings of its `for each`.
     pub fn actors(&self) -> &[ActorBinding] {
         self.latest(|edit| edit.actors.as_deref()).unwrap_or_default()

@@ -74,7 +74,7 @@ fn header_line(definition: &Definition) -> String {
         definition.key(),
         commas(&definition.declaration.parameters),
         commas(definition.storage()),
-        definition.reach(),
+        definition.earners(),
         commas(definition.actors()),
         commas(definition.wave_keys()),
         commas(options),

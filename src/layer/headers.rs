@@ -11,7 +11,7 @@ type HeaderField = fn(&Declaration) -> Option<String>;
 /// The fields that an amendment may set, each with the words that name it in a conflict.
 const FIELDS: [(&str, HeaderField); 4] = [
     ("the type of", |edit| edit.storage.as_ref().map(ToString::to_string)),
-    ("who earns", |edit| edit.reach.map(|reach| reach.to_string())),
+    ("who earns", Declaration::earners),
     ("who acts in", |edit| edit.actors.as_ref().map(commas)),
     ("the waves of", |edit| edit.keys.as_ref().map(commas)),
 ];

@@ -228,7 +228,10 @@ impl<'a> Switchboard<'a> {
         for (id, group) in groups.iter().enumerate() {
             let Some(since) = Annotation::find(&group.syntax.notes, "since") else { continue };
             let declared = declared.get_or_insert_with(|| last_declarations(stack));
-            let own = group.syntax.declarations.iter().filter(|edit| edit.edit == Edit::Declare);
+            // A declaration with its own `since` gives way alone, and leaves its group on.
+            let own = group.syntax.declarations.iter().filter(|edit| {
+                edit.edit == Edit::Declare && Annotation::find(&edit.notes, "since").is_none()
+            });
             let same_names = own.filter_map(|edit| declared.get(&Key::of(edit)).copied());
             let namesake =
                 self.index.find(group.name(), None).map(|it| (groups[it].layer, &groups[it].syntax.name));

@@ -76,11 +76,13 @@ fn bonus_line(evaluator: &mut Evaluator<'_>, trace: &Trace<'_>, bonus: DefId, si
         Reach::Side => vec![(Thing::Side, side)],
         _ => units.map(|unit| (Thing::Unit, unit)).collect(),
     };
+    let unrivalled = definition.rivals().map(|_| evaluator.unrivalled_units(bonus, side));
     for (thing, earner) in earners {
         let earned = evaluator.points(bonus, thing, earner).number().unwrap_or(0);
         // Where only the best unit counts, the first to reach the side's points is credited with them.
         let is_first_best = earned == line.points && line.units.is_empty();
-        let contributes = earned != 0 && (definition.reach() != Reach::BestUnit || is_first_best);
+        let is_best = unrivalled.as_ref().map_or(is_first_best, |units| units.contains(&earner));
+        let contributes = earned != 0 && (definition.reach() != Reach::BestUnit || is_best);
         let unit = (thing == Thing::Unit).then(|| roster.name(thing, earner).to_owned());
         if contributes {
             line.units.extend(unit.clone());

@@ -110,7 +110,7 @@ pub fn heading(definition: &Definition, detail: HeadingDetail) -> String {
     }
     push(": ", &commas(definition.storage()), "");
     if definition.reach() != Reach::Side {
-        push(" ", &definition.reach().to_string(), "");
+        push(" ", &definition.earners(), "");
     }
     push(" for each ", &commas(definition.actors()), "");
     push(" by ", &commas(definition.wave_keys()), "");

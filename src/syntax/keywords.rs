@@ -270,6 +270,7 @@ pub const KEYWORDS: &[Keyword] = table! {
     "for each unit"       reach          Control   [Reserved] [Reaches] Part;
     "for the side"        reach          Control   [Reserved] [Reaches] Part;
     "for each side"       reach          Control   [Reserved] [] Part;
+    "among"               kw_among       Flow      [TakesOperand] [];
     "for each"            kw_for_each    Control   [Reserved] [Actors] Part;
     "by"                  kw_by          Flow      [Reserved TakesOperand] [Actors] Part;
 

@@ -172,6 +172,8 @@ pub struct Declaration {
     pub parameters: Vec<Parameter>,
     pub storage: Option<Storage>,
     pub reach: Option<Reach>,
+    /// The `among` of a bonus that is `for best unit`: the units that each one is compared with.
+    pub rivals: Option<Expr>,
     /// The `for each` of a step or a check.
     pub actors: Option<Vec<ActorBinding>>,
     /// The `by` of a step, which orders its actors.
@@ -199,6 +201,7 @@ impl Declaration {
             parameters: Vec::new(),
             storage: None,
             reach: None,
+            rivals: None,
             actors: None,
             keys: None,
             notes: Vec::new(),
@@ -218,6 +221,12 @@ impl Declaration {
     /// Whether a folded name is its own, or one that it is `also called`.
     pub fn is_called(&self, name: &str) -> bool {
         self.name.text == name || Annotation::has_other_name(&self.notes, name)
+    }
+
+    /// Who earns the bonus, as it is written, if this declaration says so.
+    pub fn earners(&self) -> Option<String> {
+        let reach = self.reach?;
+        Some(self.rivals.as_ref().map_or_else(|| reach.to_string(), |rivals| format!("{reach} among {rivals}")))
     }
 
     /// Whether it holds notes, and nothing that could change a result.

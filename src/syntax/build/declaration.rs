@@ -73,6 +73,15 @@ impl Builder<'_> {
             Rule::storage => declaration.storage = Some(self.storage(part)?),
             // `for each side` is another way to say `for the side`.
             Rule::reach => declaration.reach = Some(Reach::from_word(&keyword(&part)).unwrap_or(Reach::Side)),
+            Rule::rivals => {
+                let rivals = self.inner_expressions(part)?.pop()?;
+                if declaration.reach != Some(Reach::BestUnit) {
+                    let error = Diagnostic::error("misplaced", "`among` goes only with `for best unit`");
+                    let help = "it lists the units that each one must beat, as in `for best unit among side.units`";
+                    return self.fail(error.at(&rivals.span, "").help(help));
+                }
+                declaration.rivals = Some(rivals);
+            }
             Rule::actors => {
                 let actors = children(part, Rule::actor).map(|actor| self.actor(actor));
                 declaration.actors = Some(actors.collect::<Option<_>>()?);

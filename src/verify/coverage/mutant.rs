@@ -62,7 +62,7 @@ pub fn mutants(rulebook: &Rulebook, is_wanted: impl Fn(Origin) -> bool) -> Vec<M
 fn describe_amendment(amendment: &Declaration) -> String {
     let parts = [
         (!amendment.cells.is_empty()).then(|| counted(amendment.cells.len(), "amended cell")),
-        amendment.reach.map(|reach| reach.to_string()),
+        amendment.earners(),
         amendment.actors.as_ref().map(|actors| format!("for each {}", commas(actors))),
         amendment.keys.as_ref().map(|keys| format!("by {}", commas(keys))),
     ];
