@@ -9,6 +9,7 @@ pub mod report;
 mod restrict;
 mod result;
 pub mod search;
+mod summary;
 mod terminal;
 
 use std::sync::Arc;

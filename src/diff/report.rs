@@ -9,6 +9,7 @@ use super::examples::{ChangedExample, ExampleChanges};
 use super::figures::{Figure, FigureValue};
 use super::result::RunResult;
 use super::search::Search;
+use super::summary;
 use crate::diagnostic::words::{counted, joined, title_from};
 use crate::report::{average, percent};
 
@@ -46,10 +47,10 @@ pub enum FigureFilter {
 
 impl Diff {
     pub(super) fn blocks(&self) -> Vec<ReportBlock> {
-        let mut blocks = vec![
-            ReportBlock::Title(format!("From {} to {}", self.old.full_label(), self.new.full_label())),
-            ReportBlock::Section("Rules that change".to_owned()),
-        ];
+        let mut blocks =
+            vec![ReportBlock::Title(format!("From {} to {}", self.old.full_label(), self.new.full_label()))];
+        blocks.extend(summary::blocks(&self.changes));
+        blocks.push(ReportBlock::Section("Rules that change".to_owned()));
         if self.changes.iter().all(|patch| patch.edits.is_empty()) {
             blocks.push(ReportBlock::Words("No clause differs.".to_owned()));
         }
