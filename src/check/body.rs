@@ -260,7 +260,8 @@ impl<'a> Scope<'_, 'a> {
         self.moment = outer;
         let effects = effects.at(Moment::Start);
         if effects.changes {
-            let error = Diagnostic::error("too_early", "the list after `among` is settled as the round begins");
+            let error =
+                Diagnostic::error("too_early", "the list after `among` is settled as the round begins");
             self.report(error.at(&rivals.span, "this depends on what happens in the round"));
         } else {
             self.effects.merge(&effects);

@@ -176,6 +176,14 @@ fn two_versions_of_one_file_differ_only_in_what_decides_something() {
 }
 
 #[test]
+fn a_long_diff_opens_with_the_titles() {
+    let mut dir = TestDir::new();
+    let output = dir.run("rankfile diff whfb8 wap3 --tries 0");
+    let (summary, _) = output.stdout.split_once("Rules that change").unwrap();
+    insta::assert_snapshot!(crate::support::redact(summary));
+}
+
+#[test]
 fn the_order_of_two_gives_counts() {
     let mut dir = TestDir::new();
     let (first, second) = ("a: gives 1 when unit.winged", "b: gives 2 when unit.swarm > 3");

@@ -35,6 +35,7 @@ mod newcomer;
 mod oracle;
 mod other_games;
 mod packs;
+mod partial_scores;
 mod properties;
 mod releases;
 mod rolls;

@@ -4,7 +4,7 @@ use rankfile::{Rules, Selection, Source};
 
 use crate::support::{TestDir, shipped_rulesets};
 
-const EDITIONS: [&str; 5] = ["whfb4", "whfb6", "whfb7", "whfb8", "old_world"];
+const EDITIONS: [&str; 6] = ["whfb4", "whfb6", "whfb7", "whfb8", "old_world", "wap3"];
 
 /// The examples of each pack are run under these editions by `shipped::every_one_checks_...`.
 #[test]
@@ -14,7 +14,7 @@ fn a_cookbook_pack_fits_the_editions_that_are_listed_and_is_refused_by_the_rest(
     for pack in shipped_rulesets().iter().filter(|entry| entry["name"].as_str().unwrap().contains('/')) {
         let name = pack["name"].as_str().unwrap();
         let mut fits = Vec::new();
-        for (edition, heading) in EDITIONS.into_iter().zip(["4th", "6th", "7th", "8th", "Old World"]) {
+        for (edition, heading) in EDITIONS.into_iter().zip(["4th", "6th", "7th", "8th", "Old World", "WAP"]) {
             let loaded = Rules::load(&Selection::new([edition, name]), &Vec::<Source>::new());
             let is_listed = pack["fits"].as_array().unwrap().contains(&edition.into());
             assert_eq!(loaded.is_ok(), is_listed, "{name} over {edition}");

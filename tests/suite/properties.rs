@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::support::{ROOT, seeded_config};
 
 static EDITIONS: LazyLock<Vec<Rules>> = LazyLock::new(|| {
-    let names = ["whfb4", "whfb4_faq", "whfb6", "whfb6_faq", "whfb7", "whfb8", "old_world"];
+    let names = ["whfb4", "whfb4_faq", "whfb6", "whfb6_faq", "whfb7", "whfb8", "old_world", "wap3"];
     names.map(|name| Rules::shipped(name).unwrap()).into()
 });
 

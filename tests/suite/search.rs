@@ -81,7 +81,7 @@ fn an_examples_dimensions_are_tried_as_they_were_written() {
 #[test]
 #[ignore = "slow; run it with `cargo test-slow`"]
 fn it_finds_a_plain_change_to_every_edition() {
-    for edition in ["whfb4_faq", "whfb6_faq", "whfb7", "whfb8", "old_world"] {
+    for edition in ["whfb4_faq", "whfb6_faq", "whfb7", "whfb8", "old_world", "wap3"] {
         let mut dir = TestDir::new();
         let pack =
             format!("ruleset pack\nextends {edition}\namend value unit.rank_bonus {{ one: at most 1 }}");

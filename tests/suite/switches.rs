@@ -116,7 +116,7 @@ fn a_combat_file_switches_groups_and_the_flags_win() {
     dir.file("typo.toml", &format!("with = ['outnumbring']\n{units}")).run("rankfile resolve typo.toml");
     dir.file("both.toml", &format!("with = 'poison'\nwithout = 'poison'\n{units}"))
         .run("rankfile resolve both.toml");
-    dir.file("8th.toml", &format!("rules = 'whfb8'\nwithout = ['steadfast']\n{units}"));
+    dir.file("8th.toml", &format!("rules = 'whfb8'\nwithout = ['horde']\n{units}"));
     dir.run("rankfile resolve 8th.toml --compare whfb7 | head -n 12");
     insta::assert_snapshot!(dir.transcript());
 }
@@ -146,11 +146,17 @@ fn a_combat_files_switch_settles_a_conflict_between_packs() {
 #[test]
 fn a_group_that_a_base_gains_gives_way_to_a_packs_own_name() {
     let mut dir = TestDir::new();
-    let gained = r#"special rule luck { since "1.1.0"  value luck = 1  bonus lucky = luck }"#;
+    let gained = r#"special rule luck {
+      since "1.1.0"
+      value luck = charm
+      value charm = 1 { since "1.2.0" }
+      bonus lucky = luck
+    }"#;
     dir.file("base.rules", &format!("ruleset base\nextends whfb6\n{gained}"));
     for (own, points, warnings) in [
         ("", 1, 0),
         ("value luck = 4  bonus mine = luck", 4, 1),
+        ("value charm = 4  bonus mine = charm", 1 + 4, 1),
         ("house rule luck { bonus mine = 8 }", 8, 1),
     ] {
         dir.file("pack.rules", &format!("ruleset pack\nextends \"base.rules\"\n{own}"));

@@ -40,7 +40,7 @@ fn a_choice_of_target_is_named_with_its_effect() {
 #[test]
 fn in_every_edition_the_keys_that_are_named_make_names_count_for_nothing() {
     let mut dir = TestDir::new();
-    for rules in ["whfb4_faq", "whfb6", "whfb7", "whfb8", "old_world"] {
+    for rules in ["whfb4_faq", "whfb6", "whfb7", "whfb8", "old_world", "wap3"] {
         let mut odds = |tough: &str, keys: &str| {
             dir.unrecorded_file("hero.toml", hero_between(tough, keys))
                 .json(&format!("rankfile odds hero.toml --rules {rules}"))

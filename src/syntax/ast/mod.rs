@@ -226,7 +226,11 @@ impl Declaration {
     /// Who earns the bonus, as it is written, if this declaration says so.
     pub fn earners(&self) -> Option<String> {
         let reach = self.reach?;
-        Some(self.rivals.as_ref().map_or_else(|| reach.to_string(), |rivals| format!("{reach} among {rivals}")))
+        Some(
+            self.rivals
+                .as_ref()
+                .map_or_else(|| reach.to_string(), |rivals| format!("{reach} among {rivals}")),
+        )
     }
 
     /// Whether it holds notes, and nothing that could change a result.

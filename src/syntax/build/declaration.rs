@@ -77,7 +77,8 @@ impl Builder<'_> {
                 let rivals = self.inner_expressions(part)?.pop()?;
                 if declaration.reach != Some(Reach::BestUnit) {
                     let error = Diagnostic::error("misplaced", "`among` goes only with `for best unit`");
-                    let help = "it lists the units that each one must beat, as in `for best unit among side.units`";
+                    let help =
+                        "it lists the units that each one must beat, as in `for best unit among side.units`";
                     return self.fail(error.at(&rivals.span, "").help(help));
                 }
                 declaration.rivals = Some(rivals);

@@ -6,6 +6,7 @@ export const keywords = new Set([
   "again",
   "also",
   "amend",
+  "among",
   "and",
   "answer",
   "any",
