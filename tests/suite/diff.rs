@@ -177,10 +177,16 @@ fn two_versions_of_one_file_differ_only_in_what_decides_something() {
 
 #[test]
 fn a_long_diff_opens_with_the_titles() {
-    let mut dir = TestDir::new();
-    let output = dir.run("rankfile diff whfb8 wap3 --tries 0");
+    let mut dir = test_dir();
+    let rule = |name: &str, points: usize| format!("house rule {name} {{ bonus {name} = {points} }}\n");
+    let added: String = (1..=8).map(|number| rule(&format!("new_{number}"), number)).collect();
+    write_pack(&mut dir, &format!("{added}{}", rule("kept", 1)));
+    let old = format!("ruleset old\nextends \"game.rules\"\n{}{}", rule("kept", 2), rule("gone", 1));
+    dir.file("old.rules", &old);
+    let output = dir.run("rankfile diff old.rules pack.rules --tries 0");
     let (summary, _) = output.stdout.split_once("Rules that change").unwrap();
     insta::assert_snapshot!(crate::support::redact(summary));
+    assert!(!dir.run("rankfile diff game.rules pack.rules --tries 0").stdout.contains("In short"));
 }
 
 #[test]
