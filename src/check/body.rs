@@ -254,11 +254,8 @@ impl<'a> Scope<'_, 'a> {
 
     /// Checks the list after `among`. It is read `at start`, so that `score_of` agrees with the score in any step.
     pub fn rivals(&mut self, rivals: &'a ast::Expr) -> Expr {
-        let outer = self.moment.replace(Moment::Start);
         let units = Type::list(Scalar::Thing(Thing::Unit));
-        let (typed, effects) = self.isolate_effects(|scope| scope.expect(rivals, units));
-        self.moment = outer;
-        let effects = effects.at(Moment::Start);
+        let (typed, effects) = self.at_moment(Moment::Start, |scope| scope.expect(rivals, units));
         if effects.changes {
             let error =
                 Diagnostic::error("too_early", "the list after `among` is settled as the round begins");
@@ -266,7 +263,7 @@ impl<'a> Scope<'_, 'a> {
         } else {
             self.effects.merge(&effects);
         }
-        Expr::At(Moment::Start, Box::new(typed.expr))
+        typed.expr
     }
 
     pub fn interpolation(&mut self, template: &'a Template) -> Interpolation {

@@ -1,6 +1,6 @@
 //! Infers the types of expressions, and lowers them to the IR.
 
-use super::effects::Moment;
+use super::effects::{Effects, Moment};
 use super::ir::{Binder, Expr, Fold, Operand};
 use super::scope::{Scope, Typed};
 use super::types::{Scalar, Type};
@@ -305,11 +305,17 @@ impl<'a> Scope<'_, 'a> {
                 return typed;
             }
         };
+        let (typed, effects) = self.at_moment(moment, |scope| scope.infer(term));
+        self.effects.merge(&effects);
+        typed
+    }
+
+    /// Checks an expression that is read at a fixed moment. Its effects are returned, for the caller to merge.
+    pub fn at_moment(&mut self, moment: Moment, check: impl FnOnce(&mut Self) -> Typed) -> (Typed, Effects) {
         let outer = self.moment.replace(moment);
-        let (typed, effects) = self.isolate_effects(|scope| scope.infer(term));
+        let (typed, effects) = self.isolate_effects(check);
         self.moment = outer;
-        self.effects.merge(&effects.at(moment));
-        Typed::new(Expr::At(moment, Box::new(typed.expr)), typed.ty)
+        (Typed::new(Expr::At(moment, Box::new(typed.expr)), typed.ty), effects.at(moment))
     }
 }
 
