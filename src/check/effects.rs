@@ -41,6 +41,12 @@ impl Effects {
         Self { score: Some(span.clone()), changes: true, changes_at_start: true, ..Self::default() }
     }
 
+    /// Whether the value is known before the round is played: it needs neither dice nor the score.
+    #[cfg(feature = "web")]
+    pub fn is_certain(&self) -> bool {
+        self.dice.is_none() && self.score.is_none()
+    }
+
     /// Whether the number may be a die roll, or a score for a die larger than a D6. Compared with such a number,
     /// the score `"-"` is out of reach. Compared with any other, it counts as 7.
     pub fn may_be_roll(&self) -> bool {

@@ -69,9 +69,8 @@ pub fn evaluated(combat: &Combat) -> JsonObject {
     build(combat, &mut |id, owner| {
         let checked = &program.checked[id];
         let signature = &checked.signature;
-        let is_certain = signature.effects.dice.is_none() && signature.effects.score.is_none();
         let is_single = signature.parameters.is_empty() && !signature.result.list;
-        if !(is_certain && is_single) {
+        if !(signature.effects.is_certain() && is_single) {
             return None;
         }
         let value = evaluator.get_value(id, owner, None);

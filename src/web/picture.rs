@@ -1,5 +1,7 @@
 //! Works out what the page draws of each unit, from the `drawn_` values that `core` declares and a game amends.
 
+use std::sync::LazyLock;
+
 use serde::Serialize;
 
 use crate::check::{Program, Query, Scalar, Type};
@@ -11,7 +13,8 @@ use crate::syntax::ast::Thing;
 use crate::syntax::{self, Dimensions};
 
 /// Stand-ins for the values, for rules that were written before `core` had them.
-const STAND_INS: &str = include_str!("../../rules/releases/1.0.0-picture.toml");
+static STAND_INS: LazyLock<toml::Table> =
+    LazyLock::new(|| include_str!("../../rules/releases/1.0.0-picture.toml").parse().unwrap_or_default());
 
 const VALUES: [(Thing, &str, Type); 5] = [
     (Thing::Fighter, "drawn_models", Type::NUMBER),
@@ -91,8 +94,8 @@ fn readings(program: &Program) -> [Reading; 5] {
     VALUES.map(|(thing, name, expected)| match amended(thing, name) {
         Some(id) => {
             let signature = &program.checked[id].signature;
-            let is_certain = signature.effects.dice.is_none() && signature.effects.score.is_none();
-            if is_certain && signature.result == expected { Reading::Amended(id) } else { Reading::Unknown }
+            let is_usable = signature.effects.is_certain() && signature.result == expected;
+            if is_usable { Reading::Amended(id) } else { Reading::Unknown }
         }
         None => stand_in(program, thing, name, expected)
             .map_or(Reading::Unknown, |query| Reading::StandIn(query.into())),
@@ -101,15 +104,11 @@ fn readings(program: &Program) -> [Reading; 5] {
 
 /// Returns the first stand-in for a value whose names the rules have.
 fn stand_in(program: &Program, thing: Thing, name: &str, expected: Type) -> Option<Query> {
-    let table: toml::Table = STAND_INS.parse().ok()?;
-    table.get(name)?.as_array()?.iter().filter_map(toml::Value::as_str).find_map(|text| {
+    STAND_INS.get(name)?.as_array()?.iter().filter_map(toml::Value::as_str).find_map(|text| {
         let source = Source::new(name, text);
         let expr = syntax::parse_expression(&source, 0..source.text().len(), &mut Diagnostics::default())?;
         let query = program.query_about(thing, &expr, expected).ok()?;
-        let is_certain = |id: &DefId| {
-            let effects = &program.checked[*id].signature.effects;
-            effects.dice.is_none() && effects.score.is_none()
-        };
+        let is_certain = |id: &DefId| program.checked[*id].signature.effects.is_certain();
         query.reads.iter().all(is_certain).then_some(query)
     })
 }
