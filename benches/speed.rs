@@ -1,4 +1,4 @@
-//! The figures in docs/performance.md.
+//! The figures for the library in docs/performance.md.
 
 #![allow(clippy::unwrap_used, reason = "a benchmark fails by panicking")]
 
@@ -9,21 +9,8 @@ use criterion::{BenchmarkId, Criterion};
 use rankfile::{Combat, CombatFile, Options, Rounds, Rules, Selection, Source};
 use serde_json::{Value, json};
 
-const FIGURE_2_FOR_PEERS: &str = r#"
-unit = [
-  { name = "Knights", side = "Empire", models = 5, width = 5, model_strength = 2 },
-  { name = "Orcs", side = "Greenskins", models = 11, width = 5, engages = "Knights" },
-  { name = "Goblins", side = "Greenskins", models = 32, width = 8, engages = { Knights = "flank" } },
-]"#;
-
-const SCORER_INPUTS: [(&str, &str); 6] = [
-    ("Knights", "models"),
-    ("Knights", "wounds_taken"),
-    ("Orcs", "models"),
-    ("Orcs", "wounds_taken"),
-    ("Goblins", "models"),
-    ("Goblins", "wounds_taken"),
-];
+#[path = "beside/score.rs"]
+mod score;
 
 fn load_pack(text: &str) -> Rules {
     Rules::load(&Selection::new(["pack.rules"]), &vec![Source::new("pack.rules", text)]).unwrap()
@@ -41,14 +28,13 @@ fn to_the_finish() -> Options {
 
 /// Scores both sides of Figure 2, with different models and wounds on each iteration.
 fn scoring(criterion: &mut Criterion) {
-    let inputs: Vec<[i64; 6]> =
-        (0..1024).map(|n| [5 + n % 7, n % 4, 11 + n % 13, n % 5, 20 + n % 23, n % 3]).collect();
+    let inputs = score::inputs();
     for (name, rules, text) in [
-        ("peers", load_pack(include_str!("peers.rules")), FIGURE_2_FOR_PEERS),
+        ("peers", load_pack(include_str!("peers.rules")), score::COMBAT),
         ("whfb6", Rules::shipped("whfb6").unwrap(), include_str!("../examples/figure-2.toml")),
     ] {
         let combat = combat(&rules, text);
-        let mut scorer = combat.scorer(&SCORER_INPUTS).unwrap();
+        let mut scorer = combat.scorer(&score::OPEN_KEYS).unwrap();
         assert_eq!(scorer.score(&[5, 2, 11, 3, 32, 0]).unwrap(), [3, 7]);
         let mut iteration = 0;
         criterion.bench_function(&format!("score/{name}"), |bencher| {
@@ -58,7 +44,7 @@ fn scoring(criterion: &mut Criterion) {
             });
         });
         criterion.bench_function(&format!("prepare/{name}"), |bencher| {
-            bencher.iter(|| combat.scorer(&SCORER_INPUTS).unwrap())
+            bencher.iter(|| combat.scorer(&score::OPEN_KEYS).unwrap())
         });
     }
 }

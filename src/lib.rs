@@ -90,6 +90,9 @@ mod share;
 #[cfg(feature = "import")]
 mod import;
 
+#[cfg(feature = "cli")]
+mod matchups;
+
 #[cfg(feature = "book")]
 mod english;
 

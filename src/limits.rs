@@ -70,6 +70,14 @@ pub const STATES: usize = 1_000_000;
 pub const ODDS_BYTES: usize = 256 << 20;
 /// Trials that are sampled for a combat that is too large for exact odds.
 pub const TRIALS: u64 = 100_000;
+/// The smallest error that sampled odds can be asked for.
+pub const LEAST_ERROR: f64 = 0.0001;
+/// Rows of `--vary`.
+#[cfg(feature = "cli")]
+pub const VARIANTS: usize = 500;
+/// Fights of `matchups`, under each ruleset.
+#[cfg(feature = "cli")]
+pub const MATCHUPS: usize = 10_000;
 /// Rounds played when fighting to the finish.
 pub const ROUNDS: u32 = 100;
 /// A fight to the finish stops once the chance that it is still going is below this.

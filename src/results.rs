@@ -23,6 +23,9 @@ pub struct Heading {
     pub engagements: Vec<Engagement>,
     /// The units that fight nobody.
     pub bystanders: Vec<String>,
+    /// The keys that were overridden, each named as in `Spearmen.width`. A value is a whole number, or else the text given.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub set: IndexMap<String, serde_json::Value>,
     /// The rules of its units that are not modelled, and so play no part in the result.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left_out: Vec<LeftOut>,
@@ -363,6 +366,12 @@ pub struct Odds {
     pub endings: Vec<Ending>,
     /// What each side has left when the combat ends, or after the last round. None if one round was asked for.
     pub left: Option<Left>,
+    /// The points of each side whose units all have a `cost`.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub costs: IndexMap<String, f64>,
+    /// How many of those points each such side loses, on average.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub points_lost: IndexMap<String, f64>,
     /// False if the rules keep no score. Every round is then a draw, at 0 to 0.
     pub scored: bool,
     /// Each side's chance to win the first round.

@@ -42,6 +42,8 @@ pub struct Checker<'a> {
     pub assumed: Option<FxHashMap<DefId, Signature>>,
     /// The definitions that have been read recursively.
     recursive: Vec<DefId>,
+    /// The definitions that have been finished since `check_until_settled` last began one.
+    just_checked: Vec<DefId>,
     /// The type that each value must have, by `DefId`. Empty unless a first pass found a type error.
     pub expected_types: Vec<Type>,
     pub types: TypeTable,
@@ -84,6 +86,7 @@ impl<'a> Checker<'a> {
             is_of_another: Vec::new(),
             assumed: Some(FxHashMap::default()),
             recursive: Vec::new(),
+            just_checked: Vec::new(),
             expected_types: Vec::new(),
             types: TypeTable::default(),
             outcome_reads: Vec::new(),
@@ -97,7 +100,7 @@ impl<'a> Checker<'a> {
     pub fn check_all(&mut self) {
         for (id, definition) in self.rulebook.iter() {
             if !self.has_given_up() {
-                self.signature(id, definition.span());
+                self.check_until_settled(id, definition.span());
             }
         }
         if self.has_given_up() {
@@ -109,6 +112,27 @@ impl<'a> Checker<'a> {
         }
         self.check_timing();
         self.lint();
+    }
+
+    /// Checks a definition. If that assumes a wrong signature, it undoes only what it has just checked, and tries again.
+    /// Anything that has been reported cannot be undone, and is left for [`settle`](Self::settle).
+    fn check_until_settled(&mut self, id: DefId, span: &Span) {
+        let (recursive, outcome_reads, reported) =
+            (self.recursive.len(), self.outcome_reads.len(), self.diagnostics.count());
+        let (comparisons, node_count) = (self.comparisons, self.node_count);
+        for pass in 1.. {
+            self.just_checked.clear();
+            self.signature(id, span);
+            let may_undo =
+                self.recursive.len() > recursive && self.diagnostics.count() == reported && pass < MAX_PASSES;
+            let Some(assumed) = may_undo.then(|| self.better_assumptions()).flatten() else { break };
+            for &id in &self.just_checked {
+                (self.status[id], self.checked[id]) = (Status::NotStarted, CheckedDefinition::default());
+            }
+            self.recursive.truncate(recursive);
+            self.outcome_reads.truncate(outcome_reads);
+            (self.assumed, self.comparisons, self.node_count) = (Some(assumed), comparisons, node_count);
+        }
     }
 
     /// Returns a definition's signature, checking the definition first if need be. `read_at` is blamed for a cycle.
@@ -205,6 +229,7 @@ impl<'a> Checker<'a> {
         checked.partner = checked.partner.or(self.checked[id].partner);
         self.checked[id] = checked;
         self.status[id] = Status::Done;
+        self.just_checked.push(id);
     }
 
     /// Pays for comparing clauses or cells. The first time that the budget refuses, reports an error at `span`.

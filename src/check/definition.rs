@@ -86,7 +86,7 @@ impl Checker<'_> {
     /// The type that a value must have, or else unknown.
     fn expected_result(&self, id: DefId) -> Type {
         let core = self.core;
-        if id == core.margin || id == core.left {
+        if [core.margin, core.left, core.fighter_left].contains(&id) {
             return Type::NUMBER;
         }
         if id == core.in_combat || core.results().contains(&id) {

@@ -100,6 +100,9 @@ pub struct Core {
     pub prevails: DefId,
     /// `unit.left_at_end`.
     pub left: DefId,
+    /// `fighter.left_at_end`.
+    pub fighter_left: DefId,
+    pub resizable: DefId,
     /// The option `none` of the choice `arc`.
     pub none: i64,
     /// The option `front` of the choice `arc`.
@@ -125,14 +128,25 @@ impl Core {
             over: find(Thing::Combat, "over")?,
             prevails: find(Thing::Side, "prevails")?,
             left: find(Thing::Unit, "left_at_end")?,
+            fighter_left: find(Thing::Fighter, "left_at_end")?,
+            resizable: find(Thing::Unit, "resizable")?,
             none: arc("none")?,
             front: arc("front")?,
         })
     }
 
-    /// The values that say how a round or a combat came out.
-    pub fn results(&self) -> [DefId; 6] {
-        [self.wins, self.loses, self.margin, self.over, self.prevails, self.left]
+    /// The values that are read outside the steps, such as those that say how a round or a combat came out.
+    pub fn results(&self) -> [DefId; 8] {
+        [
+            self.wins,
+            self.loses,
+            self.margin,
+            self.over,
+            self.prevails,
+            self.left,
+            self.fighter_left,
+            self.resizable,
+        ]
     }
 }
 

@@ -6,9 +6,14 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum, ValueHint, value_parser};
 
+use crate::diagnostic::Diagnostics;
 use crate::diff::search::DEFAULT_TRIES;
+use crate::limits;
 use crate::load::shipped;
-use crate::run::{Options, Rounds, Selection};
+use crate::run::{CombatFile, Options, Rounds, Selection};
+
+/// A larger `--error` is more likely to be a percentage without its sign.
+const MOST_ERROR: f64 = 0.2;
 
 /// Close combat for rank-and-file wargames, from rule files that you can change.
 #[derive(Parser)]
@@ -28,6 +33,8 @@ pub enum OutputFormat {
     Json,
     /// For a forum post. Only `diff` has it
     Markdown,
+    /// For a spreadsheet. Only `matchups` has it
+    Csv,
 }
 
 #[derive(Subcommand)]
@@ -41,6 +48,9 @@ pub enum Command {
     /// Say who wins the fight, over every possible roll
     #[command(after_help = "Example:\n  rankfile odds examples/blocks.toml --finish --ask Orcs.size")]
     Odds(OddsArgs),
+    /// Fight every unit of an army against every other, and say who gains from a change of rules
+    #[command(after_help = "Example:\n  rankfile matchups examples/armies/regiments.toml --finish")]
+    Matchups(MatchupsArgs),
     /// Make an army file from a list builder's export, for combats to take units from
     #[command(after_help = "Example:\n  rankfile import my-list.rosz -o army.toml")]
     Import(ImportArgs),
@@ -144,6 +154,36 @@ pub struct RoundsArgs {
 }
 
 #[derive(clap::Args)]
+pub struct SetArgs {
+    /// Override a key without editing the file, as in Spearmen.width=7
+    #[arg(long, value_name = "NAME.KEY=VALUE")]
+    set: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct SamplingArgs {
+    /// Sample wherever that is quicker than exact odds, until each chance is within this, such as 0.005 or 0.5%
+    #[arg(long, value_name = "CHANCE", value_parser = parse_error, allow_negative_numbers = true)]
+    pub error: Option<f64>,
+    /// Another seed gives sampled odds other dice
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+}
+
+/// Reads a fraction or a percentage, with a point or a comma before its decimals.
+fn parse_error(text: &str) -> Result<f64, String> {
+    let text = text.trim().replace(',', ".");
+    let (number, whole) = text.strip_suffix('%').map_or((text.as_str(), 1.0), |number| (number, 100.0));
+    match number.trim().parse::<f64>().map(|number| number / whole) {
+        Ok(error) if (limits::LEAST_ERROR..=MOST_ERROR).contains(&error) => Ok(error),
+        _ => Err(format!(
+            "give a chance from {} to {MOST_ERROR}; half a point in a hundred is 0.005, or 0.5%",
+            limits::LEAST_ERROR
+        )),
+    }
+}
+
+#[derive(clap::Args)]
 #[group(required = true, multiple = false)]
 pub struct CombatArgs {
     /// A TOML or JSON file, or - for standard input
@@ -168,6 +208,8 @@ pub struct ResolveArgs {
     pub rules: RulesArgs,
     #[command(flatten)]
     pub compare: CompareArgs,
+    #[command(flatten)]
+    pub set: SetArgs,
     /// Open each line down to the facts
     #[arg(long, conflicts_with = "compare")]
     pub explain: bool,
@@ -181,6 +223,8 @@ pub struct FightArgs {
     pub rules: RulesArgs,
     #[command(flatten)]
     pub rounds: RoundsArgs,
+    #[command(flatten)]
+    pub set: SetArgs,
     /// The same seed gives the same fight. Without one, the dice are new each time
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -202,6 +246,37 @@ pub struct OddsArgs {
     /// Give the chances of an expression's values at the end of the last round played
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     pub ask: Vec<String>,
+    #[command(flatten)]
+    pub set: SetArgs,
+    /// Give a row for each value of a key, as in Spearmen.width=4..12 or Spearmen.weapon=spear,halberd
+    #[arg(long, value_name = "NAME.KEY=VALUES")]
+    pub vary: Vec<String>,
+    #[command(flatten)]
+    pub sampling: SamplingArgs,
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("error", |error| error.default_value("0.005")))]
+pub struct MatchupsArgs {
+    /// An army file, or a list from a list builder. With two, each one's units fight the other's
+    #[arg(required = true, num_args = 1..=2, value_name = "ARMY", value_hint = ValueHint::FilePath)]
+    pub armies: Vec<String>,
+    #[command(flatten)]
+    pub rules: RulesArgs,
+    #[command(flatten)]
+    pub compare: CompareArgs,
+    #[command(flatten)]
+    pub rounds: RoundsArgs,
+    /// Resize each unit to about this many points
+    #[arg(long, value_name = "POINTS", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub cost: Option<u32>,
+    #[command(flatten)]
+    pub set: SetArgs,
+    #[command(flatten)]
+    pub sampling: SamplingArgs,
+    /// Old World Builder's rules-index-export.json, which has the profiles that its lists lack
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub profiles: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -339,6 +414,8 @@ pub enum SchemaKind {
     Fight,
     /// What `odds --format json` prints
     Odds,
+    /// What `matchups --format json` prints
+    Matchups,
 }
 
 #[derive(clap::Args)]
@@ -362,6 +439,12 @@ impl SwitchArgs {
             selection = selection.without(group);
         }
         selection
+    }
+}
+
+impl SetArgs {
+    pub fn apply(&self, file: &mut CombatFile) -> Result<(), Diagnostics> {
+        self.set.iter().try_for_each(|setting| file.set(setting))
     }
 }
 

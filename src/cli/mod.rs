@@ -15,6 +15,8 @@ mod git;
 
 mod loader;
 
+mod columns;
+
 mod fetcher;
 
 mod commands;
@@ -32,6 +34,9 @@ pub fn main() -> ExitCode {
     let Cli { command, format } = Cli::parse();
     if format == OutputFormat::Markdown && !matches!(command, Command::Diff(_)) {
         Cli::command().error(ErrorKind::InvalidValue, "only `diff` takes `--format markdown`").exit();
+    }
+    if format == OutputFormat::Csv && !matches!(command, Command::Matchups(_)) {
+        Cli::command().error(ErrorKind::InvalidValue, "only `matchups` takes `--format csv`").exit();
     }
     let mut terminal = Terminal::new(format);
     if let Err(errors) = commands::run(command, &mut terminal) {

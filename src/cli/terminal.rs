@@ -37,7 +37,7 @@ impl Terminal {
     pub fn print(&mut self, result: &(impl Printable + Serialize)) {
         match self.format {
             OutputFormat::Json => self.print_json(result),
-            OutputFormat::Text | OutputFormat::Markdown => self.print_text(result),
+            OutputFormat::Text | OutputFormat::Markdown | OutputFormat::Csv => self.print_text(result),
         }
     }
 

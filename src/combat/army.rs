@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::draft::{DraftReader, Keys, PartyDraft, UnitDraft, into_list, too_large_error};
 use super::listed_name::{LEFT_OUT, NAME_LISTS};
 use super::value::scalar_text;
-use super::{document, fold_name};
+use super::{MODELS, document, fold_name};
 use crate::diagnostic::words::{joined, suggestion_or_list};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
 use crate::limits;
@@ -23,7 +23,8 @@ pub(super) const JOINED_BY: &str = "joined_by";
 /// An army file as written.
 #[derive(Clone, Debug)]
 pub struct ArmyDraft {
-    source: Source,
+    pub source: Source,
+    pub title: Option<String>,
     pub rules: Vec<StringLiteral>,
     pub units: Vec<ArmyUnit>,
 }
@@ -39,7 +40,7 @@ impl ArmyDraft {
     pub fn read(source: &Source) -> Result<Self, Diagnostics> {
         let mut reader = DraftReader::default();
         let mut keys = reader.keys(document::parse(source)?);
-        let (_, rules) = reader.heading(&mut keys);
+        let (title, rules) = reader.heading(&mut keys);
         let tables = reader.unit_tables(source, &mut keys);
         if tables.len() > limits::ARMY_UNITS {
             return Err(Diagnostic::too_many(source.name(), limits::ARMY_UNITS, "units").into());
@@ -57,7 +58,39 @@ impl ArmyDraft {
             }
         }
         reader.finish()?;
-        Ok(Self { source: source.clone(), rules, units })
+        Ok(Self { source: source.clone(), title, rules, units })
+    }
+
+    /// Returns every unit as a combat would take it, with those who join it.
+    pub fn field(&self, side: &StringLiteral) -> Result<Vec<UnitDraft>, Diagnostics> {
+        let mut reader = DraftReader::default();
+        let unit = |original: &ArmyUnit| {
+            let own = PartyDraft::new(original.own.name.clone(), Keys::new());
+            reader.lay_over(
+                UnitDraft { own, side: side.clone(), fighters: Vec::new(), like: None },
+                original,
+                self,
+            )
+        };
+        let units = self.units.iter().filter_map(unit).collect();
+        reader.finish()?;
+        Ok(units)
+    }
+
+    /// Returns the rulesets that some armies name. They must agree, and `help` says what to do if they do not.
+    pub fn common_rules<'a>(
+        armies: impl Iterator<Item = &'a Self>,
+        help: &str,
+    ) -> Result<Vec<StringLiteral>, Diagnostic> {
+        let mut named = armies.map(|army| &army.rules).filter(|rules| !rules.is_empty());
+        let Some(first) = named.next() else { return Ok(Vec::new()) };
+        let folded = |rules: &[StringLiteral]| rules.iter().map(|it| fold_name(&it.text)).collect::<Vec<_>>();
+        let Some(other) = named.find(|other| folded(other) != folded(first)) else {
+            return Ok(first.clone());
+        };
+        let names = |rules: &[StringLiteral]| joined(rules.iter().map(|it| format!("`{}`", it.text)), "with");
+        let message = format!("one army is for {}, and another is for {}", names(first), names(other));
+        Err(Diagnostic::error("two_games", message).at(&first[0].span, "").at(&other[0].span, "").help(help))
     }
 
     pub fn find(&self, name: &StringLiteral) -> Result<&ArmyUnit, Diagnostic> {
@@ -106,19 +139,8 @@ impl<'a> Armies<'a> {
 
     /// Returns the rulesets that the armies name. They must agree.
     pub fn rules(&self) -> Result<Vec<StringLiteral>, Diagnostic> {
-        let mut named =
-            self.files.values().flatten().map(|army| &army.rules).filter(|rules| !rules.is_empty());
-        let Some(first) = named.next() else { return Ok(Vec::new()) };
-        let folded = |rules: &[StringLiteral]| rules.iter().map(|it| fold_name(&it.text)).collect::<Vec<_>>();
-        let Some(other) = named.find(|other| folded(other) != folded(first)) else {
-            return Ok(first.clone());
-        };
-        let names = |rules: &[StringLiteral]| joined(rules.iter().map(|it| format!("`{}`", it.text)), "with");
-        let message = format!("one army is for {}, and another is for {}", names(first), names(other));
-        Err(Diagnostic::error("two_games", message)
-            .at(&first[0].span, "")
-            .at(&other[0].span, "")
-            .help("say which to use, with a line `rules = ...` at the top of the combat"))
+        let help = "say which to use, with a line `rules = ...` at the top of the combat";
+        ArmyDraft::common_rules(self.files.values().flatten(), help)
     }
 }
 
@@ -173,7 +195,11 @@ impl DraftReader {
         let (path, like) = (take_text("from")?, take_text("like"));
         let army = armies.open(&path?, self)?;
         let original = self.ok_or_report(army.find(&like.unwrap_or(Some(unit.own.name.clone()))?))?;
+        self.lay_over(unit, original, army)
+    }
 
+    /// Lays a unit of a combat over one of an army, and adds the characters who join it.
+    fn lay_over(&mut self, unit: UnitDraft, original: &ArmyUnit, army: &ArmyDraft) -> Option<UnitDraft> {
         let mut keys = original.own.keys.clone();
         override_keys(&mut keys, unit.own.keys);
         let mut fighters = original.fighters.clone();
@@ -193,7 +219,7 @@ impl DraftReader {
 }
 
 /// Lays a combat's keys over an army's. The lists of names are added to, and every other key is replaced.
-fn override_keys(keys: &mut Keys, overrides: Keys) {
+pub(super) fn override_keys(keys: &mut Keys, overrides: Keys) {
     let loose = |datum: &Datum| LooseName::new(scalar_text(datum)).key;
     let named = NAME_LISTS.iter().filter_map(|key| overrides.get(*key));
     let restored: Vec<String> =
@@ -216,7 +242,7 @@ fn override_fighters(fighters: &mut Vec<PartyDraft>, overrides: Vec<PartyDraft>)
     for fighter in overrides {
         let name = fold_name(&fighter.name.text);
         let is_named = |other: &PartyDraft| fold_name(&other.name.text) == name;
-        let is_slain = fighter.keys.get("models").is_some_and(|models| scalar_text(&models.datum) == "0");
+        let is_slain = fighter.keys.get(MODELS).is_some_and(|models| scalar_text(&models.datum) == "0");
         let Some(index) = fighters.iter().position(is_named) else {
             if is_slain {
                 let names: Vec<&str> = fighters.iter().map(|other| other.name.text.as_str()).collect();
@@ -262,4 +288,12 @@ fn join(fighters: &mut Vec<PartyDraft>, character: &ArmyUnit, span: &Span) {
         }
         fighters.push(companion);
     }
+}
+
+/// Returns a name with a number after it, if it is among those that are taken.
+pub fn unique_name<'a>(name: &str, taken: impl Iterator<Item = &'a str>) -> String {
+    let taken: Vec<String> = taken.map(fold_name).collect();
+    let mut candidates =
+        std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name} {number}")));
+    candidates.find(|candidate| !taken.contains(&fold_name(candidate))).unwrap_or_default()
 }

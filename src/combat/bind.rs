@@ -11,7 +11,7 @@ use super::listed_name::{LEFT_OUT, NAME_LISTS, strings_under};
 use super::numbering::number_participants;
 use super::unknown_key::{KeyContext, UnknownKey};
 use super::value::{is_names, scalar_text};
-use super::{FactSlot, Roster, fold_key};
+use super::{COST, FactSlot, Roster, fold_key};
 use crate::budget::Budget;
 use crate::check::{Program, Scalar, Type};
 use crate::diagnostic::words::suggestion_or_list;
@@ -41,6 +41,7 @@ pub fn bind(draft: &Draft, program: &Program) -> Result<(Roster, Diagnostics), D
     if !binder.diagnostics.has_errors() {
         binder.warn_of_unread_flags();
     }
+    draft.setting_warnings().for_each(|warning| binder.diagnostics.push(warning));
     binder.diagnostics.sort();
     Ok((binder.roster, binder.diagnostics.into_result()?))
 }
@@ -58,9 +59,6 @@ impl Program {
         signature.result == Type::FLAG && signature.parameters.is_empty()
     }
 }
-
-/// The key that gives a unit's points. No rule reads it.
-const COST: &str = "cost";
 
 /// Whether a key belongs to the file format. A ruleset that has a fact of the same name keeps it, except for `special`.
 fn is_structural(program: &Program, key: &str, things: &[Thing]) -> bool {
@@ -175,6 +173,12 @@ impl KeyBinder<'_> {
         self.warn_of_guest_keys();
     }
 
+    /// Ranks where a key was written: a setting overrides the combat, and the combat its army files.
+    pub fn precedence(&self, span: &Span) -> usize {
+        let setting = self.roster.settings.iter().rposition(|setting| setting.is_from(&span.source));
+        setting.map_or(usize::from(span.source == self.combat_file), |index| 2 + index)
+    }
+
     pub fn is_structural(&self, key: &str, table: &Table) -> bool {
         let things: Vec<Thing> = table.owners.iter().map(|(thing, _)| *thing).collect();
         is_structural(self.program, key, &things)
@@ -187,8 +191,8 @@ impl KeyBinder<'_> {
                 return;
             }
             if self.is_structural(key, table) {
-                if key == COST {
-                    self.check_cost(&entry.datum);
+                if let Some(fighter) = table.fighter().filter(|_| key == COST) {
+                    self.roster.fighters[fighter].cost = self.read_cost(&entry.datum);
                 }
             } else if let Some((id, owner)) =
                 self.resolve_key(&entry.key, &entry.datum, &entry.key.span, table, KeyContext::Table)

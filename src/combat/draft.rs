@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::army::Armies;
 use super::listed_name::{LEFT_OUT, NAME_LISTS, split_names, strings_under};
-use super::{document, fold_key, fold_name};
+use super::{Setting, document, fold_key, fold_name};
 use crate::diagnostic::words::suggestion;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
 use crate::limits;
@@ -29,6 +29,8 @@ pub struct Draft {
     /// Only the sides that have a table of their own. Which sides exist follows from the units.
     pub sides: Vec<PartyDraft>,
     pub units: Vec<UnitDraft>,
+    /// In the order given. Those that name an owner have been applied.
+    pub settings: Vec<Setting>,
 }
 
 /// The name and facts of a side, unit or fighter.
@@ -57,6 +59,12 @@ pub struct UnitDraft {
 }
 
 impl Draft {
+    /// A combat that has nothing but its units.
+    pub fn of_units(span: Span, units: Vec<UnitDraft>) -> Self {
+        let (rules, switches, sides, settings) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        Self { span, title: None, rules, switches, keys: Keys::new(), sides, units, settings }
+    }
+
     /// Reads a TOML or JSON combat file that names no army file.
     pub fn read(source: &Source) -> Result<Self, Diagnostics> {
         Self::read_with(source, None)
@@ -87,7 +95,7 @@ impl Draft {
             rules = reader.ok_or_report(armies.rules()).unwrap_or_default();
         }
         reader.finish()?;
-        Ok(Self { span: source.span(0..0), title, rules, switches, keys, sides, units })
+        Ok(Self { span: source.span(0..0), title, rules, switches, keys, sides, units, settings: Vec::new() })
     }
 }
 

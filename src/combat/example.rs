@@ -18,7 +18,7 @@ impl Draft {
             None => (Keys::new(), Vec::new(), Vec::new()),
         };
         let (span, title) = (example.title.span.clone(), Some(example.title.text.clone()));
-        let mut draft = Self { span, title, rules: Vec::new(), switches: Vec::new(), keys, sides, units };
+        let mut draft = Self { title, keys, sides, ..Self::of_units(span, units) };
         // Merging takes quadratic time, so a rough limit applies now. The exact one applies on binding.
         if count_parties(example).max(draft.units.len()) > 2 * limits::FIGHTERS {
             return Err(too_large_error(&draft.span).into());
@@ -53,7 +53,7 @@ impl Draft {
         let datum = Datum { value: Data::Text(fill_placeholder(&name.text, "2")), span: span.clone() };
         let keys = Keys::from([(NAME_LISTS[0].to_owned(), KeyValue { key: literal(NAME_LISTS[0]), datum })]);
         let units = vec![unit("Red", keys), unit("Blue", Keys::new())];
-        Self { span, title: None, rules: vec![], switches: vec![], keys: Keys::new(), sides: vec![], units }
+        Self::of_units(span, units)
     }
 }
 

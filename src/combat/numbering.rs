@@ -46,6 +46,7 @@ pub fn number_participants(draft: &Draft) -> Result<(Roster, Diagnostics), Diagn
         named: Default::default(),
         has_printed_names: false,
         assumptions: Default::default(),
+        settings: draft.settings.clone(),
     };
     for mut names in units {
         names.fighters.sort_by(|a, b| a.folded.cmp(&b.folded));
@@ -83,7 +84,8 @@ fn add_unit(roster: &mut Roster, names: UnitNames) {
     let unit = roster.units.len();
     let side = roster.sides.iter().position(|side| side.folded == names.folded_side).unwrap_or_default();
     let troops = roster.fighters.len();
-    let fighter = |named, copies_from| Fighter { named, unit, copies_from, left_out: Default::default() };
+    let fighter =
+        |named, copies_from| Fighter { named, unit, copies_from, left_out: Default::default(), cost: None };
     roster.fighters.push(fighter(names.unit.clone(), None));
     roster.fighters.extend(names.fighters.into_iter().map(|named| fighter(named, Some(troops))));
     roster.units.push(Unit { named: names.unit, side, fighters: troops..roster.fighters.len() });

@@ -5,7 +5,7 @@ use std::ops::Range;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{DiceAmount, FactSlot, fold_name};
+use super::{DiceAmount, FactSlot, Setting, fold_name};
 use crate::check::{Participants, Program};
 use crate::diagnostic::Span;
 use crate::syntax::ast::Thing;
@@ -34,6 +34,8 @@ pub struct Roster {
     pub has_printed_names: bool,
     /// What the rules take for granted, with the printed names that do so.
     pub assumptions: IndexMap<String, IndexSet<String>>,
+    /// The settings that have overridden the file.
+    pub settings: Vec<Setting>,
 }
 
 /// The name of a side, unit or fighter.
@@ -64,6 +66,8 @@ pub struct Fighter {
     pub copies_from: Option<usize>,
     /// The printed names of its rules that are not modelled.
     pub left_out: IndexSet<String>,
+    /// Its points. Those of a unit's troops are for all in the unit who have none of their own.
+    pub cost: Option<f64>,
 }
 
 impl Roster {

@@ -254,8 +254,7 @@ impl KeyBinder<'_> {
                 let (first, again) =
                     if old_span.start < span.start { (&old_span, span) } else { (span, &old_span) };
                 self.diagnostics.push(given_twice_error(key, again, first));
-            } else if old_span.source != span.source && span.source == self.combat_file {
-                // A combat overrides its army file.
+            } else if self.precedence(span) > self.precedence(&old_span) {
                 self.roster.dice.remove(&slot);
                 self.roster.dice.extend(new_dice.map(|dice| (slot, dice)));
                 return (new, span.clone());

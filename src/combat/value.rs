@@ -104,16 +104,18 @@ impl KeyBinder<'_> {
     }
 
     /// Checks a unit's points, which may have a fraction.
-    pub(super) fn check_cost(&mut self, datum: &Datum) {
+    pub(super) fn read_cost(&mut self, datum: &Datum) -> Option<f64> {
         let text = scalar_text(datum);
         let has_thousands = text.split_once('.').is_some_and(|(_, decimals)| decimals.len() > 2);
-        if has_thousands || !text.parse().is_ok_and(|cost: f64| (0.0..=limits::STORED as f64).contains(&cost))
-        {
+        let cost =
+            text.parse().ok().filter(|cost| !has_thousands && (0.0..=limits::STORED as f64).contains(cost));
+        if cost.is_none() {
             let written = truncated(datum.span.text().lines().next().unwrap_or_default(), QUOTED_CHARS);
             let error =
                 Diagnostic::error("bad_value", format!("`cost` cannot be {written}")).at(&datum.span, "");
             self.diagnostics.push(error.help("give the points of the whole unit, such as 250 or 62.5"));
         }
+        cost
     }
 
     fn bad_value_error(&self, id: DefId, datum: &Datum, help: String) -> Diagnostic {

@@ -147,6 +147,11 @@ impl Diagnostics {
         self.list.iter().any(Diagnostic::is_error)
     }
 
+    /// The message of the first error, for where there is room for only a line.
+    pub(crate) fn first_error(&self) -> &str {
+        self.iter().find(|diagnostic| diagnostic.is_error()).map_or("", Diagnostic::message)
+    }
+
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.list.is_empty()

@@ -54,7 +54,7 @@ use crate::layer::DefId;
 use crate::syntax::ast::Thing;
 use crate::tape::{Dice, FaultCode, Graph, Term, YES};
 use frame::Local;
-use read::MemoKey;
+use read::{Memo, MemoKey};
 use reuse::{Call, OutcomeSet, ReusableRoll};
 use trace::TraceNodeId;
 
@@ -107,10 +107,11 @@ pub struct Evaluator<'p> {
 
     /// Facts that differ from the combat file's, and outcomes as the steps have left them.
     written: IndexMap<FactSlot, Term, FxBuildHasher>,
-    /// Increases whenever `written` changes. It is part of the memo key of any value that can change.
+    /// Increases whenever `written` changes.
     epoch: u32,
-    /// The results of definitions that roll no dice, each with its trace node and the outcomes that it read.
-    memo: FxHashMap<MemoKey, (Value, Option<TraceNodeId>, OutcomeSet)>,
+    /// For each bit of an [`OutcomeSet`], the epoch that began when one of its outcomes was last written.
+    written_at: Box<[u32; OutcomeSet::BITS]>,
+    memo: FxHashMap<MemoKey, Memo>,
     /// The outcomes that the definition being evaluated has read so far.
     outcomes_read: OutcomeSet,
     /// The blocks of values that roll dice, for as long as no outcome that they read is written.
@@ -157,6 +158,7 @@ impl<'p> Evaluator<'p> {
             guessed_facts: None,
             written: IndexMap::default(),
             epoch: 1,
+            written_at: Box::new([0; OutcomeSet::BITS]),
             memo: FxHashMap::default(),
             outcomes_read: OutcomeSet::default(),
             reusable_rolls: FxHashMap::default(),
@@ -174,12 +176,13 @@ impl<'p> Evaluator<'p> {
         }
     }
 
-    /// Sets a fact or outcome, for every later read. `term` must come from [`pack`](Self::pack).
+    /// Sets an outcome for every later read, or a fact before anything has read it. `term` must come from [`pack`](Self::pack).
     pub fn write(&mut self, slot: FactSlot, term: Term) {
         if self.written.insert(slot, term) != Some(term) {
             self.epoch += 1;
             let mut written = OutcomeSet::default();
             written.insert(slot.id());
+            written.bits().for_each(|bit| self.written_at[bit] = self.epoch);
             let is_fact = self.program.checked[slot.id()].stored.is_none_or(|stored| !stored.is_outcome);
             self.steps += self.reusable_rolls.len() as u64 / 16;
             self.reusable_rolls.retain(|_, roll| !is_fact && !roll.reads.overlaps(written));
@@ -189,6 +192,7 @@ impl<'p> Evaluator<'p> {
     /// Invalidates memoised values that read outcomes.
     pub fn invalidate_memo(&mut self) {
         self.epoch += 1;
+        self.written_at.fill(self.epoch);
         self.reusable_rolls.clear();
     }
 
@@ -226,7 +230,7 @@ impl<'p> Evaluator<'p> {
 
     /// Returns all the work that has been counted, whether or not the budget covered it.
     pub fn work(&self) -> u64 {
-        self.steps.saturating_add((self.graph.node_count() + self.memo.len()) as u64 * ALLOCATION_COST)
+        self.steps.saturating_add(self.graph.node_count() as u64 * ALLOCATION_COST)
     }
 
     /// Fails if the budget was exhausted, since every result is then meaningless.

@@ -1,8 +1,9 @@
 //! Reads a definition: a value, a table, or a fact or outcome with its default. Results are memoised.
 
 use super::frame::Local;
-use super::trace::Subject;
-use super::{Evaluator, Fault, Frame, ListItem, Value};
+use super::reuse::OutcomeSet;
+use super::trace::{Subject, TraceNodeId};
+use super::{ALLOCATION_COST, Evaluator, Fault, Frame, ListItem, Value};
 use crate::check::{Access, Argument, Moment, Stored, Type};
 use crate::combat::FactSlot;
 use crate::diagnostic::Span;
@@ -21,13 +22,45 @@ const TARGET_TAG: Term = Term::Known(i64::MAX);
 pub(super) struct MemoKey {
     id: u32,
     owner: u32,
-    /// The epoch and the moment of the read, or 0 if the result cannot change during the round.
+    /// The moment of the read, or 0 if the result cannot change during the round. For a result that is traced or
+    /// reads the score, it holds the epoch too.
     version: u32,
     /// The arguments, flattened. A list is its length, and then three terms for each item.
     arguments: Vec<Term>,
 }
 
+/// The result of a definition with no dice. It holds until one of the outcomes that it read is written.
+#[derive(Clone)]
+pub(super) struct Memo {
+    value: Value,
+    trace_node: Option<TraceNodeId>,
+    reads: OutcomeSet,
+    epoch: u32,
+}
+
 impl<'p> Evaluator<'p> {
+    /// Returns a memoised result, if it still holds.
+    #[inline(never)]
+    fn recall(&mut self, key: &MemoKey) -> Option<Value> {
+        let memo = self.memo.get(key)?;
+        if memo.epoch != self.epoch && memo.reads.bits().any(|bit| self.written_at[bit] > memo.epoch) {
+            return None;
+        }
+        let Memo { value, trace_node, reads, .. } = memo.clone();
+        self.trace_read(trace_node);
+        self.outcomes_read.extend(reads);
+        Some(value)
+    }
+
+    #[inline(never)]
+    fn memoise(&mut self, key: MemoKey, value: &Value, trace_node: Option<TraceNodeId>) {
+        self.steps += ALLOCATION_COST;
+        self.memo.insert(
+            key,
+            Memo { value: value.clone(), trace_node, reads: self.outcomes_read, epoch: self.epoch },
+        );
+    }
+
     fn owner_kind(&self, id: DefId) -> Thing {
         self.program.rulebook.definitions[id].owner().unwrap_or(Thing::Combat)
     }
@@ -141,9 +174,7 @@ impl<'p> Evaluator<'p> {
         } else {
             None
         };
-        if let Some((value, node, reads)) = key.as_ref().and_then(|key| self.memo.get(key)).cloned() {
-            self.trace_read(node);
-            self.outcomes_read.extend(reads);
+        if let Some(value) = key.as_ref().and_then(|key| self.recall(key)) {
             return value;
         }
         if effects.dice.is_some() && self.may_reuse {
@@ -172,7 +203,7 @@ impl<'p> Evaluator<'p> {
         let node =
             self.end_trace_node(|evaluator| evaluator.describe_read(id, owner, arguments, moment, &value));
         if let Some(key) = key {
-            self.memo.insert(key, (value.clone(), node, self.outcomes_read));
+            self.memoise(key, &value, node);
         }
         self.outcomes_read.extend(outer_reads);
         value
@@ -236,9 +267,11 @@ impl<'p> Evaluator<'p> {
         if effects.dice_facts && self.is_throwing_dice_facts() {
             return None;
         }
+        let is_per_epoch = self.trace.is_some() || effects.score.is_some() || effects.points.is_some();
+        let epoch = if is_per_epoch { self.epoch } else { 0 };
         let version = match moment {
-            Moment::Now if effects.changes => 2 * self.epoch,
-            Moment::Start if effects.changes_at_start => 2 * self.epoch + 1,
+            Moment::Now if effects.changes => 2 * epoch + 1,
+            Moment::Start if effects.changes_at_start => 2 * epoch + 2,
             _ => 0,
         };
         let mut terms = Vec::new();

@@ -10,13 +10,23 @@ use crate::check::{Expr, Moment};
 use crate::layer::DefId;
 use crate::tape::{Redraw, Term, YES};
 
-/// A set of outcomes, as a Bloom filter. A false member costs only a block that could have been reused.
+/// A set of outcomes, as a Bloom filter. A false member costs only work that could have been reused.
 #[derive(Clone, Copy, Default)]
 pub(super) struct OutcomeSet(u128);
 
 impl OutcomeSet {
+    pub(super) const BITS: usize = u128::BITS as usize;
+
+    /// Returns the index of each bit that is set.
+    pub(super) fn bits(self) -> impl Iterator<Item = usize> {
+        let without_lowest = |bits: &u128| Some(bits & bits.wrapping_sub(1));
+        std::iter::successors(Some(self.0), without_lowest)
+            .take_while(|bits| *bits != 0)
+            .map(|bits| bits.trailing_zeros() as usize)
+    }
+
     pub(super) fn insert(&mut self, outcome: DefId) {
-        self.0 |= 1 << (outcome.index() % u128::BITS as usize);
+        self.0 |= 1 << (outcome.index() % Self::BITS);
     }
 
     pub(super) fn extend(&mut self, other: Self) {

@@ -112,6 +112,10 @@ impl ListItem {
         Self { present, value: value.term(), needed }
     }
 
+    pub fn has_value_of(&self, other: &Self) -> bool {
+        (self.value, self.needed) == (other.value, other.needed)
+    }
+
     pub(super) fn as_value(&self) -> Value {
         self.needed.map_or(Value::One(self.value), |needed| Value::Target { number: self.value, needed })
     }

@@ -6,11 +6,21 @@ use serde_json::Value;
 
 use super::list::List;
 use super::{builder, roster};
+use crate::combat::fold_key;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::limits;
 
 const HOW_TO_EXPORT: &str = "export the list from New Recruit or BattleScribe as .ros, .rosz or JSON, or from Old World Builder as \
     .owb.json";
+
+/// Whether a file is for this module to read or refuse, and not an army file. JSON is an army file if it has `unit`.
+pub fn is_list(bytes: &[u8]) -> bool {
+    let Ok(source) = Source::from_bytes("", bytes) else { return bytes.starts_with(b"PK") };
+    let text = source.text().trim_start();
+    let lacks_units =
+        |root: Value| root.as_object().is_some_and(|it| it.keys().all(|key| fold_key(key) != "unit"));
+    text.starts_with('<') || (text.starts_with('{') && serde_json::from_str(text).is_ok_and(lacks_units))
+}
 
 pub fn read(name: &str, bytes: &[u8], profiles: Option<&Source>) -> Result<List, Diagnostics> {
     if bytes.len() > limits::LIST_BYTES {

@@ -22,14 +22,16 @@ mod write;
 
 use serde::Serialize;
 
-use crate::combat::fold_name;
+use crate::combat::unique_name;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::limits;
 use crate::load::Loader;
-use crate::run::{Rules, Selection};
+use crate::run::{LoadOptions, Rules, Selection};
+use crate::syntax::Examples;
 use list::List;
 use shape::Table;
 
+pub use format::is_list;
 pub use write::is_unedited;
 
 /// Options for [`Army::import`]. Start from the default, and set what you need.
@@ -79,7 +81,8 @@ impl Army {
         }
         let rulesets =
             if options.rules.is_empty() { vec![edition.ruleset().to_owned()] } else { options.rules.clone() };
-        let rules = Rules::load(&Selection::new(&rulesets), loader)?;
+        let load_options = LoadOptions { shipped_examples: Examples::Skip, ..LoadOptions::default() };
+        let rules = Rules::load_with(&Selection::new(&rulesets), loader, load_options)?;
         warnings.append(rules.warnings().clone());
         let glossary = names::Glossary::new(&rules)?;
         let mut units: Vec<Table> = Vec::new();
@@ -108,16 +111,14 @@ impl Army {
         self.units.iter().map(Table::cost).sum()
     }
 
+    /// Whether the list lacked any key, so that it had to be guessed.
+    pub(crate) fn has_guesses(&self) -> bool {
+        let mut tables = self.units.iter().flat_map(|unit| std::iter::once(unit).chain(&unit.fighters));
+        tables.any(|table| !table.guesses.is_empty())
+    }
+
     /// The name of each unit, with the printed names that it leaves out.
     pub fn left_out(&self) -> impl Iterator<Item = (&str, &[String])> {
         self.units.iter().map(|unit| (unit.name(), unit.left_out.as_slice()))
     }
-}
-
-/// Returns a name with a number after it, if it is among those that are taken.
-fn unique_name<'a>(name: &str, taken: impl Iterator<Item = &'a str>) -> String {
-    let taken: Vec<String> = taken.map(fold_name).collect();
-    let mut candidates =
-        std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name} {number}")));
-    candidates.find(|candidate| !taken.contains(&fold_name(candidate))).unwrap_or_default()
 }

@@ -1,11 +1,11 @@
-//! Parses shipped files in parallel, before they are asked for. Parsing is most of a short command's time.
+//! Parses shipped files in parallel, before they are asked for.
 
 use std::cmp::Reverse;
 
 use super::{Loader, shipped};
 use crate::diagnostic::{Diagnostics, Source};
 use crate::parallel::in_parallel;
-use crate::syntax::{self, Examples, ast::Item};
+use crate::syntax::{Examples, ast::Item};
 
 /// Parses a shipped file together with all that it seems to depend on, and keeps those results until needed.
 pub struct Prefetcher {
@@ -40,7 +40,7 @@ impl Prefetcher {
                 diagnostics.append(errors);
                 items
             }
-            None => syntax::parse_items(source, self.examples, diagnostics),
+            None => shipped::parse(source, self.examples, diagnostics),
         }
     }
 
@@ -64,7 +64,7 @@ impl Prefetcher {
         batch.sort_by_key(|source| Reverse(source.text().len()));
         let results = in_parallel(batch.len(), |index| {
             let mut errors = Diagnostics::default();
-            let items = syntax::parse_items(&batch[index], self.examples, &mut errors);
+            let items = shipped::parse(&batch[index], self.examples, &mut errors);
             (items, errors)
         });
         for (source, result) in batch.into_iter().zip(results) {

@@ -1,11 +1,16 @@
 //! The rule files that are built into the library.
 
+use std::ops::Range;
+
 use super::path::resolve_relative;
 use super::{Loader, Release};
-use crate::diagnostic::Source;
+use crate::diagnostic::{Diagnostics, Source};
+use crate::syntax::{self, Examples, ast::Item};
 
-/// The path under `rules/` and the text of each file, as listed by `build.rs`.
-const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/shipped.rs"));
+/// The path under `rules/` of each file, its text, and its part of `TREES`, as listed by `build.rs`.
+static FILES: &[(&str, &str, Range<usize>)] = include!(concat!(env!("OUT_DIR"), "/shipped.rs"));
+/// The parse trees of the files, end to end.
+static TREES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/shipped.trees"));
 
 /// The prefix of every shipped source's name.
 pub const FOLDER: &str = "rules/";
@@ -21,8 +26,16 @@ pub const DEFAULT: &str = "whfb6";
 pub fn file(path: &str) -> Option<Source> {
     FILES
         .iter()
-        .find(|(name, _)| *name == path)
-        .map(|(name, text)| Source::embedded(format!("{FOLDER}{name}"), text))
+        .find(|(name, ..)| *name == path)
+        .map(|(name, text, _)| Source::embedded(format!("{FOLDER}{name}"), text))
+}
+
+/// Returns the items of a shipped file. One that is built in has been parsed already.
+pub(super) fn parse(source: &Source, examples: Examples, diagnostics: &mut Diagnostics) -> Vec<Item> {
+    match FILES.iter().find(|(_, text, tree)| std::ptr::eq(*text, source.text()) && !tree.is_empty()) {
+        Some((.., tree)) => syntax::build_items(source, &TREES[tree.clone()], examples, diagnostics),
+        None => syntax::parse_items(source, examples, diagnostics),
+    }
 }
 
 /// Returns a file of an earlier release, or else asks `loader` for a current one.
@@ -40,7 +53,7 @@ pub(super) fn resolve(from: &Source, path: &str) -> String {
 
 /// Returns the names of the rulesets, cookbook packs and army rules, but not of the files that they include.
 pub fn names() -> impl Iterator<Item = &'static str> {
-    let stems = FILES.iter().filter_map(|(path, _)| path.strip_suffix(".rules"));
+    let stems = FILES.iter().filter_map(|(path, ..)| path.strip_suffix(".rules"));
     stems.filter(|stem| !is_part(stem))
 }
 
@@ -68,4 +81,22 @@ pub fn split_version(typed: &str) -> Option<(&str, &str)> {
 /// Whether a ruleset that the user typed is a shipped one, and not a path.
 pub fn is_name(typed: &str) -> bool {
     !typed.contains('.') || split_version(typed).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_stored_tree_gives_the_items_that_parsing_does() {
+        for (path, text, tree) in FILES {
+            let source = Source::embedded((*path).to_owned(), text);
+            let mut diagnostics = Diagnostics::default();
+            let stored =
+                syntax::build_items(&source, &TREES[tree.clone()], Examples::Parse, &mut diagnostics);
+            let parsed = syntax::parse(&source, &mut diagnostics);
+            assert!(diagnostics.is_empty(), "{diagnostics}");
+            assert!(format!("{stored:?}") == format!("{parsed:?}"), "{path}");
+        }
+    }
 }

@@ -55,12 +55,7 @@ impl ComparisonTable {
         let Some(first) = columns.first() else { return };
         first.heading.write_title(page);
         let mut heading = first.heading.clone();
-        for other in columns.iter().map(|column| column.heading) {
-            let left_out = other.left_out.iter().filter(|it| !heading.left_out.contains(it));
-            heading.left_out.extend(left_out.cloned().collect::<Vec<_>>());
-            let assumed = other.assumed.iter().filter(|it| !heading.assumed.contains(it));
-            heading.assumed.extend(assumed.cloned().collect::<Vec<_>>());
-        }
+        columns.iter().for_each(|column| heading.add_caveats(column.heading));
         heading.write_situation(page);
         let (mut names, mut fingerprints) = (vec![TextCell::default()], vec![TextCell::default()]);
         for column in columns {
@@ -158,6 +153,9 @@ impl Comparison<'_, Odds> {
                 for (side, left) in &left.sides {
                     table.set(&section, side, side, column, average(left.total.average));
                 }
+            }
+            for (side, lost) in &odds.points_lost {
+                table.set("Points lost, on average", side, side, column, format!("{lost:.1}"));
             }
         }
     }

@@ -18,14 +18,18 @@ impl Ending {
     }
 }
 
+/// Names the rounds that some odds cover, as in "Within 3 rounds". `None` is a fight to the finish.
+pub(crate) fn rounds_covered(rounds: Option<u32>) -> String {
+    match rounds {
+        Some(1) => "After one round".to_owned(),
+        Some(rounds) => format!("Within {}", counted(rounds as usize, "round")),
+        None => "Fought to the finish".to_owned(),
+    }
+}
+
 impl Odds {
-    /// Names the rounds that the odds cover, as in "Within 3 rounds".
     pub(crate) fn rounds_covered(&self) -> String {
-        match self.rounds {
-            Some(1) => "After one round".to_owned(),
-            Some(rounds) => format!("Within {}", counted(rounds as usize, "round")),
-            None => "Fought to the finish".to_owned(),
-        }
+        rounds_covered(self.rounds)
     }
 
     /// Answers "who wins the fight?" in one sentence, with the likelier side first.

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use super::page::{BAD, BOLD, DIM, PLAIN, Page, Printable};
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::page::{BAD, BOLD, DIM, NOTE, PLAIN, Page, Printable};
 use crate::diagnostic::words::{counted, joined};
 use crate::results::{Assumption, Engagement, Heading, Identity, LeftOut};
 
@@ -74,8 +77,19 @@ impl Heading {
         }
     }
 
-    /// Says what is left out, and what is assumed.
+    /// Takes in what another result leaves out and assumes, so that one heading can stand for both.
+    #[cfg(feature = "cli")]
+    pub(super) fn add_caveats(&mut self, other: &Self) {
+        let left_out: Vec<_> =
+            other.left_out.iter().filter(|it| !self.left_out.contains(it)).cloned().collect();
+        let assumed: Vec<_> = other.assumed.iter().filter(|it| !self.assumed.contains(it)).cloned().collect();
+        self.left_out.extend(left_out);
+        self.assumed.extend(assumed);
+    }
+
+    /// Says what is set, what is left out, and what is assumed.
     fn write_caveats(&self, page: &mut Page) {
+        write_settings(page, &self.set);
         self.left_out.iter().for_each(|left_out| page.paragraph(0, left_out.to_string(), BAD));
         self.assumed.iter().for_each(|assumption| page.paragraph(0, assumption.to_string(), DIM));
     }
@@ -85,6 +99,17 @@ impl Heading {
         page.paragraph(0, self.situation(), PLAIN);
         self.write_caveats(page);
         page.blank_line();
+    }
+}
+
+/// Lists the keys that have been overridden, if there are any.
+pub(crate) fn write_settings(page: &mut Page, set: &IndexMap<String, Value>) {
+    let setting = |(key, value): (&String, &Value)| match value {
+        Value::String(text) => format!("{key} = {text}"),
+        number => format!("{key} = {number}"),
+    };
+    if !set.is_empty() {
+        page.paragraph(0, format!("Set: {}.", set.iter().map(setting).collect::<Vec<_>>().join(", ")), NOTE);
     }
 }
 

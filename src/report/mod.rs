@@ -1,6 +1,6 @@
 //! Renders results as text for a terminal. It reads only the types in `results`, and never the rules.
 //!
-//! `resolution`, `fight`, `odds` and `comparison` each lay out one whole report on a [`Page`]. The other modules
+//! `resolution`, `fight`, `odds`, `comparison` and `variation` each lay out one whole report on a [`Page`]. The other modules
 //! are sections that they share.
 
 #[cfg(feature = "cli")]
@@ -16,12 +16,17 @@ pub mod page;
 mod resolution;
 mod sheet;
 mod step;
+#[cfg(feature = "cli")]
+pub mod variation;
 
 use std::fmt;
 
 use crate::results::{Fight, Odds, Resolution};
+pub(crate) use ending::rounds_covered;
+pub(crate) use heading::write_settings;
 pub use number::signed;
 pub use number::{average, percent};
+pub(crate) use odds::bar;
 use page::Page;
 
 /// Gives each public result type its `render` method and `Display`.

@@ -24,15 +24,19 @@ pub struct Bar {
     pub chance: f64,
 }
 
+/// Draws a bar that fills some share of `room` columns.
+pub(crate) fn bar(share: f64, room: usize) -> String {
+    let eighths = (share * 8.0 * room as f64).round() as usize;
+    "█".repeat(eighths / 8) + PARTIAL_BLOCKS[eighths % 8]
+}
+
 /// Writes a chart, scaled so that the likeliest bar fills the room.
 fn write_chart(page: &mut Page, bars: &[Bar]) {
     let label_width = bars.iter().map(|bar| bar.label.width()).max().unwrap_or(0);
     let room = page.width.saturating_sub(label_width + CHART_OVERHEAD).clamp(MIN_BAR_WIDTH, MAX_BAR_WIDTH);
     let likeliest = bars.iter().map(|bar| bar.chance).fold(f64::MIN_POSITIVE, f64::max);
     let row = |Bar { label, chance }: &Bar| {
-        let eighths = (chance / likeliest * 8.0 * room as f64).round() as usize;
-        let blocks = "█".repeat(eighths / 8) + PARTIAL_BLOCKS[eighths % 8];
-        vec![cell(label, PLAIN), figure(percent(*chance), PLAIN), cell(blocks, ACCENT)]
+        vec![cell(label, PLAIN), figure(percent(*chance), PLAIN), cell(bar(chance / likeliest, room), ACCENT)]
     };
     page.table(2, &bars.iter().map(row).collect::<Vec<_>>());
 }
@@ -69,6 +73,21 @@ impl Answer {
 }
 
 impl Odds {
+    fn write_points_lost(&self, page: &mut Page) {
+        let row = |((side, lost), cost): ((&String, &f64), &f64)| {
+            vec![
+                cell(side, PLAIN),
+                figure(format!("{lost:.1}"), PLAIN),
+                cell(format!("of {}", average(*cost)), DIM),
+            ]
+        };
+        if !self.points_lost.is_empty() {
+            page.paragraph(0, "Points lost, on average", BOLD);
+            page.table(2, &self.points_lost.iter().zip(self.costs.values()).map(row).collect::<Vec<_>>());
+            page.blank_line();
+        }
+    }
+
     fn write_first_round_winner(&self, page: &mut Page) {
         let side_row = |(side, chance): (&String, &f64)| {
             let score = format!("scoring {} on average", average(self.scores[side]));
@@ -107,6 +126,7 @@ impl Printable for Odds {
             self.write_endings(page);
             left.write(page);
         }
+        self.write_points_lost(page);
         if self.scored {
             self.write_first_round_winner(page);
             self.write_margins(page);

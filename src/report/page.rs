@@ -132,8 +132,10 @@ impl Page {
     }
 
     fn push_styled(&mut self, text: &str, style: Style) {
-        if self.colour && !text.is_empty() {
-            self.output += &format!("{style}{text}{style:#}");
+        // Spaces at the end stay outside the style, so that `end_line` can trim them.
+        let words = text.trim_end_matches(' ');
+        if self.colour && !words.is_empty() {
+            self.output += &format!("{style}{words}{style:#}{}", &text[words.len()..]);
         } else {
             self.output += text;
         }

@@ -194,6 +194,7 @@ impl<'p> Carry<'p> {
     /// Unsets the columns that cannot matter, so that equivalent states are equal. Fails if a fault remains.
     pub fn normalize(&self, state: &mut RoundState, faults: &Faults<'_>) -> Result<(), FaultCode> {
         let (present, facts) = state.columns.split_at_mut(self.unit_count());
+        let core = &self.context.program.core;
         for (slot, value) in self.slots.iter().zip(facts) {
             // A fact that the combat file lacks stays missing. That is an error only when something needs it.
             let missing = as_fault(*value).and_then(|fault| faults.missing(fault));
@@ -201,6 +202,8 @@ impl<'p> Carry<'p> {
                 || self.is_forgotten(*slot, |unit| present[unit] == 1)
             {
                 *value = UNSET;
+            } else if slot.id() == core.engages && present[slot.other()] != 1 && as_fault(*value).is_none() {
+                *value = core.none;
             }
         }
         state.columns.iter().find_map(|value| as_fault(*value)).map_or(Ok(()), Err)

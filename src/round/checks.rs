@@ -21,7 +21,7 @@ pub fn run_checks(context: RunContext<'_>) -> Result<Vec<(DefId, Diagnostic)>, D
     for id in program.of_kind(&[Kind::Forbid, Kind::Warn]) {
         let Some(body) = &program.checked[id].body else { continue };
         let definition = &program.rulebook.definitions[id];
-        let schedule = Schedule::new(&mut evaluator, id, body);
+        let schedule = Schedule::new(&mut evaluator, id, body, YES);
         faults.extend(schedule.check.fault());
         let actors = if faults.len() < limits::DIAGNOSTICS { schedule.actors.as_slice() } else { &[] };
         for actor in actors {

@@ -11,7 +11,7 @@
 //! | `state`, `carry` | What one round leaves for the next. |
 //! | `measure`, `query`, `result` | What odds are asked for, and the answer. |
 //! | `probe`, `observe`, `plan` | A round compiled to a circuit. |
-//! | `tally`, `chain`, `trials`, `odds` | Running those circuits, exactly or by sampling. |
+//! | `tally`, `chain`, `shard`, `trials`, `odds` | Running those circuits, exactly or by sampling. |
 
 mod carry;
 mod chain;
@@ -28,6 +28,7 @@ mod query;
 mod result;
 mod schedule;
 mod sequence;
+mod shard;
 mod state;
 mod step;
 mod tally;

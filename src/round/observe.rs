@@ -106,15 +106,18 @@ fn verdict_probes(evaluator: &mut Evaluator<'_>) -> Vec<(Probe, Term)> {
     probes
 }
 
-/// Returns the probes for what is left of each unit. `goes_on` is whether another round will be played.
+/// Returns the probes for what is left of each unit and fighter. `goes_on` is whether another round will be played.
 fn left_probes(query: &OddsQuery<'_>, evaluator: &mut Evaluator<'_>, goes_on: Term) -> Vec<(Probe, Term)> {
     let mut probes = Vec::new();
-    for unit in 0..evaluator.roster.units.len() {
-        if evaluator.lineup.present[unit] && !evaluator.roster.foes(evaluator.program, unit).is_empty() {
-            let left = evaluator.get(evaluator.program.core.left, unit);
+    let (core, roster) = (evaluator.program.core, evaluator.roster);
+    let units = (0..roster.units.len()).map(|unit| (core.left, unit, unit));
+    let fighters = query.left_fighters.iter().map(|&it| (core.fighter_left, it, roster.fighters[it].unit));
+    for (index, (id, owner, unit)) in units.chain(fighters).enumerate() {
+        if evaluator.lineup.present[unit] && !roster.foes(evaluator.program, unit).is_empty() {
+            let left = evaluator.get(id, owner);
             let stays = Carry::stays(evaluator, unit);
             let fights_on = evaluator.graph.and(goes_on, stays);
-            let [if_done, if_fighting_on] = sum::left(query, unit).map(Probe::Sum);
+            let [if_done, if_fighting_on] = sum::left(query, index).map(Probe::Sum);
             probes.push((if_done, evaluator.graph.select(fights_on, NO, left)));
             probes.push((if_fighting_on, evaluator.graph.select(fights_on, left, NO)));
         }
@@ -137,7 +140,7 @@ fn play_sealed<'p>(query: &OddsQuery<'p>, evaluator: &mut Evaluator<'p>, step_id
     let (program, core) = (evaluator.program, evaluator.program.core);
     let later_readers = program
         .of_kind(&[Kind::Next])
-        .chain([core.over, core.prevails, core.left, core.in_combat, core.engages])
+        .chain([core.over, core.prevails, core.left, core.fighter_left, core.in_combat, core.engages])
         .chain(query.questions.iter().flat_map(|question| question.reads.iter().copied()))
         .chain(query.measures.iter().map(|measure| measure.id));
     let is_read_later = program.reachable_from(later_readers, |_| None);

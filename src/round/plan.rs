@@ -20,7 +20,7 @@
 //!   must go through `cover`.
 //! - **The first state that is covered is that of the first round.** Only the first plan observes who wins the
 //!   round. All the columns of that state are fixed, so its plan is never compiled again.
-//! - **All plans share one table of faults and one of ties.** A code or an index then means the same in each.
+//! - **All plans share their tables of faults, ties and blocks.** A code or an index then means the same in each.
 
 use std::ops::Index;
 
@@ -38,7 +38,8 @@ use crate::budget::Budget;
 use crate::diagnostic::Diagnostic;
 use crate::eval::{Faults, Tie};
 use crate::limits;
-use crate::tape::{Circuit, Term, YES};
+use crate::tape::lanes::LaneProgram;
+use crate::tape::{Blocks, Circuit, Graph, Term, YES};
 
 /// The least and the most that a column may hold, inclusive.
 #[derive(Clone, Copy)]
@@ -48,6 +49,9 @@ struct ColumnRange {
 }
 
 impl ColumnRange {
+    /// What an open column is expected to reach, however little of it has been seen.
+    const SMALL: Self = Self { low: 0, high: 3 };
+
     fn only(value: i64) -> Self {
         Self { low: value, high: value }
     }
@@ -58,6 +62,16 @@ impl ColumnRange {
 
     fn contains(self, other: Self) -> bool {
         self.low <= other.low && other.high <= self.high
+    }
+
+    /// Extends it to 0, unless it is a single value. A number that falls in one round is likely to go on falling.
+    fn reaching_zero(self) -> Self {
+        if self.low == self.high { self } else { self.join(Self::only(0)) }
+    }
+
+    /// Narrows it to `bounds`, as far as it can while it still contains `needed`.
+    fn within(self, bounds: Self, needed: Self) -> Self {
+        Self { low: self.low.max(bounds.low), high: self.high.min(bounds.high) }.join(needed)
     }
 
     /// Widens it to contain `needed`. A bound that must move goes to twice what is needed, or to 0 if that is
@@ -71,9 +85,15 @@ impl ColumnRange {
     }
 }
 
+/// A plan's circuit, in the form that its planner's strategy runs.
+pub enum PlanCode {
+    Exact(Circuit),
+    Sampled(LaneProgram),
+}
+
 /// One round, compiled for all the states within some ranges.
 pub struct Plan {
-    pub circuit: Circuit,
+    pub code: PlanCode,
     /// The meaning of each of the circuit's probes.
     pub probes: Vec<Probe>,
     /// For each column, the values that the circuit is valid for.
@@ -87,27 +107,31 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn inputs(&self, state: StateRef<'_>) -> Vec<i64> {
-        self.input_columns.iter().map(|column| state.columns[*column]).collect()
+    /// Picks the circuit's inputs from the columns of a state, or of many.
+    pub fn inputs<T: Copy>(&self, columns: &[T]) -> impl Iterator<Item = T> {
+        self.input_columns.iter().map(|column| columns[*column])
+    }
+
+    /// Returns the whole of [`Observation::handover`], from the circuit's joint results and the known terms.
+    pub fn handover<T>(
+        &self,
+        mut joint: impl Iterator<Item = T>,
+        known: impl Fn(i64) -> T,
+    ) -> impl Iterator<Item = T> {
+        self.handover.iter().map(move |term| match term {
+            Term::Known(value) => known(*value),
+            Term::Node(_) => joint.next().unwrap_or_else(|| known(0)),
+        })
     }
 
     /// Decodes a row of joint results into the next round's state, not yet normalised, and for each measure whether it
     /// is a flag that held. Returns `None` if there is no next round.
     pub fn successor(
         &self,
-        mut joint: impl Iterator<Item = i64>,
+        joint: impl Iterator<Item = i64>,
     ) -> Option<(RoundState, impl Iterator<Item = i64>)> {
-        let mut values = self.handover.iter().map(move |term| match term {
-            Term::Known(value) => *value,
-            Term::Node(_) => joint.next().unwrap_or(0),
-        });
-        if values.next()? != 1 {
-            return None;
-        }
-        // The spare capacity lets a trial append the flags without allocating again.
-        let mut columns = Vec::with_capacity(values.len());
-        columns.extend(values.by_ref().take(self.ranges.len()));
-        Some((RoundState { columns }, values))
+        let mut values = self.handover(joint, |value| value);
+        (values.next()? == 1).then(|| (values.by_ref().take(self.ranges.len()).collect(), values))
     }
 
     /// Whether [`successor`](Self::successor) would return something. This is much cheaper.
@@ -158,8 +182,8 @@ pub enum PlanError {
 pub enum PlanStrategy {
     /// For exact odds. Ranges are kept tight, because the more that folds away, the more states merge.
     Exact,
-    /// For sampling. A plan that must be compiled again takes in every value that any state has had, so that it
-    /// is seldom compiled a third time.
+    /// For sampling. A plan takes in every value that its columns are likely to have, so that it is seldom compiled
+    /// a second time.
     Sampling,
     /// For sampling rules that take too much work while any column is open. Each state has a plan of its own.
     SamplingEachState,
@@ -175,8 +199,11 @@ pub struct Planner<'a, 'p> {
     plans: IndexMap<PlanKey, Plan, FxBuildHasher>,
     /// For each column, the values other than `UNSET` that it has had in any state.
     seen: Vec<Option<ColumnRange>>,
+    /// For each column, the values that any plan can hand on, by its intervals.
+    reachable: Vec<Option<ColumnRange>>,
     faults: Faults<'p>,
     ties: IndexSet<Tie>,
+    blocks: Blocks,
 }
 
 impl Index<PlanId> for Planner<'_, '_> {
@@ -188,16 +215,29 @@ impl Index<PlanId> for Planner<'_, '_> {
 }
 
 impl<'a, 'p> Planner<'a, 'p> {
-    pub fn new(query: OddsQuery<'p>, carry: &'a Carry<'p>, strategy: PlanStrategy) -> Self {
+    pub fn new(query: OddsQuery<'p>, carry: &'a Carry<'p>) -> Self {
         Self {
             query,
             carry,
-            strategy,
+            strategy: PlanStrategy::Exact,
             is_last_round: query.rounds == 1,
             plans: IndexMap::default(),
             seen: vec![None; carry.width()],
+            reachable: vec![None; carry.width()],
             faults: Faults::default(),
             ties: IndexSet::new(),
+            blocks: Blocks::default(),
+        }
+    }
+
+    /// Gives up exact odds. The plans that were made for them serve for sampling too.
+    pub fn start_sampling(&mut self) {
+        self.strategy = PlanStrategy::Sampling;
+        self.is_last_round = self.query.rounds == 1;
+        for plan in self.plans.values_mut() {
+            if let PlanCode::Exact(circuit) = &plan.code {
+                plan.code = PlanCode::Sampled(LaneProgram::new(circuit));
+            }
         }
     }
 
@@ -224,7 +264,8 @@ impl<'a, 'p> Planner<'a, 'p> {
         let mut groups: IndexMap<PlanKey, Vec<ColumnRange>, FxBuildHasher> = IndexMap::default();
         let mut group_of_state = Vec::new();
         for state in states {
-            let entry = groups.entry(self.key(state));
+            let key = PlanKey { fixed: self.fixed_values(state.columns), is_last_round: self.is_last_round };
+            let entry = groups.entry(key);
             group_of_state.push(entry.index());
             let points = state.columns.iter().copied().map(ColumnRange::only);
             let ranges = entry.or_insert_with(|| points.clone().collect());
@@ -241,16 +282,18 @@ impl<'a, 'p> Planner<'a, 'p> {
         let mut plan_of_group = Vec::new();
         let mut compiled = Vec::new();
         for (key, mut ranges) in groups {
-            if let Some((index, _, old)) = self.plans.get_full(&key) {
-                if old.ranges.iter().zip(&ranges).all(|(old, needed)| old.contains(*needed)) {
-                    plan_of_group.push(PlanId(index));
-                    continue;
-                }
-                self.widen(&mut ranges, old);
+            let old = self.plans.get_full(&key).map(|(index, _, old)| (index, &old.ranges[..]));
+            if let Some((index, old)) = old
+                && old.iter().zip(&ranges).all(|(old, needed)| old.contains(*needed))
+            {
+                plan_of_group.push(PlanId(index));
+                continue;
             }
+            self.widen(&mut ranges, old.map(|(_, old)| old));
             let plan = self.compile(ranges).map_err(PlanError::Overrun)?;
-            budget.spend(EVALUATOR_STEP_COST * plan.work).map_err(|_| PlanError::Exhausted)?;
+            let work = EVALUATOR_STEP_COST * plan.work;
             let (index, _) = self.plans.insert_full(key, plan);
+            budget.spend(work).map_err(|_| PlanError::Exhausted)?;
             plan_of_group.push(PlanId(index));
             compiled.push(PlanId(index));
         }
@@ -260,27 +303,40 @@ impl<'a, 'p> Planner<'a, 'p> {
         })
     }
 
-    fn is_fixed(&self, column: usize, value: i64) -> bool {
+    pub fn is_fixed(&self, column: usize, value: i64) -> bool {
         value == UNSET || self.carry.is_structural(column) || self.strategy == PlanStrategy::SamplingEachState
     }
 
-    fn key(&self, state: StateRef<'_>) -> PlanKey {
+    /// Returns a state with 0 in each open column.
+    pub fn fixed_values(&self, columns: &[i64]) -> Vec<i64> {
         let if_fixed = |(column, &value): (usize, &i64)| if self.is_fixed(column, value) { value } else { 0 };
-        PlanKey {
-            fixed: state.columns.iter().enumerate().map(if_fixed).collect(),
-            is_last_round: self.is_last_round,
+        columns.iter().enumerate().map(if_fixed).collect()
+    }
+
+    /// Turns the ranges that a group now needs into those of its next plan. `old` has those of its last, if it had one.
+    fn widen(&self, ranges: &mut [ColumnRange], old: Option<&[ColumnRange]>) {
+        for (column, range) in
+            ranges.iter_mut().enumerate().filter(|(column, it)| !self.is_fixed(*column, it.low))
+        {
+            let needed = old.map_or(*range, |old| old[column].join(*range));
+            let Some((seen, reachable)) = self.seen[column].zip(self.reachable[column]) else { continue };
+            *range = match (self.strategy, old) {
+                (PlanStrategy::Exact, None) => needed,
+                (PlanStrategy::Exact, Some(old)) => {
+                    old[column].widen(needed).within(reachable.reaching_zero(), needed)
+                }
+                _ => ColumnRange::SMALL.widen(seen).within(reachable.reaching_zero(), needed),
+            };
         }
     }
 
-    /// Turns the ranges that a group now needs into those of the plan that replaces `old`.
-    fn widen(&self, ranges: &mut [ColumnRange], old: &Plan) {
-        for (column, range) in ranges.iter_mut().enumerate() {
-            if !self.is_fixed(column, range.low) {
-                let needed = match self.seen[column] {
-                    Some(seen) if self.strategy == PlanStrategy::Sampling => seen,
-                    _ => *range,
-                };
-                *range = old.ranges[column].widen(needed);
+    /// Notes the values that a plan can hand on.
+    fn add_reachable(&mut self, graph: &Graph, handover: &[Term]) {
+        for (reachable, term) in self.reachable.iter_mut().zip(handover.iter().skip(1)) {
+            let interval = graph.interval(*term);
+            if interval.low <= interval.high && interval.high != UNSET {
+                let range = ColumnRange { low: interval.low, high: interval.high };
+                *reachable = Some(reachable.map_or(range, |reachable| reachable.join(range)));
             }
         }
     }
@@ -304,9 +360,10 @@ impl<'a, 'p> Planner<'a, 'p> {
         let options = RoundOptions {
             is_first: self.plans.is_empty(),
             is_last: self.is_last_round,
-            seals_after_score: self.strategy == PlanStrategy::Exact && query.rounds > 1,
+            seals_after_score: query.rounds > 1,
         };
         evaluator.faults = std::mem::take(&mut self.faults);
+        evaluator.graph.blocks = self.blocks.clone();
         let Observation { probes, handover } =
             observe(&query, &mut evaluator, self.carry, options, &mut self.ties);
         self.faults = std::mem::take(&mut evaluator.faults);
@@ -318,11 +375,18 @@ impl<'a, 'p> Planner<'a, 'p> {
         let (probes, probe_terms): (Vec<Probe>, Vec<Term>) = probes.into_iter().unzip();
         // If the combat file gives the outcomes, the only dice are those of separate tests, which few probes share.
         let (circuit, inputs) = if query.context.takes_outcomes && query.rounds == 1 {
-            (Circuit::with_separate_probes(evaluator.graph, &probe_terms), Vec::new())
+            (Circuit::with_separate_probes(&evaluator.graph, &probe_terms), Vec::new())
+        } else if self.strategy == PlanStrategy::Exact {
+            Circuit::new(&evaluator.graph, &joint, &probe_terms)
         } else {
-            Circuit::new(evaluator.graph, &joint, &probe_terms)
+            Circuit::for_sampling(&evaluator.graph, &joint, &probe_terms)
         };
         let input_columns = inputs.iter().filter_map(|input| column_of_input.get(input).copied()).collect();
-        Ok(Plan { circuit, probes, ranges, input_columns, handover, work })
+        self.add_reachable(&evaluator.graph, &handover);
+        self.blocks = evaluator.graph.blocks;
+        let is_exact = self.strategy == PlanStrategy::Exact;
+        let code =
+            if is_exact { PlanCode::Exact(circuit) } else { PlanCode::Sampled(LaneProgram::new(&circuit)) };
+        Ok(Plan { code, probes, ranges, input_columns, handover, work })
     }
 }

@@ -33,13 +33,14 @@ pub mod sum {
     /// The first of the query's measures.
     pub const MEASURES: usize = 7;
 
-    /// The two sums for what is left of a unit: where this is its last round, and where it fights on.
-    pub fn left(query: &OddsQuery<'_>, unit: usize) -> [usize; 2] {
-        let first = MEASURES + query.measures.len() + 2 * unit;
+    /// The two sums for what is left of a unit or a fighter: where this is its last round, and where it fights on.
+    /// The units come first, and then the query's fighters.
+    pub fn left(query: &OddsQuery<'_>, index: usize) -> [usize; 2] {
+        let first = MEASURES + query.measures.len() + 2 * index;
         [first, first + 1]
     }
 
     pub fn count(query: &OddsQuery<'_>) -> usize {
-        MEASURES + query.measures.len() + 2 * query.context.roster.units.len()
+        MEASURES + query.measures.len() + 2 * (query.context.roster.units.len() + query.left_fighters.len())
     }
 }

@@ -3,6 +3,7 @@
 use super::context::RunContext;
 use super::measure::Measure;
 use crate::check::Query;
+use crate::limits;
 
 /// What to find out about a combat, over every possible roll.
 #[derive(Clone, Copy)]
@@ -20,10 +21,14 @@ pub struct OddsQuery<'p> {
     /// Whether to find what is left of each unit. That stops states from merging until a round's last dice, so it
     /// is cheap only if a next round needs those states anyway.
     pub wants_left: bool,
+    /// With `wants_left`, the fighters of whom that is wanted too.
+    pub left_fighters: &'p [usize],
     /// Whether to find the ties that names decide.
     pub wants_ties: bool,
     /// Seeds the dice, if the odds have to be sampled.
     pub seed: u64,
+    /// How many trials will do, if the user has said. Exact odds are then given up once they cost more than those.
+    pub trials: Option<u64>,
     /// Is called with the fraction of the sampling that is done.
     pub progress: Option<&'p (dyn Fn(f64) + Sync)>,
 }
@@ -39,9 +44,21 @@ impl<'p> OddsQuery<'p> {
             questions: &[],
             wants_ending: false,
             wants_left: false,
+            left_fighters: &[],
             wants_ties: false,
             seed: 0,
+            trials: None,
             progress: None,
         }
+    }
+
+    /// Whether a sample will do, so that exact odds should be given up at the first sign that they are slower.
+    pub(super) fn is_hasty(&self) -> bool {
+        self.trials.is_some()
+    }
+
+    /// How many trials to play, if the odds have to be sampled.
+    pub(super) fn trials_wanted(&self) -> u64 {
+        self.trials.unwrap_or(limits::TRIALS.saturating_mul(self.context.effort))
     }
 }

@@ -50,7 +50,7 @@ pub struct OddsResult<'p> {
     pub answers: Vec<Distribution>,
     /// One for each round that was played.
     pub endings: Vec<RoundEnding>,
-    /// For each unit, the average of what is left of it.
+    /// For each unit, and then each of the query's fighters, the average of what is left of it.
     pub left: Vec<f64>,
     /// Whether the limit on work allowed fewer rounds than were asked for.
     pub is_cut_short: bool,
@@ -69,7 +69,7 @@ impl OddsResult<'_> {
         Self {
             measures: vec![0.0; query.measures.len()],
             answers: vec![Distribution::new(); query.questions.len()],
-            left: vec![0.0; query.context.roster.units.len()],
+            left: vec![0.0; query.context.roster.units.len() + query.left_fighters.len()],
             ..Self::default()
         }
     }

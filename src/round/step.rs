@@ -27,15 +27,25 @@ pub fn is_skipped(evaluator: &Evaluator<'_>, id: DefId) -> bool {
 
 /// Plays a step, and after each wave those that run during it. Returns the terms that must not be faults.
 pub fn play_step(evaluator: &mut Evaluator<'_>, id: DefId) -> Vec<Term> {
+    play_step_if(evaluator, id, YES)
+}
+
+/// Plays a step that happens only where `happens` holds.
+fn play_step_if(evaluator: &mut Evaluator<'_>, id: DefId, happens: Term) -> Vec<Term> {
     let program = evaluator.program;
     let Some(body) = program.checked[id].body.as_ref().filter(|_| !is_skipped(evaluator, id)) else {
         return Vec::new();
     };
-    let schedule = Schedule::new(evaluator, id, body);
+    let schedule = Schedule::new(evaluator, id, body, happens);
+    let guests: Vec<DefId> =
+        program.hosts.iter().filter(|(_, host)| *host == id).map(|(guest, _)| *guest).collect();
     let mut checks = vec![schedule.check];
     // For a step that happens `once`, whether anyone has acted yet.
     let mut has_acted = program.rulebook.definitions[id].has_mark(Mark::Once).then_some(NO);
     for wave in schedule.waves(evaluator) {
+        // A wave that turns out to be empty must not be followed by the steps that run during this one.
+        let gates = wave.iter().map(|turn| turn.gate).filter(|_| !guests.is_empty());
+        let has_actor = gates.fold(NO, |any, gate| evaluator.graph.or(any, gate));
         let mut by_slot: IndexMap<FactSlot, Vec<OutcomeWrite<'_>>, FxBuildHasher> = IndexMap::default();
         for turn in wave.into_iter().filter(|turn| turn.gate != NO) {
             for write in play_turn(evaluator, id, body, turn, &mut has_acted) {
@@ -51,8 +61,8 @@ pub fn play_step(evaluator: &mut Evaluator<'_>, id: DefId) -> Vec<Term> {
         for (slot, term) in new_values {
             evaluator.write(slot, term);
         }
-        for &(guest, _) in program.hosts.iter().filter(|(_, host)| *host == id) {
-            checks.extend(play_step(evaluator, guest));
+        for &guest in guests.iter().filter(|_| has_actor != NO) {
+            checks.extend(play_step_if(evaluator, guest, has_actor));
         }
     }
     if evaluator.graph.may_fail(schedule.check) {

@@ -9,6 +9,7 @@ use super::result::{Blame, OddsResult};
 use super::state::UNSET;
 use crate::limits;
 use crate::tape::FaultCode;
+use crate::tape::lanes::Values;
 use crate::tape::op::{as_fault, is_fault};
 
 /// The values of the probes over many runs of one round. Each has a weight: a chance, or a number of trials.
@@ -43,6 +44,16 @@ impl Tally {
         }
     }
 
+    /// Records a probe's value in each of some trials.
+    pub fn record_trials(&mut self, probe: Probe, values: Values<'_>) {
+        match (probe, values.total()) {
+            (Probe::Sum(index), Some(total)) => self.sums[index] += total,
+            (Probe::Tie(_), Some(total)) if total > 0.0 => self.record(probe, 1, total),
+            (Probe::Check(_) | Probe::Tie(_), Some(_)) => {}
+            _ => values.count_each(|value, count| self.record(probe, value, count as f64)),
+        }
+    }
+
     /// Records a trial that a fault has ended.
     pub fn record_failed_trial(&mut self, fault: FaultCode) {
         self.record(Probe::Ending, fault.value(), 1.0);
@@ -61,10 +72,6 @@ impl Tally {
     /// Returns the weighted total of one of the query's measures.
     pub fn measure(&self, index: usize) -> f64 {
         self.sums[sum::MEASURES + index]
-    }
-
-    pub fn set_measure(&mut self, index: usize, total: f64) {
-        self.sums[sum::MEASURES + index] = total;
     }
 
     /// Whether it has a fault that must stop the fight. One in an answer counts only if this is the last round.
@@ -102,8 +109,8 @@ impl Tally {
                 *score += scaled(sum::SCORES + side);
             }
         }
-        for (unit, left) in result.left.iter_mut().enumerate() {
-            let [if_done, if_fighting_on] = sum::left(query, unit).map(scaled);
+        for (index, left) in result.left.iter_mut().enumerate() {
+            let [if_done, if_fighting_on] = sum::left(query, index).map(scaled);
             *left += if is_last { if_done + if_fighting_on } else { if_done };
         }
         for (&(probe, value), weight) in &self.histogram {

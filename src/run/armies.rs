@@ -17,14 +17,11 @@ use crate::syntax::keywords::BASIC_RULE;
 /// How many sets of army rules one [`Rules`] remembers.
 const CACHED_VARIANTS: usize = 32;
 
-/// What has been built for earlier combats.
-#[derive(Debug, Default)]
-pub(super) struct ArmyCache {
-    /// The stack with the army rules in it, if there are any to add.
-    stack: OnceLock<Result<Option<(Stack, PrintedIndex)>, Diagnostics>>,
-    /// By whether they have the army rules, and by the groups that were switched on.
-    variants: Mutex<FxHashMap<(bool, BTreeSet<usize>), Rules>>,
-}
+/// The stack with the army rules in it, if there are any to add. It is built when a combat first needs it.
+pub(super) type ArmyStack = OnceLock<Result<Option<(Stack, PrintedIndex)>, Diagnostics>>;
+
+/// The rules that earlier combats have needed, by whether they have the army rules and by the groups that were switched on.
+pub(super) type VariantCache = Arc<Mutex<FxHashMap<(bool, BTreeSet<usize>), Rules>>>;
 
 impl Rules {
     /// Returns the rules under which a combat is played. They are these, unless it names what they have yet to load.
@@ -54,7 +51,7 @@ impl Rules {
         keys: &[&str],
         wants_armies: bool,
     ) -> Result<Self, Diagnostics> {
-        let (rulebook, cache) = (&self.program().rulebook, self.army_cache());
+        let (rulebook, cache) = (&self.program().rulebook, self.variant_cache());
         let with_armies = if wants_armies { self.stack_with_armies()? } else { None };
         let (stack, index) =
             with_armies.map_or((&*rulebook.stack, &rulebook.printed), |(stack, index)| (stack, index));
@@ -68,11 +65,11 @@ impl Rules {
             }
         }
         let key = (with_armies.is_some(), groups);
-        if let Some(rules) = cache.variants.lock().ok().and_then(|variants| variants.get(&key).cloned()) {
+        if let Some(rules) = cache.lock().ok().and_then(|variants| variants.get(&key).cloned()) {
             return Ok(rules);
         }
         let rules = self.on_stack(Arc::new(using(stack, &key.1)), key.1.len())?;
-        if let Ok(mut variants) = cache.variants.lock() {
+        if let Ok(mut variants) = cache.lock() {
             if variants.len() == CACHED_VARIANTS {
                 variants.clear();
             }
@@ -89,7 +86,7 @@ impl Rules {
             let index = stack.as_ref().map(PrintedIndex::new);
             Ok(stack.zip(index))
         };
-        self.army_cache().stack.get_or_init(load).as_ref().map(Option::as_ref).map_err(Clone::clone)
+        self.army_stack().get_or_init(load).as_ref().map(Option::as_ref).map_err(Clone::clone)
     }
 
     /// Returns the optional groups that declare some names, or the names that those stand for. It also returns the

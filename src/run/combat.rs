@@ -2,7 +2,7 @@
 
 use super::{Options, Rules};
 use crate::budget::SharedBudget;
-use crate::combat::{self, Draft, Roster};
+use crate::combat::{self, Draft, Roster, Setting};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::load::Loader;
 use crate::round::RunContext;
@@ -26,6 +26,14 @@ impl CombatFile {
     /// The mistakes in any of the files.
     pub fn read_with(source: &Source, loader: &dyn Loader) -> Result<Self, Diagnostics> {
         Draft::read_with(source, Some(loader)).map(Self)
+    }
+
+    /// Overrides one key, as `--set` does. `setting` is such as `"Spearmen.width=7"`.
+    ///
+    /// # Errors
+    /// If it is not of that form, or names nobody in the combat. The key and its value are checked by [`Rules::combat`].
+    pub fn set(&mut self, setting: &str) -> Result<(), Diagnostics> {
+        Ok(self.0.set(Setting::parse("--set", setting)?)?)
     }
 
     /// The rulesets that its `rules` key names, or else those of its army files. A path is relative to the folder of
@@ -62,11 +70,12 @@ impl Rules {
     /// # Errors
     /// Every key, value and engagement that these rules cannot accept.
     pub fn combat(&self, file: &CombatFile) -> Result<Combat, Diagnostics> {
-        let rules = self.for_draft(&file.0)?;
-        let (roster, mut warnings) = combat::bind(&file.0, rules.program())?;
+        let with_settings = file.0.with_unowned_settings(self.program());
+        let draft = with_settings.as_ref().unwrap_or(&file.0);
+        let rules = self.for_draft(draft)?;
+        let (roster, mut warnings) = combat::bind(draft, rules.program())?;
         let groups = &rules.program().rulebook.groups;
-        for (name, on) in file.0.switches.iter().filter(|(name, _)| !self.selection().has_switch(&name.text))
-        {
+        for (name, on) in draft.switches.iter().filter(|(name, _)| !self.selection().has_switch(&name.text)) {
             let problem = match groups.iter().rfind(|group| group.is_called(&name.text)) {
                 Some(group) if group.on == *on => continue,
                 Some(group) => format!("these rules have it {}", if group.on { "on" } else { "off" }),

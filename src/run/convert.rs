@@ -7,6 +7,9 @@ use crate::results::{Event, Fates, Method, Step};
 use crate::round::{Measure, Stage};
 use crate::syntax::ast::Thing;
 
+/// Half the width of the widest 95% confidence interval, which is that of an even chance.
+const ERROR_OF_ONE_TRIAL: f64 = 0.98;
+
 impl Combat {
     /// Groups the measures' figures by owner. A flag that never holds is left out.
     pub(super) fn fates<'a>(&self, figures: impl Iterator<Item = (&'a Measure, f64)>) -> Fates {
@@ -70,8 +73,17 @@ impl Method {
     pub(super) fn from_trials(trials: Option<u64>) -> Self {
         match trials {
             None => Self::Exact,
-            // Half the width of the widest 95% confidence interval, which is that of an even chance.
-            Some(trials) => Self::Sampled { trials, error: 0.98 / (trials as f64).sqrt() },
+            Some(trials) => Self::Sampled { trials, error: ERROR_OF_ONE_TRIAL / (trials as f64).sqrt() },
         }
+    }
+
+    /// Returns the fewest trials whose error is no more than `error`, whichever way it is rounded.
+    pub(super) fn trials_for(error: f64) -> u64 {
+        ((ERROR_OF_ONE_TRIAL / error).powi(2) + 1e-6).ceil() as u64
+    }
+
+    /// How far each chance may be from the truth, 95 times in 100.
+    pub(crate) fn error(self) -> f64 {
+        if let Self::Sampled { error, .. } = self { error } else { 0.0 }
     }
 }

@@ -31,6 +31,7 @@ impl Combat {
             rules: self.rules.identity(),
             engagements: self.list_engagements(&units),
             bystanders: bystanders.map(|unit| roster.name(Thing::Unit, *unit).to_owned()).collect(),
+            set: roster.settings.iter().map(|setting| (setting.path(), setting.to_json())).collect(),
             left_out: self.list_left_out(),
             assumed: self.list_assumptions(),
             warnings: warnings.into_result()?,

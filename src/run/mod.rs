@@ -13,6 +13,7 @@ mod heading;
 mod odds;
 mod options;
 mod outdated;
+pub mod points;
 mod reasons;
 mod resolve;
 mod rules;

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::points::at_start;
 use super::{Combat, Options, OutcomeSource, Rounds, ties};
 use crate::check::{Query, Scalar, Type};
 use crate::diagnostic::words::counted;
@@ -23,14 +24,17 @@ impl Combat {
         let questions =
             options.ask.iter().map(|text| self.compile_question(text)).collect::<Result<Vec<_>, _>>()?;
         let measures = round::measures(context);
+        let costed_fighters = self.costed_fighters();
         let query = OddsQuery {
             rounds: options.max_rounds(),
             measures: &measures,
             questions: &questions,
             wants_ending: true,
             wants_ties: true,
-            wants_left: options.max_rounds() > 1,
+            wants_left: options.max_rounds() > 1 || costed_fighters.is_some(),
+            left_fighters: costed_fighters.as_deref().unwrap_or_default(),
             seed: options.seed,
+            trials: options.trials(),
             progress: options.progress_callback(),
             ..OddsQuery::new(context)
         };
@@ -41,6 +45,11 @@ impl Combat {
         heading.warnings.append(ties::warnings_for_odds(query, &result));
         if result.is_cut_short {
             heading.warnings.push(cut_short_warning(result.endings.len()));
+        }
+        if let Some((played, wanted)) =
+            result.trials.zip(query.trials).filter(|(played, wanted)| played < wanted)
+        {
+            heading.warnings.push(imprecise_warning(played, wanted));
         }
 
         let margins = |side: usize| {
@@ -55,6 +64,7 @@ impl Combat {
             undecided: ending.goes_on,
         };
         let answers = options.ask.iter().zip(&questions).zip(&result.answers);
+        let points = self.points(context, query.left_fighters, &result.left);
         Ok(Odds {
             heading,
             method: Method::from_trials(result.trials),
@@ -62,7 +72,9 @@ impl Combat {
             prevails: self.by_side(|side| result.prevails(side).min(1.0)),
             parted: result.parted().min(1.0),
             endings: result.endings.iter().zip(1..).map(ending).collect(),
-            left: query.wants_left.then(|| self.survivors(context, &result.left)),
+            left: (query.rounds > 1).then(|| self.survivors(context, &result.left)),
+            costs: points.iter().map(|(side, points)| (side.clone(), points.cost)).collect(),
+            points_lost: points.iter().map(|(side, points)| (side.clone(), points.lost)).collect(),
             scored: context.program.is_scored(),
             wins: self.by_side(wins),
             draw: result.draw,
@@ -88,15 +100,12 @@ impl Combat {
         let RunContext { program, roster, .. } = context;
         let mut evaluator = context.first_round();
         let id = program.core.left;
-        // A value that reads the score cannot be evaluated before the first round.
-        let effects = &program.checked[id].signature.effects;
-        let has_start = effects.score.is_none() && effects.points.is_none();
         let sides = self.by_side(|side| {
             let mut total = Remainder { start: Some(0), average: 0.0 };
             let mut units = IndexMap::new();
             for unit in roster.in_file_order(Thing::Unit) {
                 if roster.units[unit].side == side && evaluator.lineup.engaged[unit] {
-                    let start = if has_start { evaluator.get(id, unit).number() } else { None };
+                    let start = at_start(&mut evaluator, id, unit);
                     let average = averages[unit];
                     total.start = total.start.zip(start).and_then(|(sum, start)| sum.checked_add(start));
                     total.average += average;
@@ -148,4 +157,10 @@ fn cut_short_warning(rounds_played: usize) -> Diagnostic {
     let rounds = counted(rounds_played, "round");
     let message = format!("the limit on work allowed only {rounds}, so the rest is left undecided");
     Diagnostic::warning("cut_short", message).help("raise the limit with `--effort`")
+}
+
+fn imprecise_warning(played: u64, wanted: u64) -> Diagnostic {
+    let message =
+        format!("the error asked for needs {wanted} trials, but the limit on work allowed only {played}");
+    Diagnostic::warning("imprecise", message).help("raise the limit with `--effort`")
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::limits;
+use crate::results::Method;
 
 /// How long a combat is fought.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +27,9 @@ pub struct Options {
     pub explain: bool,
     /// Expressions whose distributions `odds` should report, such as `Orcs.size`.
     pub ask: Vec<String>,
+    /// How precise odds must be. If they are sampled, each chance is within this of the truth, 95 times in 100. With a
+    /// value, they are also sampled wherever that is quicker than exact odds. It counts as 0.0001 if it is less.
+    pub error: Option<f64>,
     /// Multiplies the limits on work. The default is 1.
     pub effort: u32,
     /// Called with the fraction done, from 0 to 1, while odds are sampled.
@@ -39,6 +43,7 @@ impl Default for Options {
             seed: 0,
             explain: false,
             ask: Vec::new(),
+            error: None,
             effort: 1,
             progress: None,
         }
@@ -52,6 +57,11 @@ impl Options {
             Rounds::AtMost(rounds) => rounds.max(1),
             Rounds::Finish => limits::ROUNDS,
         }
+    }
+
+    /// The number of trials that [`error`](Self::error) asks for.
+    pub(crate) fn trials(&self) -> Option<u64> {
+        self.error.map(|error| Method::trials_for(error.max(limits::LEAST_ERROR)))
     }
 
     /// Passes the fraction done to the progress callback, if there is one.

@@ -36,6 +36,7 @@ impl Combat {
             measures: &measures,
             wants_ties: true,
             seed: options.seed,
+            trials: options.trials(),
             progress: options.progress_callback(),
             ..OddsQuery::new(context)
         };

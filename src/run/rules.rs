@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::armies::ArmyCache;
+use super::armies::{ArmyStack, VariantCache};
 use super::compile::compile;
 use super::{CombatFile, outdated};
 use crate::check::Program;
@@ -74,7 +74,7 @@ pub struct LoadOptions {
 
 /// Rules that are ready to use. A clone is cheap, and threads may share them.
 #[derive(Clone, Debug)]
-pub struct Rules(Arc<RulesData>);
+pub struct Rules(Arc<RulesData>, VariantCache);
 
 #[derive(Debug)]
 struct RulesData {
@@ -85,7 +85,7 @@ struct RulesData {
     fingerprint: OnceLock<String>,
     /// The cache of [`Rules::without_patch`].
     unpatched: Mutex<FxHashMap<Origin, Option<Arc<Program>>>>,
-    armies: ArmyCache,
+    armies: ArmyStack,
     /// How many groups the printed names of a combat have switched on.
     army_rules: usize,
 }
@@ -98,7 +98,7 @@ impl RulesData {
             warnings,
             fingerprint: OnceLock::new(),
             unpatched: Mutex::default(),
-            armies: ArmyCache::default(),
+            armies: ArmyStack::new(),
             army_rules: 0,
         }
     }
@@ -223,7 +223,7 @@ impl Rules {
     }
 
     pub(crate) fn from_program(program: Program, selection: Selection, warnings: Diagnostics) -> Self {
-        Self(Arc::new(RulesData::new(program, selection, warnings)))
+        Self(Arc::new(RulesData::new(program, selection, warnings)), VariantCache::default())
     }
 
     /// Returns the same selection on a stack in which a combat's printed names have switched on some more groups.
@@ -232,14 +232,23 @@ impl Rules {
         match compile(&stack, &self.selection().switches, &mut diagnostics) {
             Some(program) if !diagnostics.has_errors() => {
                 let data = RulesData::new(program, self.selection().clone(), self.warnings().clone());
-                Ok(Self(Arc::new(RulesData { army_rules, ..data })))
+                Ok(Self(Arc::new(RulesData { army_rules, ..data }), VariantCache::default()))
             }
             _ => Err(diagnostics),
         }
     }
 
-    pub(super) fn army_cache(&self) -> &ArmyCache {
+    pub(super) fn army_stack(&self) -> &ArmyStack {
         &self.0.armies
+    }
+
+    pub(super) fn variant_cache(&self) -> &VariantCache {
+        &self.1
+    }
+
+    /// Returns a clone whose army rules are freed when it is dropped, for a job that is alone in needing them.
+    pub(crate) fn with_own_cache(&self) -> Self {
+        Self(Arc::clone(&self.0), VariantCache::default())
     }
 
     /// The warnings that were found while the rules were loaded and checked.

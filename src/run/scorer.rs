@@ -58,7 +58,7 @@ impl Combat {
         let scores = self.roster.in_file_order(Thing::Side).into_iter().map(|side| evaluator.score(side));
         let outputs: Vec<_> = scores.chain(checks).collect();
         evaluator.check_budget()?;
-        let (circuit, input_terms) = Circuit::new(evaluator.graph, &[], &outputs);
+        let (circuit, input_terms) = Circuit::new(&evaluator.graph, &[], &outputs);
         let inputs = open_terms
             .into_iter()
             .map(|(range, term)| ScorerInput {

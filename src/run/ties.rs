@@ -40,13 +40,11 @@ struct TieGroup<'a> {
 /// Returns the warnings for the ties that `query` met on its way to `result`.
 pub fn warnings_for_odds(query: OddsQuery<'_>, result: &OddsResult<'_>) -> Diagnostics {
     // A tie cannot move a chance by more than its own chance, so one that is rarer than the stated error is ignored.
-    let threshold = match Method::from_trials(result.trials) {
-        Method::Exact => EPSILON,
-        Method::Sampled { error, .. } => error,
-    };
+    let threshold = Method::from_trials(result.trials).error().max(EPSILON);
     let likely = result.tie_chances.iter().filter(|(_, chance)| **chance > threshold);
     // Sampled odds are too costly to repeat.
-    let limit = if result.trials.is_some() { 0 } else { query.context.command_work() / WORK_DIVISOR };
+    let most = query.exact_work().min(query.context.command_work() / WORK_DIVISOR);
+    let limit = if result.trials.is_some() { 0 } else { most };
     let mut budget = Budget::new(limit);
     let warnings = warnings(query.context, likely.map(|(tie, _)| &result.ties[*tie]), |context| {
         let rerun = OddsQuery { context, wants_ties: false, ..query };

@@ -4,6 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::ast::Item;
+use super::build::Builder;
+use super::grammar::Rule;
+use super::parse_tree::ParseTree;
 use super::token::code_tokens;
 use super::{chunk, recovery};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
@@ -64,6 +67,18 @@ pub fn parse_items(source: &Source, examples: Examples, diagnostics: &mut Diagno
         items.extend(recovery::parse_chunk(source, &chunk, chunk_text, diagnostics));
     }
     items
+}
+
+/// Gives what [`parse_items`] would, from the parse tree that was stored for this very text.
+pub fn build_items(
+    source: &Source,
+    tree: &[u8],
+    examples: Examples,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Item> {
+    let tree =
+        ParseTree::from_stored(source.text(), tree, (examples == Examples::Skip).then_some(Rule::example));
+    tree.root().map(|items| Builder { source, offset: 0, diagnostics }.items(items)).unwrap_or_default()
 }
 
 fn is_example(item: &str) -> bool {

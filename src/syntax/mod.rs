@@ -10,6 +10,8 @@
 //!    hides the errors that would only follow from it.
 //! 4. [`build`] turns pest's parse tree into the [`ast`].
 //!
+//! A shipped file is parsed when the crate is built, and its stored [`parse_tree`] goes straight to the last step.
+//!
 //! All that these steps know about particular words comes from the table in [`keywords`].
 
 pub mod ast;
@@ -26,6 +28,7 @@ pub mod keywords;
 mod loose_name;
 mod message;
 mod nesting;
+mod parse_tree;
 mod precheck;
 mod print;
 mod recovery;
@@ -36,7 +39,7 @@ pub mod token;
 pub use build::{COMPREHENSION_FUNCTIONS, parse_expression, too_many_cells};
 pub use dash::{CANNOT, DASH_NUMBER, is_dash};
 pub use dimensions::Dimensions;
-pub use file::{Examples, parse, parse_items};
+pub use file::{Examples, build_items, parse, parse_items};
 pub use fold::{fold_key, fold_name};
 pub use format::format;
 pub use loose_name::{LooseName, fill_placeholder, loose_words};

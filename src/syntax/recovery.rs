@@ -15,6 +15,7 @@ use super::failure::ParseFailure;
 use super::grammar::{Grammar, Rule};
 use super::keywords::{BODY_STARTS, CLAUSE_TAILS};
 use super::message::syntax_error;
+use super::parse_tree::ParseTree;
 use super::suppress::suppress_names;
 use super::token::{Token, TokenKind, code_tokens, has_balanced_braces};
 use crate::budget::Budget;
@@ -41,9 +42,10 @@ pub fn parse_chunk(
     while budget.spend(attempt_cost).is_ok() {
         match Grammar::parse(Rule::items, &text) {
             Ok(_) if is_chunk_broken => break,
-            Ok(mut pairs) if broken_members.is_empty() => {
+            Ok(pairs) if broken_members.is_empty() => {
                 let reported = diagnostics.count();
-                let items = pairs.next().map(|items| Builder { source, offset, diagnostics }.items(items));
+                let tree = ParseTree::from_pest(&text, pairs);
+                let items = tree.root().map(|items| Builder { source, offset, diagnostics }.items(items));
                 if diagnostics.count() > reported {
                     suppress_names(source, chunk.range.clone(), diagnostics);
                 }

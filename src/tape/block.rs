@@ -7,6 +7,8 @@
 //!
 //! Each `seal` method takes `overrun`, the fault that the draw reports if it needs too much work.
 
+use std::sync::Arc;
+
 use super::bytecode::{DiceOp, DiceOpKind, Tape};
 use super::graph::{DiceSite, Graph, NodeKind};
 use super::interval::Interval;
@@ -122,7 +124,7 @@ impl Graph {
             DiceOpKind::Once => tape.paths,
             _ => tape.paths.saturating_pow(self.interval(count).high.clamp(1, 64) as u32),
         };
-        let (block, _) = self.blocks.insert_full(tape);
+        let (block, _) = self.blocks.0.insert_full(Arc::new(tape));
         let op = DiceOp { kind, block, paths, overrun };
         (op, std::iter::once(count).chain(block_inputs).collect())
     }

@@ -12,6 +12,8 @@ pub(super) type Register = u32;
 pub(super) struct Tape {
     /// The initial contents of the registers. The inputs come first. Constants hold their values, and the rest 0.
     pub registers: Vec<i64>,
+    /// For each register, whether its interval needs more than 16 bits when it is sampled.
+    pub is_wide: Vec<bool>,
     /// How many registers are inputs. Equal tapes share a block, and this tells an input from a constant 0.
     pub input_count: usize,
     /// There is always at least one.
@@ -20,7 +22,7 @@ pub(super) struct Tape {
     pub joint: Vec<Register>,
     /// The results that are each wanted alone. They are reported as soon as they are known, and not carried.
     pub probes: Vec<Register>,
-    /// Whether it carries too many registers to list, so that it can only be sampled.
+    /// Whether its carried registers are not listed, so that it can only be sampled. There may be too many.
     pub is_sampling_only: bool,
     /// An upper bound on the number of ways that its dice can fall.
     pub paths: u64,
@@ -42,6 +44,9 @@ pub(super) struct Segment {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Draw {
     pub op: DiceOp,
+    /// Its place among the tape's draws, in the order in which the rules made them. Sampling seeds its dice with this,
+    /// so they do not depend on the layout.
+    pub site: usize,
     /// The count, whose meaning [`DiceOpKind`] gives, and then the block's inputs. If the count is 0 or a fault,
     /// nothing is rolled and every output is a copy of it.
     pub inputs: Vec<Register>,
@@ -90,9 +95,15 @@ impl Draw {
 
 #[inline]
 pub(super) fn execute(code: &[Instruction], registers: &mut [i64]) {
-    for &Instruction { op, is_checked, destination, operands } in code {
-        let [a, b, c] = operands.map(|register| registers[register as usize]);
-        registers[destination as usize] =
-            if is_checked { op.apply_checked(a, b, c) } else { op.apply_unchecked(a, b, c) };
+    for &Instruction { op, is_checked, destination, operands: [a, b, c] } in code {
+        let (a, b, c) = (registers[a as usize], registers[b as usize], registers[c as usize]);
+        registers[destination as usize] = if is_checked {
+            op.apply_checked(a, b, c)
+        } else if op == Op::Select {
+            // Half of all instructions are these, and a test is quicker than a jump through a table.
+            Op::Select.apply_unchecked(a, b, c)
+        } else {
+            op.apply_unchecked(a, b, c)
+        };
     }
 }

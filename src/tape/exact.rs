@@ -6,6 +6,8 @@
 //!
 //! The distribution of each draw is computed once for each row of inputs, and cached.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -18,6 +20,8 @@ use crate::limits;
 
 /// The work of finding a row in a table, in instructions.
 const LOOKUP_COST: usize = 16;
+/// The fewest rows from which the work of a segment is forecast.
+const FORECAST_ROWS: usize = 64;
 /// A sum whose terms are all within this distance of 0 is computed in a dense array.
 const MAX_DENSE_VALUE: i64 = 1000;
 
@@ -33,9 +37,9 @@ impl From<Exhausted> for TooLarge {
 
 /// An index into `ExactSolver::distributions`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct DistributionId(usize);
+struct DistributionId(usize);
 
-/// Runs a circuit exactly. Its caches refer to blocks by index, so one solver must serve only one circuit.
+/// Runs circuits exactly. Its caches refer to blocks by index, so all the circuits of one solver must share theirs.
 #[derive(Default)]
 pub struct ExactSolver {
     /// The distribution of the outputs of every draw that has been computed.
@@ -84,11 +88,11 @@ impl ExactSolver {
         on_joint: impl FnMut(&[i64], f64),
     ) -> Result<(), TooLarge> {
         if circuit.probe_tapes.is_empty() {
-            return self.run_tape(circuit, &circuit.main, inputs, budget, on_probe, on_joint);
+            return self.run_tape(&circuit.blocks, &circuit.main, inputs, budget, on_probe, on_joint);
         }
         for (index, tape) in circuit.probe_tapes.iter().enumerate() {
             let on_only_probe = |_, value, chance| on_probe(index, value, chance);
-            self.run_tape(circuit, tape, &[], budget, on_only_probe, |_, _| ())?;
+            self.run_tape(&circuit.blocks, tape, &[], budget, on_only_probe, |_, _| ())?;
         }
         Ok(())
     }
@@ -107,7 +111,7 @@ impl ExactSolver {
     /// This is the hot loop of exact odds.
     fn run_tape(
         &mut self,
-        circuit: &Circuit,
+        blocks: &[Arc<Tape>],
         tape: &Tape,
         inputs: &[i64],
         budget: &mut Budget,
@@ -142,16 +146,25 @@ impl ExactSolver {
                 + 2 * segment.carried.len()
                 + 4 * segment.probes.len()
                 + outputs.len();
-            let cache = self.cache_index(circuit, &draw.op);
+            let cache = self.cache_index(&draw.op);
             next_table.reset(segment.carried.len());
             self.bytes += table.bytes();
-            for (values, row_chance) in table.iter() {
+            let mut outcomes_run = 0;
+            for (rows_run, (values, row_chance)) in table.iter().enumerate() {
+                // Once a fair share of a large table has been run, the rest can be forecast.
+                if rows_run >= FORECAST_ROWS && rows_run == table.len() / 16 {
+                    let forecast = 15 * outcomes_run * cost_per_outcome as u64;
+                    if forecast / 3 > budget.remaining() {
+                        return Err(TooLarge);
+                    }
+                }
                 for (register, value) in carried.iter().zip(values) {
                     registers[*register as usize] = *value;
                 }
                 gather(row, registers, &draw.inputs);
-                let id = self.draw_distribution(circuit, cache, &draw.op, row, outputs.len(), budget)?;
+                let id = self.draw_distribution(blocks, cache, &draw.op, row, outputs.len(), budget)?;
                 let outcomes = self.distribution(id);
+                outcomes_run += outcomes.len() as u64;
                 budget.spend((LOOKUP_COST + 2 * row.len() + cost_per_outcome * outcomes.len()) as u64)?;
                 for (outcome, outcome_chance) in outcomes.iter() {
                     let chance = row_chance * outcome_chance;
@@ -186,42 +199,41 @@ impl ExactSolver {
     }
 
     #[inline]
-    pub(super) fn distribution(&self, id: DistributionId) -> &Rows {
+    fn distribution(&self, id: DistributionId) -> &Rows {
         &self.distributions[id.0]
     }
 
     /// Returns an operation's index in `caches`. Operations share one only if equal inputs give them equal
-    /// distributions: all dice have the first, then each block has one, and then each sum or pool.
-    fn cache_index(&mut self, circuit: &Circuit, op: &DiceOp) -> usize {
+    /// distributions: all dice have the first, each block has an odd one, and each sum or pool an even one.
+    fn cache_index(&mut self, op: &DiceOp) -> usize {
         match op.kind {
             DiceOpKind::Die => 0,
-            DiceOpKind::Once => 1 + op.block,
+            DiceOpKind::Once => 1 + 2 * op.block,
             DiceOpKind::Sum | DiceOpKind::Pool(_) => {
-                let (index, _) = self.repeated_ops.insert_full(*op);
-                1 + circuit.blocks.len() + index
+                let (index, _) = self.repeated_ops.insert_full(DiceOp { paths: 0, ..*op });
+                2 + 2 * index
             }
         }
     }
 
-    /// Finds or computes the distribution of a single run of an operation's block. `inputs` begins with a count
-    /// of 1.
-    pub(super) fn block_distribution(
+    /// Finds or computes the distribution of a block that is run once, or of a sum. `inputs` begins with the count.
+    pub(super) fn distribution_of(
         &mut self,
-        circuit: &Circuit,
+        blocks: &[Arc<Tape>],
         op: &DiceOp,
         inputs: &[i64],
         budget: &mut Budget,
-    ) -> Result<DistributionId, TooLarge> {
-        let once = DiceOp { kind: DiceOpKind::Once, ..*op };
-        let cache = self.cache_index(circuit, &once);
-        self.draw_distribution(circuit, cache, &once, inputs, circuit.blocks[op.block].joint.len(), budget)
+    ) -> Result<&Rows, TooLarge> {
+        let (cache, width) = (self.cache_index(op), blocks[op.block].joint.len());
+        let id = self.draw_distribution(blocks, cache, op, inputs, width, budget)?;
+        Ok(self.distribution(id))
     }
 
     /// Finds or computes the distribution of a draw that has `width` outputs.
     #[inline]
     fn draw_distribution(
         &mut self,
-        circuit: &Circuit,
+        blocks: &[Arc<Tape>],
         cache: usize,
         op: &DiceOp,
         inputs: &[i64],
@@ -231,7 +243,7 @@ impl ExactSolver {
         if let Some(id) = self.caches.get(cache).and_then(|cache| cache.get(inputs)) {
             return Ok(id);
         }
-        let distribution = limits::ensure_stack(|| self.compute_draw(circuit, op, inputs, width, budget))?;
+        let distribution = limits::ensure_stack(|| self.compute_draw(blocks, op, inputs, width, budget))?;
         self.bytes += distribution.bytes() + 16 * inputs.len();
         self.check_room(&distribution)?;
         let id = DistributionId(self.distributions.len());
@@ -245,7 +257,7 @@ impl ExactSolver {
 
     fn compute_draw(
         &mut self,
-        circuit: &Circuit,
+        blocks: &[Arc<Tape>],
         op: &DiceOp,
         inputs: &[i64],
         width: usize,
@@ -257,11 +269,11 @@ impl ExactSolver {
         }
         match op.kind {
             DiceOpKind::Die => self.compute_die(count, budget),
-            DiceOpKind::Once => self.compute_block(circuit, &circuit.blocks[op.block], block_inputs, budget),
+            DiceOpKind::Once => self.compute_block(blocks, &blocks[op.block], block_inputs, budget),
             DiceOpKind::Sum | DiceOpKind::Pool(_) => {
-                let once = self.block_distribution(circuit, op, &[&[1], block_inputs].concat(), budget)?;
-                let each: Vec<(i64, f64)> =
-                    self.distribution(once).iter().map(|(row, chance)| (row[0], chance)).collect();
+                let once = DiceOp { kind: DiceOpKind::Once, ..*op };
+                let once = self.distribution_of(blocks, &once, &[&[1], block_inputs].concat(), budget)?;
+                let each: Vec<(i64, f64)> = once.iter().map(|(row, chance)| (row[0], chance)).collect();
                 let is_dense =
                     each.iter().all(|(value, _)| (-MAX_DENSE_VALUE..=MAX_DENSE_VALUE).contains(value));
                 if op.kind == DiceOpKind::Sum && is_dense {
@@ -285,7 +297,7 @@ impl ExactSolver {
 
     fn compute_block(
         &mut self,
-        circuit: &Circuit,
+        blocks: &[Arc<Tape>],
         block: &Tape,
         inputs: &[i64],
         budget: &mut Budget,
@@ -298,7 +310,7 @@ impl ExactSolver {
                 rows.add(row, chance);
             }
         };
-        self.run_tape(circuit, block, inputs, budget, |_, _, _| (), on_joint)?;
+        self.run_tape(blocks, block, inputs, budget, |_, _, _| (), on_joint)?;
         if fits { Ok(rows) } else { Err(TooLarge) }
     }
 

@@ -7,6 +7,7 @@
 //! would give the right number: the operand `a` is dropped only if it cannot be a fault.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -42,13 +43,18 @@ pub(super) struct DiceSite {
     pub outputs: Range<u32>,
 }
 
+/// The scopes that have been sealed. Those that compile to equal tapes share a block.
+///
+/// A graph may begin with the blocks of an earlier one. Their circuits can then share a solver, and all that it has cached.
+#[derive(Clone, Debug, Default)]
+pub struct Blocks(pub(super) IndexSet<Arc<Tape>, FxBuildHasher>);
+
 /// A directed acyclic graph of operations. A node's operands always come before it.
 #[derive(Debug, Default)]
 pub struct Graph {
     pub(super) nodes: Vec<Node>,
     pub(super) draws: Vec<DiceSite>,
-    /// The scopes that have been sealed. Those that compile to equal tapes share a block.
-    pub(super) blocks: IndexSet<Tape, FxBuildHasher>,
+    pub blocks: Blocks,
     /// The node of each operation that has been added.
     interned: FxHashMap<(Op, [Term; 3]), u32>,
     /// The depth of the scope that owns new dice. The main tape's is 0.
@@ -88,7 +94,7 @@ impl Graph {
     }
 
     /// Returns the operation that computes a term, if one does.
-    fn operation(&self, term: Term) -> Option<(Op, [Term; 3])> {
+    pub(super) fn operation(&self, term: Term) -> Option<(Op, [Term; 3])> {
         let Term::Node(node) = term else { return None };
         let NodeKind::Op(op, operands) = self.nodes[node as usize].kind else { return None };
         Some((op, operands))
@@ -99,10 +105,11 @@ impl Graph {
         if interval.low == interval.high && !interval.may_fail {
             return Term::Known(interval.low);
         }
-        if let Some(&node) = self.interned.get(&(op, operands)) {
+        let next = self.nodes.len() as u32;
+        let node = *self.interned.entry((op, operands)).or_insert(next);
+        if node != next {
             return Term::Node(node);
         }
-        self.interned.insert((op, operands), self.nodes.len() as u32);
         let scope = operands.iter().map(|operand| self.scope_of(*operand)).max().unwrap_or(0);
         self.push(NodeKind::Op(op, operands), interval, scope)
     }

@@ -4,12 +4,11 @@
 //! instruction goes in the earliest segment that has all its operands. A die is then usually reduced to a flag or a
 //! count at once, and need not be carried past the next draw.
 
-use std::collections::BTreeSet;
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::bytecode::{Draw, Instruction, Register, Segment, Tape};
 use super::graph::{DiceSite, Graph, NodeKind};
+use super::lanes::fits_narrow;
 use super::op::Op;
 use super::term::Term;
 
@@ -24,14 +23,23 @@ impl Tape {
     /// them, and keeps whichever looks cheaper to run exactly.
     pub(super) fn compile(graph: &Graph, joint: &[Term], probes: &[Term], scope: u32) -> (Self, Vec<Term>) {
         let Dependencies { mut nodes, inputs } = dependencies(graph, &[probes, joint].concat(), scope);
-        let (as_needed, cost_as_needed) = TapeBuilder::new(graph, &inputs).build(&nodes, joint, probes);
-        let draw_count = as_needed.segments.len() - 1;
-        if draw_count <= 1 {
+        let build = |nodes: &[u32]| TapeBuilder::new(graph, &inputs, nodes.len()).build(nodes, joint, probes);
+        let (as_needed, cost_as_needed) = build(&nodes);
+        if as_needed.segments.len() <= 2 {
             return (as_needed, inputs);
         }
         nodes.sort_unstable();
-        let (as_written, cost_as_written) = TapeBuilder::new(graph, &inputs).build(&nodes, joint, probes);
+        let (as_written, cost_as_written) = build(&nodes);
         (if cost_as_needed < cost_as_written { as_needed } else { as_written }, inputs)
+    }
+
+    /// Like [`compile`](Self::compile) for a main tape that will only be sampled, which needs no carried registers.
+    pub(super) fn compile_for_sampling(graph: &Graph, joint: &[Term], probes: &[Term]) -> (Self, Vec<Term>) {
+        let Dependencies { mut nodes, inputs } = dependencies(graph, &[probes, joint].concat(), 0);
+        nodes.sort_unstable();
+        let builder = TapeBuilder { is_sampling_only: true, ..TapeBuilder::new(graph, &inputs, nodes.len()) };
+        let (tape, _) = builder.build(&nodes, joint, probes);
+        (tape, inputs)
     }
 }
 
@@ -85,18 +93,24 @@ struct TapeBuilder<'a> {
     written_in: Vec<usize>,
     /// For each register, how many values its interval allows.
     value_counts: Vec<f64>,
+    is_wide: Vec<bool>,
+    is_sampling_only: bool,
 }
 
 impl<'a> TapeBuilder<'a> {
-    fn new(graph: &'a Graph, inputs: &[Term]) -> Self {
+    fn new(graph: &'a Graph, inputs: &[Term], node_count: usize) -> Self {
+        // The spare room is for constants.
+        let capacity = inputs.len() + node_count + 8;
         let mut builder = Self {
             graph,
             input_count: inputs.len(),
             segments: vec![Segment::default()],
-            register_of: FxHashMap::default(),
-            registers: Vec::new(),
-            written_in: Vec::new(),
-            value_counts: Vec::new(),
+            register_of: FxHashMap::with_capacity_and_hasher(capacity, FxBuildHasher),
+            registers: Vec::with_capacity(capacity),
+            written_in: Vec::with_capacity(capacity),
+            value_counts: Vec::with_capacity(capacity),
+            is_wide: Vec::with_capacity(capacity),
+            is_sampling_only: false,
         };
         for input in inputs {
             builder.allocate(*input, 0);
@@ -112,22 +126,25 @@ impl<'a> TapeBuilder<'a> {
                 NodeKind::Op(op, operands) => self.add_instruction(node, op, operands),
                 // The first output of a draw to be met allocates all of them.
                 NodeKind::Drawn(draw) if !self.register_of.contains_key(&Term::Node(node)) => {
-                    self.add_segment(&graph.draws[draw]);
+                    self.add_segment(&graph.draws[draw], draw);
                 }
                 NodeKind::Drawn(_) | NodeKind::Input => {}
             }
         }
+        let mut draws: Vec<&mut Draw> = self.segments.iter_mut().filter_map(|it| it.draw.as_mut()).collect();
+        draws.sort_unstable_by_key(|draw| draw.site);
+        draws.into_iter().enumerate().for_each(|(site, draw)| draw.site = site);
         let joint = self.registers_for(joint);
         let probes = self.registers_for(probes);
         for (index, probe) in probes.iter().enumerate() {
             self.segments[self.written_in[*probe as usize]].probes.push(index);
         }
-        let is_sampling_only = !self.mark_carried(&joint);
+        let is_sampling_only = self.is_sampling_only || !self.mark_carried(&joint);
         let cost = if is_sampling_only { f64::INFINITY } else { self.estimate_cost() };
-        let Self { registers, input_count, segments, .. } = self;
+        let Self { registers, is_wide, input_count, segments, .. } = self;
         let draws = segments.iter().filter_map(|segment| segment.draw.as_ref());
         let paths = draws.fold(1, |paths: u64, draw| paths.saturating_mul(draw.op.paths));
-        (Tape { registers, input_count, segments, joint, probes, is_sampling_only, paths }, cost)
+        (Tape { registers, is_wide, input_count, segments, joint, probes, is_sampling_only, paths }, cost)
     }
 
     /// Adds an instruction to the earliest segment in which all its operands are known.
@@ -142,15 +159,17 @@ impl<'a> TapeBuilder<'a> {
         self.segments[segment].code.push(Instruction { op, is_checked, destination, operands });
     }
 
-    fn add_segment(&mut self, site: &DiceSite) {
+    fn add_segment(&mut self, site: &DiceSite, index: usize) {
         let inputs = self.registers_for(&site.inputs);
         let first_output = self.registers.len() as Register;
         for output in site.outputs.clone() {
             self.allocate(Term::Node(output), self.segments.len());
         }
         let outputs = first_output..self.registers.len() as Register;
-        self.segments
-            .push(Segment { draw: Some(Draw { op: site.op, inputs, outputs }), ..Segment::default() });
+        self.segments.push(Segment {
+            draw: Some(Draw { op: site.op, site: index, inputs, outputs }),
+            ..Segment::default()
+        });
     }
 
     /// Allocates a register for a term that `segment` computes.
@@ -160,6 +179,7 @@ impl<'a> TapeBuilder<'a> {
         self.written_in.push(segment);
         let interval = self.graph.interval(term);
         self.value_counts.push(1.0 + (interval.high - interval.low).max(0) as f64);
+        self.is_wide.push(!fits_narrow(interval));
         self.register_of.insert(term, register);
         register
     }
@@ -173,21 +193,27 @@ impl<'a> TapeBuilder<'a> {
         terms.iter().map(|term| self.register_for(*term)).collect()
     }
 
-    /// Fills in each segment's `carried` by a backward liveness analysis. Returns false, and leaves the job
-    /// unfinished, if there is too much to carry.
+    /// Fills in each segment's `carried`: a register is carried from the segment that writes it to the last that reads
+    /// it. Returns false, and does nothing, if there is too much to carry.
     fn mark_carried(&mut self, joint: &[Register]) -> bool {
-        let mut total = 0;
-        let mut live: BTreeSet<Register> = joint.iter().copied().collect();
-        for (index, segment) in self.segments.iter_mut().enumerate().skip(1).rev() {
-            // What the first segment writes is the same for every roll, so it can stay in its register.
-            live.retain(|register| (1..=index).contains(&self.written_in[*register as usize]));
-            total += live.len();
-            if total > MAX_CARRIED {
-                return false;
+        let mut last_read = vec![0; self.registers.len()];
+        for (index, segment) in self.segments.iter().enumerate() {
+            let operands = segment.code.iter().flat_map(|instruction| &instruction.operands);
+            for register in operands.chain(segment.draw.iter().flat_map(|draw| &draw.inputs)) {
+                last_read[*register as usize] = index;
             }
-            segment.carried = live.iter().copied().collect();
-            live.extend(segment.code.iter().flat_map(|instruction| instruction.operands));
-            live.extend(segment.draw.iter().flat_map(|draw| &draw.inputs));
+        }
+        for register in joint {
+            last_read[*register as usize] = self.segments.len();
+        }
+        // What the first segment writes is the same for every roll, so it can stay in its register.
+        let spans = self.written_in.iter().zip(last_read).map(|(&written, read)| written..read);
+        let spans: Vec<_> = (0..).zip(spans).filter(|(_, span)| span.start > 0 && !span.is_empty()).collect();
+        if spans.iter().map(|(_, span)| span.len()).sum::<usize>() > MAX_CARRIED {
+            return false;
+        }
+        for (register, span) in spans {
+            self.segments[span].iter_mut().for_each(|segment| segment.carried.push(register));
         }
         true
     }

@@ -19,7 +19,7 @@
 //! | Probe | A result whose distribution is wanted alone. | `bytecode.rs` |
 //! | Circuit | A main tape, with all the blocks that it draws from. | `circuit.rs` |
 //!
-//! `exact.rs` runs a circuit over every roll, and `sample.rs` runs it once with seeded dice.
+//! `exact.rs` runs a circuit over every roll, and `lanes` samples it for many trials at once.
 //!
 //! # Assumptions
 //!
@@ -40,19 +40,21 @@ mod circuit;
 mod dice;
 mod exact;
 mod graph;
+mod implied;
 mod interval;
+pub mod lanes;
 mod layout;
 pub mod op;
+mod possible;
 mod rows;
-mod sample;
 mod term;
 
 pub use block::Redraw;
 pub use circuit::Circuit;
 pub use dice::Dice;
 pub use exact::{ExactSolver, TooLarge};
-pub use graph::Graph;
+pub use graph::{Blocks, Graph};
+pub use implied::Implications;
 pub use op::FaultCode;
 pub use rows::{RowMap, Rows};
-pub use sample::Sampler;
 pub use term::{NO, Term, YES};

@@ -96,7 +96,7 @@ impl Op {
             },
             _ => {
                 let result = self.apply_unchecked(a, b, c);
-                if result.abs() <= NUMBER { result } else { c }
+                if result.unsigned_abs() <= NUMBER as u64 { result } else { c }
             }
         }
     }

@@ -47,10 +47,6 @@ impl Rows {
         self.weights.len()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.weights.is_empty()
-    }
-
     /// Estimates the memory that it has allocated.
     pub fn bytes(&self) -> usize {
         (self.cells.capacity() + self.weights.capacity()) * 8 + self.table.capacity() * 5 + size_of::<Self>()

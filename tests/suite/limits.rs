@@ -161,7 +161,7 @@ fn counts_in_a_ruleset() {
         GAME.lines().filter(|line| keywords.iter().any(|word| line.trim().starts_with(word))).count()
     };
     let values = |count| concat_n(count, |n| format!("value v{n} = 1\n"));
-    assert_accepted(&mut pack_dir(&values(9_950)), RESOLVE);
+    assert_accepted(&mut pack_dir(&values(9_900)), RESOLVE);
     assert_refused(&mut pack_dir(&values(10_000)), RESOLVE, "limit of 10000 declarations");
     assert_limit(1_000 - count_in_game(&["bonus", "tiebreak"]), "limit of 1000 bonuses", |count| {
         concat_n(count, |n| format!("bonus b{n} = 1\n"))

@@ -18,7 +18,7 @@ fn validator(schema: Value) -> impl Fn(&Value) -> Result<(), String> {
 /// `INSTA_UPDATE=always` rewrites the files.
 #[test]
 fn the_published_files_are_up_to_date() {
-    for name in ["combat", "resolve", "fight", "odds"] {
+    for name in ["combat", "resolve", "fight", "odds", "matchups"] {
         let printed = TestDir::new().run(&format!("rankfile schema {name}")).stdout;
         let path = Path::new(ROOT).join(format!("schemas/{name}.json"));
         if std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
@@ -38,6 +38,8 @@ fn results_fit_their_schemas() {
     for arguments in [
         "resolve examples/figure-3.toml --rules whfb6_faq --explain",
         "resolve lacking.toml --rules game.rules",
+        "odds examples/blocks.toml --set cost=100",
+        "matchups examples/lists/fen.ros --compare old_world --error 0.1",
         "fight three.toml --rules game.rules --seed 1 --finish --explain",
         "odds three.toml --rules game.rules --finish --ask Spears.size --ask Spears.broken --ask Spears.side",
     ] {
@@ -45,7 +47,8 @@ fn results_fit_their_schemas() {
             validator(dir.json(&format!("rankfile schema {}", arguments.split(' ').next().unwrap())));
         let mut result = dir.json(&format!("rankfile {arguments}"));
         assert_eq!(validate(&result), Ok(()), "{arguments}");
-        result["rules"]["name"] = json!(6);
+        let name = if result["rules"].is_array() { "/rules/0/name" } else { "/rules/name" };
+        *result.pointer_mut(name).unwrap() = json!(6);
         assert!(validate(&result).is_err());
     }
 }

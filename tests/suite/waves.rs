@@ -93,3 +93,39 @@ odds example \"Two volleys\" {
     let output = dir.run("rankfile test game.rules");
     assert_eq!(output.status, 0, "{}", output.stderr);
 }
+
+/// Each unit's speed is rolled, so who shares a wave depends on the dice.
+const ROLLED: &str = "outcome unit.pace: number = 0
+step toss for each unit { set unit.pace to PACE }
+amend step act for each unit by unit.pace {}
+amend sequence { insert toss before act  insert double during act }
+";
+
+#[test]
+fn a_step_does_not_run_after_a_wave_that_the_dice_leave_empty() {
+    // The first has few values, and the second too many to list.
+    for (pace, together) in [("d2 * 5", 1.0 / 2.0), ("d20", 1.0 / 20.0)] {
+        let mut dir = dir_with(&ROLLED.replace("PACE", pace));
+        let odds = dir.json("rankfile odds combat.toml --rules game.rules --ask combat.tally");
+        let apart = (1.0 - together) / 2.0;
+        let values = odds["answers"][0]["values"].as_array().unwrap();
+        assert_eq!(values.len(), 3, "{pace}: {values:?}");
+        for (found, (value, chance)) in values.iter().zip([(108, together), (110, apart), (114, apart)]) {
+            assert_eq!(found["value"], value);
+            crate::round::assert_near(&found["chance"], chance);
+        }
+    }
+}
+
+#[test]
+fn an_actor_who_is_listed_twice_acts_twice() {
+    // On a 1 it is in the first list, on a 3 in the last, and on a 2 in both.
+    let rules = "outcome combat.die: number = 0
+        step toss { set combat.die to d3 }
+        step twice for each u in [v in combat.units where combat.die < 3] + [v in combat.units where combat.die > 1] {
+          add 1000 to combat.tally
+        }
+        amend sequence { insert toss after rest  insert twice after toss  insert double before act }";
+    let odds = dir_with(rules).json("rankfile odds combat.toml --rules game.rules --ask combat.tally");
+    crate::round::assert_near(&odds["answers"][0]["average"], 104.0 + 2000.0 * 4.0 / 3.0);
+}

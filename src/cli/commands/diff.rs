@@ -42,7 +42,7 @@ pub fn diff(args: &DiffArgs, terminal: &mut Terminal) -> Result<(), Diagnostics>
     }
     match terminal.format {
         OutputFormat::Markdown => terminal.write(&report.to_markdown()),
-        OutputFormat::Text | OutputFormat::Json => terminal.print(&report),
+        _ => terminal.print(&report),
     }
     Ok(())
 }

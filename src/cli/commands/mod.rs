@@ -9,9 +9,11 @@ mod fetch;
 mod format;
 mod import;
 mod inspect;
+mod matchups;
 mod new;
 mod publish;
 mod schema;
+mod vary;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
@@ -26,6 +28,7 @@ pub fn run(command: Command, terminal: &mut Terminal) -> Result<(), Diagnostics>
         Command::Resolve(args) => combat::resolve(&args, terminal),
         Command::Fight(args) => combat::fight(&args, terminal),
         Command::Odds(args) => combat::odds(&args, terminal),
+        Command::Matchups(args) => matchups::matchups(&args, terminal),
         Command::Import(args) => import::import(&args, terminal),
         Command::Check(args) => inspect::check(&args, terminal),
         Command::Test(args) => inspect::test(&args, terminal),

@@ -3,7 +3,8 @@
 use super::{Builder, keyword};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::{Clause, Declaration, Edit, Expr, ExprKind, Kind, NATURAL, Name, Operator, Verb};
-use crate::syntax::grammar::{Pair, Rule};
+use crate::syntax::grammar::Rule;
+use crate::syntax::parse_tree::Pair;
 
 impl Builder<'_> {
     pub(super) fn clause(&mut self, pair: Pair<'_>) -> Option<Clause> {

@@ -10,8 +10,9 @@ use crate::syntax::ast::{
     ActorBinding, Declaration, Edit, Kind, Mark, Name, OptionEdit, Parameter, Placement, Position,
     Preposition, Reach, Storage, Thing, TypeName,
 };
-use crate::syntax::grammar::{Pair, Rule};
+use crate::syntax::grammar::Rule;
 use crate::syntax::keywords::THINGS;
+use crate::syntax::parse_tree::Pair;
 
 impl Builder<'_> {
     pub(super) fn declaration(&mut self, pair: Pair<'_>) -> Option<Declaration> {
@@ -26,7 +27,7 @@ impl Builder<'_> {
             _ => self.owner_and_name(parts.next()?)?,
         };
         let mut declaration = Declaration::empty(edit, kind, owner, name);
-        let is_name_only = parts.peek().is_none();
+        let is_name_only = parts.clone().next().is_none();
 
         // A mistake in one part does not stop the others from being checked.
         let mut has_mistake = false;

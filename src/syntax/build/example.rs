@@ -6,7 +6,8 @@ use crate::limits;
 use crate::syntax::ast::{
     Claim, Data, Datum, Example, Expectation, KeyValue, Kind, Measure, Operator, Party, Thing,
 };
-use crate::syntax::grammar::{Pair, Rule};
+use crate::syntax::grammar::Rule;
+use crate::syntax::parse_tree::Pair;
 
 /// The tolerance for a figure that is written exactly. It allows only for floating-point error.
 const EXACT_TOLERANCE: f64 = 1e-9;

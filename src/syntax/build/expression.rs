@@ -5,7 +5,6 @@ use std::iter::Peekable;
 use std::ops::Range;
 
 use pest::Parser as _;
-use pest::iterators::Pairs;
 
 use super::{Builder, children, keyword};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
@@ -13,10 +12,11 @@ use crate::limits;
 use crate::syntax::Dimensions;
 use crate::syntax::ast::{Comprehension, Expr, ExprKind, Operator, Suffix};
 use crate::syntax::failure::ParseFailure;
-use crate::syntax::grammar::{Grammar, Pair, Rule};
+use crate::syntax::grammar::{Grammar, Rule};
 use crate::syntax::keywords::MEASURES;
 use crate::syntax::message::{joined_measure_error, syntax_error};
 use crate::syntax::nesting::too_deep;
+use crate::syntax::parse_tree::{Pair, Pairs, ParseTree};
 use crate::syntax::token::tokens;
 
 /// The built-in functions whose argument may be a comprehension, so that `NAME in LIST` introduces a name.
@@ -34,7 +34,7 @@ const PRODUCT: Precedence = 5;
 const NEGATION: Precedence = 6;
 
 /// The unread children of an `expression` pair.
-type PairStream<'i> = Peekable<Pairs<'i, Rule>>;
+type PairStream<'i> = Peekable<Pairs<'i>>;
 
 /// What stands between the brackets of a list or a call.
 enum BracketContents {
@@ -65,8 +65,9 @@ pub fn parse_expression(source: &Source, range: Range<usize>, diagnostics: &mut 
     }
     let (offset, text) = (range.start, &source.text()[range]);
     match Grammar::parse(Rule::hole, text) {
-        Ok(mut pairs) => {
-            let expression = pairs.next()?.into_inner().next()?;
+        Ok(pairs) => {
+            let tree = ParseTree::from_pest(text, pairs);
+            let expression = tree.root()?.into_inner().next()?;
             Builder { source, offset, diagnostics }.expression(expression)
         }
         Err(error) => {

@@ -16,7 +16,8 @@ use super::ast::{
     Annotation, Base, BundleDependency, BundleHeader, BundledFileHeader, GroupDeclaration, Item, Name,
     Remote, StringLiteral,
 };
-use super::grammar::{Pair, Rule};
+use super::grammar::Rule;
+use super::parse_tree::Pair;
 use super::token::{code_tokens, is_blank};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
 
@@ -184,8 +185,8 @@ impl Builder<'_> {
     }
 
     fn span(&self, pair: &Pair<'_>) -> Span {
-        let span = pair.as_span();
-        self.source.span(self.offset + span.start()..self.offset + span.end())
+        let range = pair.range();
+        self.source.span(self.offset + range.start..self.offset + range.end)
     }
 
     /// Returns a pair's span without trailing space and comments. pest includes those when a rule ends in

@@ -5,7 +5,8 @@ use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::syntax::LooseName;
 use crate::syntax::ast::{Printed, PrintedName};
-use crate::syntax::grammar::{Pair, Rule};
+use crate::syntax::grammar::Rule;
+use crate::syntax::parse_tree::Pair;
 
 impl Builder<'_> {
     pub(super) fn printed(&mut self, pair: Pair<'_>) -> Option<Printed> {

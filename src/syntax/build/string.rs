@@ -4,7 +4,8 @@ use super::Builder;
 use super::expression::parse_expression;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::{StringLiteral, Template, TemplatePart};
-use crate::syntax::grammar::{Pair, Rule};
+use crate::syntax::grammar::Rule;
+use crate::syntax::parse_tree::Pair;
 use crate::syntax::token::is_blank;
 
 impl Builder<'_> {

@@ -6,7 +6,8 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 use crate::syntax::ast::{Bounds, Cell, HeadingPattern, Literal, TableHeading};
 use crate::syntax::dash::{CANNOT, DASH_NUMBER, is_dash};
-use crate::syntax::grammar::{Pair, Rule};
+use crate::syntax::grammar::Rule;
+use crate::syntax::parse_tree::Pair;
 use crate::syntax::token::is_blank;
 
 impl Builder<'_> {

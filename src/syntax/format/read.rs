@@ -12,8 +12,9 @@ use crate::diagnostic::{Diagnostics, Source};
 use crate::limits;
 use crate::syntax::build::keyword;
 use crate::syntax::chunk;
-use crate::syntax::grammar::{Grammar, Pair, Rule};
+use crate::syntax::grammar::{Grammar, Rule};
 use crate::syntax::keywords::{self, BreakKind};
+use crate::syntax::parse_tree::{Pair, ParseTree};
 use crate::syntax::token::{TokenKind, is_blank, tokens};
 
 /// Reads a file, which must have no syntax error.
@@ -22,8 +23,11 @@ pub fn file(source: &Source) -> Block {
     let mut statements = Vec::new();
     for chunk in chunk::split(source, &mut Diagnostics::default()) {
         reader.chunk_start = chunk.range.start;
-        let parsed = Grammar::parse(Rule::items, &source.text()[chunk.range]).into_iter().flatten();
-        let items = parsed.flat_map(Pair::into_inner).filter(|item| item.as_rule() != Rule::EOI);
+        let text = &source.text()[chunk.range];
+        let Ok(pairs) = Grammar::parse(Rule::items, text) else { continue };
+        let tree = ParseTree::from_pest(text, pairs);
+        let items =
+            tree.root().into_iter().flat_map(Pair::into_inner).filter(|item| item.as_rule() != Rule::EOI);
         statements.extend(items.map(|item| reader.statement(item)));
     }
     reader.read_gap(source.text().len());
@@ -191,13 +195,13 @@ impl StatementReader<'_> {
     }
 
     fn start_of(&self, pair: &Pair<'_>) -> usize {
-        self.chunk_start + pair.as_span().start()
+        self.chunk_start + pair.range().start
     }
 
     /// Reads the gap before a pair, and steps over the pair itself.
     fn skip(&mut self, pair: &Pair<'_>) {
         self.read_gap(self.start_of(pair));
-        self.position = self.chunk_start + pair.as_span().end();
+        self.position = self.chunk_start + pair.range().end;
     }
 
     /// Reads the comments, symbols and line breaks from the current position to `end`.

@@ -4,7 +4,7 @@ import type { TextFile } from "../data/workspace";
 import { capitalize } from "../util/format";
 
 const textByPath = import.meta.glob<string>(
-  ["../../../examples/figure-[0-9].toml", "../../../examples/*/*.toml", "!**/matchups/*"],
+  ["../../../examples/figure-[0-9].toml", "../../../examples/*/*.toml", "!**/matchups/*", "!**/armies/*"],
   { query: "?raw", import: "default", eager: true },
 );
 

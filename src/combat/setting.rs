@@ -1,0 +1,187 @@
+//! Settings: keys that are given beside a file, as by `--set Spearmen.width=7`, and override it.
+
+use super::army::override_keys;
+use super::draft::{Draft, Keys, PartyDraft};
+use super::value::scalar_text;
+use super::{COST, MODELS, document, fold_key, fold_name};
+use crate::check::Program;
+use crate::diagnostic::words::{quoted, suggestion_or_list};
+use crate::diagnostic::{Diagnostic, Diagnostics, Source};
+use crate::syntax::ast::{Data, Datum, KeyValue, StringLiteral, Thing};
+
+/// The keys that say what a combat is made of. They have been used by the time that a setting is applied.
+const FIXED_KEYS: [&str; 11] =
+    ["name", "side", "from", "like", "joined_by", "fighter", "unit", "rules", "title", "with", "without"];
+const EXAMPLE: &str = "write a name, a dot, a key and its value, as in `Spearmen.width=7`";
+
+/// One `NAME.KEY=VALUE`.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    /// A unit, a fighter or a side. With none, the key is the combat's own or else every unit's.
+    owner: Option<StringLiteral>,
+    entry: KeyValue,
+}
+
+impl Setting {
+    /// `origin` is what messages call the text.
+    pub fn parse(origin: &str, text: &str) -> Result<Self, Diagnostics> {
+        let source = Source::new(origin, text);
+        let text = source.text();
+        let literal = |start: usize, part: &str| {
+            let start = start + part.len() - part.trim_start().len();
+            let unquoted = part.trim().trim_matches(['"', '“', '”']);
+            StringLiteral { text: unquoted.to_owned(), span: source.span(start..start + part.trim().len()) }
+        };
+        let error =
+            |problem: &str| Diagnostic::error("bad_setting", problem).at(&source.span(0..text.len()), "");
+        let (path, value) = text.split_once('=').ok_or_else(|| error("this has no `=`").help(EXAMPLE))?;
+        let (owner, key) = match path.rsplit_once('.') {
+            Some((owner, key)) => (Some(literal(0, owner)), literal(owner.len() + 1, key)),
+            None => (None, literal(0, path)),
+        };
+        let value = literal(path.len() + 1, value);
+        if key.text.is_empty() || value.span.text().is_empty() {
+            return Err(error("this needs a key before the `=`, and a value after it").help(EXAMPLE).into());
+        }
+        if FIXED_KEYS.contains(&fold_key(&key.text).as_str()) {
+            return Err(error(&format!("`{}` cannot be set here", key.text))
+                .help("change it in the file")
+                .into());
+        }
+        let datum = if value.text.starts_with(['[', '{']) {
+            let entries = document::parse(&Source::new(origin, format!("value = {}", value.text)))?;
+            entries.into_iter().next().ok_or_else(|| error(EXAMPLE))?.datum
+        } else {
+            Datum { value: Data::Text(value.text), span: value.span }
+        };
+        Ok(Self { owner, entry: KeyValue { key, datum } })
+    }
+
+    /// What it sets, as in `Spearmen.width`.
+    pub fn path(&self) -> String {
+        let owner = self.owner.as_ref().map(|owner| format!("{}.", owner.text)).unwrap_or_default();
+        owner + &self.entry.key.text
+    }
+
+    /// Its value, as it was typed.
+    pub fn value(&self) -> &str {
+        self.entry.datum.span.text()
+    }
+
+    /// Its value as a whole number, or else as text.
+    pub fn to_json(&self) -> serde_json::Value {
+        self.value().parse::<i64>().map_or_else(|_| self.value().into(), Into::into)
+    }
+
+    pub(super) fn is_from(&self, source: &Source) -> bool {
+        self.entry.datum.span.source == *source
+    }
+
+    fn lay_over(&self, keys: &mut Keys) {
+        override_keys(keys, Keys::from([(fold_key(&self.entry.key.text), self.entry.clone())]));
+    }
+}
+
+impl Draft {
+    /// Adds a setting, which overrides any earlier one.
+    pub fn set(&mut self, setting: Setting) -> Result<(), Diagnostic> {
+        if let Some(owner) = &setting.owner {
+            setting.lay_over(self.keys_of(owner)?);
+        }
+        self.settings.push(setting);
+        Ok(())
+    }
+
+    /// Applies the settings that name no owner, since only the rules can tell whose their keys are. Returns `None` if
+    /// there are none.
+    pub fn with_unowned_settings(&self, program: &Program) -> Option<Self> {
+        let first = self.settings.iter().position(|setting| setting.owner.is_none())?;
+        let mut draft = self.clone();
+        for setting in &self.settings[first..] {
+            match &setting.owner {
+                // It is applied again, to override those before it. An army's setting may be for a unit that is not here.
+                Some(owner) => draft.keys_of(owner).into_iter().for_each(|keys| setting.lay_over(keys)),
+                None if program
+                    .find_stored(&fold_key(&setting.entry.key.text), &[Thing::Combat])
+                    .is_some() =>
+                {
+                    setting.lay_over(&mut draft.keys);
+                }
+                None => draft.units.iter_mut().for_each(|unit| setting.lay_over(&mut unit.own.keys)),
+            }
+        }
+        Some(draft)
+    }
+
+    /// Finds the keys of a unit, a fighter or a side, in that order. A fighter may be named as `UNIT.FIGHTER`.
+    fn keys_of(&mut self, owner: &StringLiteral) -> Result<&mut Keys, Diagnostic> {
+        let folded = fold_name(&owner.text);
+        let is_named = |name: &str| fold_name(name) == folded;
+        if let Some(unit) = self.units.iter().position(|unit| is_named(&unit.own.name.text)) {
+            return Ok(&mut self.units[unit].own.keys);
+        }
+        let mut fighters = Vec::new();
+        for (unit_index, unit) in self.units.iter().enumerate() {
+            for (index, fighter) in unit.fighters.iter().enumerate() {
+                let full_name = format!("{}.{}", unit.own.name.text, fighter.name.text);
+                if is_named(&fighter.name.text) || is_named(&full_name) {
+                    fighters.push((unit_index, index, full_name));
+                }
+            }
+        }
+        match &fighters[..] {
+            [(unit, index, _)] => return Ok(&mut self.units[*unit].fighters[*index].keys),
+            [(.., full_name), ..] => {
+                let error =
+                    Diagnostic::error("duplicate", format!("several fighters are called `{}`", owner.text));
+                return Err(error
+                    .at(&owner.span, "")
+                    .help(format!("name its unit too, as in `{full_name}`")));
+            }
+            [] => {}
+        }
+        if !self.units.iter().any(|unit| is_named(&unit.side.text)) {
+            return Err(self.unknown_owner_error(owner));
+        }
+        let index = self.sides.iter().position(|side| is_named(&side.name.text)).unwrap_or(self.sides.len());
+        if index == self.sides.len() {
+            self.sides.push(PartyDraft::new(owner.clone(), Keys::new()));
+        }
+        Ok(&mut self.sides[index].keys)
+    }
+
+    fn unknown_owner_error(&self, owner: &StringLiteral) -> Diagnostic {
+        let parties = self.units.iter().flat_map(|unit| [&unit.own].into_iter().chain(&unit.fighters));
+        let names: Vec<&str> = parties.map(|party| party.name.text.as_str()).collect();
+        Diagnostic::error("unknown_unit", format!("no unit, fighter or side is called `{}`", owner.text))
+            .at(&owner.span, "")
+            .maybe_help(suggestion_or_list(&owner.text, &names, "there are"))
+    }
+
+    /// Whether a key comes from a setting.
+    pub fn is_set(&self, entry: &KeyValue) -> bool {
+        self.settings.iter().any(|setting| setting.is_from(&entry.datum.span.source))
+    }
+
+    /// Warns of each setting of a unit's `models` that leaves behind a key which goes with their number.
+    pub fn setting_warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        self.units.iter().filter_map(move |unit| {
+            unit.own.keys.get(MODELS).filter(|entry| self.is_set(entry))?;
+            let unset = |party: &PartyDraft, key: &str| {
+                party.keys.get(key).filter(|entry| !self.is_set(entry)).cloned()
+            };
+            let has_several = |fighter: &&PartyDraft| {
+                unset(fighter, MODELS).is_some_and(|it| scalar_text(&it.datum) != "1")
+            };
+            let fighters =
+                unit.fighters.iter().filter(has_several).map(|it| format!("{}.{MODELS}", it.name.text));
+            let name = &unit.own.name.text;
+            let kept: Vec<String> =
+                fighters.chain(unset(&unit.own, COST).map(|_| format!("{name}.{COST}"))).collect();
+            let message =
+                format!("`{name}.{MODELS}` is set, but the file still gives {}", quoted(&kept, "and"));
+            let help = "nothing else is changed to match, so set that too if it should be";
+            (!kept.is_empty()).then(|| Diagnostic::warning("not_resized", message).help(help))
+        })
+    }
+}
