@@ -20,6 +20,8 @@ pub struct Setting {
     /// A unit, a fighter or a side. With none, the key is the combat's own or else every unit's.
     owner: Option<StringLiteral>,
     entry: KeyValue,
+    /// Whether it is yet to be applied, because it has no owner.
+    is_pending: bool,
 }
 
 impl Setting {
@@ -54,7 +56,7 @@ impl Setting {
         } else {
             Datum { value: Data::Text(value.text), span: value.span }
         };
-        Ok(Self { owner, entry: KeyValue { key, datum } })
+        Ok(Self { is_pending: owner.is_none(), owner, entry: KeyValue { key, datum } })
     }
 
     /// What it sets, as in `Spearmen.width`.
@@ -95,11 +97,12 @@ impl Draft {
     /// Applies the settings that name no owner, since only the rules can tell whose their keys are. Returns `None` if
     /// there are none.
     pub fn with_unowned_settings(&self, program: &Program) -> Option<Self> {
-        let first = self.settings.iter().position(|setting| setting.owner.is_none())?;
+        let first = self.settings.iter().position(|setting| setting.is_pending)?;
         let mut draft = self.clone();
+        draft.settings.iter_mut().for_each(|setting| setting.is_pending = false);
         for setting in &self.settings[first..] {
             match &setting.owner {
-                // It is applied again, to override those before it. An army's setting may be for a unit that is not here.
+                // It is applied again, to override those before it.
                 Some(owner) => draft.keys_of(owner).into_iter().for_each(|keys| setting.lay_over(keys)),
                 None if program
                     .find_stored(&fold_key(&setting.entry.key.text), &[Thing::Combat])

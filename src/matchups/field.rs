@@ -75,6 +75,13 @@ impl Field {
         }
     }
 
+    /// Applies the settings that name no unit, so that they come before any resizing.
+    pub fn finish_settings(&mut self, rules: &Rules) {
+        if let Some(draft) = self.file.0.with_unowned_settings(rules.program()) {
+            self.file.0 = draft;
+        }
+    }
+
     pub(super) fn units(&self) -> &[UnitDraft] {
         &self.file.0.units
     }
@@ -104,7 +111,11 @@ impl Field {
                 }
             }
         }
-        CombatFile(Draft { settings: all.settings.clone(), ..Draft::of_units(all.span.clone(), units) })
+        CombatFile(Draft {
+            keys: all.keys.clone(),
+            settings: all.settings.clone(),
+            ..Draft::of_units(all.span.clone(), units)
+        })
     }
 
     /// Finds what some rules make of each unit. It is `None` for one that they refuse.

@@ -38,7 +38,8 @@ impl<'p> OddsQuery<'p> {
     /// The work that exact odds may take: three quarters of a command's, or less if the query says how many trials will do.
     pub fn exact_work(&self) -> u64 {
         let limit = self.context.command_work();
-        let like_sampling = |trials: u64| (EXACT_WORK + EXACT_WORK_PER_TRIAL * trials) * self.context.effort;
+        let like_sampling =
+            |trials: u64| (EXACT_WORK + EXACT_WORK_PER_TRIAL * trials).saturating_mul(self.context.effort);
         self.trials.map_or(u64::MAX, like_sampling).min(limit - limit / 4)
     }
 

@@ -12,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::narrate::{narrate_words, narrate_write};
 use super::schedule::{Schedule, Turn};
-use super::write::{OutcomeWrite, is_given, merge_writes, propagate_fault};
+use super::write::{OutcomeWrite, is_given, merge_writes, packed_value, propagate_fault};
 use crate::check::{Access, Body, Clause};
 use crate::combat::FactSlot;
 use crate::eval::{Evaluator, Frame};
@@ -58,11 +58,25 @@ fn play_step_if(evaluator: &mut Evaluator<'_>, id: DefId, happens: Term) -> Vec<
             .iter()
             .map(|(&slot, writes)| (slot, merge_writes(evaluator, slot, writes, &mut checks)))
             .collect();
+        let may_be_empty = matches!(has_actor, Term::Node(_));
+        let old_values: Vec<(FactSlot, Term)> = by_slot
+            .keys()
+            .filter(|_| may_be_empty)
+            .map(|&slot| (slot, packed_value(evaluator, slot)))
+            .collect();
         for (slot, term) in new_values {
             evaluator.write(slot, term);
         }
         for &guest in guests.iter().filter(|_| has_actor != NO) {
             checks.extend(play_step_if(evaluator, guest, has_actor));
+        }
+        // An outcome that those steps have put back is as it was, whether or not the wave was empty. The graph cannot see
+        // that by itself, and later waves are much cheaper for it.
+        for (slot, old) in old_values {
+            let now = packed_value(evaluator, slot);
+            if evaluator.graph.select(has_actor, now, old) == old {
+                evaluator.write(slot, old);
+            }
         }
     }
     if evaluator.graph.may_fail(schedule.check) {

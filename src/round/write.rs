@@ -27,6 +27,11 @@ fn current_value(evaluator: &mut Evaluator<'_>, slot: FactSlot) -> Value {
     evaluator.read_stored(slot.id(), slot.owner(), slot.other(), Moment::Now, span)
 }
 
+pub fn packed_value(evaluator: &mut Evaluator<'_>, slot: FactSlot) -> Term {
+    let value = current_value(evaluator, slot);
+    evaluator.pack(slot.id(), &value)
+}
+
 /// Returns the packed value of an outcome after all of one wave's writes to it.
 ///
 /// The `add`s sum. A `set` that happens together with an `add`, or with a `set` of another value, is a fault. The
@@ -90,8 +95,7 @@ pub fn propagate_fault(evaluator: &mut Evaluator<'_>, body: &Body, check: Term) 
     for place in body.clauses.iter().filter_map(|clause| clause.place.as_ref()) {
         for slot in all_slots(evaluator.program, evaluator.roster, place.id) {
             if evaluator.spend(4) && !is_given(evaluator, slot) {
-                let old = current_value(evaluator, slot);
-                let old = evaluator.pack(slot.id(), &old);
+                let old = packed_value(evaluator, slot);
                 let new = evaluator.graph.then(check, old);
                 evaluator.write(slot, new);
             }

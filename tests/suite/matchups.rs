@@ -215,6 +215,10 @@ fn units_are_resized_with_their_mounts_and_characters() {
         odds["prevails"]["A"].as_f64().unwrap(),
     );
 
+    // A setting counts as part of the file, so it comes before the resizing.
+    let result = dir.json("rankfile matchups army.toml --cost 260 --set cost=100 --set Mob.models=20");
+    assert_eq!(named(&result["units"], "name", "Mob")["size"], 52);
+
     let mut dir = TestDir::new();
     dir.unrecorded_file("army.toml", KNIGHTS).run("rankfile matchups army.toml --cost 10 | head -n 12");
     assert_snapshot!(dir.transcript());

@@ -21,10 +21,11 @@ pub fn matchups(args: &MatchupsArgs, terminal: &mut Terminal) -> Result<(), Diag
     let columns = ColumnLoader::new(&args.rules, &args.compare.compare, Examples::Skip)
         .load_columns(Some(&field.file))?;
     columns.iter().for_each(|rules| terminal.report(rules.warnings()));
+    args.set.apply(&mut field.file)?;
+    field.finish_settings(&columns[0]);
     if let Some(points) = args.cost {
         field.resize(points, &columns[0], &mut warnings);
     }
-    args.set.apply(&mut field.file)?;
     let options = Options {
         rounds: args.rounds.limit(),
         error: args.sampling.error,
