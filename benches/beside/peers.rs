@@ -13,9 +13,10 @@ const ICEPOOL_BLOCKS: &str = r#"
 import functools, time
 from icepool import Reroll, d6
 
-wounds_orc = (d6 >= 4) & (d6 >= 5) & (d6 < 6)
-wounds_man = (d6 >= 4) & (d6 >= 4) & (d6 < 5)
+wounds_orc = ((d6 >= 4) & (d6 >= 5) & (d6 < 6)).simplify()
+wounds_man = ((d6 >= 4) & (d6 >= 4) & (d6 < 5)).simplify()
 volley = functools.cache(lambda attacks, wound: attacks @ wound)
+holds = functools.cache(lambda margin: (2 @ d6 <= 7 - margin).simplify())
 ranks = lambda models: max(0, min(3, (models + 1) // 5 - 1))
 
 def result(men, orcs, orcs_slain, men_slain):
@@ -25,7 +26,7 @@ def result(men, orcs, orcs_slain, men_slain):
     lead = orcs_slain - men_slain + ranks(men) - ranks(orcs) + (men_left > orcs_left) - (men_left < orcs_left)
     if lead == 0:
         return (men_left, orcs_left)
-    return (2 @ d6 <= 7 - abs(lead)).if_else((men_left, orcs_left), (men_left, 0) if lead > 0 else (0, orcs_left))
+    return holds(abs(lead)).if_else((men_left, orcs_left), (men_left, 0) if lead > 0 else (0, orcs_left))
 
 @functools.cache
 def men_prevail(men, orcs):
@@ -42,31 +43,35 @@ print(chance, time.perf_counter() - start)
 
 /// benches/peers.rules in Lua, on the inputs of `score::inputs`.
 const LUA_SCORE: &str = r#"
-local function size(unit) return math.max(0, unit.models - unit.wounds) end
+local floor, min, max = math.floor, math.min, math.max
+local function size(unit) return max(0, unit.models - unit.wounds) end
 local function strength(side)
   local total = 0
-  for _, unit in ipairs(side) do total = total + size(unit) * unit.each end
+  for i = 1, #side do total = total + size(side[i]) * side[i].each end
   return total
 end
 local function is_strong(unit) return size(unit) * unit.each >= 5 end
 local function attackers(side, arc)
   local count = 0
-  for _, unit in ipairs(side) do
+  for i = 1, #side do
+    local unit = side[i]
     if unit.arc == arc and is_strong(unit) then count = count + 1 end
   end
   return count
 end
 local function score(side, enemy)
   local points, ranks, standard = 0, 0, 0
-  for _, foe in ipairs(enemy) do points = points + foe.wounds end
-  for _, unit in ipairs(side) do
+  for i = 1, #enemy do points = points + enemy[i].wounds end
+  for i = 1, #side do
+    local unit = side[i]
     local is_flanked = false
-    for _, foe in ipairs(enemy) do
+    for i = 1, #enemy do
+      local foe = enemy[i]
       is_flanked = is_flanked or (foe.target == unit.name and foe.arc ~= "front" and is_strong(foe))
     end
     if unit.width >= 4 and not is_flanked then
       local partial = unit.models % unit.width >= 4 and 1 or 0
-      ranks = math.max(ranks, math.min(3, math.floor(unit.models / unit.width) + partial - 1))
+      ranks = max(ranks, min(3, floor(unit.models / unit.width) + partial - 1))
     end
     if unit.standard then standard = 1 end
   end

@@ -2,7 +2,7 @@
 
 use super::args::RulesArgs;
 use super::loader::{self, DiskLoader};
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::run::{CombatFile, LoadOptions, Rules, Selection};
 use crate::syntax::Examples;
 
@@ -25,6 +25,33 @@ impl<'a> ColumnLoader<'a> {
     ///
     /// Without `--rules`, the rulesets that the combat names come first, unless `--compare` has two or more.
     pub fn load_columns(&mut self, file: Option<&CombatFile>) -> Result<Vec<Rules>, Diagnostics> {
+        let columns = self.column_names(file)?;
+        self.load_named(&columns, file)
+    }
+
+    /// Like [`load_columns`](Self::load_columns), but a compared pack that fits any edition is laid over the first
+    /// column's rules. If it is the first column itself, it is laid over the file's.
+    pub fn load_columns_on_one_base(&mut self, file: &CombatFile) -> Result<Vec<Rules>, Diagnostics> {
+        let mut columns = self.column_names(Some(file))?;
+        let first_compared = columns.len() - self.compared.len();
+        let fits_any: Vec<usize> =
+            (first_compared..columns.len()).filter(|it| self.fits_any(&columns[*it])).collect();
+        let base = if fits_any.contains(&0) { loader::rulesets_named_by(file)? } else { columns[0].clone() };
+        for column in fits_any {
+            let bases: Vec<String> =
+                base.iter().filter(|name| !columns[column].contains(name)).cloned().collect();
+            columns[column].splice(..0, bases);
+        }
+        self.load_named(&columns, Some(file))
+    }
+
+    fn fits_any(&mut self, names: &[String]) -> bool {
+        let Ok(rules) = self.load(Selection::new(names)) else { return false };
+        let stack = &rules.program().rulebook.stack;
+        stack.roots.iter().all(|root| stack.layers[*root].any_game.is_some())
+    }
+
+    fn column_names(&self, file: Option<&CombatFile>) -> Result<Vec<Vec<String>>, Diagnostics> {
         let mut columns: Vec<Vec<String>> =
             self.compared.iter().map(|name| vec![name.trim().to_owned()]).collect();
         if !self.args.rules.is_empty() {
@@ -32,6 +59,14 @@ impl<'a> ColumnLoader<'a> {
         } else if columns.len() < 2 {
             columns.insert(0, file.map_or(Ok(Vec::new()), loader::rulesets_named_by)?);
         }
+        Ok(columns)
+    }
+
+    fn load_named(
+        &mut self,
+        columns: &[Vec<String>],
+        file: Option<&CombatFile>,
+    ) -> Result<Vec<Rules>, Diagnostics> {
         let mut selections: Vec<_> = columns.iter().map(|names| self.args.switches.select(names)).collect();
         if selections.len() > 1 && !selections[0].switches.is_empty() {
             self.drop_foreign_switches(&mut selections)?;
@@ -83,6 +118,30 @@ impl<'a> ColumnLoader<'a> {
         self.cache.push((selection, rules.clone()));
         rules
     }
+}
+
+/// Warns of each pack that is compared with another edition than its own, since it would get the credit for every
+/// difference between the two.
+pub fn edition_warnings(columns: &[Rules]) -> Diagnostics {
+    let mut warnings = Diagnostics::default();
+    let Some(first) = columns.first().and_then(|rules| rules.program().rulebook.stack.edition()) else {
+        return warnings;
+    };
+    for rules in &columns[1..] {
+        let stack = &rules.program().rulebook.stack;
+        let is_pack = stack.roots.iter().all(|root| stack.layers[*root].is_pack());
+        if let Some(own) = stack.edition().filter(|own| is_pack && *own != first) {
+            let name = rules.identity().name;
+            let message = format!(
+                "`{name}` is played under `{own}`, and is compared with `{first}`, so not every difference is its own"
+            );
+            let help = format!(
+                "to see only what it changes, compare it with `{own}`, or lay it over `{first}` in a pack"
+            );
+            warnings.push(Diagnostic::warning("other_edition", message).help(help));
+        }
+    }
+    warnings
 }
 
 fn has_group(rules: &Rules, name: &str) -> bool {

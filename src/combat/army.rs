@@ -61,20 +61,34 @@ impl ArmyDraft {
         Ok(Self { source: source.clone(), title, rules, units })
     }
 
-    /// Returns every unit as a combat would take it, with those who join it.
-    pub fn field(&self, side: &StringLiteral) -> Result<Vec<UnitDraft>, Diagnostics> {
-        let mut reader = DraftReader::default();
-        let unit = |original: &ArmyUnit| {
-            let own = PartyDraft::new(original.own.name.clone(), Keys::new());
-            reader.lay_over(
-                UnitDraft { own, side: side.clone(), fighters: Vec::new(), like: None },
-                original,
-                self,
-            )
+    /// Returns its units as they are written, with nobody joined to them.
+    pub fn to_units(&self, side: &StringLiteral) -> impl Iterator<Item = UnitDraft> {
+        let unit = |ArmyUnit { own, fighters }: ArmyUnit| UnitDraft {
+            own,
+            side: side.clone(),
+            fighters,
+            like: None,
         };
-        let units = self.units.iter().filter_map(unit).collect();
-        reader.finish()?;
-        Ok(units)
+        self.units.iter().cloned().map(unit)
+    }
+
+    /// Adds the characters who join each of `units`. They must have come from [`to_units`](Self::to_units), and may
+    /// have been edited or renamed since.
+    pub fn join_units(&self, units: &mut [UnitDraft]) -> Result<(), Diagnostics> {
+        let edit = |(original, unit): (&ArmyUnit, &UnitDraft)| ArmyUnit {
+            own: PartyDraft::new(original.own.name.clone(), unit.own.keys.clone()),
+            fighters: unit.fighters.clone(),
+        };
+        let edited = Self { units: self.units.iter().zip(&*units).map(edit).collect(), ..self.clone() };
+        let mut reader = DraftReader::default();
+        for (unit, original) in units.iter_mut().zip(&edited.units) {
+            let own = PartyDraft::new(unit.own.name.clone(), Keys::new());
+            let bare = UnitDraft { own, side: unit.side.clone(), fighters: Vec::new(), like: None };
+            if let Some(joined) = reader.lay_over(bare, original, &edited) {
+                *unit = joined;
+            }
+        }
+        reader.finish()
     }
 
     /// Returns the rulesets that some armies name. They must agree, and `help` says what to do if they do not.
@@ -237,7 +251,10 @@ pub(super) fn override_keys(keys: &mut Keys, overrides: Keys) {
 }
 
 /// Overrides the fighters that have the same names, and adds the rest. `models = 0` takes one out, with all who copy it.
-fn override_fighters(fighters: &mut Vec<PartyDraft>, overrides: Vec<PartyDraft>) -> Result<(), Diagnostic> {
+pub(super) fn override_fighters(
+    fighters: &mut Vec<PartyDraft>,
+    overrides: Vec<PartyDraft>,
+) -> Result<(), Diagnostic> {
     let mut added = Vec::new();
     for fighter in overrides {
         let name = fold_name(&fighter.name.text);

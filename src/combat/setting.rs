@@ -1,9 +1,11 @@
 //! Settings: keys that are given beside a file, as by `--set Spearmen.width=7`, and override it.
 
-use super::army::override_keys;
+use indexmap::IndexMap;
+
+use super::army::{override_fighters, override_keys};
 use super::draft::{Draft, Keys, PartyDraft};
 use super::value::scalar_text;
-use super::{COST, MODELS, document, fold_key, fold_name};
+use super::{COST, LEFT_OUT, MODELS, NAME_LISTS, document, fold_key, fold_name};
 use crate::check::Program;
 use crate::diagnostic::words::{quoted, suggestion_or_list};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
@@ -70,9 +72,36 @@ impl Setting {
         self.entry.datum.span.text()
     }
 
-    /// Its value as a whole number, or else as text.
-    pub fn to_json(&self) -> serde_json::Value {
-        self.value().parse::<i64>().map_or_else(|_| self.value().into(), Into::into)
+    /// Whether two settings name the same owner and key.
+    pub fn has_path_of(&self, other: &Self) -> bool {
+        let folded = |it: &Self| (it.owner.as_ref().map(|owner| fold_name(&owner.text)), it.key());
+        folded(self) == folded(other)
+    }
+
+    /// Returns what some settings come to, by their paths. A value is a whole number, or else the text that was given.
+    pub fn summary(settings: &[Self]) -> IndexMap<String, serde_json::Value> {
+        let mut texts: Vec<(&Self, String)> = Vec::new();
+        for setting in settings {
+            let earlier = texts
+                .iter()
+                .position(|(other, _)| other.has_path_of(setting))
+                .map(|index| texts.remove(index));
+            let kept = earlier.filter(|_| setting.adds_names()).map(|(_, text)| text + ", ");
+            texts.push((setting, kept.unwrap_or_default() + setting.value()));
+        }
+        let to_json = |text: String| text.parse::<i64>().map_or_else(|_| text.into(), Into::into);
+        texts.into_iter().map(|(setting, text)| (setting.path(), to_json(text))).collect()
+    }
+
+    fn key(&self) -> String {
+        fold_key(&self.entry.key.text)
+    }
+
+    /// Whether it adds to a list of names. A whole list in brackets replaces it.
+    fn adds_names(&self) -> bool {
+        let key = self.key();
+        (key == LEFT_OUT || NAME_LISTS.contains(&key.as_str()))
+            && !matches!(self.entry.datum.value, Data::List(_))
     }
 
     pub(super) fn is_from(&self, source: &Source) -> bool {
@@ -80,7 +109,10 @@ impl Setting {
     }
 
     fn lay_over(&self, keys: &mut Keys) {
-        override_keys(keys, Keys::from([(fold_key(&self.entry.key.text), self.entry.clone())]));
+        if !self.adds_names() {
+            keys.shift_remove(&self.key());
+        }
+        override_keys(keys, Keys::from([(self.key(), self.entry.clone())]));
     }
 }
 
@@ -88,7 +120,7 @@ impl Draft {
     /// Adds a setting, which overrides any earlier one.
     pub fn set(&mut self, setting: Setting) -> Result<(), Diagnostic> {
         if let Some(owner) = &setting.owner {
-            setting.lay_over(self.keys_of(owner)?);
+            self.apply(&setting, owner)?;
         }
         self.settings.push(setting);
         Ok(())
@@ -103,11 +135,9 @@ impl Draft {
         for setting in &self.settings[first..] {
             match &setting.owner {
                 // It is applied again, to override those before it.
-                Some(owner) => draft.keys_of(owner).into_iter().for_each(|keys| setting.lay_over(keys)),
-                None if program
-                    .find_stored(&fold_key(&setting.entry.key.text), &[Thing::Combat])
-                    .is_some() =>
-                {
+                // That fails only if it took a fighter out, who stays out.
+                Some(owner) => draft.apply(setting, owner).unwrap_or(()),
+                None if program.find_stored(&setting.key(), &[Thing::Combat]).is_some() => {
                     setting.lay_over(&mut draft.keys);
                 }
                 None => draft.units.iter_mut().for_each(|unit| setting.lay_over(&mut unit.own.keys)),
@@ -116,12 +146,13 @@ impl Draft {
         Some(draft)
     }
 
-    /// Finds the keys of a unit, a fighter or a side, in that order. A fighter may be named as `UNIT.FIGHTER`.
-    fn keys_of(&mut self, owner: &StringLiteral) -> Result<&mut Keys, Diagnostic> {
+    /// Applies a setting to a unit, a fighter or a side, in that order of search. A fighter may be named as `UNIT.FIGHTER`.
+    fn apply(&mut self, setting: &Setting, owner: &StringLiteral) -> Result<(), Diagnostic> {
         let folded = fold_name(&owner.text);
         let is_named = |name: &str| fold_name(name) == folded;
         if let Some(unit) = self.units.iter().position(|unit| is_named(&unit.own.name.text)) {
-            return Ok(&mut self.units[unit].own.keys);
+            setting.lay_over(&mut self.units[unit].own.keys);
+            return Ok(());
         }
         let mut fighters = Vec::new();
         for (unit_index, unit) in self.units.iter().enumerate() {
@@ -133,7 +164,15 @@ impl Draft {
             }
         }
         match &fighters[..] {
-            [(unit, index, _)] => return Ok(&mut self.units[*unit].fighters[*index].keys),
+            [(unit, index, _)] => {
+                let fighters = &mut self.units[*unit].fighters;
+                setting.lay_over(&mut fighters[*index].keys);
+                if setting.key() == MODELS && setting.value() == "0" {
+                    let slain = fighters[*index].clone();
+                    return override_fighters(fighters, vec![slain]);
+                }
+                return Ok(());
+            }
             [(.., full_name), ..] => {
                 let error =
                     Diagnostic::error("duplicate", format!("several fighters are called `{}`", owner.text));
@@ -150,7 +189,8 @@ impl Draft {
         if index == self.sides.len() {
             self.sides.push(PartyDraft::new(owner.clone(), Keys::new()));
         }
-        Ok(&mut self.sides[index].keys)
+        setting.lay_over(&mut self.sides[index].keys);
+        Ok(())
     }
 
     fn unknown_owner_error(&self, owner: &StringLiteral) -> Diagnostic {

@@ -63,6 +63,12 @@ impl Stack {
         bases.find(|base| is_edition(&self.layers, base))
     }
 
+    /// The name of the edition that is played, if there is one.
+    pub fn edition(&self) -> Option<&str> {
+        let edition = self.layers.iter().find(|layer| layer.shipped && is_edition(&self.layers, layer))?;
+        Some(&edition.name.text)
+    }
+
     /// Fails if two shipped editions are combined, which would make a game that nobody plays.
     pub fn check_one_edition(&self) -> Result<(), Diagnostic> {
         let is_shipped_edition = |layer: &&Layer| layer.shipped && is_edition(&self.layers, layer);

@@ -16,12 +16,9 @@ pub const SIDES: [&str; 2] = ["Charger", "Target"];
 
 /// The units of one army or two.
 pub struct Field {
-    /// Every unit, as if in one combat. It names the armies' rules, and takes the settings.
+    /// Every unit, as if in one combat. It names the armies' rules. It takes any settings before [`muster`](Self::muster).
     pub file: CombatFile,
-    /// The title of each army.
-    titles: Vec<String>,
-    /// How many of the units are the first army's.
-    first_count: usize,
+    armies: Vec<ArmyDraft>,
     /// The points to which they have been resized.
     pub(super) cost: Option<u32>,
 }
@@ -41,29 +38,22 @@ pub(super) fn set_key(keys: &mut indexmap::IndexMap<String, KeyValue>, key: &str
 
 impl Field {
     /// There must be one army or two. With `needs_rules`, they must agree on their rules.
-    pub fn new(armies: &[ArmyDraft], needs_rules: bool) -> Result<Self, Diagnostics> {
+    pub fn new(armies: Vec<ArmyDraft>, needs_rules: bool) -> Result<Self, Diagnostics> {
         let help = "say which to use, with `--rules`";
         let rules = if needs_rules { ArmyDraft::common_rules(armies.iter(), help)? } else { Vec::new() };
-        let mut units: Vec<UnitDraft> = Vec::new();
-        for army in armies {
-            units.extend(army.field(&literal(""))?);
-        }
-        let first_count = armies[0].units.len();
-        for index in first_count..units.len() {
+        let side = literal("");
+        let mut units: Vec<UnitDraft> = armies.iter().flat_map(|army| army.to_units(&side)).collect();
+        for index in armies[0].units.len()..units.len() {
             make_name_unique(&mut units, index);
         }
-        let title = |army: &ArmyDraft| army.title.clone().unwrap_or_else(|| army.source.name().to_owned());
-        let draft = Draft { rules, ..Draft::of_units(literal("").span, units) };
-        let field = Self {
-            file: CombatFile(draft),
-            titles: armies.iter().map(title).collect(),
-            first_count,
-            cost: None,
-        };
+        let draft = Draft { rules, ..Draft::of_units(side.span, units) };
+        let field = Self { file: CombatFile(draft), armies, cost: None };
         match 2 * field.pairs().len() {
             0 => {
-                let error =
-                    Diagnostic::error("no_units", format!("{} has only one unit", armies[0].source.name()));
+                let error = Diagnostic::error(
+                    "no_units",
+                    format!("{} has only one unit", field.armies[0].source.name()),
+                );
                 Err(error.help("give a second army, for it to fight").into())
             }
             fights if fights > limits::MATCHUPS => {
@@ -75,11 +65,29 @@ impl Field {
         }
     }
 
-    /// Applies the settings that name no unit, so that they come before any resizing.
-    pub fn finish_settings(&mut self, rules: &Rules) {
+    /// Finishes applying the settings, and then lets characters join their units.
+    pub fn muster(&mut self, rules: &Rules) -> Result<(), Diagnostics> {
         if let Some(draft) = self.file.0.with_unowned_settings(rules.program()) {
             self.file.0 = draft;
         }
+        if let Some(entry) = self.units().iter().find_map(|unit| unit.own.keys.get("engages")) {
+            let error = Diagnostic::error(
+                "bad_setting",
+                "every match-up is front to front, so `engages` cannot be set",
+            );
+            return Err(error
+                .at(&entry.key.span, "")
+                .help("write that fight as a combat, for `odds`")
+                .into());
+        }
+        let first_count = self.first_count();
+        let (first, second) = self.file.0.units.split_at_mut(first_count);
+        self.armies.iter().zip([first, second]).try_for_each(|(army, units)| army.join_units(units))
+    }
+
+    /// How many of the units are the first army's.
+    fn first_count(&self) -> usize {
+        self.armies[0].units.len()
     }
 
     pub(super) fn units(&self) -> &[UnitDraft] {
@@ -92,9 +100,9 @@ impl Field {
 
     /// Each two units that meet, in one order only.
     pub(super) fn pairs(&self) -> Vec<(usize, usize)> {
-        let least_foe = if self.titles.len() > 1 { self.first_count } else { 0 };
+        let least_foe = if self.armies.len() > 1 { self.first_count() } else { 0 };
         let foes = |unit: usize| (least_foe.max(unit + 1)..self.units().len()).map(move |foe| (unit, foe));
-        (0..self.first_count).flat_map(foes).collect()
+        (0..self.first_count()).flat_map(foes).collect()
     }
 
     /// Returns the combat in which one unit charges another's front. If they are the same, it fights a copy of itself.
@@ -128,10 +136,11 @@ impl Field {
 
     pub(super) fn entrants(&self, rules: &Rules) -> Vec<Entrant> {
         let entrant = |(unit, measured): (usize, Option<Measured>)| {
-            let army_index = usize::from(unit >= self.first_count);
+            let army_index = usize::from(unit >= self.first_count());
+            let army = &self.armies[army_index];
             Entrant {
                 name: self.name(unit).to_owned(),
-                army: self.titles[army_index].clone(),
+                army: army.title.clone().unwrap_or_else(|| army.source.name().to_owned()),
                 army_index,
                 size: measured.as_ref().map(|measured| measured.size),
                 cost: measured.and_then(|measured| measured.total_cost()),

@@ -16,6 +16,7 @@ use indexmap::{IndexMap, IndexSet};
 pub use field::Field;
 pub use result::Matchups;
 
+use crate::combat::Setting;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::parallel::with_progress;
 use crate::results::{Assumption, FORMAT, Identity, Odds};
@@ -33,6 +34,7 @@ impl Field {
         mut warnings: Diagnostics,
     ) -> Result<Matchups, Diagnostics> {
         let identities: Vec<Identity> = columns.iter().map(Rules::identity).collect();
+        let labels = labels(&identities);
         let (pairs, each) = (self.pairs(), Options { progress: None, ..options.clone() });
         // One job has both charges, since they need the same army rules.
         let fight_pair = |index: usize| {
@@ -47,15 +49,17 @@ impl Field {
         let fights = with_progress(columns.len() * pairs.len(), options.progress.as_deref(), fight_pair);
         let mut fights: Vec<_> = fights.into_iter().flatten().collect();
         fights.sort_by_key(|(column, charger, target, _)| (*column, *charger, *target));
-        for under_one in fights.chunks(2 * pairs.len()) {
+        for (under_one, label) in fights.chunks(2 * pairs.len()).zip(&labels) {
             if let Some(errors) =
                 under_one.iter().map(|(.., fight)| fight.as_ref().err()).collect::<Option<Vec<_>>>()
             {
-                return Err(errors[0].clone());
+                let error = Diagnostic::error("no_fights", format!("no pair can fight under `{label}`"));
+                let mut all = Diagnostics::from(error.help("these are the mistakes in the first pair"));
+                all.append(errors[0].clone());
+                return Err(all);
             }
         }
 
-        let labels = labels(&identities);
         columns.iter().filter_map(field::no_charge_warning).for_each(|warning| warnings.push(warning));
         let (mut matchups, mut left_out) = (Vec::new(), Vec::new());
         let mut assumed: IndexMap<String, IndexSet<String>> = IndexMap::new();
@@ -83,7 +87,7 @@ impl Field {
             rules: identities,
             rounds: (options.rounds != Rounds::Finish).then(|| options.max_rounds()),
             cost: self.cost,
-            set: self.file.0.settings.iter().map(|setting| (setting.path(), setting.to_json())).collect(),
+            set: Setting::summary(&self.file.0.settings),
             standings: standings::standings(&labels, &units, &matchups),
             changes: standings::changes(&labels, &units, &matchups),
             units,

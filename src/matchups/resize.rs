@@ -1,5 +1,7 @@
 //! Brings each unit to about the same number of points, by changing its `models`.
 
+use indexmap::IndexMap;
+
 use super::field::{Field, set_key};
 use crate::combat::{COST, MODELS, PartyDraft, UnitDraft, fold_name};
 use crate::diagnostic::words::joined;
@@ -61,30 +63,53 @@ impl Measured {
     /// Returns `None`, and changes nothing, if the unit has no price or cannot be resized.
     fn resize(&self, unit: &mut UnitDraft, points: f64) -> Option<()> {
         let (troops, listed) = self.fighters.split_first()?;
-        let (cost, models) = (troops.cost.filter(|cost| *cost > 0.0)?, troops.models?);
-        let paid_apart = || listed.iter().filter(|fighter| fighter.cost.is_some());
-        let size = self.size - paid_apart().map(|fighter| fighter.size).sum::<i64>();
+        let (cost, models) =
+            (troops.cost.filter(|cost| *cost > 0.0)?, troops.models.filter(|models| *models > 0)?);
+        let paid_apart = listed.iter().filter(|fighter| fighter.cost.is_some());
+        let size = self.size - paid_apart.map(|fighter| fighter.size).sum::<i64>();
         if !self.is_resizable || size <= 0 {
             return None;
         }
+        // A follower has a model for each of the troops, at least, and is no part of the unit's size.
+        let follower = |party: &PartyDraft| {
+            let fighter =
+                listed.iter().find(|it| it.folded_name == fold_name(&party.name.text) && it.size == 0)?;
+            let own = fighter.models.filter(|own| *own >= models && !party.is_guest)?;
+            Some(Follower {
+                models: own,
+                each: (own / size).max(1),
+                price: fighter.cost.map(|cost| cost / own as f64),
+            })
+        };
         let price = cost / size as f64;
-        let affordable = (points - paid_apart().filter_map(|fighter| fighter.cost).sum::<f64>()) / price;
-        let added =
-            (affordable.round() as i64).saturating_sub(size).max(1 - models).min(self.most_models - models);
-        set_key(&mut unit.own.keys, MODELS, models + added);
-        set_key(&mut unit.own.keys, COST, format!("{:.2}", price * (size + added) as f64));
-        for party in unit.fighters.iter_mut().filter(|party| !party.is_guest) {
-            if let Some(own) = self.models_that_follow(party).filter(|own| *own >= size) {
-                set_key(&mut party.keys, MODELS, (own + own / size * added).min(self.most_models));
+        let extras: f64 =
+            unit.fighters.iter().filter_map(follower).filter_map(|it| Some(it.price? * it.each as f64)).sum();
+        let affordable = ((points - self.total_cost()?) / (price + extras)).round() as i64;
+        let added = affordable.max(1 - models).min(self.most_models - models);
+        set_size(&mut unit.own, models + added, Some(price * (size + added) as f64));
+        for party in &mut unit.fighters {
+            if let Some(Follower { models, each, price }) = follower(party) {
+                let models = (models + each * added).max(1).min(self.most_models);
+                set_size(party, models, price.map(|price| price * models as f64));
             }
         }
         Some(())
     }
+}
 
-    /// Returns the `models` of a listed fighter that is no part of the unit's size.
-    fn models_that_follow(&self, party: &PartyDraft) -> Option<i64> {
-        let name = fold_name(&party.name.text);
-        self.fighters[1..].iter().find(|fighter| fighter.folded_name == name && fighter.size == 0)?.models
+/// A listed fighter, such as the mounts, that grows and shrinks with the troops.
+struct Follower {
+    models: i64,
+    /// How many of its models go with each of theirs.
+    each: i64,
+    /// The points for one of its models, if it has a cost of its own.
+    price: Option<f64>,
+}
+
+fn set_size(party: &mut PartyDraft, models: i64, cost: Option<f64>) {
+    set_key(&mut party.keys, MODELS, models);
+    if let Some(cost) = cost {
+        set_key(&mut party.keys, COST, format!("{cost:.2}"));
     }
 }
 
@@ -93,20 +118,21 @@ impl Field {
     pub fn resize(&mut self, points: u32, rules: &Rules, warnings: &mut Diagnostics) {
         self.cost = Some(points);
         let measured = self.measure(rules);
-        let (mut unpriced, mut fixed) = (Vec::new(), Vec::new());
+        let mut left_alone: IndexMap<&str, Vec<String>> = IndexMap::new();
         for (unit, measured) in self.file.0.units.iter_mut().zip(measured) {
-            // A unit that the rules refuse is reported with its fights.
-            if let Some(measured) = measured.filter(|measured| measured.resize(unit, points.into()).is_none())
-            {
-                let has_price = measured.fighters[0].cost.is_some_and(|cost| cost > 0.0);
-                if has_price { &mut fixed } else { &mut unpriced }.push(unit.own.name.text.clone());
-            }
+            let why = match measured {
+                Some(measured) if measured.resize(unit, points.into()).is_some() => continue,
+                Some(measured) if measured.fighters[0].cost.is_some_and(|cost| cost > 0.0) => {
+                    "cannot be bought larger or smaller"
+                }
+                Some(_) => "have no `cost`",
+                None => "have no size that the rules can work out",
+            };
+            left_alone.entry(why).or_default().push(unit.own.name.text.clone());
         }
-        for (names, why) in [(unpriced, "have no `cost`"), (fixed, "cannot be bought larger or smaller")] {
-            if !names.is_empty() {
-                let message = format!("these {why}, so they are not resized: {}", joined(names, "and"));
-                warnings.push(Diagnostic::warning("not_resized", message));
-            }
+        for (why, names) in left_alone {
+            let message = format!("these {why}, so they are not resized: {}", joined(names, "and"));
+            warnings.push(Diagnostic::warning("not_resized", message));
         }
     }
 }

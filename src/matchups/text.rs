@@ -1,6 +1,7 @@
 //! The report of `matchups`. With rules to compare, it leads with who gains and who loses.
 
 use indexmap::IndexMap;
+use unicode_width::UnicodeWidthStr;
 
 use super::grid::{Grid, GridCell, REFUSED, SHADES, change_cell, odds_cell};
 use super::result::{Difference, Gain, Matchup, Matchups, Outcome, Standing};
@@ -124,7 +125,7 @@ impl Matchups {
             rows.push(cells.chain(is_real(difference).then(|| cell(bar, style))).collect());
         }
         page.table(2, &rows);
-        if gains.iter().any(|gain| gain.difference.within_error) {
+        if differences().filter_map(|(_, difference)| difference).any(|difference| difference.error > 0.0) {
             page.paragraph(2, "~ marks a change that is within the sampling error.", DIM);
         }
         page.blank_line();
@@ -159,6 +160,10 @@ impl Matchups {
         };
         let headings = ["Size", "Points", "Charging", "Charged", "Destroys", "Loses", "Overall"];
         let mut rows = vec![row(TextCell::default(), headings.map(|heading| Some(heading.to_owned())), DIM)];
+        let name_width = self.units.iter().map(|unit| unit.name.width()).max().unwrap_or(0);
+        let figures_width: usize =
+            headings.iter().zip(is_shown).map(|(it, is_shown)| (it.len() + 2) * usize::from(is_shown)).sum();
+        let bar_width = page.width.saturating_sub(name_width + figures_width + 4).min(BAR_WIDTH);
         let whole = |points: f64| format!("{points:.0}");
         for it in standings {
             let unit = &self.units[it.index];
@@ -172,7 +177,7 @@ impl Matchups {
                 Some(percent(it.overall)),
             ];
             let mut cells = row(cell(&unit.name, PLAIN), figures, PLAIN);
-            cells.push(cell(bar(it.overall, BAR_WIDTH), ACCENT));
+            cells.push(cell(bar(it.overall, bar_width), ACCENT));
             rows.push(cells);
         }
         page.paragraph(0, format!("How each unit does{}", self.under(column)), BOLD);

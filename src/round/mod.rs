@@ -10,7 +10,7 @@
 //! | `sequence`, `faults`, `checks` | The steps of a round in order, its errors, and `forbid` and `warn`. |
 //! | `state`, `carry` | What one round leaves for the next. |
 //! | `measure`, `query`, `result` | What odds are asked for, and the answer. |
-//! | `probe`, `observe`, `plan` | A round compiled to a circuit. |
+//! | `probe`, `observe`, `range`, `plan` | A round compiled to a circuit. |
 //! | `tally`, `chain`, `shard`, `trials`, `odds` | Running those circuits, exactly or by sampling. |
 
 mod carry;
@@ -25,6 +25,7 @@ mod odds;
 mod plan;
 mod probe;
 mod query;
+mod range;
 mod result;
 mod schedule;
 mod sequence;

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use super::Combat;
+use crate::combat::Setting;
 use crate::diagnostic::words::quoted;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::results::{Assumption, Engagement, FORMAT, Heading, LeftOut};
@@ -31,7 +32,7 @@ impl Combat {
             rules: self.rules.identity(),
             engagements: self.list_engagements(&units),
             bystanders: bystanders.map(|unit| roster.name(Thing::Unit, *unit).to_owned()).collect(),
-            set: roster.settings.iter().map(|setting| (setting.path(), setting.to_json())).collect(),
+            set: Setting::summary(&roster.settings),
             left_out: self.list_left_out(),
             assumed: self.list_assumptions(),
             warnings: warnings.into_result()?,

@@ -12,17 +12,16 @@ use crate::limits;
 use crate::round;
 use crate::syntax::ast::Thing;
 use crate::syntax::commas;
-use crate::tape::Circuit;
+use crate::tape::Formula;
 use crate::tape::op::as_fault;
 
-/// The rules compiled for one combat, with some numbers left open. This is how `odds` scores each roll.
+/// The rules compiled for one combat, with some numbers left open.
 ///
 /// It does not run `forbid` or `warn`.
 pub struct Scorer<'a> {
     combat: &'a Combat,
     /// Outputs the two sides' scores, followed by the terms that must be checked for faults.
-    circuit: Circuit,
-    registers: Vec<i64>,
+    formula: Formula,
     inputs: Vec<ScorerInput>,
     faults: Faults<'a>,
 }
@@ -30,8 +29,8 @@ pub struct Scorer<'a> {
 /// A number or flag that was left open.
 struct ScorerInput {
     range: RangeInclusive<i64>,
-    /// The register that receives it, or `None` if the circuit never reads it.
-    register: Option<usize>,
+    /// Its place among the formula's inputs, or `None` if that never reads it.
+    index: Option<usize>,
 }
 
 impl Combat {
@@ -58,15 +57,15 @@ impl Combat {
         let scores = self.roster.in_file_order(Thing::Side).into_iter().map(|side| evaluator.score(side));
         let outputs: Vec<_> = scores.chain(checks).collect();
         evaluator.check_budget()?;
-        let (circuit, input_terms) = Circuit::new(&evaluator.graph, &[], &outputs);
+        let (formula, input_terms) = Formula::new(&evaluator.graph, &outputs);
         let inputs = open_terms
             .into_iter()
             .map(|(range, term)| ScorerInput {
                 range,
-                register: input_terms.iter().position(|input| *input == term),
+                index: input_terms.iter().position(|input| *input == term),
             })
             .collect();
-        Ok(Scorer { combat: self, registers: circuit.registers(), circuit, inputs, faults: evaluator.faults })
+        Ok(Scorer { combat: self, formula, inputs, faults: evaluator.faults })
     }
 
     /// Finds the stored number or flag `key` of the unit, fighter or side `name`, and the values that it may take.
@@ -97,15 +96,15 @@ impl Scorer<'_> {
         if values.len() != self.inputs.len() {
             return Err(self.bad_values_error());
         }
-        for (ScorerInput { range, register }, value) in self.inputs.iter().zip(values) {
+        for (ScorerInput { range, index }, value) in self.inputs.iter().zip(values) {
             if !range.contains(value) {
                 return Err(self.bad_values_error());
             }
-            if let Some(register) = register {
-                self.registers[*register] = *value;
+            if let Some(index) = index {
+                self.formula.set_input(*index, *value);
             }
         }
-        let mut outputs = self.circuit.evaluate(&mut self.registers);
+        let mut outputs = self.formula.evaluate();
         let scores = [outputs.next().unwrap_or(0), outputs.next().unwrap_or(0)];
         match outputs.find_map(as_fault) {
             Some(fault) => Err(self.faults.report([fault], self.combat.rules.program(), &self.combat.roster)),

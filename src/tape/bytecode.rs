@@ -97,13 +97,7 @@ impl Draw {
 pub(super) fn execute(code: &[Instruction], registers: &mut [i64]) {
     for &Instruction { op, is_checked, destination, operands: [a, b, c] } in code {
         let (a, b, c) = (registers[a as usize], registers[b as usize], registers[c as usize]);
-        registers[destination as usize] = if is_checked {
-            op.apply_checked(a, b, c)
-        } else if op == Op::Select {
-            // Half of all instructions are these, and a test is quicker than a jump through a table.
-            Op::Select.apply_unchecked(a, b, c)
-        } else {
-            op.apply_unchecked(a, b, c)
-        };
+        registers[destination as usize] =
+            if is_checked { op.apply_checked(a, b, c) } else { op.apply_unchecked(a, b, c) };
     }
 }

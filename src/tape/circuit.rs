@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::bytecode::{Tape, execute};
+use super::bytecode::Tape;
 use super::graph::Graph;
 use super::term::Term;
 
@@ -54,17 +54,5 @@ impl Circuit {
         }
         let (circuit, _) = Self::new(graph, &[], probes);
         Self { probe_tapes, ..circuit }
-    }
-
-    /// Returns fresh registers for `evaluate`. The caller writes the inputs at their front.
-    pub fn registers(&self) -> Vec<i64> {
-        self.main.registers.clone()
-    }
-
-    /// Runs a circuit that has no dice, and returns the values of its probes.
-    #[inline]
-    pub fn evaluate<'a>(&'a self, registers: &'a mut [i64]) -> impl Iterator<Item = i64> {
-        execute(&self.main.segments[0].code, registers);
-        self.main.probes.iter().map(|register| registers[*register as usize])
     }
 }

@@ -20,6 +20,7 @@
 //! | Circuit | A main tape, with all the blocks that it draws from. | `circuit.rs` |
 //!
 //! `exact.rs` runs a circuit over every roll, and `lanes` samples it for many trials at once.
+//! `formula.rs` evaluates a graph that has no dice.
 //!
 //! # Assumptions
 //!
@@ -39,6 +40,7 @@ mod bytecode;
 mod circuit;
 mod dice;
 mod exact;
+mod formula;
 mod graph;
 mod implied;
 mod interval;
@@ -53,6 +55,7 @@ pub use block::Redraw;
 pub use circuit::Circuit;
 pub use dice::Dice;
 pub use exact::{ExactSolver, TooLarge};
+pub use formula::Formula;
 pub use graph::{Blocks, Graph};
 pub use implied::Implications;
 pub use op::FaultCode;

@@ -181,6 +181,7 @@ fn mistakes_are_refused() {
         "examples/blocks.toml 2>&1 | head -n 4",
         "town.toml --set skill=9",
         "town.toml --error 5",
+        "town.toml --set Smiths.engages=flank",
         "town.toml --rules still.rules > /dev/null",
         "examples/lists/hills.owb.json",
     ] {
@@ -221,6 +222,51 @@ fn units_are_resized_with_their_mounts_and_characters() {
 
     let mut dir = TestDir::new();
     dir.unrecorded_file("army.toml", KNIGHTS).run("rankfile matchups army.toml --cost 10 | head -n 12");
+    assert_snapshot!(dir.transcript());
+}
+
+#[test]
+fn mounts_grow_with_their_riders_when_the_champion_has_his_own() {
+    let mounts =
+        r#"models = 4, cost = 40 }, { name = "Destrier", role = "mount", carries = { Preceptor = true } }]"#;
+    let mut dir = TestDir::new();
+    dir.unrecorded_file(
+        "army.toml",
+        KNIGHTS.replace("models = 5 }]", mounts).replace("joined_by = \"Captain\"", ""),
+    );
+    // Each further knight costs 25, and his horse 10.
+    let resized = dir.json("rankfile matchups army.toml --cost 270");
+    assert_eq!(named(&resized["units"], "name", "Knights")["cost"], 270.0);
+    let by_hand = dir.json("rankfile matchups army.toml --set Knights.models=7 --set Horses.models=7");
+    assert_eq!(fight(&resized, "Knights", "Mob")["prevails"], fight(&by_hand, "Knights", "Mob")["prevails"]);
+}
+
+#[test]
+fn a_setting_follows_a_character_into_the_unit_that_he_joins() {
+    let mut dir = TestDir::new();
+    dir.unrecorded_file("army.toml", KNIGHTS)
+        .unrecorded_file("edited.toml", KNIGHTS.replace("a = 3", "a = 9"));
+    let set = dir.json("rankfile matchups army.toml --set Captain.a=9");
+    assert_eq!(set["matchups"], dir.json("rankfile matchups edited.toml")["matchups"]);
+    assert_ne!(
+        fight(&set, "Knights", "Mob"),
+        fight(&dir.json("rankfile matchups army.toml"), "Knights", "Mob")
+    );
+}
+
+#[test]
+fn a_pack_is_not_credited_with_a_change_of_edition() {
+    let mut dir = TestDir::new();
+    dir.unrecorded_file("army.toml", KNIGHTS.replace("whfb6", "whfb7"));
+    // Nobody has a totem.
+    let result = dir.json("rankfile matchups army.toml --compare house/totem");
+    assert_eq!(result["rules"][1]["name"], "whfb7 + totem");
+    assert!(result["changes"].as_array().unwrap().iter().all(|change| change["change"] == 0.0));
+
+    let mut dir = TestDir::new();
+    dir.unrecorded_file("army.toml", KNIGHTS).file("club.rules", "ruleset club\nextends whfb7");
+    dir.run("rankfile matchups army.toml --compare club.rules > /dev/null");
+    dir.run("rankfile odds examples/blocks.toml --compare club.rules > /dev/null");
     assert_snapshot!(dir.transcript());
 }
 

@@ -58,6 +58,19 @@ fn a_setting_overrides_a_key_that_was_given_in_another_way() {
 }
 
 #[test]
+fn a_name_is_added_to_a_list_and_a_whole_list_replaces_it() {
+    assert_eq!(scores("--set 'St. Giles.special=[]'"), [1, 1]);
+    let result = TestDir::new()
+        .json("rankfile odds examples/blocks.toml --set Orcs.special=frenzy --set orcs.Special=hatred");
+    assert_eq!(result["set"], json!({ "orcs.Special": "frenzy, hatred" }));
+}
+
+#[test]
+fn a_fighter_with_no_models_is_taken_out() {
+    assert_eq!(scores("--set number=3 --set Page.number_of_pips=2 --set Page.models=0"), [103, 3]);
+}
+
+#[test]
 fn the_last_setting_wins() {
     assert_eq!(scores("--set Bees.number=7 --set number=2"), [102, 2]);
     assert_eq!(scores("--set number=2 --set Bees.number=7"), [102, 7]);
@@ -87,7 +100,7 @@ fn mistakes_in_settings() {
     ] {
         dir.run(&format!("rankfile odds pair.toml --set '{setting}'"));
     }
-    for values in ["7..4", "1..x", "0..1000", "0..30 --vary number=0..30", ""] {
+    for values in ["7..4", "1..x", "0..1000", "0..30 --vary number=0..30", "1,2 --vary bees.Number=3", ","] {
         dir.run(&format!("rankfile odds pair.toml --vary Bees.number={values}"));
     }
     dir.run("rankfile odds examples/matchups/cavalry-charge.toml --set models=8 --format json > /dev/null");

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::vary;
 use crate::cli::args::{CombatArgs, FightArgs, OddsArgs, OutputFormat, ResolveArgs, RulesArgs, SetArgs};
-use crate::cli::columns::ColumnLoader;
+use crate::cli::columns::{ColumnLoader, edition_warnings};
 use crate::cli::files;
 use crate::cli::loader::DiskLoader;
 use crate::cli::terminal::Terminal;
@@ -62,7 +62,7 @@ pub fn odds(args: &OddsArgs, terminal: &mut Terminal) -> Result<(), Diagnostics>
     let source = CombatSource::from(&args.combat);
     let mut runner = CombatRunner::new(&args.rules, &args.compare.compare, &args.set, &[source]);
     if !args.vary.is_empty() {
-        let (file, columns) = runner.open(source)?;
+        let (file, columns) = runner.open(source, terminal)?;
         return vary::vary(&file, &columns, &args.vary, &options, terminal);
     }
     let odds = |combat: &Combat, terminal: &Terminal| {
@@ -125,7 +125,11 @@ impl<'a> CombatRunner<'a> {
     }
 
     /// Returns a combat with its settings, and the rules of each column.
-    fn open(&mut self, source: CombatSource<'_>) -> Result<(CombatFile, Vec<Rules>), Diagnostics> {
+    fn open(
+        &mut self,
+        source: CombatSource<'_>,
+        terminal: &mut Terminal,
+    ) -> Result<(CombatFile, Vec<Rules>), Diagnostics> {
         let (mut file, columns) = match source {
             CombatSource::File(path) => {
                 let file = files::read_combat(path)?;
@@ -140,6 +144,7 @@ impl<'a> CombatRunner<'a> {
                 (file, columns)
             }
         };
+        terminal.report(&edition_warnings(&columns));
         self.settings.apply(&mut file)?;
         Ok((file, columns))
     }
@@ -152,7 +157,7 @@ impl<'a> CombatRunner<'a> {
         command: impl Fn(&Combat, &Terminal) -> Result<T, Diagnostics>,
         heading: fn(&T) -> &Heading,
     ) -> Result<Vec<T>, Diagnostics> {
-        let (file, columns) = self.open(source)?;
+        let (file, columns) = self.open(source, terminal)?;
         let mut results = Vec::new();
         for rules in columns {
             terminal.report(rules.warnings());

@@ -1,7 +1,7 @@
 //! `matchups`: fights every unit of an army against every other.
 
 use crate::cli::args::{MatchupsArgs, OutputFormat};
-use crate::cli::columns::ColumnLoader;
+use crate::cli::columns::{ColumnLoader, edition_warnings};
 use crate::cli::files;
 use crate::cli::loader::DiskLoader;
 use crate::cli::terminal::Terminal;
@@ -17,12 +17,13 @@ pub fn matchups(args: &MatchupsArgs, terminal: &mut Terminal) -> Result<(), Diag
     let mut warnings = Diagnostics::default();
     let armies: Vec<ArmyDraft> =
         args.armies.iter().map(|path| read_army(path, args, &mut warnings)).collect::<Result<_, _>>()?;
-    let mut field = Field::new(&armies, args.rules.rules.is_empty() && args.compare.compare.len() < 2)?;
+    let mut field = Field::new(armies, args.rules.rules.is_empty() && args.compare.compare.len() < 2)?;
     let columns = ColumnLoader::new(&args.rules, &args.compare.compare, Examples::Skip)
-        .load_columns(Some(&field.file))?;
+        .load_columns_on_one_base(&field.file)?;
     columns.iter().for_each(|rules| terminal.report(rules.warnings()));
+    warnings.append(edition_warnings(&columns));
     args.set.apply(&mut field.file)?;
-    field.finish_settings(&columns[0]);
+    field.muster(&columns[0])?;
     if let Some(points) = args.cost {
         field.resize(points, &columns[0], &mut warnings);
     }

@@ -24,6 +24,12 @@ pub fn vary(
     let mut variants = vec![(Vec::new(), file.clone())];
     for text in varied {
         let settings = settings(text)?;
+        if variants[0].0.iter().any(|earlier: &Setting| earlier.has_path_of(&settings[0])) {
+            let error = Diagnostic::error("bad_setting", format!("`{}` is varied twice", settings[0].path()));
+            return Err(error
+                .help("give all its values after one `--vary`, with commas between them")
+                .into());
+        }
         if variants.len() * settings.len() > limits::VARIANTS {
             return Err(too_many_error().into());
         }
@@ -57,13 +63,10 @@ pub fn vary(
     Ok(())
 }
 
-/// Reads `NAME.KEY=VALUES` as a setting for each value. The values have commas between them, and `4..6` stands for
+/// Reads `NAME.KEY=VALUES` as a setting for each value, of which there is at least one. The values have commas between them, and `4..6` stands for
 /// 4, 5 and 6.
 fn settings(text: &str) -> Result<Vec<Setting>, Diagnostics> {
-    let whole = Setting::parse(ORIGIN, text);
-    let Some((path, values)) = text.split_once('=').filter(|(_, values)| !values.trim().is_empty()) else {
-        return whole.map(|setting| vec![setting]);
-    };
+    let Some((path, values)) = text.split_once('=') else { return Ok(vec![Setting::parse(ORIGIN, text)?]) };
     let mut expanded = Vec::new();
     for value in split_values(values) {
         let Some((low, high)) = value.split_once("..").or_else(|| value.split_once('…')) else {
@@ -80,6 +83,10 @@ fn settings(text: &str) -> Result<Vec<Setting>, Diagnostics> {
             return Err(too_many_error().into());
         }
         expanded.extend((low..=high).map(|number| number.to_string()));
+    }
+    if expanded.is_empty() {
+        // This is refused, as a setting with no value.
+        expanded.push(String::new());
     }
     expanded.iter().map(|value| Setting::parse(ORIGIN, &format!("{path}={value}"))).collect()
 }
