@@ -43,35 +43,31 @@ print(chance, time.perf_counter() - start)
 
 /// benches/peers.rules in Lua, on the inputs of `score::inputs`.
 const LUA_SCORE: &str = r#"
-local floor, min, max = math.floor, math.min, math.max
-local function size(unit) return max(0, unit.models - unit.wounds) end
+local function size(unit) return math.max(0, unit.models - unit.wounds) end
 local function strength(side)
   local total = 0
-  for i = 1, #side do total = total + size(side[i]) * side[i].each end
+  for _, unit in ipairs(side) do total = total + size(unit) * unit.each end
   return total
 end
 local function is_strong(unit) return size(unit) * unit.each >= 5 end
 local function attackers(side, arc)
   local count = 0
-  for i = 1, #side do
-    local unit = side[i]
+  for _, unit in ipairs(side) do
     if unit.arc == arc and is_strong(unit) then count = count + 1 end
   end
   return count
 end
 local function score(side, enemy)
   local points, ranks, standard = 0, 0, 0
-  for i = 1, #enemy do points = points + enemy[i].wounds end
-  for i = 1, #side do
-    local unit = side[i]
+  for _, foe in ipairs(enemy) do points = points + foe.wounds end
+  for _, unit in ipairs(side) do
     local is_flanked = false
-    for i = 1, #enemy do
-      local foe = enemy[i]
+    for _, foe in ipairs(enemy) do
       is_flanked = is_flanked or (foe.target == unit.name and foe.arc ~= "front" and is_strong(foe))
     end
     if unit.width >= 4 and not is_flanked then
       local partial = unit.models % unit.width >= 4 and 1 or 0
-      ranks = max(ranks, min(3, floor(unit.models / unit.width) + partial - 1))
+      ranks = math.max(ranks, math.min(3, math.floor(unit.models / unit.width) + partial - 1))
     end
     if unit.standard then standard = 1 end
   end
