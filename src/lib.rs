@@ -71,6 +71,8 @@ mod report;
 
 mod example;
 
+mod passage;
+
 mod verify;
 
 mod show;
@@ -93,7 +95,6 @@ mod import;
 #[cfg(feature = "cli")]
 mod matchups;
 
-#[cfg(feature = "book")]
 mod english;
 
 mod diff;

@@ -144,7 +144,7 @@ fn key_schema(program: &Program, id: DefId, stored: Stored) -> Value {
         schema = json!({ "anyOf": [by_name, shorthand] });
     }
     schema["title"] = json!(definition.title());
-    if let Some(text) = definition.note("text") {
+    if let Some(text) = program.rulebook.filled_note(definition, "text") {
         schema["description"] = json!(text);
     }
     schema

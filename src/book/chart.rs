@@ -2,10 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use maud::{Markup, html};
-
 use super::cell::{CellReader, case_heading};
-use super::markup::plain;
+use super::document::{Span, Table};
 use crate::check::grid::axis_cases;
 use crate::check::{Program, Type};
 use crate::diagnostic::words::{joined, title_from};
@@ -97,44 +95,30 @@ impl Chart {
         self.rows.iter().flat_map(|row| &row.cells).any(|cell| cell.old_text.is_some())
     }
 
-    pub fn to_html(&self) -> Markup {
+    pub fn to_table(&self) -> Table {
         let is_list = self.column_headings.is_empty();
-        html! {
-            div.scroll {
-                table.grid.list[is_list] {
-                    thead {
-                        @if let Some(title) = self.axis_titles.get(1) {
-                            tr.axis { td {} th colspan=(self.column_headings.len()) { (title) } }
-                        }
-                        tr {
-                            th.axis scope="col" { (self.axis_titles[0]) }
-                            @for heading in &self.column_headings { th scope="col" { (plain(heading)) } }
-                            @if is_list { th.axis scope="col" { "Result" } }
-                        }
-                    }
-                    tbody {
-                        @for row in &self.rows {
-                            tr {
-                                th scope="row" { (plain(&title_from(&row.heading))) }
-                                @for cell in &row.cells { (cell.to_html()) }
-                            }
-                        }
-                    }
-                }
-            }
+        let mut headings = vec![self.axis_titles[0].clone()];
+        headings.extend(self.column_headings.iter().cloned().chain(is_list.then(|| "Result".to_owned())));
+        let row = |row: &ChartRow| {
+            let heading = vec![Span::plain(title_from(&row.heading))];
+            [heading].into_iter().chain(row.cells.iter().map(ChartCell::spans)).collect()
+        };
+        Table {
+            class: if is_list { "list" } else { "grid" },
+            caption: self.axis_titles.get(1).cloned(),
+            headings,
+            rows: self.rows.iter().map(row).collect(),
         }
     }
 }
 
 impl ChartCell {
-    fn to_html(&self) -> Markup {
-        html! {
-            td.added[self.old_text.is_some()] {
-                (plain(self.text.as_deref().unwrap_or_default()))
-                @if let Some(old) = &self.old_text {
-                    " " small { @if old.is_empty() { "new" } @else { "was " (plain(old)) } }
-                }
-            }
+    fn spans(&self) -> Vec<Span> {
+        let text = self.text.clone().unwrap_or_default();
+        match self.old_text.as_deref() {
+            None => vec![Span::Plain(text)],
+            Some("") => vec![Span::Plain(text), Span::Aside("new".to_owned())],
+            Some(old) => vec![Span::Plain(text), Span::Aside(format!("was {old}"))],
         }
     }
 }

@@ -1,8 +1,6 @@
-//! Writes an example's combat and its result as HTML.
+//! Writes an example's combat and its result.
 
-use maud::{Markup, html};
-
-use super::markup::plain;
+use super::document::{Node, Span, Table};
 use crate::check::Type;
 use crate::combat::FactSlot;
 use crate::eval;
@@ -14,30 +12,26 @@ use crate::syntax::{CANNOT, DASH_NUMBER};
 
 /// A row for each unit and listed fighter with the facts that the example gives it, after a row for the combat and
 /// each side that has any.
-pub fn stated_facts(combat: &Combat) -> Markup {
+pub fn stated_facts(combat: &Combat) -> Vec<Node> {
     let roster = &combat.roster;
-    html! {
-        @for (thing, index) in [(Thing::Combat, 0), (Thing::Side, 0), (Thing::Side, 1)] {
-            @let facts = facts_of(combat, thing, index);
-            @if !facts.is_empty() { (row(roster.name(thing, index), None, &facts)) }
-        }
-        @for unit in roster.in_file_order(Thing::Unit) { (unit_rows(combat, unit)) }
+    let mut rows = Vec::new();
+    for (thing, index) in [(Thing::Combat, 0), (Thing::Side, 0), (Thing::Side, 1)] {
+        let facts = facts_of(combat, thing, index);
+        rows.extend((!facts.is_empty()).then(|| row(roster.name(thing, index), None, &facts)));
     }
-}
-
-/// A unit shares its row with its first fighter, which is its troops.
-fn unit_rows(combat: &Combat, index: usize) -> Markup {
-    let roster = &combat.roster;
-    let unit = &roster.units[index];
-    let facts = [facts_of(combat, Thing::Fighter, unit.fighters.start), facts_of(combat, Thing::Unit, index)]
-        .concat();
-    let in_unit = format!("in {}", unit.named.name);
-    html! {
-        (row(&unit.named.name, Some(roster.name(Thing::Side, unit.side)), &facts))
-        @for fighter in unit.fighters.clone().skip(1) {
-            (row(roster.name(Thing::Fighter, fighter), Some(&in_unit), &facts_of(combat, Thing::Fighter, fighter)))
+    for index in roster.in_file_order(Thing::Unit) {
+        // A unit shares its row with its first fighter, which is its troops.
+        let unit = &roster.units[index];
+        let facts =
+            [facts_of(combat, Thing::Fighter, unit.fighters.start), facts_of(combat, Thing::Unit, index)];
+        rows.push(row(&unit.named.name, Some(roster.name(Thing::Side, unit.side)), &facts.concat()));
+        let in_unit = format!("in {}", unit.named.name);
+        for fighter in unit.fighters.clone().skip(1) {
+            let facts = facts_of(combat, Thing::Fighter, fighter);
+            rows.push(row(roster.name(Thing::Fighter, fighter), Some(&in_unit), &facts));
         }
     }
+    rows
 }
 
 /// Describes each key that the example gives to one owner. Engagements are left to the result's heading.
@@ -88,76 +82,72 @@ fn describe_fact(combat: &Combat, slot: FactSlot, value: i64) -> Option<String> 
 }
 
 /// A name in bold, perhaps a remark on whose it is, and then some items with dots between them.
-fn row(name: &str, remark: Option<&str>, items: &[String]) -> Markup {
-    html! {
-        p.force {
-            b { (plain(name)) }
-            @if let Some(remark) = remark { " " span.owner { (plain(remark)) } }
-            " " (plain(&items.join("\u{a0}· ")))
-        }
-    }
+fn row(name: &str, remark: Option<&str>, items: &[String]) -> Node {
+    let remark = remark.map(|remark| Span::Aside(format!("({remark})")));
+    let items = Span::plain(items.join("\u{a0}· "));
+    Node::paragraph("force", [Span::Lead(name.to_owned())].into_iter().chain(remark).chain([items]))
 }
 
-pub fn odds_summary(odds: &Odds) -> Markup {
-    html! {
-        p { (plain(&odds.heading.situation())) }
-        @if odds.scored {
-            table.sheet {
-                @for (side, chance) in &odds.wins {
-                    tr { td { b { (plain(side)) } " win the round" } td.figure { (percent(*chance)) } }
-                }
-                tr { td { "A draw" } td.figure { (percent(odds.draw)) } }
-            }
-        } @else {
-            p.verdict { (plain(&odds.verdict())) }
-        }
-        (fate_rows(&odds.fates))
-        @if let Some(caveat) = odds.method.caveat() { p.source { (caveat) } }
-    }
+/// A table of two columns: some things, and a figure for each.
+fn figures(headings: [String; 2], rows: impl Iterator<Item = (Vec<Span>, String)>) -> Node {
+    let rows = rows.map(|(what, figure)| vec![what, vec![Span::Plain(figure)]]).collect();
+    Node::Table(Table { class: "score", caption: None, headings: headings.into(), rows })
 }
 
-pub fn resolution_summary(resolution: &Resolution) -> Markup {
-    html! {
-        p { (plain(&resolution.heading.situation())) }
-        @if resolution.sheet.scored { (score_sheet(&resolution.sheet)) }
-        @if resolution.needs.is_empty() { (fate_rows(&resolution.fates)) }
-    }
+fn verdict(text: String) -> Node {
+    Node::paragraph("words", [Span::Lead(text)])
 }
 
-fn score_sheet(sheet: &Sheet) -> Markup {
-    html! {
-        table.sheet {
-            @for side in &sheet.sides {
-                tbody {
-                    tr.side { th { (plain(&side.name)) } td.figure { (side.score) } }
-                    @for line in side.lines.iter().filter(|line| line.is_worth_showing()) {
-                        tr {
-                            td {
-                                (plain(&line.title))
-                                @for (remark, _) in line.remarks() { " " small { (plain(&remark)) } }
-                                @for change in &line.changed_by {
-                                    " " small.caveat {
-                                        (signed(change.points_without)) " without “" (plain(&change.title)) "”"
-                                    }
-                                }
-                            }
-                            td.figure { (signed(line.points)) }
-                        }
-                    }
-                }
-            }
-        }
-        p.verdict { (plain(&sheet.verdict())) }
+pub fn odds_summary(odds: &Odds) -> Vec<Node> {
+    let mut nodes = vec![Node::paragraph("force", [Span::plain(odds.heading.situation())])];
+    nodes.push(if odds.scored {
+        let wins = odds.wins.iter().map(|(side, chance)| (format!("{side} win the round"), *chance));
+        let rows = wins.chain([("A draw".to_owned(), odds.draw)]);
+        let headings = ["Result", "Chance"].map(str::to_owned);
+        figures(headings, rows.map(|(result, chance)| (vec![Span::Plain(result)], percent(chance))))
+    } else {
+        verdict(odds.verdict())
+    });
+    nodes.extend(fate_rows(&odds.fates));
+    nodes.extend(odds.method.caveat().map(|caveat| Node::paragraph("see", [Span::plain(caveat)])));
+    nodes
+}
+
+pub fn resolution_summary(resolution: &Resolution) -> Vec<Node> {
+    let mut nodes = vec![Node::paragraph("force", [Span::plain(resolution.heading.situation())])];
+    if resolution.sheet.scored {
+        nodes.extend(score_sheet(&resolution.sheet));
     }
+    if resolution.needs.is_empty() {
+        nodes.extend(fate_rows(&resolution.fates));
+    }
+    nodes
+}
+
+fn score_sheet(sheet: &Sheet) -> Vec<Node> {
+    let mut nodes = Vec::new();
+    for side in &sheet.sides {
+        let rows = side.lines.iter().filter(|line| line.is_worth_showing()).map(|line| {
+            let remarks = line.remarks().into_iter().map(|(remark, _)| remark);
+            let changes = line.changed_by.iter().filter(|change| !change.added);
+            let changes = changes.map(|it| format!("{} without “{}”", signed(it.points_without), it.title));
+            let asides = remarks.chain(changes).map(|text| Span::Aside(format!("({text})")));
+            ([Span::plain(&line.title)].into_iter().chain(asides).collect(), signed(line.points))
+        });
+        nodes.push(figures([side.name.clone(), side.score.to_string()], rows));
+    }
+    nodes.push(verdict(sheet.verdict()));
+    nodes
 }
 
 /// A row for each owner, with the chances of what may become of it.
-fn fate_rows(fates: &Fates) -> Markup {
-    html! {
-        @for chances in fates.chance_rows().chunk_by(|(a, ..), (b, ..)| a == b) {
-            @let (owner, ..) = chances[0];
-            @let items = Vec::from_iter(chances.iter().map(|(_, title, chance)| format!("{title}\u{a0}{chance}")));
-            (row(owner, None, &items))
-        }
-    }
+fn fate_rows(fates: &Fates) -> Vec<Node> {
+    let chances = fates.chance_rows();
+    let by_owner = chances.chunk_by(|(a, ..), (b, ..)| a == b);
+    by_owner
+        .map(|chances| {
+            let items = chances.iter().map(|(_, title, chance)| format!("{title}\u{a0}{chance}"));
+            row(chances[0].0, None, &items.collect::<Vec<_>>())
+        })
+        .collect()
 }

@@ -1,126 +1,99 @@
-//! The chapter of worked examples: each combat, its result under these rules, and what it shows.
+//! The chapter of worked examples: a few combats, each with its result under these rules.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::Arc;
 
-use maud::{Markup, html};
+use indexmap::IndexMap;
 
 use super::BookWriter;
 use super::combat::{odds_summary, resolution_summary, stated_facts};
-use super::markup::plain;
+use super::document::{Node, Span};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::english::English;
+use crate::example::Variants;
 use crate::example::expectation::verify;
-use crate::example::{Variants, check_budget};
 use crate::layer::Origin;
-use crate::parallel::in_parallel;
 use crate::run::{Combat, Options};
 use crate::syntax::ast::{Annotation, Claim, Example};
 
-/// An example that passes, ready to print.
-pub struct WorkedExample {
-    /// Its number in the book, from 1.
-    pub number: usize,
-    pub group: Option<usize>,
-    card: Markup,
-}
+/// The most examples that a book has.
+const MAX_EXAMPLES: usize = 4;
+/// The most that are tried, in the search for those that hold.
+const MAX_TRIED: usize = 24;
 
 impl BookWriter<'_> {
-    /// Runs the examples that belong in the book. One that fails is left out, so that the book says nothing untrue,
-    /// and gets a warning if it is the pack's own.
-    pub fn work_examples(
+    /// Works out the first few candidates that hold. One that fails is left out, so that the book says nothing untrue,
+    /// and gets a warning if it is the selected ruleset's own.
+    pub fn examples(
         &self,
         variants: &mut Variants,
         options: &Options,
-    ) -> (Vec<WorkedExample>, Diagnostics) {
-        let examples: Vec<_> = self
-            .rulebook
-            .examples
-            .iter()
-            .filter(|(origin, example)| self.shows_example(*origin, example))
-            .collect();
-        let combats: Vec<_> =
-            examples.iter().map(|(origin, example)| variants.combat(*origin, example)).collect();
-
-        let effort = variants.effort;
+        warnings: &mut Diagnostics,
+    ) -> Vec<Node> {
         let run_options = Options { progress: None, ..options.clone() };
-        let card_if_passing = |index: usize| {
-            let (origin, example) = examples[index];
-            let combat = combats[index].as_ref().ok()?;
-            check_budget(&combat.budget, effort).ok()?;
-            verify(combat, example, &run_options).ok()?;
-            Some(self.card(*origin, example, combat, &run_options))
-        };
-        let done = AtomicUsize::new(0);
-        let cards = in_parallel(examples.len(), |index| {
-            let card = card_if_passing(index);
-            options
-                .report_progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / examples.len() as f64);
-            card
-        });
-
-        let mut worked = Vec::new();
-        let mut warnings = Diagnostics::default();
-        for ((origin, example), card) in examples.into_iter().zip(cards) {
-            if let Some(card) = card {
-                worked.push(WorkedExample { number: worked.len() + 1, group: origin.group, card });
-            } else if self.rulebook.stack.roots.contains(&origin.layer) {
+        let mut cards = Vec::new();
+        for (origin, example) in self.candidates().take(MAX_TRIED) {
+            let combat = variants.combat(*origin, example).ok();
+            match combat.filter(|combat| verify(combat, example, &run_options).is_ok()) {
+                Some(combat) => cards.extend(self.card(example, &combat, &run_options)),
                 // A base's example gets no warning, since a pack may well mean to change how it comes out.
-                warnings.push(left_out_warning(example));
-            }
-        }
-        (worked, warnings)
-    }
-
-    /// Whether an example illustrates rules that the book prints. One that expects a `forbid` or a `warn` does not.
-    fn shows_example(&self, origin: Origin, example: &Example) -> bool {
-        let group = origin.group.map(|group| &self.rulebook.groups[group]);
-        self.is_featured(origin.layer)
-            && group.is_none_or(|group| group.on || group.syntax.optional)
-            && !example.expectations.iter().any(|expectation| matches!(expectation.claim, Claim::Raises(..)))
-    }
-
-    pub fn examples(&self, examples: &[WorkedExample]) -> Markup {
-        html! {
-            @if !examples.is_empty() {
-                p.intro { "Every figure here is worked out from the rules in this book." }
-                div.cards {
-                    @for example in examples {
-                        article.card id={ "example-" (example.number) } { (example.card) }
-                    }
+                None if self.rulebook.stack.roots.contains(&origin.layer) => {
+                    warnings.push(left_out_warning(example))
                 }
+                None => {}
+            }
+            options.report_progress(cards.len() as f64 / MAX_EXAMPLES as f64);
+            if cards.len() == MAX_EXAMPLES {
+                break;
             }
         }
+        cards
     }
 
-    fn card(&self, origin: Origin, example: &Example, combat: &Combat, options: &Options) -> Markup {
-        let english = English::new(combat.rules.program());
-        let claims: Vec<_> = example
-            .expectations
-            .iter()
-            .filter_map(|expectation| english.claim(&combat.roster, &expectation.claim))
-            .collect();
-        let result = if example.odds {
-            combat.odds(options).map(|odds| odds_summary(&odds))
-        } else {
-            combat.resolve(options).map(|resolution| resolution_summary(&resolution))
+    /// The examples that have a `text` for players, from the top layer down. Then, so that a pack's book shows its own
+    /// rules, comes the first of each of the packs' groups and rulesets that has no such example.
+    fn candidates(&self) -> impl Iterator<Item = &(Origin, Arc<Example>)> {
+        let stack = &self.rulebook.stack;
+        let is_in_force = |(origin, example): &&(Origin, Arc<Example>)| {
+            origin.group.is_none_or(|group| self.rulebook.groups[group].on)
+                && stack.fits_games(&example.games)
+                && !example
+                    .expectations
+                    .iter()
+                    .any(|expectation| matches!(expectation.claim, Claim::Raises(..)))
         };
-        html! {
-            h3 { (plain(&example.title.text)) }
-            @if let Some(group) = origin.group {
-                p.see {
-                    @if self.rulebook.groups[group].on { "Illustrates " } @else { "With the optional rule " }
-                    (self.group_link(group))
-                }
+        let examples = self.rulebook.examples.iter().filter(is_in_force);
+        let (mut told, untold): (Vec<_>, Vec<_>) =
+            examples.partition(|(_, example)| Annotation::find(&example.notes, "text").is_some());
+        told.sort_by_key(|(origin, _)| std::cmp::Reverse(origin.layer));
+        let mut firsts = IndexMap::new();
+        for entry @ (origin, _) in
+            untold.into_iter().filter(|(origin, _)| stack.layers[origin.layer].is_pack())
+        {
+            if told.iter().all(|(other, _)| other != origin) {
+                firsts.entry(*origin).or_insert(entry);
             }
-            (self.notes(|kind| Annotation::find(&example.notes, kind)))
-            (stated_facts(combat))
-            (result.unwrap_or_default())
-            @if !claims.is_empty() {
-                h4 { "What it shows" }
-                ul { @for claim in &claims { li { (self.phrase(claim)) } } }
-            }
-            (self.source(Annotation::find(&example.notes, "source")))
         }
+        told.into_iter().chain(firsts.into_values())
+    }
+
+    fn card(&self, example: &Example, combat: &Combat, options: &Options) -> Option<Node> {
+        let note = |kind| Annotation::find(&example.notes, kind);
+        let words = note("text").map(|text| self.prose(text)).into_iter();
+        let words: Vec<Span> = words.chain(note("source").map(|source| self.source(source))).collect();
+        let mut body = Vec::from_iter((!words.is_empty()).then(|| Node::paragraph("words", words)));
+        body.extend(stated_facts(combat));
+        body.extend(if example.odds {
+            odds_summary(&combat.odds(options).ok()?)
+        } else {
+            resolution_summary(&combat.resolve(options).ok()?)
+        });
+        let english = English::new(combat.rules.program());
+        let claims = example.expectations.iter().filter_map(|it| english.claim(&combat.roster, &it.claim));
+        let claims: Vec<Span> = claims.map(|claim| Span::plain(claim.text())).collect();
+        if note("text").is_none() && !claims.is_empty() {
+            body.push(Node::paragraph("force", [Span::lead("What it shows")].into_iter().chain(claims)));
+        }
+        Node::section("card", None, &example.title.text, body)
     }
 }
 

@@ -1,204 +1,206 @@
-//! The rules in force as one HTML page, for players. All text goes through maud, which escapes it.
+//! The rules in force as a book for players.
 //!
-//! Each definition is first put into English and compared with the base rules (`entry`), laid out as a chart if it is
-//! one (`chart`, `cell`), and given a place in the book (`location`). Then `changes`, `chapters`, `groups` and
-//! `example` write the chapters, from the pieces in `definition`, `combat` and `markup`.
+//! The book is made of its authors' own words, which the `passage` module of the crate finds. `outline` gives each
+//! a place, and `chart` and `cell` draw the tables. Then `sheet`, `changes`, `rules` and `example` write the chapters
+//! as a `document`, from the pieces in `passage` and `combat`. `html` and `markdown` render that.
 
 mod cell;
 mod changes;
-mod chapters;
 mod chart;
 mod combat;
-mod definition;
-mod entry;
+mod document;
 mod example;
-mod groups;
-mod location;
-mod markup;
+mod html;
+mod markdown;
+mod outline;
+mod passage;
+mod rules;
+mod sheet;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use indexmap::IndexSet;
 
-use crate::diagnostic::words::{joined, title_from};
+use crate::diagnostic::words::joined;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::english::English;
 use crate::example::{Variants, check_budget};
-use crate::layer::{Origin, Rulebook};
-use crate::load::Layer;
+use crate::layer::{DefId, Origin, Rulebook};
+use crate::passage::{Passages, Speaker};
 use crate::run::{Options, Rules};
 use crate::syntax::ast::Annotation;
 use chart::Chart;
-use entry::BookEntry;
-use location::Location;
+use document::{Node, Span};
+use outline::Outline;
 
-/// What the chapters are written from. Each file of this folder adds the methods for its part of the page.
+/// What the chapters are written from. Each file of this folder adds the methods for its part of the book.
 struct BookWriter<'a> {
     rules: &'a Rules,
     rulebook: &'a Rulebook,
-    /// The ruleset that the book is about: the top layer.
-    pack: &'a Layer,
-    /// The rules that the pack's changes are measured from, if it builds on a game.
+    /// The edition that changes are measured from, unless the rules are that edition.
     base: Option<&'a Rules>,
-    /// Each definition in English, by its index.
-    entries: Vec<BookEntry>,
+    passages: Passages<'a>,
+    english: English<'a>,
+    unworded: IndexSet<(DefId, Origin)>,
     /// Each definition's chart, if it has one.
     charts: Vec<Option<Chart>>,
-    /// Where each definition is explained.
-    locations: Vec<Location>,
+    outline: Outline,
+    /// The titles of the base's groups that are off, each with what it used to amend.
+    withdrawn: Vec<(Speaker, String)>,
 }
 
-#[derive(Default)]
-pub struct RenderedBook {
-    pub html: String,
+/// How much of a book to write.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    Whole,
+    OnlyChanges,
+}
+
+/// A book that is ready to render.
+pub struct BookText {
+    title: String,
+    /// What stands under the title.
+    front: Vec<Node>,
+    chapters: Vec<Node>,
     /// One for each example that had to be left out.
     pub warnings: Diagnostics,
 }
 
-struct RenderedChapter {
-    /// The HTML `id` that the table of contents links to.
-    id: &'static str,
-    title: &'static str,
-    body: Markup,
+impl BookText {
+    /// Fails if the charts and examples pass the limit on work.
+    pub fn new(rules: &Rules, extent: Extent, options: &Options) -> Result<Self, Diagnostic> {
+        let mut variants = Variants::new(rules).with_effort(options.effort.into());
+        let base = base_rules(rules);
+        let writer = BookWriter::new(rules, base.as_ref(), &variants);
+        let mut warnings = Diagnostics::default();
+        let chapter = |anchor: &str, class, title: &str, body| {
+            Node::section(class, Some(anchor.to_owned()), title, body)
+        };
+        let changes = base.as_ref().and_then(|base| {
+            chapter(
+                "changes",
+                "columns",
+                &format!("Changes from {}", root_titles(base)),
+                writer.changes(base),
+            )
+        });
+        let chapters = if extent == Extent::OnlyChanges {
+            let unchanged = || Node::paragraph("words", [Span::plain("These rules change no other game.")]);
+            vec![changes.or_else(|| Some(unchanged()))]
+        } else {
+            // The rulings of a shipped FAQ are told where they fall, and are too many to tell twice.
+            let has_changes = !rules.selection().switches.is_empty()
+                || writer.rulebook.stack.layers.iter().any(|layer| layer.is_pack());
+            vec![
+                chapter("sheet", "columns", "Reference sheet", writer.sheet()),
+                changes.filter(|_| has_changes),
+                chapter("round", "flowing", "The round", writer.round()),
+                chapter("special", "columns", "Special rules", writer.special_rules()),
+                chapter("questions", "columns", "Questions and answers", writer.questions()),
+                chapter(
+                    "examples",
+                    "columns",
+                    "Worked examples",
+                    writer.examples(&mut variants, options, &mut warnings),
+                ),
+            ]
+        };
+        check_budget(&variants.budget, variants.effort)?;
+        let chapters = chapters.into_iter().flatten().collect();
+        Ok(Self { title: root_titles(rules), front: writer.front(), chapters, warnings })
+    }
+
+    pub fn to_html(&self) -> String {
+        html::render(self)
+    }
+
+    pub fn to_markdown(&self) -> String {
+        markdown::render(self)
+    }
 }
 
-/// Writes the book. It fails if the examples and optional groups pass the limit on work.
-pub fn render(rules: &Rules, options: &Options) -> Result<RenderedBook, Diagnostic> {
-    let rulebook = &rules.program().rulebook;
-    let Some(pack) = rulebook.stack.layers.last() else { return Ok(RenderedBook::default()) };
-    let mut variants = Variants::new(rules);
-    variants.effort = options.effort.into();
-    let base = base_rules(rules);
-    let base = base.as_ref();
-    let english = English::new(rules.program());
-    let base_english = base.map(|base| English::new(base.program()));
-    let entries: Vec<_> =
-        rulebook.ids().map(|id| BookEntry::new(&english, base_english.as_ref(), id)).collect();
-    let charts: Vec<_> = rulebook.ids().map(|id| Chart::new(rules, base, id, &variants)).collect();
-    let locations = location::locate_all(rules.program(), &entries, &charts);
-    let writer = BookWriter { rules, rulebook, pack, base, entries, charts, locations };
-
-    let (examples, warnings) = writer.work_examples(&mut variants, options);
-    let score_title = if rules.program().is_scored() { "The score" } else { "The result" };
-    let chapter = |id, title, body| RenderedChapter { id, title, body };
-    let mut chapters = vec![
-        chapter("changes", "What has changed", writer.changes()),
-        chapter("round", "The round", writer.round()),
-        chapter("score", score_title, writer.score()),
-        chapter("charts", "Charts", writer.charts()),
-        chapter("special", "Special rules and house rules", writer.special_rules(&examples)),
-        chapter("optional", "Optional rules", writer.optional_rules(&mut variants, &examples)),
-        chapter("questions", "Questions and answers", writer.questions(&examples)),
-        chapter("examples", "Worked examples", writer.examples(&examples)),
-        chapter("glossary", "Glossary", writer.glossary()),
-    ];
-    chapters.retain(|chapter| !markup::is_blank(&chapter.body));
-    check_budget(&variants.budget, variants.effort)?;
-    Ok(RenderedBook { html: writer.document(&chapters).into_string() + "\n", warnings })
+/// Whether a text is a book as the first release wrote it.
+#[cfg(feature = "cli")]
+pub fn is_html_book(text: &str) -> bool {
+    text.starts_with("<!DOCTYPE html>") && text.contains(html::KICKER)
 }
 
-/// Returns the rules without their top layer. If the rest conflict without it, more layers are taken off.
-///
-/// The base must include a game that players know. A shipped ruleset that cites no book is not one: it exists
-/// only to be extended.
+/// Returns the game without its packs and switches. For a shipped FAQ, that is the edition that it amends.
 fn base_rules(rules: &Rules) -> Option<Rules> {
-    let layers = &rules.program().rulebook.stack.layers;
-    let is_game = |layer: &Layer| !layer.shipped || layer.cites_a_book();
-    (1..layers.len())
-        .rev()
-        .take_while(|count| layers[..*count].iter().any(is_game))
-        .find_map(|count| rules.lowest_layers(count).ok())
+    let stack = &rules.program().rulebook.stack;
+    let mut game = stack.game_layers();
+    let is_whole = stack.roots.iter().all(|root| game.contains(root));
+    if is_whole && rules.selection().switches.is_empty() {
+        game.retain(|layer| !stack.roots.contains(layer));
+    }
+    if game.is_empty() { None } else { rules.of_layers(&game).ok() }
 }
 
-/// Returns a ruleset's title, or makes one from its name.
-fn title(layer: &Layer) -> String {
-    layer.title.clone().unwrap_or_else(|| title_from(&layer.name.text))
+/// Returns the titles of the selected rulesets, joined with "and".
+fn root_titles(rules: &Rules) -> String {
+    let stack = &rules.program().rulebook.stack;
+    joined(stack.roots.iter().map(|root| stack.layers[*root].title()), "and")
 }
 
-impl BookWriter<'_> {
+impl<'a> BookWriter<'a> {
+    fn new(rules: &'a Rules, base: Option<&'a Rules>, variants: &Variants) -> Self {
+        let program = rules.program();
+        let rulebook = &program.rulebook;
+        let passages = Passages::new(program);
+        let is_drawn = |id: DefId| {
+            !passages.is_bookkeeping(id)
+                && (passages.is_played[id]
+                    || rulebook.stack.layers[rulebook.definitions[id].origin.layer].is_pack())
+        };
+        let chart = |id| is_drawn(id).then(|| Chart::new(rules, base, id, variants)).flatten();
+        let charts: Vec<_> = rulebook.ids().map(chart).collect();
+        let mut writer = Self {
+            rules,
+            rulebook,
+            base,
+            english: English::new(program),
+            unworded: passages.unworded(),
+            outline: Outline::new(&passages, |id| charts[id].is_some()),
+            passages,
+            charts,
+            withdrawn: Vec::new(),
+        };
+        writer.withdrawn = writer.find_withdrawn();
+        writer
+    }
+
     /// Returns whether there is a base, and it lacks this ruleset or group.
-    fn is_new_origin(&self, origin: Origin) -> bool {
+    fn is_new(&self, origin: Origin) -> bool {
         self.base
             .is_some_and(|base| self.rulebook.counterpart_origin(origin, &base.program().rulebook).is_none())
     }
 
-    /// Returns whether a ruleset's examples and optional rules are printed. A shipped base's would swamp the pack's.
-    fn is_featured(&self, layer: usize) -> bool {
-        !self.rulebook.stack.layers[layer].shipped || self.rulebook.stack.roots.contains(&layer)
-    }
-
-    /// Returns the titles of the base's rulesets, joined with "and".
-    fn base_title(&self) -> Option<String> {
-        let stack = &self.base?.program().rulebook.stack;
-        Some(joined(stack.roots.iter().map(|root| title(&stack.layers[*root])), "and"))
-    }
-
-    fn document(&self, chapters: &[RenderedChapter]) -> Markup {
-        html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
-                    title { (markup::plain(&title(self.pack))) }
-                    style { (PreEscaped(include_str!("style.css"))) }
-                }
-                body {
-                    (self.title_block())
-                    nav aria-label="Contents" {
-                        h2 { "Contents" }
-                        ol {
-                            @for chapter in chapters { li { a href={ "#" (chapter.id) } { (chapter.title) } } }
-                        }
-                    }
-                    main {
-                        @for chapter in chapters {
-                            section.chapter id=(chapter.id) { h2 { (chapter.title) } (chapter.body) }
-                        }
-                    }
-                }
-            }
-        }
-    }
-
-    /// Returns the top of the page, which says exactly which rules these are.
-    fn title_block(&self) -> Markup {
-        let identity = self.rules.identity();
-        let switched = |term: &str, names: &[String]| {
-            let groups = self.rulebook.groups.iter().filter(|group| names.contains(&group.syntax.name.text));
-            let titles = groups.map(|group| group.title());
-            html! {
-                @if !names.is_empty() {
-                    dt { (term) } dd { (self.prose(&joined(titles, "and"))) }
-                }
-            }
+    /// Says what these rules are for, and exactly which they are.
+    fn front(&self) -> Vec<Node> {
+        let (identity, stack) = (self.rules.identity(), &self.rulebook.stack);
+        let note =
+            |kind| stack.roots.last().and_then(|root| Annotation::find(&stack.layers[*root].notes, kind));
+        let titles = |names: &[String]| {
+            let groups =
+                self.rulebook.groups.iter().filter(|group| names.iter().any(|name| group.is_called(name)));
+            (!names.is_empty()).then(|| joined(groups.map(|group| group.title()), "and"))
         };
-        html! {
-            header {
-                p.kicker { "The rules of close combat" }
-                h1 { (markup::plain(&title(self.pack))) }
-                @if let Some(text) = Annotation::find(&self.pack.notes, "text") {
-                    p.lead { (self.prose(text)) }
-                }
-                dl {
-                    @if let Some(version) = &identity.version {
-                        dt { "Version" } dd { (markup::plain(version)) }
-                    }
-                    @if let Some(base) = self.base_title() {
-                        dt { "Built on" } dd { (markup::plain(&base)) }
-                    }
-                    (switched("With", &identity.with))
-                    (switched("Without", &identity.without))
-                    @if let Some(source) = Annotation::find(&self.pack.notes, "source") {
-                        dt { "Source" } dd { (self.prose(source)) }
-                    }
-                    dt { "Fingerprint" }
-                    dd {
-                        (identity.short_fingerprint()) small {
-                            "Players with the same one are playing the same game."
-                        }
-                    }
-                }
-            }
-        }
+        let facts = [
+            ("Version", identity.version.clone()),
+            ("Built on", self.base.map(root_titles)),
+            ("With", titles(&identity.with)),
+            ("Without", titles(&identity.without)),
+            ("Source", note("source").map(str::to_owned)),
+            (
+                "Fingerprint",
+                Some(format!(
+                    "{}, which is the same for all who play these rules",
+                    identity.short_fingerprint()
+                )),
+            ),
+        ];
+        let facts = facts.into_iter().filter_map(|(name, value)| {
+            Some([Span::Lead(format!("{name}:")), Span::plain(format!("{}.", value?))])
+        });
+        let lead = note("text").map(|text| Node::paragraph("lead", [self.prose(text)]));
+        lead.into_iter().chain([Node::paragraph("see", facts.flatten())]).collect()
     }
 }

@@ -192,14 +192,13 @@ impl Checker<'_> {
         Type::UNKNOWN
     }
 
-    /// Reports a mark, such as `quiet`, on a definition that cannot have it.
+    /// Reports a mark, such as `once`, on a definition that cannot have it.
     fn check_marks(&mut self, definition: &Definition) {
         for (_, edit) in definition.edits() {
             for mark in &edit.marks {
                 let (is_allowed, belongs_on) = match mark {
                     Mark::AtTheTable | Mark::Once | Mark::Singly => (edit.kind == Kind::Step, "a step"),
-                    Mark::Quiet => (matches!(edit.kind, Kind::Fact | Kind::Outcome), "a fact or an outcome"),
-                    Mark::Common => (definition.is_stored(), "a fact or an outcome"),
+                    Mark::Quiet | Mark::Common => continue,
                     Mark::Reported => (
                         matches!(edit.kind, Kind::Value | Kind::Outcome)
                             && definition.owner().is_some()

@@ -31,7 +31,7 @@ pub enum OutputFormat {
     #[default]
     Text,
     Json,
-    /// For a forum post. Only `diff` has it
+    /// For a forum post. Only `diff` and `book` have it
     Markdown,
     /// For a spreadsheet. Only `matchups` has it
     Csv,
@@ -72,7 +72,7 @@ pub enum Command {
     /// Print the JSON Schema of combat files, or of a result
     #[command(subcommand, after_help = "Example:\n  rankfile schema combat --rules club.rules > combat.json")]
     Schema(SchemaKind),
-    /// Write the rules in force as one HTML page for players, with what the pack changed marked
+    /// Write the rules in force as a book for players, or only what they change
     #[command(after_help = "Example:\n  rankfile book whfb6_faq -o rules.html")]
     Book(BookArgs),
     /// Get the git repositories that a pack extends, and pin them in its lock file
@@ -162,7 +162,7 @@ pub struct SetArgs {
 
 #[derive(clap::Args)]
 pub struct SamplingArgs {
-    /// Sample wherever that is quicker than exact odds, until each chance is within this, such as 0.005 or 0.5%
+    /// Sample wherever that is much quicker than exact odds, until each chance is within this, such as 0.005 or 0.5%
     #[arg(long, value_name = "CHANCE", value_parser = parse_error, allow_negative_numbers = true)]
     pub error: Option<f64>,
     /// Another seed gives sampled odds other dice
@@ -340,9 +340,12 @@ pub struct BookArgs {
     /// A shipped ruleset or a .rules file
     #[arg(value_hint = ValueHint::FilePath)]
     pub rules: String,
-    /// The HTML file to write. Without it, the page goes to standard output
+    /// The file to write: Markdown if its name ends in .md, and otherwise HTML. Without it, the book is printed
     #[arg(long, short, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub output: Option<String>,
+    /// Give only what differs from the edition: the old rule, the new one and the reason
+    #[arg(long)]
+    pub changes: bool,
     #[command(flatten)]
     pub switches: SwitchArgs,
     #[command(flatten)]

@@ -32,8 +32,10 @@ use terminal::Terminal;
 /// Runs the command on this process's arguments.
 pub fn main() -> ExitCode {
     let Cli { command, format } = Cli::parse();
-    if format == OutputFormat::Markdown && !matches!(command, Command::Diff(_)) {
-        Cli::command().error(ErrorKind::InvalidValue, "only `diff` takes `--format markdown`").exit();
+    if format == OutputFormat::Markdown && !matches!(command, Command::Diff(_) | Command::Book(_)) {
+        Cli::command()
+            .error(ErrorKind::InvalidValue, "only `diff` and `book` take `--format markdown`")
+            .exit();
     }
     if format == OutputFormat::Csv && !matches!(command, Command::Matchups(_)) {
         Cli::command().error(ErrorKind::InvalidValue, "only `matchups` takes `--format csv`").exit();

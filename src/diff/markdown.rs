@@ -1,8 +1,9 @@
-//! Renders a diff as Markdown, for a forum post. Text from the rule files is escaped, so it cannot become markup.
+//! Renders a diff as Markdown, for a forum post.
 
 use super::Diff;
 use super::report::ReportBlock;
 use crate::diagnostic::words::show_controls;
+use crate::report::markdown::{escape_inline, escape_line};
 
 pub fn markdown(diff: &Diff) -> String {
     diff.blocks().into_iter().map(render_block).collect::<Vec<_>>().join("\n\n") + "\n"
@@ -32,31 +33,6 @@ fn render_block(block: ReportBlock) -> String {
             lines.join("\n")
         }
     }
-}
-
-/// Escapes the characters that are markup within a line.
-fn escape_inline(text: &str) -> String {
-    let mut escaped = String::new();
-    for c in show_controls(text.trim()).chars() {
-        match c {
-            // Not every forum accepts a backslash before these.
-            '<' => escaped += "&lt;",
-            '&' => escaped += "&amp;",
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' => escaped.extend(['\\', c]),
-            _ => escaped.push(c),
-        }
-    }
-    escaped
-}
-
-/// Also escapes what would begin a list, a quotation or a horizontal rule at the start of a line.
-fn escape_line(text: &str) -> String {
-    let mut escaped = escape_inline(text);
-    let digits = escaped.len() - escaped.trim_start_matches(|c: char| c.is_ascii_digit()).len();
-    if escaped[digits..].starts_with(['-', '+', '=', '>', '.', ')']) {
-        escaped.insert(digits, '\\');
-    }
-    escaped
 }
 
 /// Writes a code block whose fence is longer than any run of backticks inside it.

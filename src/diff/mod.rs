@@ -11,6 +11,7 @@ mod result;
 pub mod search;
 mod summary;
 mod terminal;
+pub mod wording;
 
 use std::sync::Arc;
 

@@ -1,7 +1,5 @@
 //! A definition as a list of sentences, in the order in which its clauses take effect.
 
-use std::sync::Arc;
-
 use super::clause::ClauseContext;
 use super::environment::{Environment, Wording};
 use super::phrase::{Noun, Phrase, phrase};
@@ -9,8 +7,9 @@ use super::title;
 use super::verb::Polarity;
 use super::writer::English;
 use crate::check::{OTHER, Type};
+use crate::diagnostic::words::title_from;
 use crate::diagnostic::{Diagnostics, Source};
-use crate::layer::{ClauseHistory, ClauseVersion, DefId, Definition, Origin};
+use crate::layer::{ClauseHistory, DefId, Definition};
 use crate::syntax::ast::{Bounds, Clause, Expr, Kind, NATURAL, Name, Reach, TemplatePart, Verb};
 use crate::syntax::token::{TokenKind, tokens};
 use crate::syntax::{commas, parse_expression};
@@ -20,20 +19,21 @@ pub struct Sentence {
     pub words: Phrase,
     /// The clause's `because`, if it has no holes and so holds for every combat.
     pub because: Option<String>,
-    /// The version of a clause that it describes, and that clause as first written. `None` for a sentence that
-    /// comes from the definition's heading.
-    pub version: Option<(ClauseVersion, Arc<Clause>)>,
     /// Whether it qualifies the sentence before it.
     pub is_exception: bool,
 }
 
 impl Sentence {
     fn from_heading(words: Phrase) -> Self {
-        Self { words: words.sentence(), because: None, version: None, is_exception: false }
+        Self { words: words.sentence(), because: None, is_exception: false }
     }
 
-    pub fn origin(&self) -> Option<Origin> {
-        self.version.as_ref().map(|(version, _)| version.origin)
+    /// Its words, followed by its reason in brackets.
+    pub fn text(&self) -> String {
+        match &self.because {
+            Some(because) => format!("{} ({}.)", self.words.text(), title_from(because)),
+            None => self.words.text(),
+        }
     }
 }
 
@@ -97,7 +97,11 @@ fn constant_because(clause: &Clause) -> Option<String> {
 
 impl English<'_> {
     pub fn sentences(&self, id: DefId) -> Vec<Sentence> {
-        let definition = &self.program.rulebook.definitions[id];
+        self.sentences_of(id, &self.program.rulebook.definitions[id])
+    }
+
+    /// The sentences of `definition`, which is the one with this id, or a copy of it that lacks some amendments.
+    pub(super) fn sentences_of(&self, id: DefId, definition: &Definition) -> Vec<Sentence> {
         let self_reference = self.self_reference(id);
         // The checker skips expressions that a `replace` has made unreachable, so they have no types yet. A
         // sentence may still describe them.
@@ -109,7 +113,7 @@ impl English<'_> {
         let mut scope = Environment::new(self, &extra_types);
         scope.described = (definition.kind() == Kind::Value).then_some(definition);
         let mut sentences: Vec<Sentence> =
-            scope.heading(id).into_iter().map(Sentence::from_heading).collect();
+            scope.heading(id, definition).into_iter().map(Sentence::from_heading).collect();
         let named_lets = scope.bind_lets(definition);
         let needs_sentence = |history: &&ClauseHistory| {
             !is_let(history) || named_lets.iter().any(|name| history.has_label(name))
@@ -142,7 +146,6 @@ impl English<'_> {
                 sentences.push(Sentence {
                     words: phrase![lead, words].sentence(),
                     because: constant_because(clause),
-                    version: Some((version.clone(), Arc::clone(&history.versions[0].clause))),
                     is_exception,
                 });
                 is_exception = true;
@@ -171,9 +174,8 @@ impl<'a> Environment<'a> {
     }
 
     /// The sentences for what a definition's heading says. It also brings the parameters and actors into scope.
-    fn heading(&mut self, id: DefId) -> Vec<Phrase> {
+    fn heading(&mut self, id: DefId, definition: &'a Definition) -> Vec<Phrase> {
         let program = self.english.program;
-        let definition = &program.rulebook.definitions[id];
         for (name, ty) in parameter_names(definition).zip(&program.checked[id].signature.parameters) {
             self.bind(name, *ty, &title::parameter(name));
         }

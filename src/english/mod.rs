@@ -14,11 +14,13 @@ mod noun;
 mod phrase;
 mod predication;
 mod reference;
+mod revision;
 mod statement;
 mod title;
 mod verb;
 mod writer;
 
-pub use definition::{Sentence, range};
-pub use phrase::{Phrase, TextRun};
+pub use definition::range;
+use phrase::Phrase;
+pub use revision::Revision;
 pub use writer::English;

@@ -13,7 +13,7 @@ use crate::syntax::ast::{
 };
 
 /// The label by which an amendment can name the base clause of any definition.
-const BASE_LABEL: &str = "base";
+pub(super) const BASE_LABEL: &str = "base";
 
 /// The layer, and the group within it, that something came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -135,6 +135,16 @@ impl Definition {
         std::iter::once((self.origin, &*self.declaration)).chain(amendments)
     }
 
+    /// Takes out the clauses and amendments that `is_omitted` selects. It is called with `Some` for each version of a
+    /// clause, and with `None` for each amendment.
+    pub fn omit(&mut self, is_omitted: impl Fn(Origin, Option<&Arc<Clause>>) -> bool) {
+        self.amendments.retain(|(origin, _)| !is_omitted(*origin, None));
+        for history in &mut self.clauses {
+            history.versions.retain(|version| !is_omitted(version.origin, Some(&version.clause)));
+        }
+        self.clauses.retain(|history| !history.versions.is_empty());
+    }
+
     /// Returns a field of the header, from the last edit that sets it.
     fn latest<'a, T>(&'a self, field: impl Fn(&'a Declaration) -> Option<T>) -> Option<T> {
         self.edits().rev().find_map(|(_, edit)| field(edit))
@@ -193,6 +203,11 @@ impl Definition {
     /// The latest note of a kind, such as `source`.
     pub fn note(&self, kind: &str) -> Option<&str> {
         self.latest(|edit| Annotation::find(&edit.notes, kind))
+    }
+
+    /// The last edit that has a note of a kind, with its origin.
+    pub fn noted_by(&self, kind: &str) -> Option<(Origin, &Declaration)> {
+        self.edits().rfind(|(_, edit)| Annotation::find(&edit.notes, kind).is_some())
     }
 
     /// The names that `also called` gives it, as they were written.

@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::load::{Stack, shipped};
 use crate::syntax::ast::{Annotation, GroupDeclaration, Item, Name};
 use crate::syntax::fold_key;
-use crate::syntax::keywords::BASIC_RULE;
+use crate::syntax::keywords::{BASIC_RULE, KeywordList, Role, SPECIAL_RULE};
 
 /// A ruling, erratum, house rule, special rule or basic rule: edits that are switched on and off together.
 #[derive(Clone, Debug)]
@@ -34,6 +34,22 @@ impl Group {
     /// Its title, or else one made from its name.
     pub fn title(&self) -> String {
         self.syntax.title.clone().unwrap_or_else(|| title_from(self.name()))
+    }
+
+    /// Returns its first note of a kind, such as `reason`.
+    pub fn note(&self, kind: &str) -> Option<&str> {
+        Annotation::find(&self.syntax.notes, kind)
+    }
+
+    /// Whether it is a ruling or an erratum.
+    pub fn is_clarification(&self) -> bool {
+        const KINDS: &[&str] = KeywordList::with_role(Role::Clarifies).as_slice();
+        KINDS.contains(&self.syntax.kind.as_str())
+    }
+
+    /// Whether it applies only to the units that have it.
+    pub fn is_special(&self) -> bool {
+        self.syntax.kind == SPECIAL_RULE
     }
 
     /// Whether it is a plain part of a game, and not a change to one.

@@ -35,6 +35,17 @@ impl Key {
         Self::new(declaration.kind, declaration.owner, declaration.name.text.clone())
     }
 
+    /// The keys that a name in a note, such as `unit.rank_bonus` or `flank`, may stand for.
+    pub fn named(path: &str) -> impl Iterator<Item = Self> {
+        let (owner, name) = match path.split_once('.').map(|(owner, name)| (Thing::from_word(owner), name)) {
+            Some((owner @ Some(_), name)) => (owner, name),
+            _ => (None, path),
+        };
+        [Namespace::Readable, Namespace::Bonus, Namespace::Step, Namespace::Next]
+            .into_iter()
+            .map(move |namespace| Self { namespace, owner, name: name.to_owned(), is_shadowed: false })
+    }
+
     pub fn new(kind: Kind, owner: Option<Thing>, name: String) -> Self {
         let namespace = match kind {
             Kind::Choice => Namespace::Choice,

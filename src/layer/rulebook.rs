@@ -113,6 +113,11 @@ impl Rulebook {
         &self.stack.layers[origin.layer].name.text
     }
 
+    /// The origin of a group's own edits.
+    pub fn group_origin(&self, group: usize) -> Origin {
+        Origin { layer: self.groups[group].layer, group: Some(group) }
+    }
+
     /// Describes an origin, as in "house rule fourth_rank in deep_blocks".
     pub fn describe_origin(&self, origin: Origin) -> String {
         let layer = self.layer_name(origin);
@@ -128,11 +133,7 @@ impl Rulebook {
     pub fn without(&self, omit: impl Fn(&Definition, Origin, Option<&Arc<Clause>>) -> bool) -> Self {
         let mut rulebook = self.clone();
         for (copy, original) in rulebook.definitions.values_mut().zip(self.definitions.values()) {
-            copy.amendments.retain(|(origin, _)| !omit(original, *origin, None));
-            for history in &mut copy.clauses {
-                history.versions.retain(|version| !omit(original, version.origin, Some(&version.clause)));
-            }
-            copy.clauses.retain(|history| !history.versions.is_empty());
+            copy.omit(|origin, clause| omit(original, origin, clause));
         }
         rulebook
     }

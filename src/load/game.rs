@@ -3,7 +3,7 @@
 use super::{Layer, Stack};
 use crate::diagnostic::words::quoted;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::ast::{Annotation, Name};
+use crate::syntax::ast::{Annotation, Item, Kind, Name};
 
 /// A pack's `extends DEFAULT or any FAMILY`.
 #[derive(Clone, Debug)]
@@ -61,6 +61,24 @@ impl Stack {
     pub fn edition_under(&self, layer: usize) -> Option<&Layer> {
         let mut bases = self.layers[layer].ancestors.iter().map(|&base| &self.layers[base]);
         bases.find(|base| is_edition(&self.layers, base))
+    }
+
+    /// Returns the layers that make the game itself, as against the packs that are laid over it: the shipped edition
+    /// with its FAQ or, in a game of one's own, the lowest ruleset that cites a book or has a round to play.
+    pub fn game_layers(&self) -> Vec<usize> {
+        let indices = || 0..self.layers.len();
+        let is_shipped_game =
+            |layer: &Layer| !layer.is_pack() && (layer.cites_a_book() || layer.is_army_rules());
+        let shipped: Vec<usize> = indices().filter(|&index| is_shipped_game(&self.layers[index])).collect();
+        if !shipped.is_empty() {
+            return shipped;
+        }
+        let has_round = |layer: &Layer| {
+            let mut edits = layer.items.iter().flat_map(Item::declarations);
+            edits.any(|edit| matches!(edit.kind, Kind::Sequence | Kind::Bonus))
+        };
+        let is_own_game = |layer: &Layer| !layer.shipped && (layer.cites_a_book() || has_round(layer));
+        indices().find(|&index| is_own_game(&self.layers[index])).into_iter().collect()
     }
 
     /// The name of the edition that is played, if there is one.

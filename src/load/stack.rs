@@ -2,6 +2,7 @@
 
 use super::game::AnyGame;
 use super::{CORE, Release};
+use crate::diagnostic::words::title_from;
 use crate::diagnostic::{Source, Span};
 use crate::syntax::ast::{Annotation, Item, Name, StringLiteral};
 
@@ -29,6 +30,11 @@ pub struct Layer {
 }
 
 impl Layer {
+    /// Its title, or else one made from its name.
+    pub fn title(&self) -> String {
+        self.title.clone().unwrap_or_else(|| title_from(&self.name.text))
+    }
+
     /// The `since` note of the whole ruleset, which covers all that it declares.
     pub fn since(&self) -> Option<&str> {
         Annotation::find(&self.notes, "since")
@@ -97,11 +103,19 @@ impl Stack {
         Self { layers, roots: renumber(roots), release, unread_armies: Vec::new() }
     }
 
-    /// Returns a stack of the first `count` layers, whose roots are those that none of the others extends.
-    pub fn truncated(&self, count: usize) -> Self {
-        let layers = self.layers[..count].to_vec();
-        let roots =
-            (0..count).filter(|index| layers.iter().all(|layer| !layer.ancestors.contains(index))).collect();
+    /// Returns a stack of some layers and all that they extend. Its roots are those that none of the others extends.
+    pub fn subset(&self, tops: &[usize]) -> Self {
+        let kept: Vec<usize> = (0..self.layers.len())
+            .filter(|&layer| tops.iter().any(|&top| self.overrides(top, layer)))
+            .collect();
+        let renumbered = |&old: &usize| {
+            let ancestors =
+                self.layers[old].ancestors.iter().filter_map(|base| kept.binary_search(base).ok());
+            Layer { ancestors: ancestors.collect(), ..self.layers[old].clone() }
+        };
+        let layers: Vec<Layer> = kept.iter().map(renumbered).collect();
+        let is_root = |index: &usize| layers.iter().all(|layer| !layer.ancestors.contains(index));
+        let roots = (0..layers.len()).filter(is_root).collect();
         Self { layers, roots, release: self.release, unread_armies: self.unread_armies.clone() }
     }
 

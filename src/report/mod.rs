@@ -10,6 +10,7 @@ mod fates;
 mod fight;
 mod footnotes;
 mod heading;
+pub mod markdown;
 mod number;
 mod odds;
 pub mod page;

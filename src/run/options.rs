@@ -28,7 +28,7 @@ pub struct Options {
     /// Expressions whose distributions `odds` should report, such as `Orcs.size`.
     pub ask: Vec<String>,
     /// How precise odds must be. If they are sampled, each chance is within this of the truth, 95 times in 100. With a
-    /// value, they are also sampled wherever that is quicker than exact odds. It counts as 0.0001 if it is less.
+    /// value, they are also sampled wherever that is much quicker than exact odds. It counts as 0.0001 if it is less.
     pub error: Option<f64>,
     /// Multiplies the limits on work. The default is 1.
     pub effort: u32,

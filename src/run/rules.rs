@@ -297,10 +297,17 @@ impl Rules {
         self.0.unpatched.lock().ok()?.entry(patch).or_insert_with(build).clone()
     }
 
-    /// Returns the rules that the lowest `count` layers make by themselves.
-    pub(crate) fn lowest_layers(&self, count: usize) -> Result<Self, Diagnostics> {
-        let stack = Arc::new(self.program().rulebook.stack.truncated(count));
-        Self::compile(&stack, Selection::default(), Diagnostics::default())?.reject_errors()
+    /// Returns the rules that some layers and their bases make by themselves, with no group switched.
+    pub(crate) fn of_layers(&self, tops: &[usize]) -> Result<Self, Diagnostics> {
+        let stack = Arc::new(self.program().rulebook.stack.subset(tops));
+        let selection = Selection::new(&self.selection().names);
+        Self::compile(&stack, selection, Diagnostics::default())?.reject_errors()
+    }
+
+    /// Returns the same rules with one group switched off.
+    pub(crate) fn without_group(&self, group: &str) -> Result<Self, Diagnostics> {
+        let selection = self.selection().clone().without(group);
+        Self::compile(&self.program().rulebook.stack, selection, Diagnostics::default())?.reject_errors()
     }
 
     /// Returns the same rules with one more group switched on. If the user's own switches rule that group out, they

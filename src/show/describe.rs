@@ -73,7 +73,7 @@ pub fn definition(rulebook: &Rulebook, definition: &Definition) -> ShownDefiniti
             replaces: None,
         }));
     }
-    let note = |kind| Some((kind, definition.note(kind)?.to_owned()));
+    let note = |kind| Some((kind, rulebook.filled_note(definition, kind)?));
     ShownDefinition {
         kind: definition.kind().word(),
         name: definition.key().to_string(),
@@ -121,7 +121,10 @@ pub fn heading(definition: &Definition, detail: HeadingDetail) -> String {
         push(" (", &commas(stand_ins), ")");
     }
     let marks = [Mark::AtTheTable, Mark::Once, Mark::Singly, Mark::Reported, Mark::Quiet];
-    push(" (", &commas(marks.into_iter().filter(|mark| definition.has_mark(*mark))), ")");
+    // On anything but a fact or an outcome, `quiet` only keeps words out of the book.
+    let is_shown =
+        |mark: &Mark| definition.has_mark(*mark) && (*mark != Mark::Quiet || definition.is_stored());
+    push(" (", &commas(marks.into_iter().filter(is_shown)), ")");
     heading
 }
 
@@ -184,7 +187,7 @@ pub fn group(rulebook: &Rulebook, group: &Group) -> ShownGroup {
         instead_of: syntax.instead_of.iter().map(|name| name.text.clone()).collect(),
         origin: rulebook.stack.layers[group.layer].name.text.clone(),
         place: syntax.name.span.file_and_line(),
-        notes: notes(&syntax.notes),
+        notes: group_notes(rulebook, group),
         changes: syntax.declarations.iter().map(|declaration| summary(declaration)).collect(),
         examples: syntax.examples.iter().map(|example| example.title.text.clone()).collect(),
     }
@@ -198,6 +201,12 @@ fn summary(declaration: &Declaration) -> String {
     } else {
         format!("{edit} {kind} {}", Key::of(declaration))
     }
+}
+
+/// Returns a group's notes, in reading order and with their holes filled.
+pub fn group_notes(rulebook: &Rulebook, group: &Group) -> NotesByKind {
+    let note = |kind| Some((kind, rulebook.filled_group_note(group, kind)?));
+    NOTES_IN_READING_ORDER.iter().copied().filter_map(note).collect()
 }
 
 /// Returns the first note of each kind, in reading order.

@@ -5,5 +5,7 @@ mod printed;
 mod query;
 mod text;
 
-pub use describe::{HeadingDetail, ShownClause, ShownDefinition, definition, group, heading, notes, rows};
+pub use describe::{
+    HeadingDetail, ShownClause, ShownDefinition, definition, group, group_notes, heading, notes, rows,
+};
 pub use query::{Shown, look_up};

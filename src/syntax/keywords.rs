@@ -205,6 +205,7 @@ pub const KEYWORDS: &[Keyword] = table! {
     "use only"            kw_switch      Header    [Reserved TakesName] [];
     "withdraw"            kw_switch      Header    [Reserved BeginsItem Imports TakesName] [TopLevel];
 
+    "accept"              kw_accept      Citation  [BeginsItem TakesText] [TopLevel];
     // Bundles
     "bundle fingerprint"  kw_bundle      Header    [] [];
     "rests on"            kw_rests_on    Header    [] [];
@@ -229,6 +230,7 @@ pub const KEYWORDS: &[Keyword] = table! {
     "question"            kw_note        Note      [Reserved TakesText LongText] [Notes];
     "answer"              kw_note        Note      [Reserved TakesText LongText] [Notes];
     "since"               kw_note        Note      [] [Notes];
+    "under"               kw_note        Note      [] [Notes];
     "also called"         kw_note        Note      [] [Notes];
 
     // Declarations
@@ -392,14 +394,13 @@ pub const CHECKS: &[&str] = KeywordList::of_rules(&[Rule::kw_check]).as_slice();
 pub const ALSO_CALLED: &str = "also called";
 /// The kind of group that is a plain part of a game, so that no result names it as a change.
 pub const BASIC_RULE: &str = "basic rule";
+/// The kind of group that applies only to the units which have it.
+pub const SPECIAL_RULE: &str = "special rule";
 /// The kinds of note, such as `source`.
 pub const NOTES: &[&str] = KeywordList::of_rules(&[Rule::kw_note]).as_slice();
 /// The kinds of note, in the order that `show` and the book print them.
 pub const NOTES_IN_READING_ORDER: &[&str] =
     KeywordList::of(&["question", "answer", "text", "reason"]).and(NOTES).except(&[ALSO_CALLED]).as_slice();
-/// The kinds of note that are prose, and not a citation, in reading order.
-pub const PROSE_NOTES: &[&str] =
-    KeywordList::of(NOTES_IN_READING_ORDER).except(&["source", "since"]).as_slice();
 /// The things that rules talk about, from the largest down.
 pub const THINGS: &[&str] = KeywordList::in_menu(Menu::Things).as_slice();
 /// The things that have a block of their own in an example.
@@ -416,7 +417,7 @@ pub const CLAUSE_KEYWORDS: &[&str] =
         .as_slice();
 /// What may begin a line in a body. Words that may also be names are left out.
 pub const BODY_KEYWORDS: &[&str] =
-    KeywordList::of(CLAUSE_KEYWORDS).and(NOTES).except(&["since", ALSO_CALLED]).as_slice();
+    KeywordList::of(CLAUSE_KEYWORDS).and(NOTES).except(&["since", "under", ALSO_CALLED]).as_slice();
 /// The first words of [`BODY_KEYWORDS`].
 pub const BODY_STARTS: &[&str] = KeywordList::of(BODY_KEYWORDS).first_words().as_slice();
 

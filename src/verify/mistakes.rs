@@ -1,4 +1,4 @@
-//! Finds the mistakes that loading does not: those in examples, and in groups that are switched off.
+//! Finds the mistakes that loading does not: those in examples, in the words for players, and in groups that are switched off.
 
 use std::sync::Arc;
 
@@ -7,6 +7,7 @@ use crate::diagnostic::Diagnostics;
 use crate::example::{self, Variants, expectation};
 use crate::layer::Origin;
 use crate::load::Loader;
+use crate::passage;
 use crate::run::{LoadOptions, Rules, Selection};
 use crate::syntax::ast::{Example, Item};
 
@@ -46,6 +47,9 @@ pub fn check(rules: &Rules) -> Diagnostics {
     check_examples(example::root_examples(&rules.program().rulebook), &mut variants, &mut diagnostics);
     check_groups_without_examples(rules, &mut variants, &mut diagnostics);
     check_printed_names(rules, &mut diagnostics);
+    if !diagnostics.has_errors() {
+        passage::check_words(rules.program(), &mut diagnostics);
+    }
     diagnostics.sort();
     diagnostics
 }

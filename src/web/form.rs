@@ -8,7 +8,7 @@ use crate::check::{Expr, Program, Scalar};
 use crate::layer::{DefId, Origin};
 use crate::run::Rules;
 use crate::syntax::CANNOT;
-use crate::syntax::ast::{Annotation, Kind, Mark, Thing};
+use crate::syntax::ast::{Kind, Mark, Thing};
 
 /// A fact or an outcome. `web/src/data/field.ts` mirrors it.
 #[derive(Serialize)]
@@ -16,7 +16,7 @@ pub struct FormField<'a> {
     key: &'a str,
     title: String,
     /// Its `text` note, which the page shows as help.
-    text: Option<&'a str>,
+    text: Option<String>,
     /// `combat`, `side`, `unit` or `fighter`.
     owner: &'static str,
     /// `flag`, `number`, `target`, `dimensions`, `choice`, or the kind of participant that it names.
@@ -56,7 +56,7 @@ pub fn fields(rules: &Rules) -> Vec<FormField<'_>> {
         Some(FormField {
             key: definition.name(),
             title: definition.title(),
-            text: definition.note("text"),
+            text: program.rulebook.filled_note(definition, "text"),
             owner: stored.owner.word(),
             kind: match result.scalar {
                 Scalar::Flag => "flag",
@@ -114,14 +114,15 @@ pub struct GroupSwitch<'a> {
     kind: &'a str,
     title: String,
     /// The note that best explains it.
-    text: Option<&'a str>,
+    text: Option<String>,
     optional: bool,
     on: bool,
 }
 
 pub fn groups(rules: &Rules) -> Vec<GroupSwitch<'_>> {
     let mut switches = Vec::new();
-    for group in &rules.program().rulebook.groups {
+    let rulebook = &rules.program().rulebook;
+    for group in &rulebook.groups {
         let syntax = &group.syntax;
         // A ruling that only confirms its base declares nothing, so switching it would do nothing.
         if syntax.declarations.is_empty() && syntax.instead_of.is_empty() {
@@ -131,7 +132,9 @@ pub fn groups(rules: &Rules) -> Vec<GroupSwitch<'_>> {
             name: &syntax.name.text,
             kind: &syntax.kind,
             title: group.title(),
-            text: ["answer", "text", "reason"].iter().find_map(|kind| Annotation::find(&syntax.notes, kind)),
+            text: ["answer", "text", "reason"]
+                .iter()
+                .find_map(|kind| rulebook.filled_group_note(group, kind)),
             optional: syntax.optional,
             on: group.on,
         });

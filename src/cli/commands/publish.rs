@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::api::BookOptions;
-use crate::cli::args::{BookArgs, BundleArgs};
+use crate::cli::args::{BookArgs, BundleArgs, OutputFormat};
 use crate::cli::files;
 use crate::cli::loader::RecordingLoader;
 use crate::cli::terminal::Terminal;
@@ -43,13 +43,17 @@ pub fn book(args: &BookArgs, terminal: &mut Terminal) -> Result<(), Diagnostics>
     let book = rules.book(&BookOptions {
         effort: args.effort.times,
         progress: terminal.progress_bar("Working the examples"),
+        changes: args.changes,
     })?;
     terminal.report(book.warnings());
+    let is_markdown = terminal.format == OutputFormat::Markdown
+        || args.output.as_ref().is_some_and(|output| output.to_lowercase().ends_with(".md"));
+    let text = if is_markdown { book.to_markdown() } else { book.text().to_owned() };
     let Some(output) = &args.output else {
-        terminal.write(book.text());
+        terminal.write(&text);
         return Ok(());
     };
-    write_unless_input(output, book.text(), &loader)?;
+    write_unless_input(output, &text, &loader)?;
     terminal.print(&PublishReport {
         format: FORMAT,
         written: output,

@@ -67,13 +67,7 @@ fn compare_headings(old: &Definition, new: &Definition) -> Option<PendingEdit> {
 
 /// A definition's heading, attributed to the last declaration or amendment that set part of it.
 fn heading(definition: &Definition) -> RuleText {
-    let sets_heading = |declaration: &Declaration| {
-        declaration.storage.is_some()
-            || declaration.reach.is_some()
-            || declaration.actors.is_some()
-            || declaration.keys.is_some()
-            || !declaration.marks.is_empty()
-    };
+    let sets_heading = |declaration: &Declaration| declaration.has_heading() || !declaration.marks.is_empty();
     let (origin, declaration) = definition
         .edits()
         .rfind(|(_, declaration)| sets_heading(declaration))

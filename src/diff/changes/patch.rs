@@ -3,7 +3,6 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::diagnostic::words::title_from;
 use crate::layer::{Key, Origin, Rulebook};
 use crate::show;
 
@@ -22,6 +21,9 @@ pub struct Patch {
     pub notes: IndexMap<&'static str, String>,
     /// Empty for a ruling that only confirms its base.
     pub edits: Vec<RuleEdit>,
+    /// Where it is in the new rules or, if it was dropped, in the old.
+    #[serde(skip)]
+    pub origin: Origin,
 }
 
 /// One difference in one definition, or in the sequence of steps.
@@ -79,19 +81,25 @@ pub enum EditTarget {
 impl Patch {
     pub(super) fn new(rulebook: &Rulebook, origin: Origin, action: Action, edits: Vec<RuleEdit>) -> Self {
         let layer = &rulebook.stack.layers[origin.layer];
-        let (kind, name, title, notes) = match origin.group.map(|group| &rulebook.groups[group].syntax) {
-            Some(group) => (group.kind.as_str(), &group.name, &group.title, &group.notes),
-            None => ("ruleset", &layer.name, &layer.title, &layer.notes),
+        let (kind, name, title, notes) = match origin.group.map(|group| &rulebook.groups[group]) {
+            Some(group) => (
+                group.syntax.kind.as_str(),
+                &group.syntax.name,
+                group.title(),
+                show::group_notes(rulebook, group),
+            ),
+            None => ("ruleset", &layer.name, layer.title(), show::notes(&layer.notes)),
         };
         Self {
             kind: kind.to_owned(),
             name: name.text.clone(),
-            title: title.clone().unwrap_or_else(|| title_from(&name.text)),
+            title,
             action,
             ruleset: layer.name.text.clone(),
             place: name.span.file_and_line(),
-            notes: show::notes(notes),
+            notes,
             edits,
+            origin,
         }
     }
 }

@@ -33,6 +33,11 @@ pub enum Item {
         only: bool,
         names: Vec<Name>,
     },
+    /// `accept "TITLE" because "REASON"`: an example of a base that this ruleset means to change.
+    Accept {
+        title: StringLiteral,
+        reason: Option<String>,
+    },
     Note(Annotation),
     Group(Arc<GroupDeclaration>),
     Declaration(Arc<Declaration>),
@@ -159,6 +164,7 @@ pub struct GroupDeclaration {
     pub name: Name,
     pub title: Option<String>,
     pub notes: Vec<Annotation>,
+    pub marks: Vec<Mark>,
     /// The groups without which it is off.
     pub needs: Vec<Name>,
     /// The games after its `for`. Under any other it is off.
@@ -246,15 +252,20 @@ impl Declaration {
         )
     }
 
-    /// Whether it holds notes, and nothing that could change a result.
+    /// Whether it sets a type, says who earns a bonus, or says who acts and in what order.
+    pub fn has_heading(&self) -> bool {
+        self.storage.is_some() || self.reach.is_some() || self.actors.is_some() || self.keys.is_some()
+    }
+
+    /// Whether it only says how its definition is presented, and has nothing that could change a result.
     pub fn is_only_notes(&self) -> bool {
-        let has_heading =
-            self.storage.is_some() || self.reach.is_some() || self.actors.is_some() || self.keys.is_some();
+        let is_for_readers = |mark: &Mark| matches!(mark, Mark::Quiet | Mark::Common);
         let has_rules = !(self.clauses.is_empty()
             && self.cells.is_empty()
             && self.options.is_empty()
-            && self.marks.is_empty());
-        !self.notes.is_empty() && !has_heading && !has_rules
+            && self.marks.iter().all(is_for_readers));
+        let says_something = !self.notes.is_empty() || !self.marks.is_empty();
+        says_something && !self.has_heading() && !has_rules
     }
 }
 

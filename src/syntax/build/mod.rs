@@ -13,7 +13,7 @@ mod table;
 use std::sync::Arc;
 
 use super::ast::{
-    Annotation, Base, BundleDependency, BundleHeader, BundledFileHeader, GroupDeclaration, Item, Name,
+    Annotation, Base, BundleDependency, BundleHeader, BundledFileHeader, GroupDeclaration, Item, Mark, Name,
     Remote, StringLiteral,
 };
 use super::grammar::Rule;
@@ -70,6 +70,10 @@ impl Builder<'_> {
                 let verb = keyword(&first);
                 Item::Switch { on: verb != "withdraw", only: verb == "use only", names: self.names(pair) }
             }
+            Rule::accept => Item::Accept {
+                title: self.string(&parts.next()?),
+                reason: parts.next().and_then(|because| self.strings(because)).map(|[reason]| reason.text),
+            },
             Rule::note => Item::Note(self.note(pair)?),
             Rule::group => Item::Group(Arc::new(self.group(pair)?)),
             Rule::declaration => Item::Declaration(Arc::new(self.declaration(pair)?)),
@@ -133,6 +137,7 @@ impl Builder<'_> {
             name: self.name(&children(pair.clone(), Rule::word).next()?),
             title: None,
             notes: Vec::new(),
+            marks: Vec::new(),
             needs: Vec::new(),
             games: Vec::new(),
             instead_of: Vec::new(),
@@ -145,6 +150,7 @@ impl Builder<'_> {
                 Rule::kw_optional => group.optional = true,
                 Rule::string => group.title = Some(self.string(&part).text),
                 Rule::note => group.notes.extend(self.note(part)),
+                Rule::mark => group.marks.extend(self.group_mark(&part)),
                 Rule::relation if keyword(&part).starts_with("needs") => group.needs.extend(self.names(part)),
                 Rule::relation => group.instead_of.extend(self.names(part)),
                 Rule::declaration => group.declarations.extend(self.declaration(part).map(Arc::new)),
@@ -162,6 +168,17 @@ impl Builder<'_> {
             }
         }
         Some(group)
+    }
+
+    fn group_mark(&mut self, pair: &Pair<'_>) -> Option<Mark> {
+        match Mark::from_word(&keyword(pair))? {
+            mark @ (Mark::Quiet | Mark::Common) => Some(mark),
+            mark => self.fail(
+                Diagnostic::error("misplaced", format!("`{mark}` cannot mark a whole group"))
+                    .at(&self.span(pair), "")
+                    .help("put it inside the braces of the declaration that it is for"),
+            ),
+        }
     }
 
     fn note(&self, pair: Pair<'_>) -> Option<Annotation> {

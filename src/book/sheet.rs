@@ -1,0 +1,94 @@
+//! The reference sheet: the order of the round, the bonuses, and the charts and rules that are marked `common`.
+
+use super::BookWriter;
+use super::document::{Node, Span};
+use super::outline::{Part, round_order};
+use crate::layer::DefId;
+use crate::passage::Speaker;
+use crate::syntax::ast::Mark;
+
+/// A game that marks no chart as `common` gets this many on its sheet.
+const DEFAULT_CHARTS: usize = 2;
+
+impl BookWriter<'_> {
+    pub fn sheet(&self) -> Vec<Node> {
+        let links =
+            self.stages().into_iter().map(|stage| Span::Link { text: stage.title, anchor: stage.anchor });
+        let links: Vec<Span> = links.collect();
+        let order = Vec::from_iter((!links.is_empty()).then_some(Node::List(links)));
+        let charts =
+            self.rulebook.ids().filter(|id| self.is_chart_on_sheet(*id)).filter_map(|id| self.chart(id));
+        let score = self.bonuses().flat_map(|id| self.brief(id)).collect();
+        let mut sheet = Vec::from_iter(Node::section("rule", None, "The round", order));
+        sheet.extend(charts);
+        sheet.extend(Node::section("rule", None, "The score", score));
+        sheet.extend(Node::section("rule", None, "Rules to remember", self.common_rules()));
+        sheet
+    }
+
+    fn is_common(&self, id: DefId) -> bool {
+        let definition = &self.rulebook.definitions[id];
+        definition.has_mark(Mark::Common) && !definition.is_stored()
+    }
+
+    pub fn is_chart_on_sheet(&self, id: DefId) -> bool {
+        let charts = || self.rulebook.ids().filter(|id| self.charts[*id].is_some());
+        self.charts[id].is_some()
+            && (self.is_common(id)
+                || (!charts().any(|id| self.is_common(id))
+                    && charts().take(DEFAULT_CHARTS).any(|it| it == id)))
+    }
+
+    /// The passages and groups that are marked `common`, in the order of the round.
+    fn common_rules(&self) -> Vec<Node> {
+        let parts = round_order(self.passages.program).into_iter().map(Part::Rule).chain([Part::Result]);
+        let bonuses: Vec<Part> = self.bonuses().map(Part::Rule).collect();
+        let ids =
+            parts.filter(|part| !bonuses.contains(part)).filter_map(|part| self.outline.entries.get(&part));
+        let passages = ids.flatten().filter(|id| self.is_common(**id) && self.charts[**id].is_none());
+        let mut nodes: Vec<Node> = passages.flat_map(|id| self.brief(*id)).collect();
+        for (index, group) in self.rulebook.groups.iter().enumerate() {
+            if let Some(words) = self.passages.words(Speaker::Group(index))
+                && group.syntax.marks.contains(&Mark::Common)
+            {
+                nodes.push(Node::paragraph("words", [Span::lead(&group.title()), self.prose(words)]));
+                let parts = self.outline.entries.get(&Part::SpecialRule(index)).into_iter().flatten();
+                let speakers = parts.map(|id| Speaker::Definition(*id)).chain([Speaker::Group(index)]);
+                nodes.extend(self.changes_to(speakers));
+            }
+        }
+        nodes
+    }
+
+    /// A passage without its source, and then whatever changes it from the base. A bonus brings the changes to all
+    /// the passages under it, and the `common` ones themselves.
+    fn brief(&self, id: DefId) -> Vec<Node> {
+        let is_bonus = self.bonuses().any(|bonus| bonus == id);
+        let under =
+            self.outline.entries.get(&Part::Rule(id)).filter(|_| is_bonus).cloned().unwrap_or(vec![id]);
+        let shown = under.iter().filter(|it| **it == id || self.is_common(**it));
+        let words: Vec<Span> = shown
+            .filter_map(|it| self.passages.words(Speaker::Definition(*it)))
+            .map(|it| self.prose(it))
+            .collect();
+        let lead = Span::lead(&self.passages.title(Speaker::Definition(id)));
+        // A rule with no words of its own is told by its notes.
+        let notes = if words.is_empty() {
+            self.notes(Speaker::Definition(id))
+        } else {
+            self.changes_to(under.into_iter().map(Speaker::Definition))
+        };
+        [Node::paragraph("words", [lead].into_iter().chain(words))].into_iter().chain(notes).collect()
+    }
+
+    /// The notes that tell of changes from the base, each once.
+    fn changes_to(&self, speakers: impl Iterator<Item = Speaker>) -> Vec<Node> {
+        let mut changes = Vec::new();
+        for note in speakers.flat_map(|speaker| self.notes(speaker)) {
+            if matches!(note, Node::Paragraph { class: "changed", .. }) && !changes.contains(&note) {
+                changes.push(note);
+            }
+        }
+        changes
+    }
+}
