@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostics, Source};
 use crate::diff::changes::{Action, Patch};
 use crate::diff::contrast::{Contrast, RunResult};
 use crate::diff::markdown::markdown;
+use crate::diff::report::Detail;
 use crate::diff::search::{DEFAULT_TRIES, DisplayNames};
 use crate::diff::{ComparedCombat, Diff, DiffPlan};
 use crate::report::page::{Page, Printable};
@@ -28,8 +29,8 @@ pub struct DiffOptions {
     pub effort: u32,
     /// Is told how much is done, from 0 to 1.
     pub progress: Option<ProgressCallback>,
-    /// Leaves the examples out, for the page, which asks for each part of a diff separately.
-    pub(crate) skip_examples: bool,
+    /// Makes the text give every clause and example, as `--full` does. By default a long report is abridged.
+    pub full: bool,
     /// What the found combat calls itself and the rulesets, for a front end that knows where files are.
     pub(crate) names: Option<Arc<DisplayNames>>,
 }
@@ -41,7 +42,7 @@ impl DiffOptions {
 
 impl Default for DiffOptions {
     fn default() -> Self {
-        Self { tries: DEFAULT_TRIES, seed: 0, effort: 1, progress: None, skip_examples: false, names: None }
+        Self { tries: DEFAULT_TRIES, seed: 0, effort: 1, progress: None, full: false, names: None }
     }
 }
 
@@ -51,6 +52,7 @@ impl fmt::Debug for DiffOptions {
             .field("tries", &self.tries)
             .field("seed", &self.seed)
             .field("effort", &self.effort)
+            .field("full", &self.full)
             .finish_non_exhaustive()
     }
 }
@@ -80,7 +82,8 @@ impl Rules {
             file: DiffOptions::FOUND_FILE.to_owned(),
         };
         let names = options.names.clone().unwrap_or_else(|| default_names().into());
-        let plan = DiffPlan { skip_examples: options.skip_examples, tries: options.tries, names: &names };
+        let detail = if options.full { Detail::Full } else { Detail::Brief };
+        let plan = DiffPlan { detail, tries: options.tries, names: &names };
         let run_options = Options {
             seed: options.seed,
             effort: options.effort.max(1),

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::ProgressCallback;
-use crate::diagnostic::Diagnostics;
 use crate::diagnostic::words::{counted, joined};
+use crate::diagnostic::{Diagnostics, Severity};
 use crate::example::{self, Variants, expectation};
 use crate::layer::Origin;
 use crate::load::Loader;
@@ -15,6 +15,7 @@ use crate::report::page::{BAD, BOLD, DIM, GOOD, PLAIN, Page, Printable, cell};
 use crate::results::{FORMAT, Identity};
 use crate::run::{Options, Rules};
 use crate::syntax::ast::Example;
+use crate::verify::combined::{self, CombinedExample};
 use crate::verify::coverage::{Coverage, GameRun, coverage};
 
 /// Options for [`Rules::test`] and [`TestReport::add_coverage`]. Start from the default, and set what you need.
@@ -25,17 +26,22 @@ pub struct TestOptions {
     pub effort: u32,
     /// Is told how much is done, from 0 to 1, while coverage is measured.
     pub progress: Option<ProgressCallback>,
+    /// Makes the test fail if an example of a combined pack has changed and is not accepted, as `--strict` does.
+    pub strict: bool,
 }
 
 impl Default for TestOptions {
     fn default() -> Self {
-        Self { effort: 1, progress: None }
+        Self { effort: 1, progress: None, strict: false }
     }
 }
 
 impl fmt::Debug for TestOptions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("TestOptions").field("effort", &self.effort).finish_non_exhaustive()
+        f.debug_struct("TestOptions")
+            .field("effort", &self.effort)
+            .field("strict", &self.strict)
+            .finish_non_exhaustive()
     }
 }
 
@@ -55,6 +61,8 @@ pub struct TestReport {
     passed: usize,
     failed: usize,
     examples: Vec<ExampleResult>,
+    /// The examples of the packs that the rules combine.
+    combined: Vec<CombinedExample>,
     /// The games whose examples have not been run.
     untested: Vec<String>,
     /// The groups that the user's switches rule out. Their examples ran with none of those switches.
@@ -62,6 +70,8 @@ pub struct TestReport {
     ruled_out: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     coverage: Option<Coverage>,
+    #[serde(skip)]
+    is_strict: bool,
     #[serde(skip)]
     tested: Rules,
     /// The rules under each game that has been tested, with the examples that passed.
@@ -88,7 +98,8 @@ pub struct ExampleResult {
 }
 
 impl Rules {
-    /// Runs the examples that the selected rulesets declare themselves, as `rankfile test` does.
+    /// Runs the examples that the selected rulesets declare themselves, as `rankfile test` does, and then those of
+    /// the packs that they combine.
     ///
     /// An example in an optional group runs with that group on. One that cannot run counts as a failure.
     /// Those that are `for` other games are left to [`TestReport::add_other_games`].
@@ -99,6 +110,8 @@ impl Rules {
             passed: 0,
             failed: 0,
             examples: Vec::new(),
+            combined: combined::run(self, &options.run_options()),
+            is_strict: options.strict,
             untested: example::other_games(self).iter().map(|game| game.name.text.clone()).collect(),
             ruled_out: Vec::new(),
             coverage: None,
@@ -171,12 +184,30 @@ impl TestReport {
         }
     }
 
-    /// Returns whether no example failed.
+    /// Returns whether none of the rules' own examples failed. With [`TestOptions::strict`], those of the combined
+    /// packs must also hold, or be accepted.
     pub fn passed(&self) -> bool {
-        self.failed == 0
+        self.failed == 0 && !(self.is_strict && self.combined.iter().any(CombinedExample::needs_attention))
     }
 
-    /// Returns the result of every example, in the order of the files.
+    /// Returns what the command prints to standard error: why each example failed, and which pack changed each
+    /// example of a combined pack.
+    pub fn diagnostics(&self) -> Diagnostics {
+        let mut diagnostics = Diagnostics::default();
+        for failure in self.failures() {
+            diagnostics.append(failure.errors.clone());
+        }
+        let severity = if self.is_strict { Severity::Error } else { Severity::Warning };
+        for changed in self.combined.iter().filter_map(|example| example.diagnostic(severity)) {
+            diagnostics.push(changed);
+        }
+        let rulebook = &self.tested.program().rulebook;
+        combined::check_acceptances(rulebook, &mut diagnostics);
+        combined::check_needless(&rulebook.stack, &self.combined, &mut diagnostics);
+        diagnostics
+    }
+
+    /// Returns the result of each of the rules' own examples, in the order of the files.
     pub fn examples(&self) -> &[ExampleResult] {
         &self.examples
     }
@@ -208,6 +239,7 @@ impl Printable for TestReport {
             let game = example.game.as_ref().map(|game| format!(", under {game}")).unwrap_or_default();
             page.line(2, &[status, cell(format!("{}{game}", example.title), PLAIN), cell(group, DIM)]);
         }
+        combined::write_examples(&self.combined, page);
         if !self.untested.is_empty() {
             page.paragraph(
                 0,
@@ -222,6 +254,7 @@ impl Printable for TestReport {
             page.paragraph(0, note, DIM);
         }
         match (self.passed, self.failed) {
+            (0, 0) if !self.combined.is_empty() => {}
             (0, 0) => page.paragraph(0, "It has no examples.", BOLD),
             (passed, 0) => page.paragraph(0, format!("{} passed.", counted(passed, "example")), GOOD),
             (passed, failed) => {
@@ -232,6 +265,7 @@ impl Printable for TestReport {
                 );
             }
         }
+        combined::write_totals(&self.combined, page);
         if let Some(coverage) = &self.coverage {
             coverage.write(page);
         }

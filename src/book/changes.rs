@@ -54,10 +54,7 @@ impl BookWriter<'_> {
     }
 
     fn statements(&self, statements: &IndexSet<Statement>) -> Vec<Span> {
-        let text = |it: &Statement| match &it.rule {
-            Some(rule) => self.prose(&format!("{rule}: {}", it.text)),
-            None => self.prose(&it.text),
-        };
+        let text = |statement: &Statement| self.prose(&statement.to_string());
         let remark = statements.iter().any(|it| it.generated).then(|| Span::Aside(GENERATED.to_owned()));
         statements.iter().map(text).chain(remark).collect()
     }

@@ -7,7 +7,7 @@ use crate::eval;
 use crate::report::{percent, signed};
 use crate::results::{Fates, Odds, Resolution, Sheet};
 use crate::run::Combat;
-use crate::syntax::ast::Thing;
+use crate::syntax::ast::{ExprKind, Thing};
 use crate::syntax::{CANNOT, DASH_NUMBER};
 
 /// A row for each unit and listed fighter with the facts that the example gives it, after a row for the combat and
@@ -67,7 +67,11 @@ fn describe_fact(combat: &Combat, slot: FactSlot, value: i64) -> Option<String> 
     }
     let show = |value: &i64| eval::format_number(program, roster, *value, value_type.scalar);
     let is_out_of_reach = value == CANNOT || (value == DASH_NUMBER && !stored.is_wide_target());
+    let is_no_by_default = program.rulebook.definitions[slot.id()].clauses.iter().all(|history| {
+        matches!(&history.versions[..], [only] if only.clause.amount.as_ref().is_some_and(|it| matches!(it.kind, ExprKind::Flag(false))))
+    });
     Some(match value_type {
+        Type::FLAG if value == 0 && is_no_by_default => return None,
         Type::FLAG if value == 0 => format!("{title}: no"),
         Type::FLAG => title,
         Type { list: true, .. } => {

@@ -82,11 +82,13 @@ impl BookWriter<'_> {
         let words: Vec<Span> = words.chain(note("source").map(|source| self.source(source))).collect();
         let mut body = Vec::from_iter((!words.is_empty()).then(|| Node::paragraph("words", words)));
         body.extend(stated_facts(combat));
-        body.extend(if example.odds {
-            odds_summary(&combat.odds(options).ok()?)
+        // An example may give only the facts that its expectations need, and then has no whole result.
+        let result = if example.odds {
+            combat.odds(options).map(|odds| odds_summary(&odds))
         } else {
-            resolution_summary(&combat.resolve(options).ok()?)
-        });
+            combat.resolve(options).map(|resolution| resolution_summary(&resolution))
+        };
+        body.extend(result.unwrap_or_default());
         let english = English::new(combat.rules.program());
         let claims = example.expectations.iter().filter_map(|it| english.claim(&combat.roster, &it.claim));
         let claims: Vec<Span> = claims.map(|claim| Span::plain(claim.text())).collect();

@@ -5,9 +5,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::BookText;
 use super::document::{Node, Span, Table};
 use crate::diagnostic::words::show_controls;
-
-/// What the top of every book says, above its title.
-pub const KICKER: &str = r#"<p class="kicker">The rules of close combat</p>"#;
+use crate::share::seal::seal;
 
 pub fn render(book: &BookText) -> String {
     let page = html! {
@@ -22,7 +20,7 @@ pub fn render(book: &BookText) -> String {
             }
             body {
                 header {
-                    (PreEscaped(KICKER))
+                    p.kicker { "The rules of close combat" }
                     h1 { (plain(&book.title)) }
                     (nodes(&book.front, 2))
                 }
@@ -31,7 +29,8 @@ pub fn render(book: &BookText) -> String {
             }
         }
     };
-    page.into_string() + "\n"
+    let page = page.into_string() + "\n";
+    format!("{page}<!-- {} -->\n", seal("book", &page))
 }
 
 /// Makes control characters harmless.

@@ -90,7 +90,7 @@ impl BookText {
             let has_changes = !rules.selection().switches.is_empty()
                 || writer.rulebook.stack.layers.iter().any(|layer| layer.is_pack());
             vec![
-                chapter("sheet", "columns", "Reference sheet", writer.sheet()),
+                chapter(rules::SHEET_ANCHOR, "columns", "Reference sheet", writer.sheet()),
                 changes.filter(|_| has_changes),
                 chapter("round", "flowing", "The round", writer.round()),
                 chapter("special", "columns", "Special rules", writer.special_rules()),
@@ -115,12 +115,6 @@ impl BookText {
     pub fn to_markdown(&self) -> String {
         markdown::render(self)
     }
-}
-
-/// Whether a text is a book as the first release wrote it.
-#[cfg(feature = "cli")]
-pub fn is_html_book(text: &str) -> bool {
-    text.starts_with("<!DOCTYPE html>") && text.contains(html::KICKER)
 }
 
 /// Returns the game without its packs and switches. For a shipped FAQ, that is the edition that it amends.

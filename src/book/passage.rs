@@ -62,8 +62,12 @@ impl BookWriter<'_> {
         if let Some(group) =
             author.group.filter(|group| self.passages.words(Speaker::Group(*group)).is_some())
         {
-            // The game's own rules are told once. A change to the game is told wherever it falls.
-            let is_told_here = is_new || self.outline.chief_concerns.get(&group) == Some(&concern);
+            // A pack's rule is told wherever it falls, unless it says where. The game's own rules are told once.
+            let is_told_everywhere = is_new
+                && self.rulebook.stack.layers[author.layer].is_pack()
+                && self.passages.host(Speaker::Group(group)).is_none();
+            let is_told_here =
+                is_told_everywhere || self.outline.chief_concerns.get(&group) == Some(&concern);
             let is_told = is_told_here && concern != Speaker::Group(group) && !self.is_only_linked(group);
             return is_told.then(|| self.group_note(group)).into_iter().collect();
         }

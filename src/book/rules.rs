@@ -7,6 +7,8 @@ use crate::layer::{DefId, Definition, Group};
 use crate::passage::Speaker;
 use crate::syntax::ast::Kind;
 
+pub const SHEET_ANCHOR: &str = "sheet";
+const MAX_COVERS_FOR_A_LINK: usize = 2;
 const SCORE_ANCHOR: &str = "score";
 
 /// One step of the round, as the book numbers them.
@@ -114,8 +116,12 @@ impl BookWriter<'_> {
         let mut nodes = Vec::new();
         for &id in self.outline.entries.get(&part).into_iter().flatten() {
             let mut body = self.passage(id);
-            let chart = self.charts[id].as_ref().filter(|_| !self.is_chart_on_sheet(id));
-            body.extend(chart.map(|chart| Node::Table(chart.to_table())));
+            if self.is_chart_on_sheet(id) {
+                let text = "The chart is on the reference sheet.".to_owned();
+                body.push(Node::paragraph("see", [Span::Link { text, anchor: SHEET_ANCHOR.to_owned() }]));
+            } else {
+                body.extend(self.charts[id].as_ref().map(|chart| Node::Table(chart.to_table())));
+            }
             if !body.is_empty() || (part == Part::Rule(id) && !self.passages.is_bookkeeping(id)) {
                 body.extend(self.special_rule_links(id, part));
             }

@@ -21,8 +21,8 @@ impl BookWriter<'_> {
         let score = self.bonuses().flat_map(|id| self.brief(id)).collect();
         let mut sheet = Vec::from_iter(Node::section("rule", None, "The round", order));
         sheet.extend(charts);
-        sheet.extend(Node::section("rule", None, "The score", score));
-        sheet.extend(Node::section("rule", None, "Rules to remember", self.common_rules()));
+        sheet.extend(Node::section("rule", None, "The score", without_repeats(score)));
+        sheet.extend(Node::section("rule", None, "Rules to remember", without_repeats(self.common_rules())));
         sheet
     }
 
@@ -81,14 +81,23 @@ impl BookWriter<'_> {
         [Node::paragraph("words", [lead].into_iter().chain(words))].into_iter().chain(notes).collect()
     }
 
-    /// The notes that tell of changes from the base, each once.
+    /// The notes that tell of changes from the base.
     fn changes_to(&self, speakers: impl Iterator<Item = Speaker>) -> Vec<Node> {
-        let mut changes = Vec::new();
-        for note in speakers.flat_map(|speaker| self.notes(speaker)) {
-            if matches!(note, Node::Paragraph { class: "changed", .. }) && !changes.contains(&note) {
-                changes.push(note);
-            }
-        }
-        changes
+        speakers.flat_map(|speaker| self.notes(speaker)).filter(is_change).collect()
     }
+}
+
+fn is_change(node: &Node) -> bool {
+    matches!(node, Node::Paragraph { class: "changed", .. })
+}
+
+/// Keeps each change only where it first falls.
+fn without_repeats(nodes: Vec<Node>) -> Vec<Node> {
+    let mut kept = Vec::new();
+    for node in nodes {
+        if !(is_change(&node) && kept.contains(&node)) {
+            kept.push(node);
+        }
+    }
+    kept
 }

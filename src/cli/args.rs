@@ -57,7 +57,7 @@ pub enum Command {
     /// Report every error and warning in rule files
     #[command(after_help = "Example:\n  rankfile check club.rules")]
     Check(CheckArgs),
-    /// Run the examples in rule files
+    /// Run the examples in rule files, and those of the packs that they combine
     #[command(after_help = "Example:\n  rankfile test club.rules")]
     Test(TestArgs),
     /// Print the rules in force that match some words, each clause with its origin
@@ -311,6 +311,9 @@ pub struct TestArgs {
     /// Also list the clauses that no example needs, and the rulings that have no example
     #[arg(long)]
     pub coverage: bool,
+    /// Also fail if an example of a pack that the rules combine no longer holds, unless the rules `accept` that
+    #[arg(long)]
+    pub strict: bool,
     #[command(flatten)]
     pub effort: EffortArgs,
 }
@@ -383,6 +386,9 @@ pub struct DiffArgs {
     /// Combat files whose odds are wanted, before and after
     #[arg(value_name = "COMBAT", value_hint = ValueHint::FilePath)]
     pub combats: Vec<String>,
+    /// Give every clause and every example, however long the report
+    #[arg(long)]
+    pub full: bool,
     /// Save the combat that the search finds. It never overwrites a file
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub save: Option<PathBuf>,

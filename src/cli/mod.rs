@@ -9,6 +9,8 @@ mod terminal;
 
 mod files;
 
+mod output;
+
 mod store;
 
 mod git;

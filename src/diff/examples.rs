@@ -1,17 +1,17 @@
 //! Runs the examples of both rulesets under both, and finds those that come out differently.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use super::changes::Patch;
 use super::contrast::Contrast;
+use super::effect::Trial;
 use super::restrict::restrict;
 use super::result::RunKind;
 use crate::combat::Draft;
 use crate::example::{self, expectation};
 use crate::layer::Rulebook;
-use crate::parallel::in_parallel;
+use crate::parallel::with_progress;
 use crate::run::{Options, Rounds, Rules};
 use crate::syntax::ast::Example;
 
@@ -46,16 +46,16 @@ pub struct ActiveExample<'a> {
     group: Option<&'a str>,
 }
 
-/// Compares the active examples of both rulesets, in parallel.
-pub fn examples(old: &Rules, new: &Rules, options: &Options) -> ExampleChanges {
-    let examples = active_examples(old, new);
+/// Runs some examples under both rulesets, in parallel.
+pub fn compare(
+    examples: &[ActiveExample<'_>],
+    old: &Rules,
+    new: &Rules,
+    options: &Options,
+) -> ExampleChanges {
     let run_options = Options { progress: None, rounds: Rounds::AtMost(1), ..options.clone() };
-    let done = AtomicUsize::new(0);
-    let changed = in_parallel(examples.len(), |index| {
-        let changed = examples[index].compare(old, new, &run_options);
-        options.report_progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / examples.len() as f64);
-        changed
-    });
+    let compare = |index: usize| examples[index].compare(old, new, &run_options);
+    let changed = with_progress(examples.len(), options.progress.as_deref(), compare);
     ExampleChanges { compared: examples.len(), changed: changed.into_iter().flatten().collect() }
 }
 
@@ -90,9 +90,18 @@ impl<'a> ActiveExample<'a> {
         (self.ruleset, self.group, &self.example.title.text)
     }
 
-    fn compare(&self, old: &Rules, new: &Rules, options: &Options) -> Option<ChangedExample> {
+    /// Whether a patch declares it.
+    pub(super) fn is_in(&self, patch: &Patch) -> bool {
+        self.ruleset == patch.ruleset && self.group == patch.origin.group.map(|_| patch.name.as_str())
+    }
+
+    pub(super) fn trial(&self) -> Trial<'_> {
         let command = if self.example.odds { RunKind::Odds } else { RunKind::Resolve };
-        let contrast = Contrast::new([old, new], &self.draft, command, options);
+        Trial { title: &self.example.title.text, draft: &self.draft, command }
+    }
+
+    fn compare(&self, old: &Rules, new: &Rules, options: &Options) -> Option<ChangedExample> {
+        let contrast = Contrast::new([old, new], &self.draft, self.trial().command, options);
         let passes_old = self.passes(old, new, options);
         let passes_new = self.passes(new, old, options);
         let verdict_changes = passes_old.zip(passes_new).is_some_and(|(old, new)| old != new);

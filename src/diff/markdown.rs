@@ -16,6 +16,11 @@ fn render_block(block: ReportBlock) -> String {
         ReportBlock::Entry(text, remark) => {
             format!("### {}\n\n*{}*", escape_line(&text), escape_line(&remark))
         }
+        ReportBlock::Item { title, text, remarks } => {
+            let remarks = remarks.iter().map(|remark| format!("\n  - {}", escape_line(remark)));
+            format!("- **{}.** {}", escape_inline(&title), escape_inline(&text))
+                + &remarks.collect::<String>()
+        }
         ReportBlock::Words(text) => escape_line(&text),
         ReportBlock::Aside(text) => format!("*{}*", escape_line(&text)),
         ReportBlock::Edits(lines) => {

@@ -2,6 +2,7 @@
 
 pub mod changes;
 pub mod contrast;
+mod effect;
 pub mod examples;
 pub mod figures;
 pub mod markdown;
@@ -19,6 +20,9 @@ use serde::Serialize;
 
 use crate::results::{FORMAT, Identity};
 use crate::run::{Options, Rules};
+use effect::Trial;
+use examples::ActiveExample;
+use report::Detail;
 
 /// The share of the progress bar that running the examples takes. The search takes the rest.
 const EXAMPLES_SHARE: f64 = 0.2;
@@ -29,10 +33,13 @@ pub struct Diff {
     pub format: u32,
     pub old: Identity,
     pub new: Identity,
+    pub summary: Vec<summary::ChangedRule>,
     pub changes: Vec<changes::Patch>,
     pub examples: examples::ExampleChanges,
     pub search: search::Search,
     pub combats: Vec<ComparedCombat>,
+    #[serde(skip)]
+    detail: Detail,
 }
 
 /// One of the user's own combats, under both rulesets.
@@ -44,9 +51,9 @@ pub struct ComparedCombat {
     pub contrast: contrast::Contrast,
 }
 
-/// Which of the slow parts of a diff to run.
+/// How to search, and how much to print.
 pub struct DiffPlan<'a> {
-    pub skip_examples: bool,
+    pub detail: Detail,
     /// The most combats that the search tries. With 0 there is no search.
     pub tries: usize,
     /// What the combat that is found calls itself and the rulesets.
@@ -54,14 +61,11 @@ pub struct DiffPlan<'a> {
 }
 
 impl Diff {
-    /// Compares the clauses, runs the examples and searches. The caller adds the user's own combats.
+    /// Compares the clauses, runs the examples, searches and sums up. The caller adds the user's own combats.
     pub fn new([old, new]: [&Rules; 2], plan: &DiffPlan<'_>, options: &Options) -> Self {
         let changes = changes::changes(old, new);
-        let examples = if plan.skip_examples {
-            examples::ExampleChanges { compared: 0, changed: Vec::new() }
-        } else {
-            examples::examples(old, new, &scale_progress(options, 0.0, EXAMPLES_SHARE))
-        };
+        let active = examples::active_examples(old, new);
+        let examples = examples::compare(&active, old, new, &scale_progress(options, 0.0, EXAMPLES_SHARE));
         let search = if plan.tries == 0 {
             options.report_progress(1.0);
             search::Search { seed: options.seed, tried: 0, found: None }
@@ -69,8 +73,29 @@ impl Diff {
             let options = scale_progress(options, EXAMPLES_SHARE, 1.0);
             search::search([old, new], &changes, plan.tries, plan.names, &options)
         };
+        let is_changed = |it: &&ActiveExample<'_>| {
+            examples.changed.iter().any(|changed| changed.place == it.example.title.span.file_and_line())
+        };
+        let found = search.found.iter().map(|found| Trial {
+            title: "The smallest combat found",
+            draft: &found.draft,
+            command: found.contrast.command,
+        });
+        let others: Vec<Trial<'_>> =
+            active.iter().filter(is_changed).map(ActiveExample::trial).chain(found).collect();
+        let summary = summary::summarise([old, new], &changes, &active, &others, options);
         let (old, new) = (old.identity(), new.identity());
-        Self { format: FORMAT, old, new, changes, examples, search, combats: Vec::new() }
+        Self {
+            format: FORMAT,
+            old,
+            new,
+            summary,
+            changes,
+            examples,
+            search,
+            combats: Vec::new(),
+            detail: plan.detail,
+        }
     }
 }
 

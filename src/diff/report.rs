@@ -11,6 +11,7 @@ use super::result::RunResult;
 use super::search::Search;
 use super::summary;
 use crate::diagnostic::words::{counted, joined, title_from};
+use crate::report::page::{Page, WIDTH};
 use crate::report::{average, percent};
 
 /// A piece of a report. Its text is not escaped: each renderer does that in its own way.
@@ -22,6 +23,12 @@ pub enum ReportBlock {
     Section(String),
     /// The heading of an item within a section, and a remark such as its file and line.
     Entry(String, String),
+    /// A title with a few words after it, and remarks on lines of their own.
+    Item {
+        title: String,
+        text: String,
+        remarks: Vec<String>,
+    },
     /// A paragraph.
     Words(String),
     /// A paragraph of less importance.
@@ -45,18 +52,59 @@ pub enum FigureFilter {
     OnlyChanged,
 }
 
+/// How much of a diff to print.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// As much as fits in [`MAX_BRIEF_LINES`], apart from the user's own combats.
+    Brief,
+    Full,
+}
+
+/// The most lines that a brief report takes at the usual width.
+const MAX_BRIEF_LINES: usize = 120;
+/// How many changed examples it names, if it has no room for their figures.
+const MAX_NAMED_EXAMPLES: usize = 8;
+
 impl Diff {
-    pub(super) fn blocks(&self) -> Vec<ReportBlock> {
-        let mut blocks =
-            vec![ReportBlock::Title(format!("From {} to {}", self.old.full_label(), self.new.full_label()))];
-        blocks.extend(summary::blocks(&self.changes));
-        blocks.push(ReportBlock::Section("Rules that change".to_owned()));
-        if self.changes.iter().all(|patch| patch.edits.is_empty()) {
-            blocks.push(ReportBlock::Words("No clause differs.".to_owned()));
+    /// The report without the user's own combats, with or without each of its long sections.
+    fn own_blocks(&self, has_clauses: bool, has_examples: bool) -> Vec<ReportBlock> {
+        let (old, new) = (&self.old, &self.new);
+        let versions =
+            old.version.as_ref().zip(new.version.as_ref()).filter(|(a, b)| old.name == new.name && a != b);
+        let mut blocks = vec![ReportBlock::Title(match versions {
+            Some((from, _)) => {
+                format!("What is new in {}, since {from} ({})", new.full_label(), old.short_fingerprint())
+            }
+            None => format!("From {} to {}", old.full_label(), new.full_label()),
+        })];
+        blocks.extend(summary::blocks(&self.summary, self.detail, old.name == new.name));
+        if has_clauses {
+            blocks.push(ReportBlock::Section("Clauses that change".to_owned()));
+            if self.summary.is_empty() {
+                blocks.push(ReportBlock::Words("No clause differs.".to_owned()));
+            }
+            blocks.extend(self.changes.iter().flat_map(Patch::blocks));
         }
-        blocks.extend(self.changes.iter().flat_map(Patch::blocks));
-        blocks.extend(self.examples.blocks());
+        blocks.extend(self.examples.blocks(has_examples));
         blocks.extend(self.search.blocks());
+        let left_out = [(has_clauses, "each clause"), (has_examples, "each example's figures")];
+        let left_out: Vec<&str> =
+            left_out.iter().filter(|(is_shown, _)| !is_shown).map(|(_, what)| *what).collect();
+        if !left_out.is_empty() {
+            blocks.push(ReportBlock::Words(format!("`--full` also gives {}.", joined(left_out, "and"))));
+        }
+        blocks
+    }
+
+    pub(super) fn blocks(&self) -> Vec<ReportBlock> {
+        let fits = |blocks: &Vec<ReportBlock>| {
+            self.detail == Detail::Full
+                || Page::render(blocks, WIDTH, false).lines().count() <= MAX_BRIEF_LINES
+        };
+        let longest_first = [(true, true), (true, false)].into_iter();
+        let mut reports =
+            longest_first.map(|(has_clauses, has_examples)| self.own_blocks(has_clauses, has_examples));
+        let mut blocks = reports.find(fits).unwrap_or_else(|| self.own_blocks(false, false));
         if !self.combats.is_empty() {
             blocks.push(ReportBlock::Section("Your combats".to_owned()));
         }
@@ -132,7 +180,7 @@ impl RuleEdit {
 }
 
 impl ExampleChanges {
-    fn blocks(&self) -> Vec<ReportBlock> {
+    fn blocks(&self, has_figures: bool) -> Vec<ReportBlock> {
         let summary = match (self.changed.len(), self.compared) {
             (_, 0) => "Neither ruleset has an example.".to_owned(),
             (0, compared) => format!("None of {}.", counted(compared, "example")),
@@ -140,7 +188,14 @@ impl ExampleChanges {
         };
         let mut blocks =
             vec![ReportBlock::Section("Examples that change".to_owned()), ReportBlock::Words(summary)];
-        blocks.extend(self.changed.iter().flat_map(ChangedExample::blocks));
+        if has_figures {
+            blocks.extend(self.changed.iter().flat_map(ChangedExample::blocks));
+        } else if !self.changed.is_empty() {
+            let titles: Vec<&str> =
+                self.changed.iter().take(MAX_NAMED_EXAMPLES).map(|it| it.title.as_str()).collect();
+            let more = if self.changed.len() > MAX_NAMED_EXAMPLES { "; and others" } else { "" };
+            blocks.push(ReportBlock::Aside(format!("{}{more}.", titles.join("; "))));
+        }
         blocks
     }
 }
@@ -263,7 +318,7 @@ impl Figure {
         matches!(self.name.as_str(), "refusal" | "warning" | "needs")
     }
 
-    fn row(&self) -> [String; 4] {
+    pub(super) fn row(&self) -> [String; 4] {
         use FigureValue::{Average, Chance, Points, Words};
         let title = match &self.owner {
             Some(owner) => format!("{owner}: {}", self.title),

@@ -1,36 +1,147 @@
-//! The list of titles that opens a long diff.
+//! The summary that opens a diff: each rule that changes, in words, with its effect on who wins.
+
+use serde::Serialize;
 
 use super::changes::{Action, Patch};
-use super::report::ReportBlock;
-use crate::diagnostic::words::counted;
+use super::effect::{self, Effect, Trial};
+use super::examples::ActiveExample;
+use super::report::{Detail, ReportBlock};
+use super::wording::{ChangeWriter, Statement, Wording};
+use crate::diagnostic::words::{counted, truncated};
+use crate::parallel::in_parallel;
+use crate::run::{Options, Rules};
 
-/// A diff with fewer groups than this is short enough to read whole.
-const MIN_GROUPS: usize = 10;
+/// The most rules whose effect is measured, since each costs several fights to the finish.
+const MAX_MEASURED: usize = 16;
+/// The most rules that a brief summary tells in words. It picks those with the largest effects.
+const MAX_TOLD: usize = 8;
+/// How much of one rule's words a brief summary gives.
+const MAX_CHARS: usize = 180;
+/// How many other rules it names.
+const MAX_NAMED: usize = 6;
 
-/// Lists the groups that change, by title. A group that gives way to one of the same name or title is listed once.
-pub(super) fn blocks(changes: &[Patch]) -> Vec<ReportBlock> {
-    let groups: Vec<&Patch> = changes.iter().filter(|patch| patch.kind != "ruleset").collect();
-    if groups.len() < MIN_GROUPS {
-        return Vec::new();
+/// One patch, as a player would be told of it.
+#[derive(Serialize)]
+pub struct ChangedRule {
+    pub name: String,
+    pub title: String,
+    pub action: Action,
+    pub ruleset: String,
+    #[serde(flatten)]
+    pub wording: Wording,
+    pub reason: Option<String>,
+    /// Whether any combat was tried with it and without it.
+    pub measured: bool,
+    pub effect: Option<Effect>,
+}
+
+/// Words and measures the patches that edit something. `others` are combats that the two rulesets decide differently.
+pub(super) fn summarise(
+    rules: [&Rules; 2],
+    changes: &[Patch],
+    examples: &[ActiveExample<'_>],
+    others: &[Trial<'_>],
+    options: &Options,
+) -> Vec<ChangedRule> {
+    let editing: Vec<&Patch> = changes.iter().filter(|patch| !patch.edits.is_empty()).collect();
+    // A group that gives way to one of the same name or title is told once, as a change.
+    let namesake = |patch: &Patch, action: Action| {
+        let is_namesake = |other: &&&Patch| other.name == patch.name || other.title == patch.title;
+        editing.iter().filter(|other| other.action == action).find(is_namesake).copied()
+    };
+    let is_superseded =
+        |patch: &Patch| patch.action == Action::Dropped && namesake(patch, Action::Added).is_some();
+    let patches: Vec<&Patch> = editing.iter().copied().filter(|patch| !is_superseded(patch)).collect();
+    let predecessor =
+        |patch: &Patch| namesake(patch, Action::Dropped).filter(|_| patch.action == Action::Added);
+
+    let mut effects = in_parallel(patches.len().min(MAX_MEASURED), |index| {
+        effect::measure(rules, patches[index], patches.len() == 1, examples, others, options)
+    })
+    .into_iter();
+    let writer = ChangeWriter::new(rules[0], rules[1]);
+    let summarise = |patch: &Patch| {
+        let mut wording = writer.word(patch);
+        let predecessor = predecessor(patch);
+        if let Some(predecessor) = predecessor {
+            wording.was = writer.word(predecessor).was;
+        }
+        let effect = effects.next();
+        ChangedRule {
+            name: patch.name.clone(),
+            title: patch.title.clone(),
+            action: if predecessor.is_some() { Action::Replaced } else { patch.action },
+            ruleset: patch.ruleset.clone(),
+            wording,
+            reason: patch.notes.get("reason").filter(|_| patch.action != Action::Dropped).cloned(),
+            measured: effect.is_some(),
+            effect: effect.flatten(),
+        }
+    };
+    patches.iter().copied().map(summarise).collect()
+}
+
+/// Lists the rules under "Added", "Changed" and "Removed". Release notes also give the reasons.
+pub(super) fn blocks(rules: &[ChangedRule], detail: Detail, are_release_notes: bool) -> Vec<ReportBlock> {
+    let size = |rule: &ChangedRule| rule.effect.as_ref().map_or(-1.0, |effect| effect.swing().abs());
+    let mut by_size: Vec<&ChangedRule> = rules.iter().collect();
+    by_size.sort_by(|a, b| size(b).total_cmp(&size(a)));
+    if detail == Detail::Brief {
+        by_size.truncate(MAX_TOLD);
     }
-    let has_namesake = |patch: &Patch, action: Action| {
-        groups.iter().any(|it| it.action == action && (it.name == patch.name || it.title == patch.title))
-    };
-    let net_action = |patch: &Patch| match patch.action {
-        Action::Added if has_namesake(patch, Action::Dropped) => Some(Action::Replaced),
-        Action::Dropped if has_namesake(patch, Action::Added) => None,
-        action => Some(action),
-    };
-    let mut blocks = vec![ReportBlock::Section("In short".to_owned())];
-    for (action, heading, sign) in
-        [(Action::Added, "Added", '+'), (Action::Replaced, "Edited", ' '), (Action::Dropped, "Dropped", '-')]
+    let mut blocks = Vec::new();
+    for (action, heading) in
+        [(Action::Added, "Added"), (Action::Replaced, "Changed"), (Action::Dropped, "Removed")]
     {
-        let listed = groups.iter().filter(|patch| net_action(patch) == Some(action));
-        let titles: Vec<(char, String)> = listed.map(|patch| (sign, patch.title.clone())).collect();
-        if !titles.is_empty() {
-            blocks.push(ReportBlock::Entry(heading.to_owned(), counted(titles.len(), "rule")));
-            blocks.push(ReportBlock::Edits(titles));
+        let is_told = |rule: &&ChangedRule| by_size.iter().any(|told| std::ptr::eq(*told, *rule));
+        let (told, named): (Vec<_>, Vec<_>) =
+            rules.iter().filter(|rule| rule.action == action).partition(is_told);
+        if !told.is_empty() || !named.is_empty() {
+            blocks.push(ReportBlock::Section(heading.to_owned()));
+        }
+        blocks.extend(told.iter().map(|rule| rule.block(detail, are_release_notes)));
+        if !named.is_empty() {
+            let titles: Vec<&str> = named.iter().take(MAX_NAMED).map(|rule| rule.title.as_str()).collect();
+            let count = counted(named.len(), if told.is_empty() { "rule" } else { "more rule" });
+            let lead = if named.len() > MAX_NAMED { ", such as" } else { "" };
+            blocks.push(ReportBlock::Words(format!("{count}{lead}: {}.", titles.join("; "))));
         }
     }
+    if rules.iter().any(|rule| rule.effect.is_some()) {
+        let method =
+            "Each effect is the largest found in a few examples. `matchups --compare` measures whole armies.";
+        blocks.push(ReportBlock::Aside(method.to_owned()));
+    }
     blocks
+}
+
+impl ChangedRule {
+    fn block(&self, detail: Detail, are_release_notes: bool) -> ReportBlock {
+        let join = |statements: &indexmap::IndexSet<Statement>| {
+            let text = statements.iter().map(Statement::to_string).collect::<Vec<_>>().join(" ");
+            if detail == Detail::Brief { truncated(&text, MAX_CHARS) } else { text }
+        };
+        let (was, now) = (join(&self.wording.was), join(&self.wording.now));
+        let is_thorough = are_release_notes || detail == Detail::Full;
+        let mut remarks = Vec::new();
+        if !was.is_empty() && !now.is_empty() && (is_thorough || self.action == Action::Replaced) {
+            remarks.push(format!("Was: {was}"));
+        }
+        remarks.extend(self.reason.as_ref().filter(|_| is_thorough).map(|reason| format!("Why: {reason}")));
+        remarks.extend(self.measured.then(|| describe_effect(self.effect.as_ref())));
+        let text = if now.is_empty() && !was.is_empty() { format!("Was: {was}") } else { now };
+        ReportBlock::Item { title: self.title.clone(), text, remarks }
+    }
+}
+
+fn describe_effect(effect: Option<&Effect>) -> String {
+    let Some(effect) = effect else { return "No example shows an effect.".to_owned() };
+    let [title, old, new, _] = effect.figure.row();
+    let about = if effect.error.is_some() { "about " } else { "" };
+    let company = if effect.alone { "" } else { ", with the other changes" };
+    let combat = &effect.combat;
+    match effect.figure.owner.as_ref().filter(|_| effect.is_on_who_wins()) {
+        Some(side) => format!("{side} hold the field {about}{old} → {new} in \"{combat}\"{company}."),
+        None => format!("Who wins did not change. {title}, {about}{old} → {new} in \"{combat}\"{company}."),
+    }
 }

@@ -6,9 +6,15 @@ use crate::report::page::{ACCENT, BAD, BOLD, DIM, GOOD, PLAIN, Page, Printable, 
 
 impl Printable for Diff {
     fn write(&self, page: &mut Page) {
+        self.blocks().write(page);
+    }
+}
+
+impl Printable for Vec<ReportBlock> {
+    fn write(&self, page: &mut Page) {
         // Each heading sets the indent of the blocks that follow it.
         let mut indent = 0;
-        for block in self.blocks() {
+        for block in self {
             match block {
                 ReportBlock::Title(text) => page.paragraph(0, text, BOLD),
                 ReportBlock::Section(text) => {
@@ -22,11 +28,17 @@ impl Printable for Diff {
                     page.paragraph(4, remark, DIM);
                     indent = 4;
                 }
+                ReportBlock::Item { title, text, remarks } => {
+                    page.paragraph(indent, format!("{title}. {text}"), PLAIN);
+                    for remark in remarks {
+                        page.paragraph(indent + 2, remark, ACCENT);
+                    }
+                }
                 ReportBlock::Words(text) => page.paragraph(indent, text, PLAIN),
                 ReportBlock::Aside(text) => page.paragraph(indent, text, DIM),
                 ReportBlock::Edits(lines) => {
                     for (sign, text) in lines {
-                        write_edit(page, indent, sign, &text);
+                        write_edit(page, indent, *sign, text);
                     }
                 }
                 ReportBlock::Listing { caption, text, .. } => {
@@ -56,10 +68,10 @@ fn write_edit(page: &mut Page, indent: usize, sign: char, text: &str) {
     page.table(indent, &[vec![cell(margin, style), cell(body, style)]]);
 }
 
-fn write_table(page: &mut Page, indent: usize, rows: Vec<[String; 4]>) {
-    let row = |(index, [title, old, new, change]): (usize, [String; 4])| {
+fn write_table(page: &mut Page, indent: usize, rows: &[[String; 4]]) {
+    let row = |(index, [title, old, new, change]): (usize, &[String; 4])| {
         let (style, change_style) = if index == 0 { (DIM, DIM) } else { (PLAIN, ACCENT) };
         vec![cell(title, style), figure(old, style), figure(new, style), figure(change, change_style)]
     };
-    page.table(indent, &rows.into_iter().enumerate().map(row).collect::<Vec<_>>());
+    page.table(indent, &rows.iter().enumerate().map(row).collect::<Vec<_>>());
 }

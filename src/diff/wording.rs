@@ -1,5 +1,7 @@
 //! Says in players' words what each patch changes. `diff` and the book's page of changes both print this.
 
+use std::fmt;
+
 use indexmap::IndexSet;
 use serde::Serialize;
 
@@ -52,6 +54,15 @@ impl Statement {
 
     fn generated(rule: &str, text: String) -> Option<Self> {
         (!text.is_empty()).then(|| Self { rule: Some(rule.to_owned()), text, generated: true })
+    }
+}
+
+impl fmt::Display for Statement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.rule {
+            Some(rule) => write!(f, "{rule}: {}", self.text),
+            None => f.write_str(&self.text),
+        }
     }
 }
 

@@ -32,7 +32,6 @@ use list::List;
 use shape::Table;
 
 pub use format::is_list;
-pub use write::is_unedited;
 
 /// Options for [`Army::import`]. Start from the default, and set what you need.
 #[derive(Clone, Debug, Default)]

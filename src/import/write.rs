@@ -6,13 +6,9 @@ use serde_json::Value;
 use super::Army;
 use super::list::tidy;
 use super::shape::Table;
-use crate::layer::digest;
-use crate::load::normalize_whitespace;
+use crate::share::seal::seal;
 
 pub const FIGHTER_HEADING: &str = "[[unit.fighter]]";
-/// The last line begins so, and ends in a hash of the rest.
-const SEAL: &str = "# `rankfile import` replaces this file only if it has not been edited since. ";
-const SEAL_DIGITS: usize = 12;
 /// Longer lists are wrapped.
 const LINE_CHARS: usize = 100;
 
@@ -29,16 +25,7 @@ pub fn toml(army: &Army) -> String {
         string(&army.title),
         units(&army.units),
     );
-    format!("{text}{SEAL}{}\n", seal(&text))
-}
-
-fn seal(text: &str) -> String {
-    digest([normalize_whitespace(text)])[..SEAL_DIGITS].to_owned()
-}
-
-/// Whether a text is an imported army file that nobody has changed, so that nothing is lost by replacing it.
-pub fn is_unedited(text: &str) -> bool {
-    text.rsplit_once(SEAL).is_some_and(|(army, hash)| hash.trim() == seal(army))
+    format!("{text}# {}\n", seal("import", &text))
 }
 
 pub fn units(units: &[Table]) -> String {

@@ -123,7 +123,9 @@ impl Author<'_> {
         let in_group =
             self.edits.iter().filter(|edit| labelled(edit, path).is_some()).map(|edit| Key::of(edit));
         let by_label = own.into_iter().chain(in_group).map(|key| (key, path));
-        let names = [Some((path, BASE_LABEL)), path.rsplit_once('.')].into_iter().flatten();
+        let names = [Some((path, BASE_LABEL)), Some((path, Verb::Default.word())), path.rsplit_once('.')]
+            .into_iter()
+            .flatten();
         let by_name = names.flat_map(|(name, label)| Key::named(name).map(move |key| (key, label)));
         by_label.chain(by_name).find_map(|(key, label)| {
             self.in_force(&key, label, hole.figure).or_else(|| self.switched_off(&key, label, hole.figure))

@@ -29,7 +29,6 @@ mod switches;
 
 pub use amend::EXTENDS_NOTHING;
 pub use definition::{ClauseHistory, ClauseVersion, Definition, Origin};
-#[cfg(feature = "import")]
 pub use fingerprint::digest;
 pub use flatten::flatten;
 pub use groups::Group;

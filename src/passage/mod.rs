@@ -124,13 +124,16 @@ impl<'a> Passages<'a> {
         }
     }
 
-    /// What players call it. A `next` is named after the fact that it updates.
+    /// What players call it. A `next` with no title is named after the fact that it updates.
     pub fn title(&self, speaker: Speaker) -> String {
         match speaker {
             Speaker::Group(group) => self.rulebook.groups[group].title(),
             Speaker::Definition(id) => {
                 let definition = &self.rulebook.definitions[id];
-                match self.program.checked[id].partner.filter(|_| definition.kind() == Kind::Next) {
+                match self.program.checked[id]
+                    .partner
+                    .filter(|_| definition.kind() == Kind::Next && definition.given_title().is_none())
+                {
                     Some(fact) => format!("{}, next round", self.rulebook.definitions[fact].title()),
                     None => definition.title(),
                 }
@@ -191,7 +194,7 @@ impl<'a> Passages<'a> {
         own.chain(self.home(id).map(Speaker::Definition)).find(|speaker| self.words(*speaker).is_some())
     }
 
-    /// Returns the passage or special rule that an `under` note names, if it is in force.
+    /// Returns the special rule, or else the passage, that an `under` note names, if it is in force.
     pub fn host(&self, speaker: Speaker) -> Option<Speaker> {
         let rulebook = self.rulebook;
         let name = match speaker {
@@ -200,10 +203,11 @@ impl<'a> Passages<'a> {
         }
         .to_lowercase();
         let mut ids = Key::named(&name).filter_map(|key| rulebook.find(key.namespace, key.owner, &key.name));
-        let passage = ids.find_map(|id| self.home(id)).map(Speaker::Definition);
         let is_named = |group: &Group| group.on && group.is_special() && group.is_called(&name);
-        let special_rule = || rulebook.groups.iter().position(is_named).map(Speaker::Group);
-        passage.or_else(special_rule).filter(|host| *host != speaker)
+        let special_rule = rulebook.groups.iter().position(is_named).map(Speaker::Group);
+        let special_rule = special_rule.filter(|it| *it != speaker && self.words(*it).is_some());
+        special_rule
+            .or_else(|| ids.find_map(|id| self.home(id)).map(Speaker::Definition).filter(|it| *it != speaker))
     }
 
     /// Returns whatever quotes a figure of a definition.

@@ -5,11 +5,12 @@ use crate::diagnostic::words::show_controls;
 /// Escapes the characters that are markup within a line.
 pub fn escape_inline(text: &str) -> String {
     let mut escaped = String::new();
-    for c in show_controls(text.trim()).chars() {
+    let text = show_controls(text.trim());
+    for (index, c) in text.char_indices() {
         match c {
             // Not every forum accepts a backslash before these.
             '<' => escaped += "&lt;",
-            '&' => escaped += "&amp;",
+            '&' if !text[index + 1..].starts_with(' ') => escaped += "&amp;",
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' => escaped.extend(['\\', c]),
             _ => escaped.push(c),
         }

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
+use super::seal::seal;
 use crate::diagnostic::words::show_controls;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::layer::Rulebook;
@@ -51,6 +52,8 @@ pub fn pack(rules: &Rules) -> Result<PackedFiles, Diagnostic> {
         text += &format!("\n\nbundled file {}{}\n", quote(name), String::from_iter(where_lines));
         text.extend(file.text().trim_end().lines().flat_map(|line| [line.trim_end(), "\n"]));
     }
+    let sealed = format!("{PREAMBLE}# {}\n", seal("bundle", &text));
+    let text = text.replacen(PREAMBLE, &sealed, 1);
     Ok(PackedFiles { text, file_names: names.into_iter().collect() })
 }
 

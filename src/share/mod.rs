@@ -3,3 +3,4 @@
 pub mod bundle;
 #[cfg(feature = "cli")]
 pub mod lock;
+pub mod seal;

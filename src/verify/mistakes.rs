@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::combined;
 use crate::combat::{self, Draft};
 use crate::diagnostic::Diagnostics;
 use crate::example::{self, Variants, expectation};
@@ -48,6 +49,7 @@ pub fn check(rules: &Rules) -> Diagnostics {
     check_groups_without_examples(rules, &mut variants, &mut diagnostics);
     check_printed_names(rules, &mut diagnostics);
     if !diagnostics.has_errors() {
+        combined::check_acceptances(&rules.program().rulebook, &mut diagnostics);
         passage::check_words(rules.program(), &mut diagnostics);
     }
     diagnostics.sort();

@@ -3,18 +3,17 @@
 //! The page asks for the three parts of a diff separately, so that the quick ones do not wait for the search.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::combat_toml::FILE_NAME;
 use super::selection::RuleSelection;
-use crate::api::DiffOptions;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::diff::changes::Patch;
-use crate::diff::examples::ChangedExample;
+use crate::diff::changes::{Patch, changes};
+use crate::diff::examples::{self, ChangedExample};
 use crate::diff::report::{FigureFilter, ReportBlock};
-use crate::diff::search::DisplayNames;
+use crate::diff::search::{self, DEFAULT_TRIES, DisplayNames};
+use crate::run::Options;
 
 #[derive(Serialize)]
 pub struct PackProblem {
@@ -44,9 +43,7 @@ fn range_in_pack(problem: &Diagnostic, selection: &RuleSelection) -> Option<Rang
 
 /// Returns the clauses that differ.
 pub fn changed_clauses(selection: &RuleSelection) -> Result<Vec<ReportBlock>, Diagnostics> {
-    let options = DiffOptions { skip_examples: true, tries: 0, ..DiffOptions::default() };
-    let report = selection.load_base()?.diff(&selection.load()?, &options);
-    Ok(report.diff.changes.iter().flat_map(Patch::blocks).collect())
+    Ok(changes(&selection.load_base()?, &selection.load()?).iter().flat_map(Patch::blocks).collect())
 }
 
 #[derive(Serialize)]
@@ -58,8 +55,8 @@ pub struct ExamplesReply {
 
 /// Returns the examples that come out differently.
 pub fn changed_examples(selection: &RuleSelection) -> Result<ExamplesReply, Diagnostics> {
-    let options = DiffOptions { tries: 0, ..DiffOptions::default() };
-    let examples = selection.load_base()?.diff(&selection.load()?, &options).diff.examples;
+    let (old, new) = (selection.load_base()?, selection.load()?);
+    let examples = examples::compare(&examples::active_examples(&old, &new), &old, &new, &Options::default());
     Ok(ExamplesReply {
         compared: examples.compared,
         changed: examples.changed.iter().map(ChangedExample::blocks).collect(),
@@ -82,8 +79,8 @@ pub fn search(selection: &RuleSelection) -> Result<Option<SearchReply>, Diagnost
         rules_keys: [None, None],
         file: FILE_NAME.to_owned(),
     };
-    let options = DiffOptions { skip_examples: true, names: Some(Arc::new(names)), ..DiffOptions::default() };
-    let found = old.diff(&new, &options).diff.search.found;
+    let found =
+        search::search([&old, &new], &changes(&old, &new), DEFAULT_TRIES, &names, &Options::default()).found;
     Ok(found.map(|found| SearchReply {
         contrast: found.contrast.blocks(FigureFilter::OnlyChanged),
         toml: found.toml,

@@ -42,7 +42,7 @@ pub fn diff(args: &DiffArgs, terminal: &mut Terminal) -> Result<(), Diagnostics>
     }
     match terminal.format {
         OutputFormat::Markdown => terminal.write(&report.to_markdown()),
-        _ => terminal.print(&report),
+        OutputFormat::Text | OutputFormat::Json | OutputFormat::Csv => terminal.print(&report),
     }
     Ok(())
 }
@@ -60,7 +60,7 @@ fn compare(old: &Rules, new: &Rules, args: &DiffArgs, terminal: &Terminal) -> Re
         effort: args.effort.times,
         progress: terminal.progress_bar("Searching"),
         names: Some(Arc::new(names)),
-        ..DiffOptions::default()
+        full: args.full,
     };
     Ok(old.diff(new, &options))
 }

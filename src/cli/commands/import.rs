@@ -7,10 +7,11 @@ use serde::Serialize;
 use crate::cli::args::{ImportArgs, OutputFormat};
 use crate::cli::files;
 use crate::cli::loader::DiskLoader;
+use crate::cli::output::write_unless_edited;
 use crate::cli::terminal::Terminal;
+use crate::diagnostic::Diagnostics;
 use crate::diagnostic::words::counted;
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::import::{self, Army, ImportOptions};
+use crate::import::{Army, ImportOptions};
 use crate::limits;
 use crate::report::page::{BAD, DIM, GOOD, PLAIN, Page, Printable, cell};
 use crate::results::{FORMAT, LeftOut};
@@ -57,19 +58,6 @@ pub fn import(args: &ImportArgs, terminal: &mut Terminal) -> Result<(), Diagnost
             .collect(),
     });
     Ok(())
-}
-
-/// Writes a file, unless there is one that holds something which `import` did not write.
-fn write_unless_edited(path: &Path, text: &str) -> Result<(), Diagnostic> {
-    let may_replace = |old: &str| old.trim().is_empty() || old == text || import::is_unedited(old);
-    if path.is_file() && !files::read_text(path, limits::LIST_BYTES).is_ok_and(|old| may_replace(old.text()))
-    {
-        let message = format!("{} is already there, and is not as `import` left it", path.display());
-        return Err(
-            Diagnostic::error("exists", message).help("give `-o` another name, so that nothing is lost")
-        );
-    }
-    files::write_atomically(path, text)
 }
 
 impl Printable for ImportReport<'_> {

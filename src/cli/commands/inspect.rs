@@ -1,6 +1,6 @@
 //! `check`, `test`, `show` and `list`: the commands that report on rules.
 
-use crate::api::{TestOptions, TestReport};
+use crate::api::TestOptions;
 use crate::catalogue;
 use crate::cli::args::{CheckArgs, ShowArgs, TestArgs};
 use crate::cli::loader::DiskLoader;
@@ -22,7 +22,8 @@ pub fn test(args: &TestArgs, terminal: &mut Terminal) -> Result<(), Diagnostics>
         let selection = args.check.switches.select([name]);
         let Some(rules) = terminal.ok_or_report(Rules::load(&selection, &DiskLoader)) else { continue };
         terminal.report(rules.warnings());
-        let options = TestOptions { effort: args.effort.times, ..TestOptions::default() };
+        let options =
+            TestOptions { effort: args.effort.times, strict: args.strict, ..TestOptions::default() };
         let mut report = rules.test(&options);
         report.add_other_games(&DiskLoader, &options);
         if args.coverage {
@@ -30,19 +31,10 @@ pub fn test(args: &TestArgs, terminal: &mut Terminal) -> Result<(), Diagnostics>
                 report.add_coverage(&TestOptions { progress: terminal.progress_bar("Covering"), ..options });
             terminal.ok_or_report(result);
         }
-        terminal.report(&example_errors(&report));
+        terminal.report(&report.diagnostics());
         terminal.print(&report);
     }
     Ok(())
-}
-
-/// Gathers the errors into one list, so that the limit on a report's length applies to them all.
-fn example_errors(report: &TestReport) -> Diagnostics {
-    let mut errors = Diagnostics::default();
-    for failure in report.failures() {
-        errors.append(failure.errors.clone());
-    }
-    errors
 }
 
 pub fn show(args: &ShowArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {

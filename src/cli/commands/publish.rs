@@ -6,13 +6,14 @@ use serde::Serialize;
 
 use crate::api::BookOptions;
 use crate::cli::args::{BookArgs, BundleArgs, OutputFormat};
-use crate::cli::files;
 use crate::cli::loader::RecordingLoader;
+use crate::cli::output;
 use crate::cli::terminal::Terminal;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::report::page::{DIM, GOOD, Page, Printable};
 use crate::results::{FORMAT, Identity};
 use crate::run::{Rules, Selection};
+use crate::share::seal::seal;
 
 #[derive(Serialize)]
 struct PublishReport<'a> {
@@ -53,6 +54,8 @@ pub fn book(args: &BookArgs, terminal: &mut Terminal) -> Result<(), Diagnostics>
         terminal.write(&text);
         return Ok(());
     };
+    // Markdown is sealed only in a file, since some forums would show the comment.
+    let text = if is_markdown { format!("{text}<!-- {} -->\n", seal("book", &text)) } else { text };
     write_unless_input(output, &text, &loader)?;
     terminal.print(&PublishReport {
         format: FORMAT,
@@ -63,7 +66,7 @@ pub fn book(args: &BookArgs, terminal: &mut Terminal) -> Result<(), Diagnostics>
     Ok(())
 }
 
-/// Writes a file, unless it is one that the rules were loaded from.
+/// Writes a file, unless it is one that the rules were loaded from, or a person has written in it.
 fn write_unless_input(output: &str, text: &str, loader: &RecordingLoader) -> Result<(), Diagnostic> {
     let path = Path::new(output);
     if loader.has_read(path) {
@@ -72,7 +75,7 @@ fn write_unless_input(output: &str, text: &str, loader: &RecordingLoader) -> Res
             Diagnostic::error("exists", message).help("give `-o` another name, so that nothing is lost")
         );
     }
-    files::write_atomically(path, text)
+    output::write_unless_edited(path, text)
 }
 
 impl Printable for PublishReport<'_> {

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::combat::Draft;
 use crate::diagnostic::Source;
 use crate::diff::contrast::Contrast;
 use crate::diff::restrict::restrict;
@@ -32,6 +33,8 @@ pub struct Found {
     pub commands: Vec<String>,
     #[serde(flatten)]
     pub contrast: Contrast,
+    #[serde(skip)]
+    pub draft: Draft,
 }
 
 impl Found {
@@ -78,7 +81,14 @@ impl Found {
             contrast = Contrast::of_file(rules, &draft, &options);
             vec![format!("rankfile diff {old_name} {new_name} {file}{length}{switches}")]
         };
-        contrast.differs().then(|| Self { toml, file: names.file.clone(), saved: false, commands, contrast })
+        contrast.differs().then(|| Self {
+            toml,
+            file: names.file.clone(),
+            saved: false,
+            commands,
+            contrast,
+            draft,
+        })
     }
 }
 
