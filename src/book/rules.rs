@@ -50,7 +50,8 @@ impl BookWriter<'_> {
 
     /// Each step in order, and then what carries over and what is forbidden.
     pub fn round(&self) -> Vec<Node> {
-        let mut sections = Vec::new();
+        let key = "A paragraph marked like this is a change to the game. Where it disagrees with the words above it, it holds.";
+        let mut sections = Vec::from_iter(self.base.map(|_| Node::paragraph("changed", [Span::plain(key)])));
         for (number, Stage { title, anchor, step }) in (1..).zip(self.stages()) {
             let body = step.map_or_else(|| self.score(), |id| self.part(Part::Rule(id)));
             let title = format!("{number}. {title}");
@@ -141,8 +142,11 @@ impl BookWriter<'_> {
 
     /// Links to the special rules that edit a passage, other than the one whose part it is in.
     fn special_rule_links(&self, id: DefId, part: Part) -> Option<Node> {
+        // An edit of something that many passages read, such as a troop type, is not about any one of them.
+        let is_near = |edited: &DefId| self.passages.covers(*edited).len() <= MAX_COVERS_FOR_A_LINK;
+        let editors = self.outline.editors.get(&Speaker::Definition(id))?.iter();
         let editors =
-            self.outline.editors.get(&Speaker::Definition(id))?.keys().filter_map(|origin| origin.group);
+            editors.filter(|(_, edited)| edited.iter().any(is_near)).filter_map(|(origin, _)| origin.group);
         let mut groups: Vec<&Group> = editors
             .filter(|&group| part != Part::SpecialRule(group) && self.is_only_linked(group))
             .map(|group| &self.rulebook.groups[group])

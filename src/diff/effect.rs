@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::changes::{Action, Patch};
 use super::contrast::{Contrast, RunKind};
 use super::examples::ActiveExample;
-use super::figures::{Figure, FigureValue};
+use super::figures::{EPSILON, Figure, FigureValue};
 use crate::combat::Draft;
 use crate::results::Method;
 use crate::run::{Options, Rounds, Rules};
@@ -13,7 +13,7 @@ use crate::run::{Options, Rounds, Rules};
 /// The most combats that are fought to the finish for one patch.
 const MAX_FOUGHT: usize = 3;
 /// The most combats, other than its own examples, that are run to see whether a patch touches them.
-const MAX_SCREENED: usize = 40;
+const MAX_SCREENED: usize = 24;
 /// Odds that would be slow to work out exactly are sampled to within this.
 const SAMPLING_ERROR: f64 = 0.005;
 
@@ -81,8 +81,9 @@ pub fn measure(
         let fought =
             trials.iter().map(|it| effects(it, Contrast::new(pair, it.draft, RunKind::Odds, &to_the_finish)));
         let on_who_wins = fought.flatten().filter(Effect::is_on_who_wins);
+        // The two sides' swings are often equal and opposite, and then the first side's is told.
         on_who_wins
-            .reduce(|best, next| if next.swing().abs() > best.swing().abs() + 1e-9 { next } else { best })
+            .reduce(|best, next| if next.swing().abs() > best.swing().abs() + EPSILON { next } else { best })
     };
     let first_change =
         |it: &Trial<'_>| effects(it, Contrast::new(pair, it.draft, it.command, &one_round)).next();
@@ -95,7 +96,11 @@ pub fn measure(
             others.iter().filter(|other| own.iter().all(|it| it.title != other.title)).take(MAX_SCREENED);
         let touched: Vec<&Trial<'_>> =
             others.filter(|it| first_change(it).is_some()).take(MAX_FOUGHT).collect();
-        largest(&touched).or_else(|| own.iter().chain(&touched).find_map(|it| first_change(it)))
+        largest(&touched).or_else(|| {
+            // A combat that lacks the profiles for a fight can still change the winner of the round.
+            let changes = own.iter().chain(&touched).filter_map(|it| first_change(it));
+            changes.min_by_key(|effect| effect.figure.name != "winner")
+        })
     })
 }
 

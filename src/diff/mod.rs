@@ -20,6 +20,7 @@ use serde::Serialize;
 
 use crate::results::{FORMAT, Identity};
 use crate::run::{Options, Rules};
+use crate::syntax::ast::Annotation;
 use effect::Trial;
 use examples::ActiveExample;
 use report::Detail;
@@ -81,8 +82,10 @@ impl Diff {
             draft: &found.draft,
             command: found.contrast.command,
         });
-        let others: Vec<Trial<'_>> =
-            active.iter().filter(is_changed).map(ActiveExample::trial).chain(found).collect();
+        // The examples that are written for players are the most like real combats, so they are tried first.
+        let mut others: Vec<&ActiveExample<'_>> = active.iter().filter(is_changed).collect();
+        others.sort_by_key(|it| Annotation::find(&it.example.notes, "text").is_none());
+        let others: Vec<Trial<'_>> = others.into_iter().map(ActiveExample::trial).chain(found).collect();
         let summary = summary::summarise([old, new], &changes, &active, &others, options);
         let (old, new) = (old.identity(), new.identity());
         Self {

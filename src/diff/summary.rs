@@ -136,12 +136,13 @@ impl ChangedRule {
 
 fn describe_effect(effect: Option<&Effect>) -> String {
     let Some(effect) = effect else { return "No example shows an effect.".to_owned() };
-    let [title, old, new, _] = effect.figure.row();
+    let ([_, old, new, _], title) = (effect.figure.row(), &effect.figure.title);
+    let owner = effect.figure.owner.as_ref().map(|owner| format!(" ({owner})")).unwrap_or_default();
     let about = if effect.error.is_some() { "about " } else { "" };
     let company = if effect.alone { "" } else { ", with the other changes" };
     let combat = &effect.combat;
     match effect.figure.owner.as_ref().filter(|_| effect.is_on_who_wins()) {
         Some(side) => format!("{side} hold the field {about}{old} → {new} in \"{combat}\"{company}."),
-        None => format!("Who wins did not change. {title}, {about}{old} → {new} in \"{combat}\"{company}."),
+        None => format!("{title}{owner}: {about}{old} → {new} in \"{combat}\"{company}."),
     }
 }
