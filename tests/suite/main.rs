@@ -54,3 +54,4 @@ mod switches;
 mod ties;
 mod untidy;
 mod waves;
+mod what_to_amend;
