@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use crate::check::Program;
 use crate::layer::{DefId, Origin};
 use crate::passage::{Passages, Speaker, changes_rules};
-use crate::syntax::ast::{Declaration, Edit, Kind};
+use crate::syntax::ast::{Declaration, Edit, Kind, Mark};
 
 /// A part of the book with a heading of its own.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +46,9 @@ pub fn round_order(program: &Program) -> Vec<DefId> {
 /// Returns the passage or special rule beside which an edit of a definition is told.
 pub fn concern(passages: &Passages<'_>, id: DefId) -> Option<Speaker> {
     match special_rule_of(passages, id) {
-        Some(group) if !passages.is_passage(id) => Some(Speaker::Group(group)),
+        Some(group) if !passages.is_passage(id) => {
+            passages.host(Speaker::Group(group)).or(Some(Speaker::Group(group)))
+        }
         _ => passages.home(id).map(Speaker::Definition),
     }
 }
@@ -75,7 +77,9 @@ impl Outline {
             let earlier = readers.clone().filter(|rule| *rule < id && !passages.is_bookkeeping(*rule)).min();
             match (definitions[id].kind(), special_rule_of(passages, id)) {
                 (Kind::Step | Kind::Bonus | Kind::Tiebreak, _) => Part::Rule(id),
-                (_, Some(group)) => Part::SpecialRule(group),
+                (_, Some(group)) if passages.host(Speaker::Group(group)).is_none() => {
+                    Part::SpecialRule(group)
+                }
                 (Kind::Next, _) => Part::BetweenRounds,
                 (Kind::Forbid, _) => Part::NotAllowed,
                 _ if verdict.contains(&id) || id == program.core.in_combat => Part::Result,
@@ -83,7 +87,14 @@ impl Outline {
             }
         };
         // A passage follows its host, or else the earlier passage that it serves.
-        let leader = |id: DefId| match passages.host(Speaker::Definition(id)) {
+        let host = |id: DefId| {
+            let of_group = || passages.host(Speaker::Group(special_rule_of(passages, id)?));
+            passages
+                .host(Speaker::Definition(id))
+                .or_else(of_group)
+                .filter(|it| *it != Speaker::Definition(id))
+        };
+        let leader = |id: DefId| match host(id) {
             _ if part_of(id) == Part::Rule(id) => None,
             None => {
                 let is_leader = |cover: &DefId| {
@@ -117,7 +128,10 @@ impl Outline {
         let mut chief: BTreeMap<usize, ((u8, usize), Speaker)> = BTreeMap::new();
         for (id, definition) in passages.rulebook.iter().filter(|(id, _)| passages.is_played[*id]) {
             let Some(concern) = concern(passages, id) else { continue };
-            for (origin, edit) in definition.edits().filter(|(_, edit)| changes_rules(edit)) {
+            for (origin, edit) in definition
+                .edits()
+                .filter(|(_, edit)| changes_rules(edit) && !edit.marks.contains(&Mark::Quiet))
+            {
                 let ids = self.editors.entry(concern).or_default().entry(origin).or_default();
                 if ids.last() != Some(&id) {
                     ids.push(id);

@@ -20,7 +20,7 @@ impl BookWriter<'_> {
             Some(words) => {
                 nodes.insert(0, Node::paragraph("words", [self.prose(words)].into_iter().chain(source)))
             }
-            None if !nodes.is_empty() => {
+            None if !nodes.is_empty() || self.charts[id].is_some() => {
                 nodes.extend(source.map(|source| Node::paragraph("words", [source])))
             }
             None => {}
@@ -78,7 +78,8 @@ impl BookWriter<'_> {
             .filter_map(|&id| self.generated(id, author, concern))
             .map(|spans| Node::paragraph(class, lead.clone().into_iter().chain(spans)))
             .collect();
-        if notes.is_empty() && is_new {
+        if notes.is_empty() && is_new && !ids.is_empty() && self.rulebook.stack.layers[author.layer].is_pack()
+        {
             notes.push(Node::paragraph(class, [Span::plain(format!("This is as “{title}” has it."))]));
         }
         notes

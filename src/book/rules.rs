@@ -8,7 +8,6 @@ use crate::passage::Speaker;
 use crate::syntax::ast::Kind;
 
 pub const SHEET_ANCHOR: &str = "sheet";
-const MAX_COVERS_FOR_A_LINK: usize = 2;
 const SCORE_ANCHOR: &str = "score";
 
 /// One step of the round, as the book numbers them.
@@ -142,8 +141,7 @@ impl BookWriter<'_> {
 
     /// Links to the special rules that edit a passage, other than the one whose part it is in.
     fn special_rule_links(&self, id: DefId, part: Part) -> Option<Node> {
-        // An edit of something that many passages read, such as a troop type, is not about any one of them.
-        let is_near = |edited: &DefId| self.passages.covers(*edited).len() <= MAX_COVERS_FOR_A_LINK;
+        let is_near = |edited: &DefId| self.passages.is_specific(*edited);
         let editors = self.outline.editors.get(&Speaker::Definition(id))?.iter();
         let editors =
             editors.filter(|(_, edited)| edited.iter().any(is_near)).filter_map(|(origin, _)| origin.group);

@@ -49,7 +49,7 @@ impl BookWriter<'_> {
         let mut nodes: Vec<Node> = passages.flat_map(|id| self.brief(*id)).collect();
         for (index, group) in self.rulebook.groups.iter().enumerate() {
             if let Some(words) = self.passages.words(Speaker::Group(index))
-                && group.syntax.marks.contains(&Mark::Common)
+                && group.is_common()
             {
                 nodes.push(Node::paragraph("words", [Span::lead(&group.title()), self.prose(words)]));
                 let parts = self.outline.entries.get(&Part::SpecialRule(index)).into_iter().flatten();

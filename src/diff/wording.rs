@@ -161,6 +161,9 @@ impl<'a> ChangeWriter<'a> {
             }
             let is_reworded = self.add_new_words(old_id, new_id, wording);
             let is_unworded = new_id.is_some_and(|id| self.unworded.contains(&(id, patch.origin)));
+            if !is_unworded && new_id.is_some_and(|id| self.new.passages.is_bookkeeping(id)) {
+                continue;
+            }
             let revision = match (old_id, new_id) {
                 (_, Some(id)) if patch.action == Action::Added && (is_unworded || !is_played) => {
                     self.new.english.revision(id, patch.origin)

@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 use crate::diagnostic::words::{suggestion, suggestion_or_list, title_from};
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::load::{Stack, shipped};
-use crate::syntax::ast::{Annotation, GroupDeclaration, Item, Name};
+use crate::syntax::ast::{Annotation, GroupDeclaration, Item, Mark, Name};
 use crate::syntax::fold_key;
-use crate::syntax::keywords::{BASIC_RULE, KeywordList, Role, SPECIAL_RULE};
+use crate::syntax::keywords::{ALSO_CALLED, BASIC_RULE, KeywordList, Role, SPECIAL_RULE};
 
 /// A ruling, erratum, house rule, special rule or basic rule: edits that are switched on and off together.
 #[derive(Clone, Debug)]
@@ -17,6 +17,8 @@ pub struct Group {
     pub syntax: Arc<GroupDeclaration>,
     /// The index of the layer that declares it.
     pub layer: usize,
+    /// Each `amend` of its title, notes and marks, with the index of its layer.
+    rewordings: Vec<(usize, Arc<GroupDeclaration>)>,
     pub on: bool,
     /// Whether it is not as its game has it, only because some other group was switched.
     pub is_knock_on: bool,
@@ -33,12 +35,36 @@ impl Group {
 
     /// Its title, or else one made from its name.
     pub fn title(&self) -> String {
-        self.syntax.title.clone().unwrap_or_else(|| title_from(self.name()))
+        self.wordings().find_map(|(_, it)| it.title.clone()).unwrap_or_else(|| title_from(self.name()))
     }
 
-    /// Returns its first note of a kind, such as `reason`.
+    /// Its rewordings, the latest first, and then its declaration. Each comes with the index of its layer.
+    fn wordings(&self) -> impl Iterator<Item = (usize, &GroupDeclaration)> {
+        let rewordings = self.rewordings.iter().rev().map(|(layer, rewording)| (*layer, &**rewording));
+        rewordings.chain([(self.layer, &*self.syntax)])
+    }
+
+    /// Returns its latest note of a kind, such as `reason`.
     pub fn note(&self, kind: &str) -> Option<&str> {
-        Annotation::find(&self.syntax.notes, kind)
+        self.wordings().find_map(|(_, it)| Annotation::find(&it.notes, kind))
+    }
+
+    /// Returns the layer and the declaration or rewording that have its latest note of a kind.
+    pub fn noted_by(&self, kind: &str) -> Option<(usize, &GroupDeclaration)> {
+        self.wordings().find(|(_, it)| Annotation::find(&it.notes, kind).is_some())
+    }
+
+    pub fn is_common(&self) -> bool {
+        self.wordings().any(|(_, it)| it.marks.contains(&Mark::Common))
+    }
+
+    /// Whether it is marked as book-keeping, and has not been given a `text` since.
+    pub fn is_quiet(&self) -> bool {
+        let is_marked = |it: &GroupDeclaration| it.marks.contains(&Mark::Quiet);
+        let mut wordings = self.wordings().map(|(_, it)| it);
+        wordings
+            .find(|it| is_marked(it) || Annotation::find(&it.notes, "text").is_some())
+            .is_some_and(is_marked)
     }
 
     /// Whether it is a ruling or an erratum.
@@ -82,7 +108,26 @@ impl<'a> GroupIndex<'a> {
                 index.add(layer, group, diagnostics);
             }
         }
+        for (layer, item) in items_with_layer(stack) {
+            if let Item::Rewording(rewording) = item {
+                index.reword(layer, rewording, diagnostics);
+            }
+        }
         index
+    }
+
+    fn reword(&mut self, layer: usize, rewording: &Arc<GroupDeclaration>, diagnostics: &mut Diagnostics) {
+        let name = &rewording.name;
+        if let Some(note) =
+            rewording.notes.iter().find(|note| ["since", ALSO_CALLED].contains(&note.kind.as_str()))
+        {
+            let message = format!("`{}` belongs where the group is declared", note.kind);
+            diagnostics
+                .push(Diagnostic::error("misplaced", message).at(&name.span, "it is written in this one"));
+        }
+        if let Some(id) = self.require(&name.text, Some((layer, &name.span)), diagnostics) {
+            self.groups[id].rewordings.push((layer, Arc::clone(rewording)));
+        }
     }
 
     fn add(&mut self, layer: usize, group: &'a Arc<GroupDeclaration>, diagnostics: &mut Diagnostics) {
@@ -120,6 +165,7 @@ impl<'a> GroupIndex<'a> {
         self.groups.push(Group {
             syntax: Arc::clone(group),
             layer,
+            rewordings: Vec::new(),
             on,
             is_knock_on: false,
             is_usually_on: on,

@@ -69,7 +69,9 @@ impl Rulebook {
                 let group = origin.group.map(|group| &self.groups[group].syntax.declarations[..]);
                 (definition.note(kind)?, origin.layer, group.unwrap_or_default())
             }
-            NoteOwner::Group(group) => (group.note(kind)?, group.layer, &group.syntax.declarations[..]),
+            NoteOwner::Group(group) => {
+                (group.note(kind)?, group.noted_by(kind)?.0, &group.syntax.declarations[..])
+            }
         };
         let author = Author { rulebook: self, owner, layer, edits };
         let mut filled = FilledNote::default();
@@ -137,22 +139,28 @@ impl Author<'_> {
         let id = rulebook.find_in_layer(Some(self.layer), key.namespace, key.owner, &key.name)?;
         let histories = &rulebook.definitions[id].clauses;
         let is_own = |version: &ClauseVersion| {
-            self.edits
-                .iter()
-                .flat_map(|edit| &edit.clauses)
-                .any(|clause| Arc::ptr_eq(clause, &version.clause))
+            let mut clauses = self.edits.iter().flat_map(|edit| &edit.clauses);
+            version.origin.layer == self.layer && clauses.any(|clause| Arc::ptr_eq(clause, &version.clause))
         };
         let is_seen = |origin: Origin| rulebook.stack.overrides(self.layer, origin.layer);
         let labelled = || histories.iter().enumerate().filter(|(_, history)| history.has_label(label));
         let own = labelled().find_map(|(clause, it)| Some((clause, it.versions.iter().position(is_own)?)));
         let (clause, start) = own.or_else(|| {
             // The note of a group that is off means the clause that the group would put in place of this one.
-            if self.edits.iter().any(|edit| Key::of(edit) == *key && self::labelled(edit, label).is_some()) {
+            let is_off = matches!(self.owner, NoteOwner::Group(group) if !group.on);
+            if is_off
+                && self
+                    .edits
+                    .iter()
+                    .any(|edit| Key::of(edit) == *key && self::labelled(edit, label).is_some())
+            {
                 return None;
             }
             let (clause, history) = labelled().find(|(_, history)| is_seen(history.versions[0].origin))?;
             let is_whole = |version: &ClauseVersion| {
-                is_seen(version.origin) && version.clause.when.is_none() && version.clause.verb != Verb::Drop
+                is_seen(version.origin)
+                    && version.clause.when.is_none()
+                    && split_figures(&version.clause).1.len() > figure
             };
             Some((clause, history.versions.iter().rposition(is_whole).unwrap_or(0)))
         })?;

@@ -40,11 +40,6 @@ pub enum Speaker {
     Group(usize),
 }
 
-/// Whether a group is marked as book-keeping.
-fn is_quiet(group: &Group) -> bool {
-    group.syntax.marks.contains(&Mark::Quiet)
-}
-
 /// Whether an edit can change a result.
 pub fn changes_rules(edit: &Declaration) -> bool {
     let orders_play = |mark: &Mark| matches!(mark, Mark::Once | Mark::Singly);
@@ -106,7 +101,7 @@ impl<'a> Passages<'a> {
             words[id] = fill(Speaker::Definition(id), NoteOwner::Definition(definition), "text");
         }
         let mut group_words = vec![None; rulebook.groups.len()];
-        for (index, group) in rulebook.groups.iter().enumerate().filter(|(_, it)| it.on && !is_quiet(it)) {
+        for (index, group) in rulebook.groups.iter().enumerate().filter(|(_, it)| it.on && !it.is_quiet()) {
             let notes =
                 ["answer", "text"].map(|kind| fill(Speaker::Group(index), NoteOwner::Group(group), kind));
             group_words[index] =
@@ -191,23 +186,43 @@ impl<'a> Passages<'a> {
     pub fn describing(&self, id: DefId) -> Option<Speaker> {
         let group = self.rulebook.definitions[id].origin.group.map(Speaker::Group);
         let own = [Some(Speaker::Definition(id)), group].into_iter().flatten();
-        own.chain(self.home(id).map(Speaker::Definition)).find(|speaker| self.words(*speaker).is_some())
+        own.chain(self.home(id).filter(|_| self.is_specific(id)).map(Speaker::Definition))
+            .find(|speaker| self.words(*speaker).is_some())
     }
 
-    /// Returns the special rule, or else the passage, that an `under` note names, if it is in force.
+    /// Returns the passage or special rule that something is told `under`, if that is in force. A special rule that is
+    /// itself told under something passes it on.
     pub fn host(&self, speaker: Speaker) -> Option<Speaker> {
+        let mut seen = vec![speaker];
+        let mut host = self.named_host(speaker)?;
+        while let Some(next) = self.named_host(host).filter(|_| matches!(host, Speaker::Group(_))) {
+            seen.push(host);
+            if seen.contains(&next) {
+                return None;
+            }
+            host = next;
+        }
+        Some(host)
+    }
+
+    fn named_host(&self, speaker: Speaker) -> Option<Speaker> {
         let rulebook = self.rulebook;
         let name = match speaker {
             Speaker::Definition(id) => rulebook.definitions[id].note("under")?,
             Speaker::Group(group) => rulebook.groups[group].note("under")?,
         }
         .to_lowercase();
-        let mut ids = Key::named(&name).filter_map(|key| rulebook.find(key.namespace, key.owner, &key.name));
         let is_named = |group: &Group| group.on && group.is_special() && group.is_called(&name);
         let special_rule = rulebook.groups.iter().position(is_named).map(Speaker::Group);
-        let special_rule = special_rule.filter(|it| *it != speaker && self.words(*it).is_some());
-        special_rule
-            .or_else(|| ids.find_map(|id| self.home(id)).map(Speaker::Definition).filter(|it| *it != speaker))
+        let ids = Key::named(&name).filter_map(|key| rulebook.find(key.namespace, key.owner, &key.name));
+        let passage = ids.min_by_key(|id| !self.is_passage(*id)).and_then(|id| self.home(id));
+        let hosts = special_rule.filter(|it| self.words(*it).is_some()).into_iter();
+        hosts.chain(passage.map(Speaker::Definition)).find(|host| *host != speaker)
+    }
+
+    /// Whether a definition is about one or two passages, and not something that many read, such as a troop type.
+    pub fn is_specific(&self, id: DefId) -> bool {
+        self.covers(id).len() <= 2
     }
 
     /// Returns whatever quotes a figure of a definition.
@@ -232,7 +247,7 @@ impl<'a> Passages<'a> {
     fn is_worded(&self, id: DefId, origin: Origin, edit: &Declaration) -> bool {
         let has_group_words = origin
             .group
-            .is_some_and(|group| self.group_words[group].is_some() || is_quiet(&self.rulebook.groups[group]));
+            .is_some_and(|group| self.group_words[group].is_some() || self.rulebook.groups[group].is_quiet());
         // A table is printed as its cells stand.
         let is_plain_table = edit.kind == Kind::Table && self.words[id].is_none();
         !changes_rules(edit)
@@ -240,6 +255,7 @@ impl<'a> Passages<'a> {
             || has_group_words
             || is_plain_table
             || self.speaks_for(id, origin)
+            || self.group_speaks_for(id, origin)
             || self.covers(id).into_iter().any(|cover| self.speaks_for(cover, origin))
             || self.changes_only_quoted_figures(id, edit)
     }
@@ -253,6 +269,14 @@ impl<'a> Passages<'a> {
             let is_switchable = author.layer == origin.layer && origin.group.is_some();
             author == origin || (self.rulebook.overrides(author, origin) && !is_switchable)
         })
+    }
+
+    /// Whether the group that declares a definition has been reworded with an origin's edits in view.
+    fn group_speaks_for(&self, id: DefId, origin: Origin) -> bool {
+        let group = self.rulebook.definitions[id].origin.group.map(|group| &self.rulebook.groups[group]);
+        let author =
+            group.and_then(|group| group.noted_by("text").filter(|(layer, _)| *layer != group.layer));
+        author.is_some_and(|(layer, _)| self.rulebook.stack.overrides(layer, origin.layer))
     }
 
     fn changes_only_quoted_figures(&self, id: DefId, edit: &Declaration) -> bool {

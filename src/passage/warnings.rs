@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Passages, changes_rules};
+use super::{Passages, Speaker, changes_rules};
 use crate::check::Program;
 use crate::diagnostic::words::{suggestion, truncated};
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
@@ -33,7 +33,7 @@ fn stale_words(passages: &Passages<'_>, id: DefId, origin: Origin) -> Option<Dia
     let mut edits = passages.rulebook.definitions[id].edits();
     let (_, edit) =
         edits.find(|(author, edit)| *author == origin && edit.edit == Edit::Amend && changes_rules(edit))?;
-    let speaker = passages.describing(id)?;
+    let speaker = passages.describing(id).or(passages.home(id).map(Speaker::Definition))?;
     let (title, words) = (passages.title(speaker), passages.words(speaker)?);
     let place = match origin.group.map(|group| &passages.rulebook.groups[group].syntax) {
         Some(group) => format!("the {} `{}`", group.kind, group.name.text),
@@ -59,9 +59,14 @@ fn check_notes(rulebook: &Rulebook, diagnostics: &mut Diagnostics) {
             check_host(rulebook, definition.note("under"), &edit.name.span, diagnostics);
         }
     }
-    for group in rulebook.groups.iter().filter(|group| is_selected(group.layer)) {
-        check_holes(rulebook, NoteOwner::Group(group), &group.syntax.name.span, diagnostics);
-        check_host(rulebook, group.note("under"), &group.syntax.name.span, diagnostics);
+    for group in &rulebook.groups {
+        let noted = |kind| group.noted_by(kind).filter(|(layer, _)| is_selected(*layer));
+        if let Some((_, wording)) = noted("text").or(noted("answer")) {
+            check_holes(rulebook, NoteOwner::Group(group), &wording.name.span, diagnostics);
+        }
+        if let Some((_, wording)) = noted("under") {
+            check_host(rulebook, group.note("under"), &wording.name.span, diagnostics);
+        }
     }
 }
 

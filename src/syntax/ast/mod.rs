@@ -40,6 +40,8 @@ pub enum Item {
     },
     Note(Annotation),
     Group(Arc<GroupDeclaration>),
+    /// `amend special rule NAME { ... }`, which has only a title, notes and marks for the group of that name.
+    Rewording(Arc<GroupDeclaration>),
     Declaration(Arc<Declaration>),
     Example(Arc<Example>),
     Printed(Arc<Printed>),

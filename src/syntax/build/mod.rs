@@ -76,6 +76,7 @@ impl Builder<'_> {
             },
             Rule::note => Item::Note(self.note(pair)?),
             Rule::group => Item::Group(Arc::new(self.group(pair)?)),
+            Rule::rewording => Item::Rewording(Arc::new(self.group(pair)?)),
             Rule::declaration => Item::Declaration(Arc::new(self.declaration(pair)?)),
             Rule::example => Item::Example(Arc::new(self.example(pair)?)),
             Rule::printed => Item::Printed(Arc::new(self.printed(pair)?)),
