@@ -24,6 +24,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::english::English;
 use crate::example::{Variants, check_budget};
 use crate::layer::{DefId, Origin, Rulebook};
+use crate::load::Layer;
 use crate::passage::{Passages, Speaker};
 use crate::run::{Options, Rules};
 use crate::syntax::ast::Annotation;
@@ -68,7 +69,11 @@ impl BookText {
     /// Fails if the charts and examples pass the limit on work.
     pub fn new(rules: &Rules, extent: Extent, options: &Options) -> Result<Self, Diagnostic> {
         let mut variants = Variants::new(rules).with_effort(options.effort.into());
-        let base = base_rules(rules);
+        // A shipped FAQ is a game in its own right, so its rulings are marked as changes only on the page of changes.
+        let has_changes = extent == Extent::OnlyChanges
+            || !rules.selection().switches.is_empty()
+            || rules.program().rulebook.stack.layers.iter().any(Layer::is_pack);
+        let base = has_changes.then(|| base_rules(rules)).flatten();
         let writer = BookWriter::new(rules, base.as_ref(), &variants);
         let mut warnings = Diagnostics::default();
         let chapter = |anchor: &str, class, title: &str, body| {
@@ -83,15 +88,17 @@ impl BookText {
             )
         });
         let chapters = if extent == Extent::OnlyChanges {
-            let unchanged = || Node::paragraph("words", [Span::plain("These rules change no other game.")]);
+            let unchanged = || {
+                Node::paragraph(
+                    "words",
+                    [Span::plain("These rules are a whole game, with no pack laid over it.")],
+                )
+            };
             vec![changes.or_else(|| Some(unchanged()))]
         } else {
-            // The rulings of a shipped FAQ are told where they fall, and are too many to tell twice.
-            let has_changes = !rules.selection().switches.is_empty()
-                || writer.rulebook.stack.layers.iter().any(|layer| layer.is_pack());
             vec![
                 chapter(rules::SHEET_ANCHOR, "columns", "Reference sheet", writer.sheet()),
-                changes.filter(|_| has_changes),
+                changes,
                 chapter("round", "flowing", "The round", writer.round()),
                 chapter("special", "columns", "Special rules", writer.special_rules()),
                 chapter("questions", "columns", "Questions and answers", writer.questions()),

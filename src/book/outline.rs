@@ -132,10 +132,7 @@ impl Outline {
                 .edits()
                 .filter(|(_, edit)| changes_rules(edit) && !edit.marks.contains(&Mark::Quiet))
             {
-                let ids = self.editors.entry(concern).or_default().entry(origin).or_default();
-                if ids.last() != Some(&id) {
-                    ids.push(id);
-                }
+                self.add_editor(concern, origin, id);
                 if let Some(group) = origin.group {
                     let candidate = ((prominence(edit), edit.name.span.start), concern);
                     chief.entry(group).and_modify(|best| *best = candidate.min(*best)).or_insert(candidate);
@@ -152,6 +149,37 @@ impl Outline {
                     .or_default();
                 self.chief_concerns.insert(group, host);
             }
+        }
+        self.place_quoted_edits(passages);
+    }
+
+    /// A pack's amendment is also told beside the words that quote what it amends, since those may no longer fit.
+    fn place_quoted_edits(&mut self, passages: &Passages<'_>) {
+        let rulebook = passages.rulebook;
+        for (id, definition) in rulebook.iter() {
+            let by_packs = definition.amendments.iter().filter(|(origin, edit)| {
+                rulebook.stack.layers[origin.layer].is_pack() && changes_rules(edit)
+            });
+            for (origin, _) in by_packs {
+                for speaker in passages.quoting(id) {
+                    let place = match speaker {
+                        Speaker::Group(group) if origin.group == Some(group) => continue,
+                        Speaker::Group(group) if rulebook.groups[group].is_special() => {
+                            passages.host(speaker)
+                        }
+                        Speaker::Group(group) => self.chief_concerns.get(&group).copied(),
+                        Speaker::Definition(_) => None,
+                    };
+                    self.add_editor(place.unwrap_or(speaker), *origin, id);
+                }
+            }
+        }
+    }
+
+    fn add_editor(&mut self, concern: Speaker, origin: Origin, id: DefId) {
+        let ids = self.editors.entry(concern).or_default().entry(origin).or_default();
+        if !ids.contains(&id) {
+            ids.push(id);
         }
     }
 }

@@ -62,10 +62,8 @@ impl BookWriter<'_> {
         if let Some(group) =
             author.group.filter(|group| self.passages.words(Speaker::Group(*group)).is_some())
         {
-            // A pack's rule is told wherever it falls, unless it says where. The game's own rules are told once.
-            let is_told_everywhere = is_new
-                && self.rulebook.stack.layers[author.layer].is_pack()
-                && self.passages.host(Speaker::Group(group)).is_none();
+            // A change to the game is told wherever it falls, unless it says where. The game's own rules are told once.
+            let is_told_everywhere = is_new && self.passages.host(Speaker::Group(group)).is_none();
             let is_told_here =
                 is_told_everywhere || self.outline.chief_concerns.get(&group) == Some(&concern);
             let is_told = is_told_here && concern != Speaker::Group(group) && !self.is_only_linked(group);
@@ -78,8 +76,7 @@ impl BookWriter<'_> {
             .filter_map(|&id| self.generated(id, author, concern))
             .map(|spans| Node::paragraph(class, lead.clone().into_iter().chain(spans)))
             .collect();
-        if notes.is_empty() && is_new && !ids.is_empty() && self.rulebook.stack.layers[author.layer].is_pack()
-        {
+        if notes.is_empty() && is_new && !ids.is_empty() {
             notes.push(Node::paragraph(class, [Span::plain(format!("This is as “{title}” has it."))]));
         }
         notes

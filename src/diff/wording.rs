@@ -135,8 +135,7 @@ impl<'a> ChangeWriter<'a> {
         wording.now.insert(Statement::own(words));
         if let Some(old_words) = old_words {
             wording.was.insert(Statement::own(old_words));
-        } else if patch.kind != SPECIAL_RULE {
-            // A special rule takes nothing from those who lack it, so it has no old rule to show.
+        } else if !is_wholly_new(patch) {
             let told = patch.edits.iter().filter_map(|edit| self.old.statement(self.old.telling_of(edit)?));
             wording.was = told.collect();
             wording.was.truncate(MAX_QUOTED);
@@ -179,7 +178,7 @@ impl<'a> ChangeWriter<'a> {
                 }
                 _ => continue,
             };
-            if revision.removed.is_empty() && patch.kind != SPECIAL_RULE && !is_reworded {
+            if revision.removed.is_empty() && !is_wholly_new(patch) && !is_reworded {
                 wording
                     .was
                     .extend(self.old.telling_of(first).and_then(|speaker| self.old.statement(speaker)));
@@ -206,6 +205,17 @@ impl<'a> ChangeWriter<'a> {
         }
         is_reworded
     }
+}
+
+/// Whether a patch has no old rule to show. A special rule takes nothing from those who lack it, and a new step or
+/// bonus takes the place of nothing.
+fn is_wholly_new(patch: &Patch) -> bool {
+    let declares_rule = |edit: &RuleEdit| {
+        edit.part == EditTarget::Definition && ["step", "bonus", "tiebreak"].contains(&edit.kind)
+    };
+    let mut edits = patch.edits.iter().filter(|edit| edit.part != EditTarget::Step);
+    patch.kind == SPECIAL_RULE
+        || (edits.clone().all(|edit| edit.action == Action::Added) && edits.any(declares_rule))
 }
 
 /// Lists the old or the new side of some edits to a table's cells, to the order of the steps or to printed names.

@@ -2,6 +2,7 @@
 //!
 //! - A block with `title="NAME"` is saved as that file.
 //! - Any other `rules` block must check and pass its examples. With no `ruleset` line it extends the default.
+//!   It need not have words for players.
 //! - In a `console` block each `$` line is run, and must print the lines below it. `...` stands for any lines.
 
 use std::fs;
@@ -48,7 +49,8 @@ fn check_page(page: &Path) -> Vec<String> {
             let output = dir
                 .file("snippet.rules", &format!("{header}{body}\n"))
                 .run("rankfile check snippet.rules && rankfile test snippet.rules");
-            if output.status != 0 || !output.stderr.is_empty() {
+            let mut codes = output.stderr.lines().filter(|line| line.starts_with("rankfile::"));
+            if output.status != 0 || codes.any(|code| code != "rankfile::stale_text") {
                 failures.push(output.stderr);
             }
         } else if info == "console" {

@@ -3,7 +3,7 @@
 use super::{CombinedExample, Status};
 use crate::diagnostic::words::{counted, joined, quoted};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::report::page::{BAD, DIM, GOOD, NOTE, PLAIN, Page, cell};
+use crate::report::page::{BAD, BOLD, DIM, GOOD, NOTE, PLAIN, Page, cell};
 
 impl CombinedExample {
     /// Whether `--strict` fails because of it.
@@ -42,19 +42,22 @@ impl CombinedExample {
 
 /// Writes a line for each pack, and under it one for each example that does not hold.
 pub fn write_examples(examples: &[CombinedExample], page: &mut Page) {
+    if !examples.is_empty() {
+        page.paragraph(0, "The packs that it combines", BOLD);
+    }
     for of_pack in examples.chunk_by(|a, b| a.ruleset == b.ruleset) {
         let holding = of_pack.iter().filter(|example| example.status == Status::Holds).count();
         if holding > 0 {
             let line = format!("{} of {}", counted(holding, "example"), of_pack[0].ruleset);
-            page.line(2, &[cell("ok      ", GOOD), cell(line, PLAIN)]);
+            page.line(2, &[cell("ok       ", GOOD), cell(line, PLAIN)]);
         }
         for example in of_pack {
             let status = match example.status {
                 Status::Holds => continue,
-                Status::Changed => cell("CHANGED ", NOTE),
+                Status::Changed => cell("CHANGED  ", NOTE),
                 Status::Accepted => cell("accepted ", GOOD),
-                Status::Fails => cell("FAILED  ", BAD),
-                Status::NotRun => cell("NOT RUN ", NOTE),
+                Status::Fails => cell("FAILED   ", BAD),
+                Status::NotRun => cell("NOT RUN  ", NOTE),
             };
             let mut remark = format!("  ({}", example.ruleset);
             if !example.changed_by.is_empty() {
