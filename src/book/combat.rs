@@ -135,8 +135,9 @@ fn score_sheet(sheet: &Sheet) -> Vec<Node> {
             let remarks = line.remarks().into_iter().map(|(remark, _)| remark);
             let changes = line.changed_by.iter().filter(|change| !change.added);
             let changes = changes.map(|it| format!("{} without “{}”", signed(it.points_without), it.title));
-            let asides = remarks.chain(changes).map(|text| Span::Aside(format!("({text})")));
-            ([Span::plain(&line.title)].into_iter().chain(asides).collect(), signed(line.points))
+            let asides: Vec<String> = remarks.chain(changes).collect();
+            let aside = (!asides.is_empty()).then(|| Span::Aside(format!("({})", asides.join("; "))));
+            ([Span::plain(&line.title)].into_iter().chain(aside).collect(), signed(line.points))
         });
         nodes.push(figures([side.name.clone(), side.score.to_string()], rows));
     }

@@ -1,5 +1,6 @@
 //! The chapter of worked examples: a few combats, each with its result under these rules.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -49,8 +50,8 @@ impl BookWriter<'_> {
         cards
     }
 
-    /// The examples that have a `text` for players, from the top layer down. Then, so that a pack's book shows its own
-    /// rules, comes the first of each of the packs' groups and rulesets that has no such example.
+    /// The examples that have a `text` for players, from the top layer down. So that a pack's book shows its own rules,
+    /// the first example of each of its groups that has no such example is a candidate too.
     fn candidates(&self) -> impl Iterator<Item = &(Origin, Arc<Example>)> {
         let stack = &self.rulebook.stack;
         let is_in_force = |(origin, example): &&(Origin, Arc<Example>)| {
@@ -64,7 +65,7 @@ impl BookWriter<'_> {
         let examples = self.rulebook.examples.iter().filter(is_in_force);
         let (mut told, untold): (Vec<_>, Vec<_>) =
             examples.partition(|(_, example)| Annotation::find(&example.notes, "text").is_some());
-        told.sort_by_key(|(origin, _)| std::cmp::Reverse(origin.layer));
+        told.sort_by_key(|(origin, _)| Reverse((stack.layers[origin.layer].is_pack(), origin.layer)));
         let mut firsts = IndexMap::new();
         for entry @ (origin, _) in
             untold.into_iter().filter(|(origin, _)| stack.layers[origin.layer].is_pack())
@@ -73,7 +74,11 @@ impl BookWriter<'_> {
                 firsts.entry(*origin).or_insert(entry);
             }
         }
-        told.into_iter().chain(firsts.into_values())
+        // Up to half of the places go to those before the game's own examples are tried.
+        let of_game =
+            told.split_off(told.partition_point(|(origin, _)| stack.layers[origin.layer].is_pack()));
+        let rest = firsts.split_off(firsts.len().min(MAX_EXAMPLES / 2));
+        told.into_iter().chain(firsts.into_values()).chain(of_game).chain(rest.into_values())
     }
 
     fn card(&self, example: &Example, combat: &Combat, options: &Options) -> Option<Node> {

@@ -161,7 +161,7 @@ impl Outline {
                 rulebook.stack.layers[origin.layer].is_pack() && changes_rules(edit)
             });
             for (origin, _) in by_packs {
-                for speaker in passages.quoting(id) {
+                for speaker in passages.quoting(id, *origin) {
                     let place = match speaker {
                         Speaker::Group(group) if origin.group == Some(group) => continue,
                         Speaker::Group(group) if rulebook.groups[group].is_special() => {

@@ -152,10 +152,10 @@ impl BookWriter<'_> {
         groups.sort_by_cached_key(|group| group.title().to_lowercase());
         let last = groups.len().checked_sub(1)?;
         let link = |(index, group): (usize, &Group)| Span::Link {
-            text: format!("{}{}", group.title(), if index == last { "." } else { ";" }),
+            text: format!("{}{}", group.title(), if index == last { "" } else { ";" }),
             anchor: group_anchor(group.name()),
         };
         let links = groups.into_iter().enumerate().map(link);
-        Some(Node::paragraph("see", [Span::plain("See also:")].into_iter().chain(links)))
+        Some(Node::paragraph("see", [Span::plain("Special rules:")].into_iter().chain(links)))
     }
 }

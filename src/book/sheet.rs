@@ -72,13 +72,17 @@ impl BookWriter<'_> {
             .map(|it| self.prose(it))
             .collect();
         let lead = Span::lead(&self.passages.title(Speaker::Definition(id)));
-        // A rule with no words of its own is told by its notes.
-        let notes = if words.is_empty() {
-            self.notes(Speaker::Definition(id))
-        } else {
-            self.changes_to(under.into_iter().map(Speaker::Definition))
-        };
-        [Node::paragraph("words", [lead].into_iter().chain(words))].into_iter().chain(notes).collect()
+        if !words.is_empty() {
+            let changes = self.changes_to(under.into_iter().map(Speaker::Definition));
+            return [Node::paragraph("words", [lead].into_iter().chain(words))]
+                .into_iter()
+                .chain(changes)
+                .collect();
+        }
+        // A rule with no words of its own is told by its notes. Those of a group have its title already.
+        let is_titled = self.rulebook.definitions[id].origin.group.is_some();
+        let title = (!is_titled).then(|| Node::paragraph("words", [lead]));
+        title.into_iter().chain(self.notes(Speaker::Definition(id))).collect()
     }
 
     /// The notes that tell of changes from the base.

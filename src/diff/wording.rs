@@ -158,7 +158,7 @@ impl<'a> ChangeWriter<'a> {
             if !is_played && first.kind != "forbid" {
                 continue;
             }
-            let is_reworded = self.add_new_words(old_id, new_id, wording);
+            let is_reworded = self.add_new_words(old_id, new_id, patch.origin, wording);
             let is_unworded = new_id.is_some_and(|id| self.unworded.contains(&(id, patch.origin)));
             if !is_unworded && new_id.is_some_and(|id| self.new.passages.is_bookkeeping(id)) {
                 continue;
@@ -189,9 +189,15 @@ impl<'a> ChangeWriter<'a> {
     }
 
     /// Adds the words about a definition that differ between the rulesets. Returns whether there are any.
-    fn add_new_words(&self, old_id: Option<DefId>, new_id: Option<DefId>, wording: &mut Wording) -> bool {
+    fn add_new_words(
+        &self,
+        old_id: Option<DefId>,
+        new_id: Option<DefId>,
+        author: Origin,
+        wording: &mut Wording,
+    ) -> bool {
         let (old, new) = (&self.old, &self.new);
-        let about = |id| new.passages.quoting(id).into_iter().chain(new.passages.describing(id));
+        let about = |id| new.passages.quoting(id, author).into_iter().chain(new.passages.describing(id));
         let pairs = new_id.into_iter().flat_map(about).map(|it| (new.counterpart(it, old), Some(it)));
         let removed = old_id.filter(|_| new_id.is_none()).map(|id| (Some(Speaker::Definition(id)), None));
         let mut is_reworded = false;

@@ -27,7 +27,7 @@ pub enum NoteOwner<'a> {
 pub struct Quote {
     pub id: DefId,
     /// The index of the clause in its definition.
-    clause: usize,
+    pub clause: usize,
     shape: String,
     /// The index of the figure in the clause.
     figure: usize,
@@ -140,7 +140,9 @@ impl Author<'_> {
         let histories = &rulebook.definitions[id].clauses;
         let is_own = |version: &ClauseVersion| {
             let mut clauses = self.edits.iter().flat_map(|edit| &edit.clauses);
-            version.origin.layer == self.layer && clauses.any(|clause| Arc::ptr_eq(clause, &version.clause))
+            version.origin.layer == self.layer
+                && version.clause.verb != Verb::Drop
+                && clauses.any(|clause| Arc::ptr_eq(clause, &version.clause))
         };
         let is_seen = |origin: Origin| rulebook.stack.overrides(self.layer, origin.layer);
         let labelled = || histories.iter().enumerate().filter(|(_, history)| history.has_label(label));
@@ -193,11 +195,13 @@ fn split_figures(clause: &Clause) -> (String, Vec<String>) {
     let text = clause.to_string();
     let (mut shape, mut figures) = (String::new(), Vec::new());
     for token in tokens(&text, 0..text.len()) {
-        let is_figure =
-            token.text.strip_prefix('d').unwrap_or(token.text).starts_with(|c: char| c.is_ascii_digit())
-                && token.text.chars().all(|c| c.is_ascii_digit() || c == 'd');
+        // `reroll 1s` names a face of the die.
+        let word =
+            token.text.strip_suffix('s').filter(|face| face.parse::<u32>().is_ok()).unwrap_or(token.text);
+        let is_figure = word.strip_prefix('d').unwrap_or(word).starts_with(|c: char| c.is_ascii_digit())
+            && word.chars().all(|c| c.is_ascii_digit() || c == 'd');
         if is_figure {
-            figures.push(token.text.to_uppercase());
+            figures.push(word.to_uppercase());
         }
         shape.extend([if is_figure { "#" } else { token.text }, " "]);
     }

@@ -225,9 +225,13 @@ impl<'a> Passages<'a> {
         self.covers(id).len() <= 2
     }
 
-    /// Returns whatever quotes a figure of a definition.
-    pub fn quoting(&self, id: DefId) -> Vec<Speaker> {
-        let quoting = self.quotes.iter().filter(|(quote, _)| quote.id == id);
+    /// Returns whatever quotes a definition's amount, or a clause of it that an author has replaced or dropped.
+    pub fn quoting(&self, id: DefId, author: Origin) -> Vec<Speaker> {
+        let is_affected = |quote: &Quote| {
+            let history = &self.rulebook.definitions[id].clauses[quote.clause];
+            history.is_base || history.versions.iter().any(|version| version.origin == author)
+        };
+        let quoting = self.quotes.iter().filter(|(quote, _)| quote.id == id && is_affected(quote));
         let mut speakers: Vec<Speaker> = quoting.map(|(_, speaker)| *speaker).collect();
         speakers.sort_unstable();
         speakers.dedup();

@@ -111,7 +111,7 @@ example "Duel" { side Red { unit A { edge: 1 } } side Blue { unit B {} } }
 }
 
 #[test]
-#[ignore = "slow: run it with `cargo test-slow`"]
+#[ignore = "slow; run it with `cargo test-slow`"]
 fn the_diff_of_a_league_or_an_edition_fits_120_lines() {
     let packs =
         "every_standard both_flanks fearsome cavalry_impact parting_blows disruption_ends_steadfast shaken";
