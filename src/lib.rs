@@ -110,6 +110,9 @@ mod editor;
 pub mod web;
 
 #[cfg(feature = "cli")]
+mod disk;
+
+#[cfg(feature = "cli")]
 mod lsp;
 
 #[cfg(feature = "cli")]

@@ -1,14 +1,14 @@
 //! Reads and writes users' files, with limits on their size and errors in plain words.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use super::loader::DiskLoader;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
-use crate::limits;
 use crate::load::shipped;
 use crate::run::CombatFile;
+use crate::{disk, limits};
 
 /// Words an I/O error for someone who is not a programmer.
 pub fn describe_error(error: &io::Error) -> String {
@@ -16,6 +16,8 @@ pub fn describe_error(error: &io::Error) -> String {
         ErrorKind::NotFound => "there is no such file or folder".to_owned(),
         ErrorKind::IsADirectory => "it is a folder, not a file".to_owned(),
         ErrorKind::PermissionDenied => "permission was refused".to_owned(),
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "the disk is full".to_owned(),
+        ErrorKind::FileTooLarge => "it is larger than this system allows".to_owned(),
         _ => error.to_string(),
     }
 }
@@ -74,7 +76,7 @@ pub fn read_combat(path: &str) -> Result<CombatFile, Diagnostics> {
 /// Returns a path as diagnostics show it: with `/` between its parts, and relative to the working folder unless
 /// that is longer.
 fn display_path(path: &Path) -> String {
-    let relative = fs::canonicalize(".").ok().and_then(|here| pathdiff::diff_paths(path, here));
+    let relative = dunce::canonicalize(".").ok().and_then(|here| pathdiff::diff_paths(path, here));
     let shortest = match &relative {
         Some(relative) if relative.components().count() <= path.components().count() => relative,
         _ => path,
@@ -85,11 +87,11 @@ fn display_path(path: &Path) -> String {
 /// Returns how `file`, which is about to be written, must name a ruleset from the command line: a shipped name
 /// as it is, and a path relative to the file's own folder.
 pub fn ruleset_relative_to(file: &Path, ruleset: &str) -> Result<String, Diagnostic> {
-    let folder = fs::canonicalize(Path::new(".").join(file.parent().unwrap_or(file)))
+    let folder = dunce::canonicalize(Path::new(".").join(file.parent().unwrap_or(file)))
         .map_err(|error| unwritable(file, &error))?;
     let is_path = !shipped::is_name(ruleset);
     if is_path
-        && let Ok(canonical) = fs::canonicalize(ruleset)
+        && let Ok(canonical) = dunce::canonicalize(ruleset)
         && let Some(relative) = pathdiff::diff_paths(canonical, &folder)
     {
         return Ok(relative.to_string_lossy().replace('\\', "/"));
@@ -99,31 +101,18 @@ pub fn ruleset_relative_to(file: &Path, ruleset: &str) -> Result<String, Diagnos
 
 /// Writes a file whole or not at all. A symbolic link is followed, and an old file's permissions are kept.
 pub fn write_atomically(path: &Path, text: &str) -> Result<(), Diagnostic> {
-    let target = fs::canonicalize(path).unwrap_or_else(|_| Path::new(".").join(path));
-    replace(&target, text).map_err(|error| unwritable(path, &error))
+    let target = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let written = match fs::metadata(&target) {
+        // A device or a pipe must be written to, not replaced.
+        Ok(old) if !old.is_file() => fs::write(&target, text),
+        old => disk::replace(&target, text, old.ok().map(|old| old.permissions())),
+    };
+    written.map_err(|error| unwritable(path, &error))
 }
 
-/// Writes a temporary file beside the target, and renames it over the target.
-fn replace(target: &Path, text: &str) -> io::Result<()> {
-    let old = fs::metadata(target).ok();
-    // A device or a pipe must be written to, not replaced.
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(target, text);
-    }
-    let folder = target.parent().unwrap_or(target);
-    let mut temporary = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    temporary.write_all(text.as_bytes())?;
-    if let Some(old) = old {
-        temporary.as_file().set_permissions(old.permissions())?;
-    }
-    temporary.as_file().sync_all()?;
-    temporary.persist(target)?;
-    Ok(())
-}
-
-/// Writes a file, unless there is one already.
+/// Writes a file whole or not at all, unless there is one already.
 pub fn create_new(path: &Path, text: &str) -> Result<(), Diagnostic> {
-    match File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes())) {
+    match disk::create_new(path, text) {
         Ok(()) => Ok(()),
         Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(already_exists(path)),
         Err(error) => Err(unwritable(path, &error)),

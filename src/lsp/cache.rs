@@ -7,6 +7,7 @@ use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
 
 use crate::diagnostic::Source;
+use crate::disk;
 
 fn cache_folder() -> Option<PathBuf> {
     Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("rankfile").join("sources"))
@@ -27,20 +28,17 @@ pub fn ensure_copy(source: &Source) -> Option<PathBuf> {
     Some(path)
 }
 
-/// Goes through a temporary file, so that nobody sees a partial copy.
 fn write_read_only(path: &Path, text: &str) -> Option<()> {
-    let folder = path.parent()?;
-    fs::create_dir_all(folder).ok()?;
-    let temporary = tempfile::NamedTempFile::new_in(folder).ok()?;
-    fs::write(&temporary, text).ok()?;
-    let mut permissions = temporary.as_file().metadata().ok()?.permissions();
+    fs::create_dir_all(path.parent()?).ok()?;
+    disk::replace(path, text, None).ok()?;
+    let mut permissions = path.metadata().ok()?.permissions();
     permissions.set_readonly(true);
-    temporary.persist(path).ok()?.set_permissions(permissions).ok()
+    fs::set_permissions(path, permissions).ok()
 }
 
 /// If `path` is one of the copies, returns the name of its source.
 pub fn source_name(path: &Path) -> Option<String> {
-    let in_cache = path.strip_prefix(fs::canonicalize(cache_folder()?).ok()?).ok()?;
+    let in_cache = path.strip_prefix(dunce::canonicalize(cache_folder()?).ok()?).ok()?;
     let after_hash: Vec<_> = in_cache.iter().skip(1).map(|part| part.to_string_lossy()).collect();
     Some(after_hash.join("/"))
 }

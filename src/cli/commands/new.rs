@@ -1,5 +1,6 @@
 //! `new`: starts a house-rule file, or a game with its first combat.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -10,6 +11,7 @@ use crate::cli::loader::{DiskLoader, UnsavedLoader};
 use crate::cli::terminal::Terminal;
 use crate::combat::fold_key;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
+use crate::disk::InterruptGuard;
 use crate::report::page::{DIM, GOOD, PLAIN, Page, Printable, cell};
 use crate::results::FORMAT;
 use crate::run::{Rules, Selection};
@@ -40,10 +42,24 @@ pub fn new(args: &NewArgs, terminal: &mut Terminal) -> Result<(), Diagnostics> {
         args.extends.iter().map(|base| files::ruleset_relative_to(&path, base)).collect::<Result<_, _>>()?;
     let text = starter::starter(&name, &bases);
     Rules::load(&Selection::new([&file_name]), &UnsavedLoader { unsaved: Source::new(&file_name, &text) })?;
-    files::create_new(&path, &text)?;
-    let combat = if starter::is_new_game(&bases) { Some(write_first_combat(&path)?) } else { None };
+    let combat = write_files(&path, &text, starter::is_new_game(&bases))?;
     terminal.print(&NewReport { format: FORMAT, written: file_name, combat });
     Ok(())
+}
+
+/// Writes the rules and, for a new game, a combat, whose path it returns. It leaves both files or neither.
+fn write_files(rules: &Path, text: &str, is_new_game: bool) -> Result<Option<String>, Diagnostic> {
+    let _guard = InterruptGuard::new();
+    files::create_new(rules, text)?;
+    if !is_new_game {
+        return Ok(None);
+    }
+    let combat = write_first_combat(rules);
+    if combat.is_err() {
+        // The rules would be in the way of a second try. The error to report is the combat's.
+        let _ = fs::remove_file(rules);
+    }
+    combat.map(Some)
 }
 
 /// Writes a combat beside a new game's rules, under the first name that is free, and returns its path.
@@ -51,7 +67,7 @@ fn write_first_combat(rules: &Path) -> Result<String, Diagnostic> {
     let stem = rules.file_stem().unwrap_or_default().to_string_lossy();
     let mut path = rules.with_file_name(format!("{stem}-combat.toml"));
     let mut number = 1;
-    while path.exists() {
+    while path.symlink_metadata().is_ok() {
         number += 1;
         path.set_file_name(format!("{stem}-combat-{number}.toml"));
     }
