@@ -19,7 +19,7 @@ use super::store::{self, FetchStore};
 use crate::api::ProgressCallback;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::load::{Loader, remote};
-use crate::share::lock::{self, CommitFiles, Lock, Pin};
+use crate::share::lock::{self, CommitFiles, LeftOutFiles, Lock, Pin};
 
 /// What to do about a source that the user's lock file already pins.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,6 +38,8 @@ pub struct FetchedSource {
     pub status: &'static str,
     #[serde(skip)]
     files: CommitFiles,
+    #[serde(skip)]
+    left_out: LeftOutFiles,
 }
 
 /// A lock file, once it is up to date.
@@ -105,6 +107,12 @@ impl Loader for Fetcher {
         }
         Ok(store::to_sources(&source.files))
     }
+
+    fn why_left_out(&self, address: &str, at: &str, path: &str, root: &Source) -> Option<String> {
+        let locks = self.locks.borrow();
+        let source = locks.get(root.name())?.sources.iter().find(|source| source.pin.is_for(address, at))?;
+        Some(source.left_out.get(path)?.describe())
+    }
 }
 
 impl Fetcher {
@@ -132,7 +140,12 @@ impl Fetcher {
         if let Some(pin) = kept_pin
             && let Ok(files) = store.read_copy(pin)
         {
-            return Ok(FetchedSource { pin: pin.clone(), status: "unchanged", files });
+            return Ok(FetchedSource {
+                pin: pin.clone(),
+                status: "unchanged",
+                files,
+                left_out: store.read_left_out(pin),
+            });
         }
         let required_pin = kept_pin.or(published_pin);
         let broken_pin = |problem: &str| match kept_pin {
@@ -145,7 +158,9 @@ impl Fetcher {
         self.report_progress(0.0);
         let git = Repository::open(repository)?;
         self.report_progress(0.3);
-        let Some(commit) = git.fetch_revision(required_pin.map_or(revision, |pin| &pin.commit))? else {
+        // A full hash cannot move, so no stranger's pin may say where it leads.
+        let followed_pin = if lock::is_commit_hash(revision) { kept_pin } else { required_pin };
+        let Some(commit) = git.fetch_revision(followed_pin.map_or(revision, |pin| &pin.commit))? else {
             return Err(match required_pin {
                 Some(_) => broken_pin("the repository lacks the commit that"),
                 None => {
@@ -154,10 +169,11 @@ impl Fetcher {
             });
         };
         self.report_progress(0.8);
-        let files = git.read_files(&commit)?;
+        let (files, left_out) = git.read_files(&commit)?;
         let pin = Pin {
             repository: repository.to_owned(),
             revision: revision.to_owned(),
+            annotated_tag: lock::is_other_hash(revision, &commit),
             commit,
             content_hash: lock::content_hash(&files),
         };
@@ -170,7 +186,7 @@ impl Fetcher {
             Some(old) if *old == pin => "unchanged",
             Some(_) => "updated",
         };
-        Ok(FetchedSource { pin, status, files })
+        Ok(FetchedSource { pin, status, files, left_out })
     }
 
     fn report_progress(&self, done: f64) {
@@ -213,7 +229,7 @@ impl PendingLock {
         let Self { store, old_lock, sources, .. } = self;
         for source in &sources {
             if store.read_copy(&source.pin).is_err() {
-                store.write_copy(&source.pin, &source.files)?;
+                store.write_copy(&source.pin, &source.files, &source.left_out)?;
             }
         }
         let new_lock = Lock::new(sources.iter().map(|source| source.pin.clone()).collect());

@@ -8,9 +8,10 @@ use tempfile::TempDir;
 use super::files::describe_error;
 use crate::diagnostic::Source;
 use crate::diagnostic::words::suggestion_or_list;
+use crate::disk::InterruptGuard;
 use crate::limits;
 use crate::load::remote::LOCAL;
-use crate::share::lock::{CommitFiles, is_commit_hash};
+use crate::share::lock::{CommitFiles, LeftOutFiles, LeftOutReason, is_commit_hash};
 
 /// Environment variables that would point git at the user's own repository. They are set in a git hook.
 const INHERITED_VARIABLES: [&str; 7] = [
@@ -26,10 +27,13 @@ const INHERITED_VARIABLES: [&str; 7] = [
 /// The hexadecimal digits of a SHA-256 hash.
 const SHA256_DIGITS: usize = 64;
 
+/// The most lines of git's complaint that a message quotes.
+const QUOTED_LINES: usize = 4;
+
 enum GitError {
     /// Git did not start. Holds the whole message.
     NotStarted(String),
-    /// Git ran and failed. Holds a line to append to a message, which quotes git if it said anything.
+    /// Git ran and failed. Holds lines to append to a message, which quote git if it said anything.
     Failed(String),
 }
 
@@ -40,7 +44,7 @@ impl From<GitError> for String {
             GitError::NotStarted(message) => message,
             GitError::Failed(quotation) => {
                 format!(
-                    "git stopped before it had finished\nnothing has been changed, so try again{quotation}"
+                    "git stopped before it had finished{quotation}\nnothing has been changed, so try again"
                 )
             }
         }
@@ -63,18 +67,24 @@ pub struct Repository<'a> {
     scratch: TempDir,
     /// The full names of its tags and branches.
     references: Vec<String>,
+    /// The hash function of its commits, by git's name for it.
+    hash_function: &'static str,
+    /// It comes after `scratch`, so that the folder is removed before Ctrl-C takes effect.
+    guard: InterruptGuard,
 }
 
 impl<'a> Repository<'a> {
     /// Lists the remote's tags and branches, and prepares to fetch from it.
     pub fn open(address: &'a str) -> Result<Self, String> {
+        let guard = InterruptGuard::new();
         let scratch = TempDir::new()
             .map_err(|error| format!("there is no room to work: {}", describe_error(&error)))?;
-        let mut repository = Self { address, scratch, references: Vec::new() };
+        let mut repository = Self { address, scratch, references: Vec::new(), hash_function: "sha1", guard };
         let listing = match repository.run(&["ls-remote", "--refs", "--tags", "--heads", "--", address]) {
             Err(GitError::Failed(quotation)) => {
                 return Err(format!(
-                    "git cannot reach the repository\ncheck its address and your connection{quotation}"
+                    "git cannot reach the repository{quotation}\n\
+                     check its address; a private one also needs an ssh key or a credential helper"
                 ));
             }
             result => result?,
@@ -85,15 +95,17 @@ impl<'a> Repository<'a> {
             .filter_map(|line| line.split_once('\t'))
             .map(|(_, name)| name.to_owned())
             .collect();
-        let hash = if listing.find('\t') == Some(SHA256_DIGITS) { "sha256" } else { "sha1" };
-        repository.run(&["init", "--bare", "--template=", &format!("--object-format={hash}")])?;
+        if listing.find('\t') == Some(SHA256_DIGITS) {
+            repository.hash_function = "sha256";
+        }
+        repository.run(&["init", "--bare", "--template="])?;
         Ok(repository)
     }
 
     /// Fetches a tag, branch or commit, and returns the commit's full hash, or `None` if there is no such thing.
     pub fn fetch_revision(&self, revision: &str) -> Result<Option<String>, String> {
         let fetched = if let Some(reference) = self.find_reference(revision) {
-            self.fetch(&["--depth=1", "--", self.address, &reference])?;
+            self.fetch_reference(&reference)?;
             "FETCH_HEAD"
         } else if revision.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             self.fetch_commit(revision)?;
@@ -114,6 +126,14 @@ impl<'a> Repository<'a> {
         candidates.into_iter().find(|name| self.references.contains(name))
     }
 
+    /// Fetches a tag or a branch, without its history if it can. A host that only serves files must send it all.
+    fn fetch_reference(&self, reference: &str) -> Result<(), String> {
+        if allow_failure(self.fetch(&["--depth=1", "--", self.address, reference]))?.is_none() {
+            self.fetch(&["--", self.address, reference])?;
+        }
+        Ok(())
+    }
+
     /// Fetches one commit if it can, or else everything: a server may refuse to send a commit by its hash, and
     /// none accepts an abbreviated hash.
     fn fetch_commit(&self, hash: &str) -> Result<(), String> {
@@ -127,7 +147,7 @@ impl<'a> Repository<'a> {
     }
 
     fn fetch(&self, arguments: &[&str]) -> Result<String, GitError> {
-        self.run(&[&["fetch", "--no-tags", "--no-recurse-submodules"], arguments].concat())
+        self.run(&[&["fetch", "--quiet", "--no-tags", "--no-recurse-submodules"], arguments].concat())
     }
 
     /// Returns the advice for a tag that does not exist.
@@ -137,12 +157,19 @@ impl<'a> Repository<'a> {
         suggestion_or_list(revision, &tags, "its tags are").unwrap_or_else(|| "it has no tags".to_owned())
     }
 
-    /// Reads the rule files and lock files of a fetched commit. Symbolic links, and files that are too large or
-    /// are not text, are skipped.
-    pub fn read_files(&self, commit: &str) -> Result<CommitFiles, String> {
+    /// Reads the rule files and lock files of a fetched commit, and says which of them it has left out.
+    pub fn read_files(&self, commit: &str) -> Result<(CommitFiles, LeftOutFiles), String> {
         let listing = self.run(&["ls-tree", "-r", "-z", "--long", commit])?;
-        let blobs: Vec<Blob<'_>> =
-            listing.split('\0').filter_map(Blob::parse).filter(Blob::is_wanted).collect();
+        let (mut blobs, mut left_out) = (Vec::new(), LeftOutFiles::new());
+        for blob in listing.split('\0').filter_map(Blob::parse).filter(Blob::is_wanted) {
+            if blob.is_link {
+                left_out.insert(blob.path.to_owned(), LeftOutReason::Link);
+            } else if blob.size > limits::RULE_BYTES {
+                left_out.insert(blob.path.to_owned(), LeftOutReason::TooLarge);
+            } else {
+                blobs.push(blob);
+            }
+        }
         let (max_files, max_bytes) = (limits::FETCHED_FILES, limits::FETCHED_BYTES);
         if blobs.len() > max_files || blobs.iter().map(|blob| blob.size).sum::<usize>() > max_bytes {
             let mebibytes = max_bytes >> 20;
@@ -155,9 +182,11 @@ impl<'a> Repository<'a> {
             let bytes = self.run_for_bytes(&["cat-file", "blob", blob.hash])?;
             if let Ok(source) = Source::from_bytes(blob.path, &bytes) {
                 files.insert(blob.path.to_owned(), source.text().to_owned());
+            } else {
+                left_out.insert(blob.path.to_owned(), LeftOutReason::NotText);
             }
         }
-        Ok(files)
+        Ok((files, left_out))
     }
 
     /// Runs git in the scratch repository, and returns its standard output.
@@ -166,11 +195,19 @@ impl<'a> Repository<'a> {
     }
 
     fn run_for_bytes(&self, arguments: &[&str]) -> Result<Vec<u8>, GitError> {
+        // Ctrl-C also reaches a git that is running, which then fails.
+        if self.guard.is_interrupted() {
+            return Err(GitError::NotStarted("it was interrupted".to_owned()));
+        }
         let mut git = Command::new("git");
         git.args(["-c", "core.hooksPath=/dev/null", "-c", "gc.auto=0", "-c", "maintenance.auto=false"])
             .args(arguments)
             .current_dir(self.scratch.path())
             .env("GIT_DIR", self.scratch.path())
+            // Git before 2.29 ignores this, but would refuse `--object-format`.
+            .env("GIT_DEFAULT_HASH", self.hash_function)
+            // `quote_complaint` looks for English words.
+            .env("LANGUAGE", "en")
             .env("GIT_TERMINAL_PROMPT", "0")
             .env("GIT_ALLOW_PROTOCOL", if self.address.starts_with(LOCAL) { "file" } else { "https:ssh" })
             .stdin(Stdio::null());
@@ -188,33 +225,47 @@ impl<'a> Repository<'a> {
         if output.status.success() {
             return Ok(output.stdout);
         }
-        let stderr = String::from_utf8_lossy(&output.stderr);
-        let reason = stderr.lines().find(|line| line.starts_with("fatal:")).or(stderr.lines().last());
-        let quotation =
-            reason.map(|line| format!("\ngit says: {}", line.trim_start_matches("fatal:").trim()));
-        Err(GitError::Failed(quotation.unwrap_or_default()))
+        Err(GitError::Failed(quote_complaint(&String::from_utf8_lossy(&output.stderr))))
     }
 }
 
-/// A regular file in a commit.
+/// Quotes git's first error with the lines before it, which is where ssh and the host give the cause. What follows
+/// it is general advice.
+fn quote_complaint(stderr: &str) -> String {
+    let mut lines = Vec::new();
+    for line in stderr.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        let error = line.strip_prefix("fatal:").or(line.strip_prefix("error:"));
+        lines.push(error.unwrap_or(line).trim());
+        if error.is_some() {
+            break;
+        }
+    }
+    let last_lines = &lines[lines.len().saturating_sub(QUOTED_LINES)..];
+    last_lines.iter().flat_map(|line| ["\ngit says: ", line]).collect()
+}
+
+/// A file or a symbolic link in a commit.
 struct Blob<'a> {
     path: &'a str,
     hash: &'a str,
     size: usize,
+    is_link: bool,
 }
 
 impl<'a> Blob<'a> {
-    /// Parses an entry of `git ls-tree --long`. Returns `None` for a symbolic link or a submodule.
+    /// Parses an entry of `git ls-tree --long`. Returns `None` for a submodule.
     fn parse(entry: &'a str) -> Option<Self> {
         let (metadata, path) = entry.split_once('\t')?;
         match metadata.split_whitespace().collect::<Vec<_>>()[..] {
-            ["100644" | "100755", "blob", hash, size] => Some(Self { path, hash, size: size.parse().ok()? }),
+            [mode, "blob", hash, size] => {
+                Some(Self { path, hash, size: size.parse().ok()?, is_link: mode == "120000" })
+            }
             _ => None,
         }
     }
 
     fn is_wanted(&self) -> bool {
         let path = self.path.to_lowercase();
-        (path.ends_with(".rules") || path.ends_with(".lock")) && self.size <= limits::RULE_BYTES
+        path.ends_with(".rules") || path.ends_with(".lock")
     }
 }

@@ -24,9 +24,9 @@ fn shipped_override(path: &str) -> Option<PathBuf> {
 /// Returns the canonical form of a path that the file `from` names, or that the user typed.
 fn locate(path: &str, from: Option<&Source>) -> Result<PathBuf, String> {
     // `from` may be a symbolic link, and its paths lead from where it really is.
-    let from_path = from.map(|from| fs::canonicalize(from.name()).unwrap_or_else(|_| from.name().into()));
+    let from_path = from.map(|from| dunce::canonicalize(from.name()).unwrap_or_else(|_| from.name().into()));
     let folder = from_path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-    fs::canonicalize(folder.join(path)).map_err(|error| files::describe_error(&error))
+    dunce::canonicalize(folder.join(path)).map_err(|error| files::describe_error(&error))
 }
 
 fn is_file_of_kind(path: &Path, extensions: &[&str]) -> bool {
@@ -64,6 +64,10 @@ impl Loader for DiskLoader {
     fn fetched(&self, address: &str, at: &str, _from: &Source, root: &Source) -> Result<Vec<Source>, String> {
         FetchStore::beside(root).read_pinned(address, at)
     }
+
+    fn why_left_out(&self, address: &str, at: &str, path: &str, root: &Source) -> Option<String> {
+        Some(FetchStore::beside(root).left_out(address, at, path)?.describe())
+    }
 }
 
 /// Loads a ruleset that has not been written yet, with whatever it extends from disk.
@@ -83,6 +87,10 @@ impl Loader for UnsavedLoader {
     fn fetched(&self, address: &str, at: &str, from: &Source, root: &Source) -> Result<Vec<Source>, String> {
         DiskLoader.fetched(address, at, from, root)
     }
+
+    fn why_left_out(&self, address: &str, at: &str, path: &str, root: &Source) -> Option<String> {
+        DiskLoader.why_left_out(address, at, path, root)
+    }
 }
 
 /// Loads from disk and records the paths that it reads, so that a command does not overwrite its own input.
@@ -93,8 +101,8 @@ pub struct RecordingLoader {
 
 impl RecordingLoader {
     pub fn has_read(&self, path: &Path) -> bool {
-        let Ok(canonical) = fs::canonicalize(path) else { return false };
-        self.paths.borrow().iter().any(|read| fs::canonicalize(read).is_ok_and(|read| read == canonical))
+        let Ok(canonical) = dunce::canonicalize(path) else { return false };
+        self.paths.borrow().iter().any(|read| dunce::canonicalize(read).is_ok_and(|read| read == canonical))
     }
 }
 
@@ -113,6 +121,10 @@ impl Loader for RecordingLoader {
     fn fetched(&self, address: &str, at: &str, from: &Source, root: &Source) -> Result<Vec<Source>, String> {
         self.paths.borrow_mut().push(FetchStore::beside(root).lock_path);
         DiskLoader.fetched(address, at, from, root)
+    }
+
+    fn why_left_out(&self, address: &str, at: &str, path: &str, root: &Source) -> Option<String> {
+        DiskLoader.why_left_out(address, at, path, root)
     }
 }
 

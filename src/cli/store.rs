@@ -1,18 +1,16 @@
 //! What `fetch` stores beside a ruleset: its lock file, and a copy of each commit that is pinned there.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::files;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::limits;
-use crate::share::lock::{self, CommitFiles, Lock, Pin};
-
-/// The folder of the copies. Each commit is one JSON file, so a path in a repository never becomes a path on
-/// this disk.
-const COPIES_FOLDER: &str = ".rankfile";
+use crate::share::lock::{self, CommitFiles, LeftOutFiles, LeftOutReason, Lock, Pin};
 
 /// One ruleset's lock file and copies. Errors are a loader's: a few words, with advice on a second line.
+///
+/// Each commit is one JSON file, so a path in a repository never becomes a path on this disk.
 pub struct FetchStore {
     /// The path of the ruleset's main file.
     ruleset: String,
@@ -71,19 +69,39 @@ impl FetchStore {
         Err(format!("the fetched copy does not match the pin in {}", self.lock_path.display()))
     }
 
-    pub fn write_copy(&self, pin: &Pin, contents: &CommitFiles) -> Result<(), Diagnostic> {
-        let folder = self.copies_folder();
+    /// Returns why a file of a pinned git source is missing from its copy, if it was left out.
+    pub fn left_out(&self, repository: &str, revision: &str, path: &str) -> Option<LeftOutReason> {
+        self.read_left_out(self.read_lock().ok()?.find(repository, revision)?).get(path).copied()
+    }
+
+    /// The list only improves a message, so one that is missing or damaged counts as empty.
+    pub fn read_left_out(&self, pin: &Pin) -> LeftOutFiles {
+        let json = files::read_text(&self.left_out_path(pin), limits::RULE_BYTES).ok();
+        json.and_then(|json| serde_json::from_str(json.text()).ok()).unwrap_or_default()
+    }
+
+    pub fn write_copy(
+        &self,
+        pin: &Pin,
+        contents: &CommitFiles,
+        left_out: &LeftOutFiles,
+    ) -> Result<(), Diagnostic> {
+        let folder = lock::copies_folder_for(&self.ruleset);
         fs::create_dir_all(&folder).map_err(|error| files::unwritable(&folder, &error))?;
         files::write_atomically(&folder.join(".gitignore"), "*\n")?;
+        if !left_out.is_empty() {
+            let json = serde_json::to_string_pretty(left_out).unwrap_or_default();
+            files::write_atomically(&self.left_out_path(pin), &json)?;
+        }
         let json = serde_json::to_string_pretty(contents).unwrap_or_default();
         files::write_atomically(&self.copy_path(pin), &json)
     }
 
-    fn copies_folder(&self) -> PathBuf {
-        self.lock_path.with_file_name(COPIES_FOLDER)
+    fn copy_path(&self, pin: &Pin) -> PathBuf {
+        lock::copies_folder_for(&self.ruleset).join(format!("{}.json", pin.commit))
     }
 
-    fn copy_path(&self, pin: &Pin) -> PathBuf {
-        self.copies_folder().join(Path::new(&pin.commit).with_extension("json"))
+    fn left_out_path(&self, pin: &Pin) -> PathBuf {
+        self.copy_path(pin).with_extension("left-out.json")
     }
 }

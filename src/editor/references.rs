@@ -26,8 +26,9 @@ impl<'a> View<'a> {
             }
             Symbol::File { path, from } => {
                 let mut links = layers.flat_map(|layer| &layer.links).filter(|link| link.from.name() == from);
-                let link =
-                    links.find(|link| link.path == *path || (link.is_remote && link.path.ends_with(path)));
+                let link = links.find(|link| {
+                    link.path == *path || (link.repository.is_some() && link.path.ends_with(path))
+                });
                 link.map(|link| link.to.span(0..0)).into_iter().collect()
             }
             Symbol::Label(key, label) => {

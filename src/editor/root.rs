@@ -99,4 +99,8 @@ impl Loader for Overlay<'_> {
     fn fetched(&self, address: &str, at: &str, from: &Source, own: &Source) -> Result<Vec<Source>, String> {
         self.loader.fetched(address, at, from, own)
     }
+
+    fn why_left_out(&self, address: &str, at: &str, path: &str, own: &Source) -> Option<String> {
+        self.loader.why_left_out(address, at, path, own)
+    }
 }

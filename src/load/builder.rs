@@ -343,7 +343,7 @@ impl<'a> StackBuilder<'a> {
         layer.links.push(ResolvedPath {
             from: file.source.clone(),
             path: path.text.clone(),
-            is_remote: false,
+            repository: None,
             to: included.source.clone(),
         });
         self.with_parsed_file(&included, Some(&path.span), |builder, items| {
@@ -385,7 +385,10 @@ impl<'a> StackBuilder<'a> {
             layer.links.push(ResolvedPath {
                 from: file.source.clone(),
                 path,
-                is_remote: matches!(base, Base::Remote(_)),
+                repository: match base {
+                    Base::Remote(remote) => Some(remote.repository.text.clone()),
+                    _ => None,
+                },
                 to: self.layers[parent].files[0].clone(),
             });
         }

@@ -59,11 +59,12 @@ impl UnpackedBundle {
         &self.files[index].source
     }
 
-    /// Returns the index of the file that `path` leads to from the file at index `from`.
+    /// Returns the index of the file that a path leads to from the file at index `from`.
     ///
-    /// That is the target of the path's link or, if it has none, the file called `default_name`.
-    pub fn resolve(&self, from: usize, path: &str, default_name: &str) -> Result<usize, String> {
-        let link = self.files[from].links.iter().find(|(written, _)| written == path);
+    /// That is the target of the first of the path's `spellings` to have a link, or else the file called `default_name`.
+    pub fn resolve(&self, from: usize, spellings: &[&str], default_name: &str) -> Result<usize, String> {
+        let links = &self.files[from].links;
+        let link = spellings.iter().find_map(|path| links.iter().find(|(written, _)| written == path));
         let name = link.map_or(default_name, |(_, target)| target);
         let index = self.files.iter().position(|file| file.source.name() == name);
         Ok(index.ok_or("the bundle does not hold it\nit may have been cut short; ask for a new copy")?)

@@ -32,8 +32,8 @@ pub enum FileLocation {
 /// The files of a repository at one commit.
 #[derive(PartialEq)]
 pub struct Checkout {
-    /// The prefix of its files' names in messages, such as `league@v1.2`.
-    folder: String,
+    repository: String,
+    revision: String,
     files: Vec<Source>,
     /// The main file of the user's ruleset that led here, whose lock file pins the commit.
     local_root: Source,
@@ -68,10 +68,10 @@ impl RuleFile {
                 .map(|source| Self { source, location: FileLocation::Local }),
             FileLocation::Shipped => Self::in_shipped(&shipped::resolve(&self.source, &path), loader),
             FileLocation::Fetched { checkout, path: from } => {
-                Self::in_checkout(checkout, resolve_relative(from, &path))
+                Self::in_checkout(checkout, resolve_relative(from, &path), loader)
             }
             FileLocation::Bundled { bundle, index } => bundle
-                .resolve(*index, &written.text, &resolve_relative(self.source.name(), &path))
+                .resolve(*index, &[&written.text], &resolve_relative(self.source.name(), &path))
                 .map(|index| Self::in_bundle(bundle, index)),
         };
         opened.map_err(|reason| unreadable_error(&path, &reason).at(&written.span, "named here"))
@@ -93,7 +93,8 @@ impl RuleFile {
         let local_root = match &self.location {
             // A bundle holds a copy of every remote file that it needs.
             FileLocation::Bundled { bundle, index } => {
-                let index = bundle.resolve(*index, &name, &name).map_err(missing)?;
+                let qualified = remote::qualified_name(&name, &remote.repository.text);
+                let index = bundle.resolve(*index, &[&qualified, &name], &name).map_err(missing)?;
                 return Ok(Self::in_bundle(bundle, index));
             }
             FileLocation::Fetched { checkout, .. } => &checkout.local_root,
@@ -106,8 +107,13 @@ impl RuleFile {
             loader.fetched(&repository.text, &revision.text, main_file, local_root).map_err(|reason| {
                 unreadable_error(&folder, &reason).at(&repository.span.to(&revision.span), "named here")
             })?;
-        let checkout = Rc::new(Checkout { folder, files, local_root: local_root.clone() });
-        Self::in_checkout(&checkout, normalize(&path)).map_err(missing)
+        let checkout = Rc::new(Checkout {
+            repository: repository.text.clone(),
+            revision: revision.text.clone(),
+            files,
+            local_root: local_root.clone(),
+        });
+        Self::in_checkout(&checkout, normalize(&path), loader).map_err(missing)
     }
 
     pub fn in_bundle(bundle: &Rc<UnpackedBundle>, index: usize) -> Self {
@@ -120,19 +126,23 @@ impl RuleFile {
         Ok(Self { source, location: FileLocation::Shipped })
     }
 
-    fn in_checkout(checkout: &Rc<Checkout>, path: String) -> Result<Self, String> {
+    fn in_checkout(checkout: &Rc<Checkout>, path: String, loader: &dyn Loader) -> Result<Self, String> {
         if path.starts_with("../") {
             return Err("a fetched pack cannot name a file outside its own repository".to_owned());
         }
-        let Some(found) = checkout.files.iter().find(|file| file.name() == path) else {
+        let Checkout { repository, revision, files, local_root } = &**checkout;
+        let Some(found) = files.iter().find(|file| file.name() == path) else {
+            if let Some(reason) = loader.why_left_out(repository, revision, &path, local_root) {
+                return Err(reason);
+            }
             let names: Vec<&str> =
-                checkout.files.iter().map(Source::name).filter(|name| name.ends_with(".rules")).collect();
+                files.iter().map(Source::name).filter(|name| name.ends_with(".rules")).collect();
             let hint = suggestion_or_list(&path, &names, "its rule files are").unwrap_or_default();
             return Err(format!(
                 "the repository has no such file\n{hint}\nonly plain text files are fetched, and no symbolic link or submodule"
             ));
         };
-        let source = Source::new(format!("{}/{path}", checkout.folder), found.text());
+        let source = Source::new(format!("{}/{path}", remote::folder(repository, revision)), found.text());
         Ok(Self { source, location: FileLocation::Fetched { checkout: Rc::clone(checkout), path } })
     }
 }

@@ -37,6 +37,13 @@ pub trait Loader {
         let _ = (address, at, from, own);
         Err("git repositories cannot be read here\nmake the pack one file with `rankfile bundle`, and use that".into())
     }
+
+    /// Says why [`fetched`](Self::fetched) did not return the file at `path`, if the repository does have it. The
+    /// reason is a few words, with any advice on a second line.
+    fn why_left_out(&self, address: &str, at: &str, path: &str, own: &Source) -> Option<String> {
+        let _ = (address, at, path, own);
+        None
+    }
 }
 
 /// Files in memory, each found by its name. An empty list leaves only the shipped rulesets.

@@ -18,6 +18,11 @@ pub(super) fn file_name(remote: &Remote) -> String {
     format!("{}/{}", folder(&remote.repository.text, &remote.revision.text), normalize(&remote.path.text))
 }
 
+/// Tells a remote file from one with the same name in another repository, for a bundle's `where` line.
+pub fn qualified_name(file_name: &str, repository: &str) -> String {
+    format!("{file_name} from {repository}")
+}
+
 /// Returns the address of each repository that an `extends` among `items` names.
 pub(super) fn repositories(items: &[Item]) -> Vec<String> {
     let mut addresses = Vec::new();
@@ -56,7 +61,7 @@ pub(super) fn validate(remote: &Remote, trusted: &[String]) -> Result<(), Diagno
             "its author must publish that repository and name it by an https or ssh address",
         );
     }
-    if !is_safe_word(&revision.text, "._-+/") || revision.text.contains("..") {
+    if !is_revision(&revision.text) {
         return reject(
             &revision.span,
             "this cannot be the name of a tag or a commit",
@@ -64,6 +69,15 @@ pub(super) fn validate(remote: &Remote, trusted: &[String]) -> Result<(), Diagno
         );
     }
     Ok(())
+}
+
+/// Whether it holds only what git allows in the name of a tag, and cannot be taken for an option.
+fn is_revision(text: &str) -> bool {
+    !text.is_empty()
+        && !text.starts_with(['-', '.', '/'])
+        && !text.contains(|c: char| c.is_control() || c.is_whitespace() || r"~^:?*[\".contains(c))
+        && !text.contains("..")
+        && !text.contains("@{")
 }
 
 /// Whether it is `https://HOST/PATH`, `ssh://HOST/PATH` or `USER@HOST:PATH`.

@@ -47,7 +47,8 @@ pub struct ResolvedPath {
     pub from: Source,
     /// Relative to the folder of `from` or, if it is remote, prefixed with its repository's folder.
     pub path: String,
-    pub is_remote: bool,
+    /// The address of the git repository that it is in, if it is remote.
+    pub repository: Option<String>,
     pub to: Source,
 }
 

@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use crate::diagnostic::words::show_controls;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::layer::Rulebook;
-use crate::load::{Layer, Loader, ResolvedPath, resolve_relative, shipped};
+use crate::load::{Layer, Loader, ResolvedPath, remote, resolve_relative, shipped};
 use crate::run::{Rules, Selection};
 
 const PREAMBLE: &str = "\
@@ -45,9 +45,10 @@ pub fn pack(rules: &Rules) -> Result<PackedFiles, Diagnostic> {
 
     let mut text = header(pack, &identity.fingerprint, &shipped_layers);
     for (file, name) in files.iter().zip(&names) {
-        let paths = user_layers.iter().flat_map(|layer| &layer.links).filter(|path| path.from == **file);
+        let links = user_layers.iter().flat_map(|layer| &layer.links);
+        let paths: Vec<&ResolvedPath> = links.filter(|path| path.from == **file).collect();
         let where_lines: IndexSet<String> =
-            paths.filter_map(|path| where_line(path, name, &files, &names)).collect();
+            paths.iter().filter_map(|path| where_line(path, &paths, name, &files, &names)).collect();
         text += &format!("\n\nbundled file {}{}\n", quote(name), String::from_iter(where_lines));
         text.extend(file.text().trim_end().lines().flat_map(|line| [line.trim_end(), "\n"]));
     }
@@ -66,17 +67,26 @@ fn header(pack: &Layer, fingerprint: &str, dependencies: &[&Layer]) -> String {
 }
 
 /// Returns a `where` line for a path in the file that is bundled as `from`. A path needs one only if its text
-/// does not lead to its file's bundled name, as with a symbolic link.
+/// does not lead to its file's bundled name, as with a symbolic link. `siblings` are all the paths in that file.
 fn where_line(
     resolved: &ResolvedPath,
+    siblings: &[&ResolvedPath],
     from: &str,
     files: &[&Source],
     names: &IndexSet<String>,
 ) -> Option<String> {
-    let ResolvedPath { path, is_remote, to, .. } = resolved;
+    let ResolvedPath { path, repository, to, .. } = resolved;
     let actual = &names[files.iter().position(|file| *file == to)?];
-    let implied = if *is_remote { path.clone() } else { resolve_relative(from, path) };
-    (*actual != implied).then(|| format!("\n  where {} is {}", quote(path), quote(actual)))
+    let line = |path: &str| format!("\n  where {} is {}", quote(path), quote(actual));
+    let implied = match repository {
+        // Two repositories whose addresses end alike give their files the same names.
+        Some(repository) if siblings.iter().any(|other| other.path == *path && other.to != *to) => {
+            return Some(line(&remote::qualified_name(path, repository)));
+        }
+        Some(_) => path.clone(),
+        None => resolve_relative(from, path),
+    };
+    (*actual != implied).then(|| line(path))
 }
 
 /// Chooses a unique name for each file, in the same order.

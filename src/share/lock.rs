@@ -1,10 +1,12 @@
 //! The lock file, which pins each git source to a commit and to a hash of that commit's rule files.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::layer::digest;
+use crate::limits;
 use crate::load::normalize_whitespace;
 
 /// The version of the lock file's format.
@@ -14,6 +16,33 @@ const PREAMBLE: &str =
 
 /// The text of each rule file and lock file in one commit, by its path.
 pub type CommitFiles = BTreeMap<String, String>;
+
+/// The rule files and lock files of one commit that are not fetched, by their paths.
+pub type LeftOutFiles = BTreeMap<String, LeftOutReason>;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LeftOutReason {
+    Link,
+    TooLarge,
+    NotText,
+}
+
+impl LeftOutReason {
+    /// Words it as a loader's error.
+    pub fn describe(self) -> String {
+        match self {
+            Self::Link => {
+                "it is a symbolic link, and those are not fetched\nname the file that it leads to".to_owned()
+            }
+            Self::TooLarge => format!(
+                "it is larger than the limit of {} MiB\nask its author to split it",
+                limits::RULE_BYTES >> 20
+            ),
+            Self::NotText => "it is not plain UTF-8 text\nask its author to save it as UTF-8".to_owned(),
+        }
+    }
+}
 
 /// The contents of a lock file.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -32,6 +61,9 @@ pub struct Pin {
     pub revision: String,
     /// The full hash of the commit.
     pub commit: String,
+    /// Whether `revision` is the full hash of an annotated tag, which is not that of its commit.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub annotated_tag: bool,
     /// The [`content_hash`] of its files.
     #[serde(rename = "content")]
     pub content_hash: String,
@@ -48,6 +80,11 @@ pub fn path_for(ruleset: &str) -> String {
     format!("{}.lock", ruleset.strip_suffix(".rules").unwrap_or(ruleset))
 }
 
+/// Returns the folder beside a ruleset that holds the copies of its pinned commits.
+pub fn copies_folder_for(ruleset: &str) -> PathBuf {
+    Path::new(ruleset).with_file_name(".rankfile")
+}
+
 /// Hashes some files, ignoring line endings, byte-order marks, tabs and trailing spaces.
 pub fn content_hash(files: &CommitFiles) -> String {
     let hashes = files
@@ -59,6 +96,11 @@ pub fn content_hash(files: &CommitFiles) -> String {
 /// Returns whether this is the full SHA-1 or SHA-256 hash of a commit.
 pub fn is_commit_hash(text: &str) -> bool {
     matches!(text.len(), 40 | 64) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// Returns whether a revision is a full hash, and not that of this commit.
+pub fn is_other_hash(revision: &str, commit: &str) -> bool {
+    is_commit_hash(revision) && !revision.eq_ignore_ascii_case(commit)
 }
 
 impl Lock {
@@ -90,7 +132,7 @@ impl Lock {
     /// A pin must name a commit, agree with a revision that is itself a commit, and not contradict another pin.
     fn is_valid(&self, pin: &Pin) -> bool {
         is_commit_hash(&pin.commit)
-            && (!is_commit_hash(&pin.revision) || pin.revision.eq_ignore_ascii_case(&pin.commit))
+            && pin.annotated_tag == is_other_hash(&pin.revision, &pin.commit)
             && self.find(&pin.repository, &pin.revision) == Some(pin)
     }
 

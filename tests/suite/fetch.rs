@@ -206,7 +206,7 @@ fn only_safe_addresses_reach_git() {
             "{address}"
         );
     }
-    for revision in ["--all", "a..b", "v1:refs/x", "HEAD^{tree}", "*", ""] {
+    for revision in ["--all", "a..b", "v1:refs/x", "HEAD^{tree}", "v1@{1}", "v 1", "*", ""] {
         assert!(
             protocols("file:///hub/a", revision).unwrap_err().contains("a tag or a commit"),
             "{revision}"
@@ -270,4 +270,146 @@ fn the_sources_of_a_fetched_pack_keep_its_own_pins() {
     dir.run("rankfile fetch club.rules --update");
     assert_eq!(prize_clause(&mut dir), "gives 2");
     insta::assert_snapshot!(dir.transcript());
+}
+
+/// Fetches `club.rules` through a git that first runs some lines of shell.
+pub fn fetch_with_git_prelude(dir: &mut TestDir, prelude: &str) -> CommandOutput {
+    let git = dir.run("command -v git").stdout;
+    dir.unrecorded_file("bin/git", format!("#!/bin/sh\n{prelude}\nexec {} \"$@\"", git.trim()));
+    dir.run("chmod +x bin/git; mkdir -p tmp; TMPDIR=$PWD/tmp PATH=$PWD/bin:$PATH rankfile fetch club.rules; exit $?")
+}
+
+#[test]
+fn an_annotated_tag_may_be_named_by_its_hash() {
+    let mut dir = league_dir();
+    let hashes = dir.run("cd hub/league && git tag -am . v2 && git rev-parse v2 HEAD").stdout;
+    let (tag, commit) = hashes.trim().split_once('\n').unwrap();
+    let fetched = dir.file("club.rules", &CLUB.replace("v1", tag)).json("rankfile fetch club.rules");
+    assert_eq!(fetched["locks"][0]["sources"][0]["commit"], commit);
+    assert_eq!(prize_clause(&mut dir), "gives 1");
+    let restored = dir.json("rm -r .rankfile; rankfile fetch club.rules");
+    assert_eq!(restored["locks"][0]["sources"][0]["status"], "restored");
+    dir.unrecorded_file("club.lock", read_lock(&dir).replace("annotated_tag = true", ""));
+    assert_refused(dir.run("rankfile check club.rules"), "does not name its one commit");
+}
+
+#[test]
+fn a_published_pin_cannot_redirect_a_hash() {
+    let mut dir = league_dir();
+    let first = dir.run("git -C hub/league tag old && git -C hub/league rev-parse HEAD").stdout;
+    move_the_tag(&mut dir);
+    dir.run("rankfile fetch club.rules");
+    let false_pin = read_lock(&dir).replace("\"v1\"", &format!("\"{}\"\nannotated_tag = true", first.trim()));
+    dir.file("hub/league/cup.lock", &false_pin);
+    publish(
+        dir.file("hub/league/cup.rules", &CLUB.replace("club", "cup").replace("v1", first.trim())),
+        "league",
+        "cup",
+    );
+    dir.file("club.rules", &CLUB.replace("league.rules", "cup.rules").replace("v1", "cup"));
+    assert_refused(dir.run("rankfile fetch club.rules"), "the commit does not hold what");
+}
+
+#[test]
+fn a_tag_may_have_any_name_that_git_allows() {
+    let mut dir = league_dir();
+    for tag in ["league@1.0.0", "@county/league@1.0.0", "_spring(2026)#2", "été=1,5"] {
+        publish(dir.file("hub/league/notes", tag), "league", &format!("'{tag}'"));
+        dir.file("club.rules", &CLUB.replace("v1", tag));
+        let output = dir.run("rankfile fetch club.rules && rankfile bundle club.rules -o one.rules");
+        assert!(output.stdout.contains(&format!("league@{tag}/parts/prize.rules")), "{}", output.stderr);
+    }
+}
+
+#[test]
+fn the_complaint_of_ssh_is_quoted() {
+    let mut dir = TestDir::new();
+    // This stands in for ssh, so nothing is contacted.
+    dir.file("ssh", "#!/bin/sh\necho 'me@example.invalid: Permission denied (publickey).' >&2; exit 255")
+        .file("club.rules", &CLUB.replace("file:///hub/", "me@example.invalid:"));
+    dir.run("chmod +x ssh; GIT_SSH=$PWD/ssh rankfile fetch club.rules");
+    insta::assert_snapshot!(dir.transcript());
+}
+
+#[test]
+fn a_host_that_only_serves_files_will_do() {
+    let mut dir = league_dir();
+    let refusal = "fatal: dumb http transport does not support shallow capabilities";
+    let prelude = format!("case \"$*\" in *--depth*) echo '{refusal}' >&2; exit 128;; esac");
+    assert_eq!(fetch_with_git_prelude(&mut dir, &prelude).stderr, "");
+    assert_eq!(prize_clause(&mut dir), "gives 1");
+}
+
+#[test]
+fn an_old_git_will_do() {
+    let mut dir = league_dir();
+    let refuse = |option: &str| {
+        let refusal = format!("error: unknown option {option}\\nusage: git init\\n\\n");
+        format!("case \"$*\" in *--{option}*) printf '{refusal}' >&2; exit 129;; esac")
+    };
+    let output = fetch_with_git_prelude(&mut dir, &refuse("bare"));
+    assert_refused(output, "git says: unknown option bare nothing has been changed");
+    dir.run("rm bin/git");
+    assert_eq!(fetch_with_git_prelude(&mut dir, &refuse("object-format")).stderr, "");
+    assert_eq!(prize_clause(&mut dir), "gives 1");
+}
+
+#[test]
+fn either_hash_function_will_do_whatever_the_default() {
+    for (used, default, digits) in [("sha256", "sha1", 64), ("sha1", "sha256", 40)] {
+        let mut dir = league_dir();
+        dir.run(&format!("rm -rf hub/league/.git; git init -q --object-format={used} hub/league"));
+        publish(&mut dir, "league", "v1");
+        let fetched = dir.json(&format!("GIT_DEFAULT_HASH={default} rankfile fetch club.rules"));
+        assert_eq!(fetched["locks"][0]["sources"][0]["commit"].as_str().unwrap().len(), digits);
+    }
+}
+
+#[test]
+fn repositories_with_one_name_can_be_bundled() {
+    let mut dir = league_dir();
+    dir.file("hub/north/league/league.rules", &LEAGUE.replace("league", "north"))
+        .file("hub/north/league/parts/prize.rules", "bonus north_prize = 2");
+    publish(&mut dir, "north/league", "v1");
+    let north = "extends \"league.rules\" from \"file:///hub/north/league\" at \"v1\"";
+    dir.file("club.rules", &format!("{CLUB}{north}"));
+    dir.run("rankfile fetch club.rules && rankfile bundle club.rules -o one.rules && rankfile bundle one.rules -o two.rules");
+    for bundle in ["one", "two"] {
+        let shown = dir.run(&format!("rankfile show {bundle}.rules bonus | grep -o 'gives.*' | sort"));
+        assert_eq!(shown.stdout, "gives 1\ngives 2\n", "{}", dir.transcript());
+    }
+}
+
+#[test]
+fn a_file_that_is_left_out_says_why() {
+    let mut dir = league_dir();
+    dir.unrecorded_file("hub/league/latin.rules", b"ruleset latin \"R\xe8gles\"")
+        .unrecorded_file("hub/league/big.rules", "#".repeat(3 << 20));
+    publish(&mut dir, "league", "v1");
+    let cases = [
+        ("latin.rules", "it is not plain UTF-8 text"),
+        ("big.rules", "it is larger than the limit of 2 MiB"),
+    ];
+    for (file, reason) in cases {
+        dir.file("club.rules", &CLUB.replace("league.rules", file));
+        assert_refused(dir.run("rankfile fetch club.rules"), reason);
+    }
+    assert_eq!(dir.file("club.rules", CLUB).run("rankfile fetch club.rules").status, 0);
+    for (file, reason) in cases {
+        dir.file("club.rules", &CLUB.replace("league.rules", file));
+        for command in ["check club.rules", "fetch club.rules", "book club.rules"] {
+            assert_refused(dir.run(&format!("rankfile {command}")), reason);
+        }
+    }
+}
+
+#[test]
+fn the_tests_may_be_run_from_a_git_hook() {
+    let mut dir = TestDir::new();
+    let tests = std::env::current_exe().unwrap();
+    let hook = "GIT_DIR=$PWD/mine/.git GIT_INDEX_FILE=$PWD/mine/.git/index";
+    let test = "--exact fetch::a_commit_may_be_named_whole_or_in_part";
+    let output = dir.run(&format!("git init -q mine && {hook} '{}' {test}", tests.display()));
+    assert!(output.stdout.contains("ok. 1 passed"), "{}", output.stdout);
+    assert_eq!(dir.run("git -C mine rev-list --all --count; git -C mine ls-files").stdout, "0\n");
 }

@@ -49,19 +49,26 @@ impl TestDir {
         self
     }
 
-    /// Runs a line of shell in which `rankfile` is the binary under test.
-    pub fn run(&mut self, line: &str) -> CommandOutput {
+    /// Prepares to run a program in this folder, cut off from the developer's own settings and repository.
+    pub fn command(&self, program: &str) -> Command {
         let path = std::env::var_os("PATH").unwrap_or_default();
         let folders =
             Path::new(BINARY).parent().map(Path::to_owned).into_iter().chain(std::env::split_paths(&path));
-        let mut shell = Command::new("sh");
-        shell.args(["-c", line]).current_dir(self.path()).env("PATH", std::env::join_paths(folders).unwrap());
-        let raw = shell
-            .env("HOME", self.path())
-            .env("NO_COLOR", "1")
-            .env_remove("RANKFILE_RULES")
-            .output()
-            .unwrap();
+        let mut command = Command::new(program);
+        // In a git hook, `GIT_DIR` and others point at the developer's repository.
+        for (name, _) in std::env::vars_os() {
+            if ["GIT_", "XDG_", "RANKFILE_"].iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+                command.env_remove(name);
+            }
+        }
+        command.current_dir(self.path()).env("PATH", std::env::join_paths(folders).unwrap());
+        command.env("HOME", self.path()).env("GIT_CONFIG_NOSYSTEM", "1").env("NO_COLOR", "1");
+        command
+    }
+
+    /// Runs a line of shell in which `rankfile` is the binary under test.
+    pub fn run(&mut self, line: &str) -> CommandOutput {
+        let raw = self.command("sh").args(["-c", line]).output().unwrap();
         let root = self.path().canonicalize().unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace(root.to_str().unwrap(), "/desk");
         let output = CommandOutput {
