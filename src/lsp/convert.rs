@@ -2,24 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use lsp_types::{Position, Range, Uri};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use lsp_types::{Position, Range, Url};
 
 use crate::diagnostic::{Source, Span};
 
-/// The bytes that are percent-encoded in a URI.
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b':');
-
-pub fn uri_to_path(uri: &str) -> Option<PathBuf> {
-    let path = percent_decode_str(uri.strip_prefix("file://")?).decode_utf8().ok()?;
-    // A URI has a slash before the drive letter, as in `file:///C:/rules`.
-    let path = if cfg!(windows) { path.strip_prefix('/').unwrap_or(&path) } else { &path };
-    Some(PathBuf::from(path))
+/// Returns `None` for a URI that is not a file's, such as that of a buffer which has never been saved.
+pub fn uri_to_path(uri: &Url) -> Option<PathBuf> {
+    if uri.scheme() == "file" { uri.to_file_path().ok() } else { None }
 }
 
-pub fn path_to_uri(path: &Path) -> Option<Uri> {
-    let path = path.to_str()?.trim_start_matches(r"\\?\").replace(std::path::MAIN_SEPARATOR, "/");
-    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED)).parse().ok()
+pub fn path_to_uri(path: &Path) -> Option<Url> {
+    Url::from_file_path(path).ok()
 }
 
 /// A position past the end of its line, or of the text, is clamped to that end.

@@ -1,6 +1,5 @@
 //! Finds rule files on disk.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
@@ -28,6 +27,6 @@ fn is_rule_file(path: &Path) -> bool {
 /// Resolves symbolic links in a path, even if the file has not been saved yet.
 pub fn canonical_path(path: &Path) -> PathBuf {
     let through_parent =
-        || Some(fs::canonicalize(Path::new(".").join(path.parent()?)).ok()?.join(path.file_name()?));
-    fs::canonicalize(path).ok().or_else(through_parent).unwrap_or_else(|| path.to_owned())
+        || Some(dunce::canonicalize(Path::new(".").join(path.parent()?)).ok()?.join(path.file_name()?));
+    dunce::canonicalize(path).ok().or_else(through_parent).unwrap_or_else(|| path.to_owned())
 }

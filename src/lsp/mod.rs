@@ -10,6 +10,7 @@ mod convert;
 mod files;
 mod publish;
 mod requests;
+mod watch;
 mod workspace;
 
 use std::io::{self, ErrorKind, IsTerminal};
@@ -33,6 +34,8 @@ use workspace::Workspace;
 
 /// How long typing must pause before the files are checked.
 const DEBOUNCE: Duration = Duration::from_millis(100);
+/// How often an idle server looks for changes on disk.
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(PartialEq)]
 enum Lifecycle {
@@ -64,18 +67,13 @@ pub fn serve(disk: &dyn Loader) -> Result<(), Diagnostics> {
     };
     let inbox = spawn_reader();
     loop {
-        let received = if server.is_stale {
-            inbox.recv_timeout(DEBOUNCE)
-        } else {
-            inbox.recv().map_err(RecvTimeoutError::from)
-        };
-        match received {
+        match inbox.recv_timeout(if server.is_stale { DEBOUNCE } else { POLL_INTERVAL }) {
             Ok(Ok(Message::Notification(notification))) if notification.method == Exit::METHOD => break,
             Ok(Ok(Message::Notification(notification))) => server.on_notification(notification),
             Ok(Ok(Message::Request(request))) => server.on_request(request),
             Ok(Ok(Message::Response(_))) => {}
             Ok(Err(_)) => log_warning("a message could not be read, and was passed over".to_owned()),
-            Err(RecvTimeoutError::Timeout) => server.publish_diagnostics(),
+            Err(RecvTimeoutError::Timeout) => server.on_idle(),
             Err(RecvTimeoutError::Disconnected) => return Ok(()),
         }
     }
@@ -157,12 +155,21 @@ impl Server<'_> {
         }
     }
 
+    fn on_idle(&mut self) {
+        if self.lifecycle == Lifecycle::Running && self.workspace.watched.have_changed() {
+            self.workspace.rescan();
+            self.is_stale = true;
+        }
+        self.publish_diagnostics();
+    }
+
     /// Checks the open files, if anything has changed, and sends whichever diagnostics are new.
     fn publish_diagnostics(&mut self) {
         if !self.is_stale {
             return;
         }
         self.is_stale = false;
+        self.workspace.watched.clear();
         for params in catch_panic(|| Ok(self.publisher.updates(&self.workspace))).unwrap_or_default() {
             send(Notification::new(PublishDiagnostics::METHOD.to_owned(), params));
         }

@@ -1,38 +1,55 @@
 //! Checks the open files, and works out which diagnostics the editor has not been sent yet.
 
+use std::path::PathBuf;
+
 use indexmap::{IndexMap, IndexSet};
 use lsp_types::{
     self as lsp, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, PublishDiagnosticsParams,
-    Range, Uri,
+    Range, Url,
 };
 
-use super::convert::{bytes_to_range, span_to_range};
+use super::convert::{bytes_to_range, span_to_range, uri_to_path};
 use super::workspace::Workspace;
 use crate::diagnostic::{Diagnostic, Severity, Source};
 use crate::editor::Document;
 
-type DiagnosticsByFile = IndexMap<Uri, Vec<lsp::Diagnostic>>;
+type DiagnosticsByFile = IndexMap<Url, Vec<lsp::Diagnostic>>;
+
+/// Identifies a file as the editor does, however its URI is spelt: `%C3%A8` or `%c3%a8`, `C:` or `c%3A`.
+#[derive(PartialEq, Eq, Hash)]
+enum FileKey {
+    Path(PathBuf),
+    Other(Url),
+}
+
+impl FileKey {
+    fn new(uri: &Url) -> Self {
+        uri_to_path(uri).map_or_else(|| Self::Other(uri.clone()), Self::Path)
+    }
+}
 
 #[derive(Default)]
 pub struct Publisher {
     /// The last notification that was sent for each file.
-    sent: IndexMap<Uri, PublishDiagnosticsParams>,
+    sent: IndexMap<FileKey, PublishDiagnosticsParams>,
 }
 
 impl Publisher {
     /// Returns a notification for each file whose version or diagnostics have changed, and records it as sent.
     pub fn updates(&mut self, workspace: &Workspace<'_>) -> Vec<PublishDiagnosticsParams> {
-        let mut by_file = check_open_files(workspace);
-        // A file that no longer has diagnostics needs an empty list to clear them.
-        for uri in self.sent.keys() {
-            by_file.entry(uri.clone()).or_default();
-        }
+        let by_file = check_open_files(workspace);
+        let checked: IndexSet<FileKey> = by_file.keys().map(FileKey::new).collect();
+        // A file that no longer has diagnostics needs an empty list to clear them. Those go first, in case the editor
+        // takes two paths for one file, as it may if they differ only in capitals.
+        let unchecked = self.sent.iter().filter(|(key, _)| !checked.contains(*key));
+        let cleared: Vec<_> = unchecked.map(|(_, sent)| (sent.uri.clone(), Vec::new())).collect();
         let mut updates = Vec::new();
-        for (uri, diagnostics) in by_file {
+        for (uri, diagnostics) in cleared.into_iter().chain(by_file) {
+            let key = FileKey::new(&uri);
             let version = workspace.buffer(&uri).map(|buffer| buffer.version);
-            let params = PublishDiagnosticsParams { uri: uri.clone(), diagnostics, version };
-            if self.sent.get(&uri) != Some(&params) {
-                self.sent.insert(uri, params.clone());
+            let params = PublishDiagnosticsParams { uri, diagnostics, version };
+            if self.sent.get(&key) != Some(&params) {
+                self.sent.insert(key, params.clone());
                 updates.push(params);
             }
         }
@@ -59,10 +76,10 @@ fn check_open_files(workspace: &Workspace<'_>) -> DiagnosticsByFile {
 fn check_document(
     workspace: &Workspace<'_>,
     document: &Document<'_>,
-    document_uri: &Uri,
+    document_uri: &Url,
     by_file: &mut DiagnosticsByFile,
 ) {
-    let mut add = |uri: Uri, diagnostic| {
+    let mut add = |uri: Url, diagnostic| {
         let known = by_file.entry(uri).or_default();
         if !known.contains(&diagnostic) {
             known.push(diagnostic);

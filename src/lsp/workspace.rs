@@ -7,16 +7,18 @@ use lsp_types::notification::{
     DidChangeTextDocument, DidChangeWatchedFiles, DidCloseTextDocument, DidOpenTextDocument,
     DidSaveTextDocument, Notification,
 };
-use lsp_types::{self as lsp, Location, Uri};
+use lsp_types::{self as lsp, Location, Url};
 use serde_json::{Value, from_value};
 
 use super::cache;
 use super::convert::{path_to_uri, position_to_offset, span_to_range, uri_to_path};
 use super::files::{canonical_path, rule_files};
+use super::watch::WatchedFiles;
 use crate::diagnostic::{Source, Span};
 use crate::editor::Document;
 use crate::limits;
 use crate::load::{Loader, shipped};
+use crate::share::lock;
 
 /// How many entries under a folder are searched for rule files. An editor may be opened on a whole disk.
 const MAX_ENTRIES: usize = 20_000;
@@ -30,11 +32,13 @@ pub struct Workspace<'a> {
     buffers: Vec<Buffer>,
     /// The paths of the open files, of the rule files near them, and of those in the editor's folders.
     known_files: Vec<String>,
+    /// What has been read from disk since the last check began.
+    pub watched: WatchedFiles,
 }
 
 /// A file that is open in the editor.
 pub struct Buffer {
-    pub uri: Uri,
+    pub uri: Url,
     pub version: i32,
     /// Canonical.
     path: PathBuf,
@@ -52,14 +56,20 @@ fn normalize_text(text: &str) -> String {
 
 impl<'a> Workspace<'a> {
     pub fn new(disk: &'a dyn Loader) -> Self {
-        Self { disk, folders: Vec::new(), buffers: Vec::new(), known_files: Vec::new() }
+        Self {
+            disk,
+            folders: Vec::new(),
+            buffers: Vec::new(),
+            known_files: Vec::new(),
+            watched: WatchedFiles::default(),
+        }
     }
 
     /// Takes the editor's folders from the parameters of `initialize`. Nothing else in them need be valid.
     pub fn initialize(&mut self, params: &Value) {
         let folders = params["workspaceFolders"].as_array().into_iter().flatten();
         let uris = folders.map(|folder| &folder["uri"]).chain([&params["rootUri"]]);
-        self.folders = uris.filter_map(|uri| uri_to_path(uri.as_str()?)).collect();
+        self.folders = uris.filter_map(|uri| uri_to_path(&uri.as_str()?.parse().ok()?)).collect();
         self.folders.dedup();
     }
 
@@ -78,7 +88,7 @@ impl<'a> Workspace<'a> {
     fn open(&mut self, params: lsp::DidOpenTextDocumentParams) {
         let lsp::TextDocumentItem { uri, version, text, .. } = params.text_document;
         let untitled = || PathBuf::from(format!("{}.rules", uri.as_str().replace('/', "_")));
-        let path = canonical_path(&uri_to_path(uri.as_str()).unwrap_or_else(untitled));
+        let path = canonical_path(&uri_to_path(&uri).unwrap_or_else(untitled));
         let copy_of = cache::source_name(&path);
         self.buffers.retain(|buffer| buffer.uri != uri);
         self.buffers.push(Buffer { uri, version, path, text: normalize_text(&text), copy_of });
@@ -109,7 +119,7 @@ impl<'a> Workspace<'a> {
     }
 
     /// Refreshes `known_files`. The nearest come first, because the list is cut off at a limit.
-    fn rescan(&mut self) {
+    pub fn rescan(&mut self) {
         let open_paths = || self.editable_buffers().map(|buffer| &buffer.path);
         let parents: IndexSet<&Path> =
             open_paths().flat_map(|path| path.ancestors().skip(1).take(MAX_FOLDERS_UP)).collect();
@@ -121,7 +131,7 @@ impl<'a> Workspace<'a> {
             paths.iter().take(limits::RULE_FILES).map(|path| path.to_string_lossy().into()).collect();
     }
 
-    pub fn buffer(&self, uri: &Uri) -> Option<&Buffer> {
+    pub fn buffer(&self, uri: &Url) -> Option<&Buffer> {
         self.buffers.iter().find(|buffer| buffer.uri == *uri)
     }
 
@@ -135,7 +145,7 @@ impl<'a> Workspace<'a> {
     }
 
     /// Loads a file for querying, whether or not it is open.
-    pub fn document(&self, uri: &Uri) -> Option<Document<'_>> {
+    pub fn document(&self, uri: &Url) -> Option<Document<'_>> {
         let path = match self.buffer(uri) {
             Some(Buffer { path, copy_of, .. }) => {
                 if let Some(shipped_path) =
@@ -146,7 +156,7 @@ impl<'a> Workspace<'a> {
                 }
                 path.clone()
             }
-            None => uri_to_path(uri.as_str())?,
+            None => uri_to_path(uri)?,
         };
         Document::open(self, path.to_str()?, &self.known_files).ok()
     }
@@ -155,7 +165,7 @@ impl<'a> Workspace<'a> {
     ///
     /// A bundle chooses the names of its files, and may give one the name of a pipe or of a different file. So only
     /// a regular file is read, and its length must match.
-    pub fn user_file_uri(&self, source: &Source) -> Option<Uri> {
+    pub fn user_file_uri(&self, source: &Source) -> Option<Url> {
         let path = canonical_path(Path::new(source.name()));
         let buffer = self.buffer_at(&path);
         if buffer.is_none() && !path.is_file() {
@@ -191,14 +201,16 @@ impl<'a> Workspace<'a> {
 
 impl Loader for Workspace<'_> {
     fn load(&self, path: &str, from: Option<&Source>) -> Result<Source, String> {
-        let saved = self.disk.load(path, from);
         let folder = from.and_then(|from| Path::new(from.name()).parent()).unwrap_or(Path::new(""));
-        let path = canonical_path(&folder.join(path));
-        let Some(buffer) = self.buffer_at(&path) else { return saved };
+        let canonical = canonical_path(&folder.join(path));
+        let Some(buffer) = self.buffer_at(&canonical) else {
+            self.watched.add(canonical);
+            return self.disk.load(path, from);
+        };
         // A file must have the same name whether or not it is open.
-        let name = match saved {
+        let name = match self.disk.load(path, from) {
             Ok(saved) => saved.name().to_owned(),
-            Err(_) => path.to_string_lossy().into(),
+            Err(_) => canonical.to_string_lossy().into(),
         };
         Ok(Source::new(name, &buffer.text))
     }
@@ -208,6 +220,12 @@ impl Loader for Workspace<'_> {
     }
 
     fn fetched(&self, address: &str, at: &str, from: &Source, own: &Source) -> Result<Vec<Source>, String> {
+        self.watched.add(lock::path_for(own.name()).into());
+        self.watched.add(lock::copies_folder_for(own.name()));
         self.disk.fetched(address, at, from, own)
+    }
+
+    fn why_left_out(&self, address: &str, at: &str, path: &str, own: &Source) -> Option<String> {
+        self.disk.why_left_out(address, at, path, own)
     }
 }

@@ -1,7 +1,7 @@
 //! A minimal LSP client that talks to the real binary.
 
 use std::io::{BufReader, Write};
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::{Child, ChildStdin, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
@@ -23,9 +23,8 @@ pub struct Client {
 
 impl Client {
     pub fn uninitialized(dir: TestDir) -> Self {
-        let mut command = Command::new(BINARY);
-        command.args(["lsp", "--stdio"]).current_dir(dir.path()).env("HOME", dir.path());
-        command.env_remove("XDG_CACHE_HOME").env_remove("RANKFILE_RULES").stderr(Stdio::null());
+        let mut command = dir.command(BINARY);
+        command.args(["lsp", "--stdio"]).stderr(Stdio::null());
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (input, mut reader) =
             (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
@@ -103,6 +102,16 @@ impl Client {
             .wait_for(|it| it["method"] == "textDocument/publishDiagnostics" && it["params"]["uri"] == uri);
         let line = |it: &Value| format!("{} {}", format_range(&it["range"]), it["message"].as_str().unwrap());
         notification["params"]["diagnostics"].as_array().unwrap().iter().map(line).collect()
+    }
+
+    /// Shuts the server down, and returns the notifications of diagnostics that have not been read, in order.
+    pub fn last_diagnostics(&mut self) -> Vec<Value> {
+        Message::from(Request::new(0.into(), "shutdown".into(), Value::Null)).write(&mut self.input).unwrap();
+        let messages = std::iter::repeat_with(|| self.wait_for(|_| true)).take_while(|it| it["id"] != 0);
+        messages
+            .filter(|it| it["method"] == "textDocument/publishDiagnostics")
+            .map(|it| it["params"].clone())
+            .collect()
     }
 
     pub fn exit(mut self) -> Option<i32> {

@@ -1,6 +1,7 @@
 //! `lsp`: the protocol, and diagnostics across files.
 
 mod client;
+mod files;
 mod queries;
 
 use serde_json::{Value, json};
