@@ -1,4 +1,4 @@
-//! The `rankfile` command. Only this module and `lsp` touch files, terminals and processes.
+//! The `rankfile` command. Only this module, `lsp` and `disk` touch files, terminals and processes.
 
 #![allow(clippy::disallowed_methods, reason = "this is where I/O belongs")]
 
@@ -31,7 +31,8 @@ use terminal::Terminal;
 
 /// Runs the command on this process's arguments.
 pub fn main() -> ExitCode {
-    let Cli { command, format } = Cli::parse();
+    // The shells of Windows leave it to each program to expand `*.toml`.
+    let Cli { command, format } = Cli::parse_from(wild::args_os());
     if format == OutputFormat::Markdown && !matches!(command, Command::Diff(_)) {
         Cli::command().error(ErrorKind::InvalidValue, "only `diff` takes `--format markdown`").exit();
     }

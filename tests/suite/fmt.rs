@@ -159,7 +159,6 @@ fn files_folders_and_pipes() {
     insta::assert_snapshot!(dir.transcript());
 }
 
-#[cfg(unix)]
 #[test]
 fn a_link_and_permissions_survive() {
     let mut dir = TestDir::new();
@@ -195,6 +194,15 @@ fn deep_and_long_input_is_laid_out() {
 fn the_shipped_rules_are_formatted() {
     let output = TestDir::new().run(&format!("rankfile fmt --check '{ROOT}/rules'"));
     assert_eq!(output.status, 0, "{}", output.stderr);
+}
+
+#[test]
+fn a_checkout_on_windows_keeps_its_line_feeds() {
+    let mut dir = TestDir::new();
+    dir.file("a.rules", "value a = 1\n")
+        .run(&format!("cp '{ROOT}/.gitattributes' . && git init -q && git add -A"));
+    let output = dir.run("rm a.rules && git -c core.autocrlf=true checkout-index -a && cat a.rules");
+    assert_eq!(output.stdout, "value a = 1\n");
 }
 
 fn rule_files(folder: &Path) -> Vec<PathBuf> {

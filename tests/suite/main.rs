@@ -1,5 +1,8 @@
-//! Every integration test, in one binary, with a module for each feature.
+//! The integration tests, in one binary, with a module for each feature.
+//!
+//! They need a Unix shell. `tests/portable.rs` holds those that run on Windows too.
 
+#![cfg(unix)]
 #![allow(clippy::disallowed_methods, reason = "tests work on files and processes")]
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
 
@@ -54,3 +57,4 @@ mod switches;
 mod ties;
 mod untidy;
 mod waves;
+mod whole_files;
