@@ -24,6 +24,45 @@ pub struct PackedFiles {
     pub file_names: Vec<String>,
 }
 
+/// A file to bundle, as one layer reads it.
+struct LayerFile<'a> {
+    layer: &'a Layer,
+    source: &'a Source,
+    /// The file itself, and all that its paths lead to. Two repositories may each have a file of the same name and
+    /// text, which must be bundled twice if this differs.
+    reach: Vec<&'a Source>,
+}
+
+impl<'a> LayerFile<'a> {
+    fn new(layer: &'a Layer, source: &'a Source) -> Self {
+        let mut reach = vec![source];
+        let mut next = 0;
+        while let Some(&from) = reach.get(next) {
+            for path in layer.links.iter().filter(|path| path.from == *from) {
+                if !reach.contains(&&path.to) {
+                    reach.push(&path.to);
+                }
+            }
+            next += 1;
+        }
+        Self { layer, source, reach }
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &'a ResolvedPath> {
+        self.layer.links.iter().filter(|path| path.from == *self.source)
+    }
+
+    /// Returns the index among `files` of the one that a path in this file leads to.
+    fn target(&self, path: &'a ResolvedPath, files: &[Self]) -> Option<usize> {
+        if self.layer.files.contains(&path.to) {
+            let included = Self::new(self.layer, &path.to);
+            files.iter().position(|file| file.reach == included.reach)
+        } else {
+            files.iter().position(|file| *file.source == path.to)
+        }
+    }
+}
+
 /// Writes the bundle of some rules. It fails if they are all shipped.
 pub fn pack(rules: &Rules) -> Result<PackedFiles, Diagnostic> {
     let identity = rules.identity();
@@ -35,22 +74,24 @@ pub fn pack(rules: &Rules) -> Result<PackedFiles, Diagnostic> {
         let help = "give the path of a `.rules` file of your own";
         return Err(Diagnostic::error("shipped", message).help(help));
     };
-    let mut files: Vec<&Source> = Vec::new();
-    for file in user_layers.iter().rev().flat_map(|layer| &layer.files) {
-        if !files.contains(&file) {
-            files.push(file);
+    let mut files: Vec<LayerFile<'_>> = Vec::new();
+    for layer in user_layers.iter().rev() {
+        for file in layer.files.iter().map(|source| LayerFile::new(layer, source)) {
+            if files.iter().all(|other| other.reach != file.reach) {
+                files.push(file);
+            }
         }
     }
     let names = bundled_names(&files, pack.files[0].name());
 
     let mut text = header(pack, &identity.fingerprint, &shipped_layers);
     for (file, name) in files.iter().zip(&names) {
-        let links = user_layers.iter().flat_map(|layer| &layer.links);
-        let paths: Vec<&ResolvedPath> = links.filter(|path| path.from == **file).collect();
-        let where_lines: IndexSet<String> =
-            paths.iter().filter_map(|path| where_line(path, &paths, name, &files, &names)).collect();
+        let where_lines: IndexSet<String> = file
+            .paths()
+            .filter_map(|path| where_line(path, file, name, &names[file.target(path, &files)?]))
+            .collect();
         text += &format!("\n\nbundled file {}{}\n", quote(name), String::from_iter(where_lines));
-        text.extend(file.text().trim_end().lines().flat_map(|line| [line.trim_end(), "\n"]));
+        text.extend(file.source.text().trim_end().lines().flat_map(|line| [line.trim_end(), "\n"]));
     }
     Ok(PackedFiles { text, file_names: names.into_iter().collect() })
 }
@@ -66,38 +107,31 @@ fn header(pack: &Layer, fingerprint: &str, dependencies: &[&Layer]) -> String {
     text
 }
 
-/// Returns a `where` line for a path in the file that is bundled as `from`. A path needs one only if its text
-/// does not lead to its file's bundled name, as with a symbolic link. `siblings` are all the paths in that file.
-fn where_line(
-    resolved: &ResolvedPath,
-    siblings: &[&ResolvedPath],
-    from: &str,
-    files: &[&Source],
-    names: &IndexSet<String>,
-) -> Option<String> {
+/// Returns a `where` line for a path in `file`, which is bundled as `from`. A path needs one only if its text does
+/// not lead to `actual`, the bundled name of its target, as with a symbolic link.
+fn where_line(resolved: &ResolvedPath, file: &LayerFile<'_>, from: &str, actual: &str) -> Option<String> {
     let ResolvedPath { path, repository, to, .. } = resolved;
-    let actual = &names[files.iter().position(|file| *file == to)?];
     let line = |path: &str| format!("\n  where {} is {}", quote(path), quote(actual));
     let implied = match repository {
         // Two repositories whose addresses end alike give their files the same names.
-        Some(repository) if siblings.iter().any(|other| other.path == *path && other.to != *to) => {
+        Some(repository) if file.paths().any(|other| other.path == *path && other.to != *to) => {
             return Some(line(&remote::qualified_name(path, repository)));
         }
         Some(_) => path.clone(),
         None => resolve_relative(from, path),
     };
-    (*actual != implied).then(|| line(path))
+    (actual != implied).then(|| line(path))
 }
 
 /// Chooses a unique name for each file, in the same order.
 ///
 /// A file keeps the name that diagnostics gave it, unless that would reveal where the pack was kept: then it
 /// is named from the pack's folder. A name that is taken gets a numbered folder, as in `2/club.rules`.
-fn bundled_names(files: &[&Source], pack: &str) -> IndexSet<String> {
+fn bundled_names(files: &[LayerFile<'_>], pack: &str) -> IndexSet<String> {
     let is_outside = |name: &str| name.starts_with("../") || Path::new(name).has_root();
     let mut names = IndexSet::new();
     for file in files {
-        let mut name = file.name().to_owned();
+        let mut name = file.source.name().to_owned();
         if is_outside(pack)
             && is_outside(&name)
             && let Some(folder) = Path::new(pack).parent()

@@ -368,9 +368,16 @@ fn either_hash_function_will_do_whatever_the_default() {
 #[test]
 fn repositories_with_one_name_can_be_bundled() {
     let mut dir = league_dir();
-    dir.file("hub/north/league/league.rules", &LEAGUE.replace("league", "north"))
-        .file("hub/north/league/parts/prize.rules", "bonus north_prize = 2");
-    publish(&mut dir, "north/league", "v1");
+    // Their index files are the same, but lead to different prizes.
+    for (repository, name) in [("league", "league"), ("north/league", "north")] {
+        dir.file(
+            &format!("hub/{repository}/league.rules"),
+            &format!("ruleset {name} include \"index.rules\""),
+        )
+        .file(&format!("hub/{repository}/index.rules"), "include \"parts/prize.rules\"");
+    }
+    publish(&mut dir, "league", "v1");
+    publish(dir.file("hub/north/league/parts/prize.rules", "bonus north_prize = 2"), "north/league", "v1");
     let north = "extends \"league.rules\" from \"file:///hub/north/league\" at \"v1\"";
     dir.file("club.rules", &format!("{CLUB}{north}"));
     dir.run("rankfile fetch club.rules && rankfile bundle club.rules -o one.rules && rankfile bundle one.rules -o two.rules");
