@@ -19,8 +19,9 @@ pub struct ShowReport {
 impl Rules {
     /// Looks up the rules in force, as `rankfile show` does.
     ///
-    /// The query is a name such as `rank_bonus`, a kind such as `ruling`, a printed name, or else some words that must all
-    /// be mentioned. Letter case does not matter, and an empty query matches everything.
+    /// The query is a name such as `rank_bonus`, a kind such as `ruling`, a printed name, or else a player's words. The
+    /// best match comes first, and the report ends with an amendment of it. Letter case does not matter, and an empty
+    /// query matches everything.
     ///
     /// # Errors
     /// If nothing matches. The diagnostic suggests a similar name, if there is one.

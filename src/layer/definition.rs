@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::Key;
 use crate::diagnostic::Span;
-use crate::diagnostic::words::{split_words, title_from};
+use crate::diagnostic::words::title_from;
 use crate::syntax::ast::{
     ActorBinding, Annotation, Clause, Declaration, Expr, Kind, Mark, Name, OptionEdit, Reach, Storage,
     Template, Thing,
@@ -71,12 +71,10 @@ impl ClauseHistory {
 
     /// Returns the versions that can affect a result: those in force, and those that they read as `previous`.
     pub fn standing_versions(&self) -> &[ClauseVersion] {
-        let reads_previous =
-            |clause: &Clause| split_words(&clause.to_string()).any(|word| word == "previous");
         let first = self
             .versions
             .iter()
-            .rposition(|ClauseVersion { clause, .. }| clause.when.is_none() && !reads_previous(clause));
+            .rposition(|ClauseVersion { clause, .. }| clause.when.is_none() && !clause.reads_previous());
         &self.versions[first.unwrap_or(0)..]
     }
 

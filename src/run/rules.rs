@@ -303,14 +303,17 @@ impl Rules {
         Self::compile(&stack, Selection::default(), Diagnostics::default())?.reject_errors()
     }
 
+    /// Returns the same layers under the switches of another selection.
+    pub(crate) fn with_selection(&self, selection: Selection) -> Result<Self, Diagnostics> {
+        let stack = &self.program().rulebook.stack;
+        Self::compile(stack, selection, self.warnings().empty_with_suppressions())?.reject_errors()
+    }
+
     /// Returns the same rules with one more group switched on. If the user's own switches rule that group out, they
     /// are set aside.
     pub(crate) fn with_group(&self, group: &str) -> Result<Self, Diagnostics> {
-        let (stack, selection) = (&self.program().rulebook.stack, self.selection());
-        let compile = |selection: Selection| {
-            Self::compile(stack, selection.with(group), self.warnings().empty_with_suppressions())?
-                .reject_errors()
-        };
+        let selection = self.selection();
+        let compile = |selection: Selection| self.with_selection(selection.with(group));
         compile(selection.clone()).or_else(|errors| {
             let is_ruled_out =
                 !selection.switches.is_empty() && errors.iter().any(|error| error.code() == "bad_switch");

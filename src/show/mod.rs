@@ -1,8 +1,16 @@
 //! Describes the rules in force, each clause with its origin, for `show` and for the editors' hovers.
+//!
+//! `query` answers `show`. It finds the matches with `search`, which orders those of plain words with `rank` and
+//! `terms`. `amendment` and `clause` then write the text to paste for the best.
 
+mod amendment;
+mod clause;
 mod describe;
 mod printed;
 mod query;
+mod rank;
+mod search;
+mod terms;
 mod text;
 
 pub use describe::{HeadingDetail, ShownClause, ShownDefinition, definition, group, heading, notes, rows};

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::amendment;
 use super::describe::{self, NotesByKind};
 use crate::combat::Sense;
 use crate::run::Rules;
@@ -18,6 +19,9 @@ pub struct ShownPrinted {
     pub origin: String,
     pub place: String,
     pub notes: NotesByKind,
+    /// The text to paste, if this is the best match.
+    #[serde(skip)]
+    pub amendment: Option<String>,
 }
 
 /// If the query is a printed name, describes it, and returns the rules under which a combat that names it is played.
@@ -36,6 +40,7 @@ pub fn look_up(rules: &Rules, query: &str) -> Option<(ShownPrinted, Rules)> {
         origin: rulebook.describe_origin(meaning.origin),
         place: names.first()?.literal.span.file_and_line(),
         notes: describe::notes(&meaning.printed.notes),
+        amendment: amendment::of_printed(rulebook, &meaning),
     };
     Some((shown, rules.clone()))
 }

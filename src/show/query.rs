@@ -1,96 +1,144 @@
-//! Selects the definitions and groups that match a query.
+//! Answers a query: its matches, and an amendment of the best.
 
 use serde::Serialize;
 
-use super::describe::{self, NotesByKind, ShownDefinition, ShownGroup};
+use super::amendment::amendment;
+use super::describe::{self, ShownDefinition, ShownGroup};
 use super::printed::{self, ShownPrinted};
+use super::rank::{Query, Target};
+use super::search::{Found, Index};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::suggestion;
 use crate::layer::Rulebook;
 use crate::results::{FORMAT, Identity};
 use crate::run::Rules;
-use crate::syntax::fold_key;
-use crate::syntax::keywords::BASIC_RULE;
 
 /// What a query matched, in the shape of the JSON of `show`.
 #[derive(Serialize)]
 pub struct Shown {
     pub format: u32,
     pub rules: Identity,
+    /// The best match. There is none if the query is a kind or is empty, or if `printed` is the best.
+    pub best: Option<Mention>,
+    /// Best first.
     pub definitions: Vec<ShownDefinition>,
+    /// Best first.
     pub groups: Vec<ShownGroup>,
     /// The order of the steps, if the query is empty, `sequence` or `step`.
     pub sequence: Vec<String>,
     /// What the query stands for, if it is a printed name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub printed: Option<ShownPrinted>,
+    /// What the text only names: rules that are related to the best match, and then the weaker matches.
+    pub see_also: Vec<Mention>,
+    /// Text to paste into a pack that extends these rules, which amends the best match.
+    pub amendment: Option<String>,
+    /// What the text prints in full, in order.
+    #[serde(skip)]
+    pub in_full: Vec<Listed>,
+}
+
+/// A definition or a group that is only named.
+#[derive(Serialize)]
+pub struct Mention {
+    pub kind: String,
+    pub name: String,
+    pub title: String,
+}
+
+/// An index into one of the lists of a [`Shown`].
+pub enum Listed {
+    Definition(usize),
+    Group(usize),
+}
+
+impl Shown {
+    /// Adds the groups that another search found, and the definitions, unless they are here already.
+    fn followed_by(mut self, other: Self) -> Self {
+        for definition in other.definitions {
+            if !self.definitions.iter().any(|it| it.kind == definition.kind && it.name == definition.name) {
+                self.in_full.push(Listed::Definition(self.definitions.len()));
+                self.definitions.push(definition);
+            }
+        }
+        for group in other.groups {
+            if !self.groups.iter().any(|it| it.name == group.name) {
+                self.in_full.push(Listed::Group(self.groups.len()));
+                self.groups.push(group);
+            }
+        }
+        self
+    }
 }
 
 /// Looks a query up as a printed name, and among the definitions and groups.
 pub fn look_up(rules: &Rules, query: &str) -> Result<Shown, Diagnostic> {
-    let found = search(rules, query);
-    let Some((printed, with_name)) = printed::look_up(rules, query) else { return found };
-    let group = || search(&with_name, printed.group.as_ref()?).ok();
-    let is_new_group = printed.group.as_ref().is_some_and(|group| !rules.program().rulebook.has_group(group));
-    let found = if is_new_group { group() } else { found.ok().or_else(group) };
-    let (definitions, groups) = found.map(|found| (found.definitions, found.groups)).unwrap_or_default();
-    let printed = Some(printed);
-    Ok(Shown { format: FORMAT, rules: rules.identity(), definitions, groups, sequence: Vec::new(), printed })
+    let text = &query.to_lowercase();
+    let index = Index::new(rules.program());
+    let found = index.search(text);
+    let Some((printed, with_name)) = printed::look_up(rules, query) else {
+        let shown = show(rules, &index, &found, text);
+        let is_empty = found.matches.is_empty() && shown.sequence.is_empty();
+        return if is_empty { Err(no_match(&rules.program().rulebook, text)) } else { Ok(shown) };
+    };
+    let is_new = |group: &String| !rules.program().rulebook.has_group(group);
+    let group = printed.group.as_ref().filter(|group| is_new(group) || !found.has_all_words);
+    let of_group = group.map(|group| {
+        let index = Index::new(with_name.program());
+        Shown { rules: rules.identity(), ..show(&with_name, &index, &index.search(group), group) }
+    });
+    // The printed name is a better answer than any guess.
+    let as_printed = |shown| Shown { best: None, amendment: printed.amendment.clone(), ..shown };
+    let shown = match of_group {
+        Some(of_group) if found.is_sure => show(rules, &index, &found, text).followed_by(of_group),
+        Some(of_group) => as_printed(of_group),
+        None if found.is_sure => show(rules, &index, &found, text),
+        None => as_printed(show(rules, &index, &Found { in_full: 0, ..found }, text)),
+    };
+    Ok(Shown { printed: Some(printed), ..shown })
 }
 
-/// Returns what has exactly the name or kind in the query, or else whatever mentions all its words.
-fn search(rules: &Rules, query: &str) -> Result<Shown, Diagnostic> {
+fn show(rules: &Rules, index: &Index<'_>, found: &Found, text: &str) -> Shown {
     let rulebook = &rules.program().rulebook;
-    let query = &query.to_lowercase();
-    let mut definitions: Vec<_> =
-        rulebook.definitions.values().map(|definition| describe::definition(rulebook, definition)).collect();
-    let mut groups: Vec<_> = rulebook.groups.iter().map(|group| describe::group(rulebook, group)).collect();
-
-    let is_other_name = |names: &[String]| names.iter().any(|name| fold_key(name) == fold_key(query));
-    let names_definition = |shown: &ShownDefinition| {
-        matches_exactly(query, shown.kind, &shown.name) || is_other_name(&shown.also_called)
+    let mention = |target: &Target| {
+        let heading = index.heading(*target);
+        Mention {
+            kind: heading.kind.to_owned(),
+            name: heading.name.to_owned(),
+            title: heading.title.to_owned(),
+        }
     };
-    let names_group = |shown: &ShownGroup| {
-        matches_exactly(query, &shown.kind, &shown.name) || is_other_name(&shown.also_called)
-    };
-    if definitions.iter().any(names_definition) || groups.iter().any(names_group) {
-        definitions.retain(names_definition);
-        // A definition that is asked for by name brings the groups that amend it, apart from the plain parts of the game.
-        let amendments: Vec<String> = definitions
-            .iter()
-            .filter(|shown| shown.kind != query)
-            .map(|shown| format!("amend {} {}", shown.kind, shown.name))
-            .collect();
-        let amends = |shown: &ShownGroup| {
-            shown.kind != BASIC_RULE && shown.changes.iter().any(|change| amendments.contains(change))
-        };
-        groups.retain(|shown| names_group(shown) || amends(shown));
-    } else {
-        definitions.retain(|shown| mentions(query, [shown.kind, &shown.name, &shown.title], &shown.notes));
-        groups.retain(|shown| mentions(query, [&shown.kind, &shown.name, &shown.title], &shown.notes));
+    let (mut definitions, mut groups, mut in_full) = (Vec::new(), Vec::new(), Vec::new());
+    for target in &found.matches {
+        match *target {
+            Target::Definition(id) => {
+                in_full.push(Listed::Definition(definitions.len()));
+                definitions.push(describe::definition(rulebook, &rulebook.definitions[id]));
+            }
+            Target::Group(group) => {
+                in_full.push(Listed::Group(groups.len()));
+                groups.push(describe::group(rulebook, &rulebook.groups[group]));
+            }
+        }
     }
-
+    in_full.truncate(found.in_full);
     let mut sequence = Vec::new();
-    if matches!(query.as_str(), "" | "sequence" | "step") {
+    if matches!(text, "" | "sequence" | "step") {
         sequence.extend(rulebook.sequence.iter().map(|step| step.text.clone()));
     }
-    if definitions.is_empty() && groups.is_empty() && sequence.is_empty() {
-        return Err(no_match(rulebook, query));
+    let best = found.matches.first().filter(|_| !found.is_listing);
+    Shown {
+        format: FORMAT,
+        rules: rules.identity(),
+        best: best.map(mention),
+        definitions,
+        groups,
+        sequence,
+        printed: None,
+        see_also: found.related.iter().chain(found.matches.iter().skip(found.in_full)).map(mention).collect(),
+        amendment: best.and_then(|best| amendment(rules, *best, &Query::new(text))),
+        in_full,
     }
-    Ok(Shown { format: FORMAT, rules: rules.identity(), definitions, groups, sequence, printed: None })
-}
-
-/// Returns whether the query is this kind, this name with or without its owner, or the kind and then the name.
-fn matches_exactly(query: &str, kind: &str, name: &str) -> bool {
-    let queried_name = query.strip_prefix(kind).and_then(|rest| rest.strip_prefix(' ')).unwrap_or(query);
-    kind == query || name == queried_name || name.rsplit('.').next() == Some(queried_name)
-}
-
-/// Returns whether every word of the query occurs in the fields or the notes.
-fn mentions(query: &str, fields: [&str; 3], notes: &NotesByKind) -> bool {
-    let texts: Vec<&str> = fields.into_iter().chain(notes.values().map(String::as_str)).collect();
-    let text = texts.join(" ").to_lowercase();
-    query.split_whitespace().all(|word| text.contains(word))
 }
 
 fn no_match(rulebook: &Rulebook, query: &str) -> Diagnostic {

@@ -1,28 +1,67 @@
 //! The text that `show` prints.
 
 use super::describe::{NotesByKind, ShownDefinition, ShownGroup};
-use super::query::Shown;
+use super::query::{Listed, Mention, Shown};
 use crate::report::page::{ACCENT, BOLD, DIM, PLAIN, Page, Printable, cell};
 use crate::syntax::commas;
+
+/// How many of the rules that are only named get a line each, with their titles.
+const MAX_TITLED: usize = 12;
 
 impl Printable for Shown {
     fn write(&self, page: &mut Page) {
         page.paragraph(0, format!("Rules: {}", self.rules.full_label()), DIM);
+        let (best, others) = self.in_full.split_at(usize::from(self.best.is_some()).min(self.in_full.len()));
+        self.write_matches(page, best);
         if let Some(printed) = &self.printed {
             write_header(page, &printed.heading, &printed.origin, &printed.place, &printed.notes);
             page.paragraph(2, &printed.meaning, ACCENT);
         }
-        for definition in &self.definitions {
-            write_definition(page, definition);
-        }
-        for group in &self.groups {
-            write_group(page, group);
-        }
+        self.write_matches(page, others);
         if !self.sequence.is_empty() {
             page.blank_line();
             page.paragraph(0, "sequence", BOLD);
             page.paragraph(2, commas(&self.sequence), ACCENT);
         }
+        write_see_also(page, &self.see_also);
+        if let Some(amendment) = &self.amendment {
+            self.write_amendment(page, amendment);
+        }
+    }
+}
+
+impl Shown {
+    fn write_matches(&self, page: &mut Page, matches: &[Listed]) {
+        for listed in matches {
+            match *listed {
+                Listed::Definition(index) => write_definition(page, &self.definitions[index]),
+                Listed::Group(index) => write_group(page, &self.groups[index]),
+            }
+        }
+    }
+
+    /// Its lines are never wrapped, and its introduction is a comment, so that all of it can be pasted.
+    fn write_amendment(&self, page: &mut Page, amendment: &str) {
+        let subject = self.best.as_ref().map_or("this name".to_owned(), |best| format!("`{}`", best.name));
+        page.blank_line();
+        page.line(0, &[cell(format!("# To change {subject}, paste this into your pack:"), DIM)]);
+        for line in amendment.lines() {
+            page.line(0, &[cell(line, PLAIN)]);
+        }
+    }
+}
+
+fn write_see_also(page: &mut Page, mentions: &[Mention]) {
+    if mentions.is_empty() {
+        return;
+    }
+    page.blank_line();
+    page.paragraph(0, "See also", BOLD);
+    let (titled, rest) = mentions.split_at(mentions.len().min(MAX_TITLED));
+    let row = |it: &Mention| vec![cell(format!("{} {}", it.kind, it.name), ACCENT), cell(&it.title, PLAIN)];
+    page.table(2, &titled.iter().map(row).collect::<Vec<_>>());
+    if !rest.is_empty() {
+        page.paragraph(2, format!("and {}", commas(rest.iter().map(|mention| &mention.name))), DIM);
     }
 }
 

@@ -9,6 +9,7 @@ use super::ast::{
     Parameter, Printed, Rerolled, Storage, Template, TemplatePart, TypeName, Verb,
 };
 use super::dash::CANNOT;
+use crate::diagnostic::words::split_words;
 use crate::limits;
 
 /// Joins items with commas.
@@ -88,6 +89,11 @@ impl Display for Clause {
 }
 
 impl Clause {
+    /// Whether its amount or its `when` names `previous`.
+    pub fn reads_previous(&self) -> bool {
+        split_words(&self.to_string()).any(|word| word == "previous")
+    }
+
     /// Returns what it does, without its `when`.
     pub fn action(&self) -> String {
         Action(self).to_string()

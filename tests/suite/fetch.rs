@@ -6,7 +6,7 @@ use crate::support::{CommandOutput, TestDir};
 
 const LEAGUE: &str = "ruleset league\ninclude \"parts/prize.rules\"\n";
 const CLUB: &str = "ruleset club\nextends \"league.rules\" from \"file:///hub/league\" at \"v1\"\n";
-const SHOW_PRIZE: &str = "rankfile show club.rules prize | grep -o 'gives.*'";
+const SHOW_PRIZE: &str = "rankfile show club.rules prize | grep -m1 -o 'gives.*'";
 
 /// A folder in which `file:///hub/league` is a repository tagged `v1`, and `club.rules` extends it.
 pub fn league_dir() -> TestDir {
