@@ -74,6 +74,9 @@ impl<'p> Evaluator<'p> {
                     passes => (passes, Some(ClauseEffect::Passed)),
                 }
             });
+            if passes != YES {
+                self.log_effect(clause);
+            }
             all_pass = self.graph.both(all_pass, passes);
         }
         all_pass
@@ -120,12 +123,16 @@ impl<'p> Evaluator<'p> {
         let result = self.select(applies, adjusted, so_far);
         let shown = if self.trace.is_some() { self.format_value(&result, Type::NUMBER) } else { None };
         let is_unchanged = (result.term(), result.needed()) == before;
+        if !is_unchanged {
+            self.log_effect(clause);
+        }
         (result, Some(if is_unchanged { ClauseEffect::Idle } else { ClauseEffect::Counted(shown) }))
     }
 
     /// Evaluates the amount of a `gives` or `let`, and records that this is the clause that counted.
     #[inline(never)]
     pub(super) fn eval_cited(&mut self, clause: &'p Clause, frame: Frame<'p>) -> Value {
+        self.log_effect(clause);
         if self.trace.is_none() && self.story.is_none() {
             return self.eval(&clause.amount, frame);
         }
@@ -138,6 +145,12 @@ impl<'p> Evaluator<'p> {
             };
             (value, Some(ClauseEffect::Counted(shown)))
         })
+    }
+
+    fn log_effect(&self, clause: &Clause) {
+        if let Some(log) = self.clause_log {
+            log.insert(&clause.version.clause);
+        }
     }
 
     /// Runs one clause, and records its effect and its `because` in the trace and the story, if there are any. `run`

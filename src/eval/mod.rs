@@ -16,6 +16,7 @@
 
 mod best;
 mod body;
+mod clause_log;
 mod dice;
 mod dice_facts;
 mod expression;
@@ -39,6 +40,7 @@ mod value;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+pub use clause_log::ClauseLog;
 pub use fault::{Fault, Faults};
 pub use format::format_number;
 pub use frame::Frame;
@@ -104,6 +106,8 @@ pub struct Evaluator<'p> {
     /// If `Some`, it collects the faults of missing numbers. Each is replaced by a guess, so that evaluation goes
     /// on to find the next.
     pub guessed_facts: Option<Vec<FaultCode>>,
+    /// If `Some`, it records the clauses that had an effect.
+    pub clause_log: Option<&'p ClauseLog>,
 
     /// Facts that differ from the combat file's, and outcomes as the steps have left them.
     written: IndexMap<FactSlot, Term, FxBuildHasher>,
@@ -156,6 +160,7 @@ impl<'p> Evaluator<'p> {
             ties: None,
             tie_override: None,
             guessed_facts: None,
+            clause_log: None,
             written: IndexMap::default(),
             epoch: 1,
             written_at: Box::new([0; OutcomeSet::BITS]),

@@ -4,6 +4,7 @@ use super::failure::{example_failed, failed_condition, failed_figure};
 use crate::check::{Program, Query, Type};
 use crate::diagnostic::words::suggestion;
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
+use crate::eval::ClauseLog;
 use crate::round::{self, Blame, Distribution, OddsQuery, RunContext};
 use crate::run::{Combat, Options, OutcomeSource};
 use crate::syntax::ast::{Claim, Example, Expectation, Kind, Measure, Name, Operator};
@@ -50,8 +51,18 @@ fn check_is_declared(program: &Program, kind: Kind, name: &Name) -> Result<(), D
 
 /// Runs an example. If it fails, the errors say what was expected and what was found.
 pub fn verify(combat: &Combat, example: &Example, options: &Options) -> Result<(), Diagnostics> {
+    verify_with_log(combat, example, options, None)
+}
+
+/// Like [`verify`], and records the clauses that had an effect.
+pub fn verify_with_log(
+    combat: &Combat,
+    example: &Example,
+    options: &Options,
+    clause_log: Option<&ClauseLog>,
+) -> Result<(), Diagnostics> {
     let outcomes = if example.odds { OutcomeSource::Dice } else { OutcomeSource::File };
-    let context = combat.run_context(outcomes, options);
+    let context = RunContext { clause_log, ..combat.run_context(outcomes, options) };
     let queries = queries(combat, example)?;
     let mut failures = Diagnostics::default();
     verify_checks(context, example, &mut failures)?;
@@ -120,7 +131,7 @@ fn verify_queries(
                 let found = mean(distribution);
                 let tolerance = tolerance + sampling_noise(distribution, result.trials);
                 if !satisfies(found, *operator, *figure, tolerance) {
-                    failures.push(failed_figure(example, expectation, *measure, found));
+                    failures.push(failed_figure(example, expectation, *measure, *figure, found));
                 }
             }
             _ => {}

@@ -13,6 +13,8 @@ use crate::syntax::ast::{Example, Expectation, Expr, ExprKind, Measure, Operator
 const MAX_CONJUNCTS: usize = 12;
 /// The most values that are listed for one operand.
 const MAX_VALUES: usize = 12;
+/// Figures that agree to this many decimal places differ only by rounding.
+const MAX_PLACES: usize = 12;
 /// The number of ways that four six-sided dice can fall.
 const FOUR_DICE: i32 = 6 * 6 * 6 * 6;
 
@@ -33,12 +35,13 @@ pub fn failed_figure(
     example: &Example,
     expectation: &Expectation,
     measure: Measure,
+    expected: f64,
     found: f64,
 ) -> Diagnostic {
     let (decimal, separator) = if measure == Measure::Chance {
-        (format!("{:.3}%", found * 100.0), " in ")
+        (distinct_decimal(found * 100.0, expected * 100.0, 3) + "%", " in ")
     } else {
-        (format!("{found:.4}"), "/")
+        (distinct_decimal(found, expected, 4), "/")
     };
     let mut label = format!("the {measure} is {decimal}");
     if let Some(denominator) = dice_denominator(found) {
@@ -48,11 +51,18 @@ pub fn failed_figure(
     example_failed(example).at(&expectation.span, label).help(help(example))
 }
 
+/// Writes `found` to at least this many decimal places, and to as many more as tell it from `expected`.
+fn distinct_decimal(found: f64, expected: f64, places: usize) -> String {
+    let differs = |places: &usize| format!("{found:.places$}") != format!("{expected:.places$}");
+    let places = (places..=MAX_PLACES).find(differs).unwrap_or(places);
+    format!("{found:.places$}")
+}
+
 /// Returns the denominator of `figure` in its lowest terms, if it is a fraction that up to four dice could give.
 fn dice_denominator(figure: f64) -> Option<i32> {
-    let is_whole = |number: f64| (number - number.round()).abs() < 1e-9;
+    let is_exact = |divisor: f64| (figure - (figure * divisor).round() / divisor).abs() < 1e-12;
     let mut divisors = (1..=FOUR_DICE).filter(|divisor| FOUR_DICE % divisor == 0);
-    let denominator = divisors.find(|divisor| is_whole(figure * f64::from(*divisor)))?;
+    let denominator = divisors.find(|divisor| is_exact(f64::from(*divisor)))?;
     (denominator > 1).then_some(denominator)
 }
 

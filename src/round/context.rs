@@ -3,7 +3,7 @@
 use crate::budget::{Budget, SharedBudget};
 use crate::check::Program;
 use crate::combat::Roster;
-use crate::eval::{Evaluator, Lineup, TieOverride};
+use crate::eval::{ClauseLog, Evaluator, Lineup, TieOverride};
 use crate::limits;
 
 /// A step of the evaluator takes about as long as this many instructions of a tape.
@@ -22,6 +22,8 @@ pub struct RunContext<'p> {
     pub budget: &'p SharedBudget,
     /// Settles the ties at one site the other way, to find out whether they matter.
     pub tie_override: Option<TieOverride>,
+    /// If `Some`, every evaluator records in it the clauses that had an effect.
+    pub clause_log: Option<&'p ClauseLog>,
 }
 
 impl<'p> RunContext<'p> {
@@ -40,6 +42,7 @@ impl<'p> RunContext<'p> {
         let mut evaluator = Evaluator::new(self.program, self.roster, lineup, Budget::new(self.round_work()));
         evaluator.takes_outcomes = self.takes_outcomes;
         evaluator.tie_override = self.tie_override;
+        evaluator.clause_log = self.clause_log;
         evaluator
     }
 

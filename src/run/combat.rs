@@ -102,6 +102,7 @@ impl Combat {
             effort: options.effort.max(1).into(),
             budget: &self.budget,
             tie_override: None,
+            clause_log: None,
         }
     }
 }

@@ -133,3 +133,26 @@ fn the_shipped_rules_are_fully_covered() {
         }
     }
 }
+
+#[test]
+fn clauses_that_do_nothing_in_any_example_are_found_among_many() {
+    let rule = |number| {
+        format!(
+            "special rule r{number} {{
+              fact unit.r{number}: flag = no
+              bonus b{number} for best unit {{ gives 1 when unit.r{number}  unless unit.wild  at most 3 }}
+              example \"E{number}\" {{
+                side A {{ unit Ants {{ r{number}: yes }} }}
+                side B {{ unit Bees {{}} }}
+                expect A.score is B.score + 1
+              }}
+            }}\n"
+        )
+    };
+    let rules: String = (0..30).map(rule).collect();
+    let mut dir = TestDir::new();
+    dir.file("game.rules", GAME);
+    dir.file("pack.rules", &format!("ruleset pack\nextends \"game.rules\"\nsequence {{ score }}\n{rules}"));
+    let untested = uncovered(&mut dir, "pack.rules");
+    assert_eq!(untested, ["unless unit.wild", "at most 3"].repeat(30));
+}

@@ -1,7 +1,8 @@
 //! `test --coverage`: finds the clauses that no example needs.
 //!
 //! It is mutation testing. `mutant` lists each clause that could be taken out, and the examples are run again
-//! without it. A clause is covered if one of them then fails, or if the rules no longer check.
+//! without it. A clause is covered if one of them then fails, or if the rules no longer check. An example in which
+//! the clause had no effect is not run again, or a pack's time would grow with its clauses times its examples.
 
 mod mutant;
 mod report;
@@ -14,6 +15,7 @@ use indexmap::IndexMap;
 
 use crate::check;
 use crate::diagnostic::Diagnostics;
+use crate::eval::ClauseLog;
 use crate::example::{self, Variants, check_budget, expectation};
 use crate::layer::{DefId, Group, Origin, Rulebook};
 use crate::parallel::in_parallel;
@@ -38,6 +40,8 @@ struct PassingExample<'a> {
     may_read: Vec<bool>,
     /// For each definition, whether the example's expectations could read it.
     asks_about: Vec<bool>,
+    /// The clauses that had an effect when it was run. `None` if that run failed, as it may near a limit.
+    clause_log: Option<ClauseLog>,
 }
 
 /// The tested rules, laid over one game.
@@ -57,8 +61,8 @@ pub fn coverage(tested: &Rules, runs: &[GameRun<'_>], options: &Options) -> Resu
     let place = |mutant: &Mutant| (mutant.span.source.name().to_owned(), mutant.span.start);
     for GameRun { rules, passed } in runs {
         let rulebook = &rules.program().rulebook;
-        let mut variants = Variants::new(rules).with_effort(options.effort.into());
-        let suites = collect_suites(rulebook, passed, &mut variants);
+        let mut variants = Variants::new(rules).with_effort(WORK_MULTIPLIER * u64::from(options.effort));
+        let suites = collect_suites(rulebook, passed, &mut variants, options);
         let is_own = |layer: usize| own_names.contains(&&*rulebook.stack.layers[layer].name.text);
         let mut mutants = own_mutants(rulebook, is_own, &mut variants);
         mutants.retain(|mutant| found.get(&place(mutant)).is_none_or(Option::is_some));
@@ -84,7 +88,7 @@ fn run_mutants(
     variants: &Variants,
     options: &Options,
 ) -> Result<Vec<bool>, Diagnostics> {
-    let check_limit = || check_budget(&variants.budget, WORK_MULTIPLIER * variants.effort);
+    let check_limit = || check_budget(&variants.budget, variants.effort);
     let done = AtomicUsize::new(0);
     let is_covered = in_parallel(mutants.len(), |index| {
         let mutant = &mutants[index];
@@ -112,13 +116,14 @@ fn collect_suites<'a>(
     rulebook: &'a Rulebook,
     passed: &[Arc<Example>],
     variants: &mut Variants,
+    options: &Options,
 ) -> Suites<'a> {
     let mut suites = Suites::new();
     let has_passed = |example: &Arc<Example>| passed.iter().any(|other| Arc::ptr_eq(other, example));
     for (origin, example) in example::root_examples(rulebook).filter(|(_, example)| has_passed(example)) {
         let passing = variants
             .combat(*origin, example)
-            .and_then(|combat| PassingExample::new(*origin, example, combat));
+            .and_then(|combat| PassingExample::new(*origin, example, combat, options));
         if let Ok(passing) = passing {
             let address = std::ptr::from_ref(passing.combat.rules.program()).addr();
             suites.entry((group_to_switch_on(rulebook, *origin), address)).or_default().push(passing);
@@ -143,13 +148,17 @@ fn own_mutants(rulebook: &Rulebook, is_own: impl Fn(usize) -> bool, variants: &m
 fn detects(suite: &[PassingExample<'_>], mutant: &Mutant, options: &Options) -> bool {
     let Some(first) = suite.first() else { return false };
     let original = first.combat.rules.program();
-    let Some((id, rulebook)) = mutant.apply(&original.rulebook) else { return false };
-    first.combat.budget.spend(example::WORK_PER_TOKEN * original.size as u64);
+    let Some(id) = mutant.find_in(&original.rulebook) else { return false };
     let mut affected: Vec<_> = suite.iter().filter(|passing| passing.may_read[id]).collect();
     if affected.is_empty() {
         return false;
     }
+    first.combat.budget.spend(example::WORK_PER_TOKEN * original.size as u64);
+    let Some(rulebook) = mutant.apply(&original.rulebook) else { return false };
     let Some(program) = check::check(rulebook, &mut Diagnostics::default()) else { return true };
+    if let Some(clause) = mutant.independent_clause(original, id) {
+        affected.retain(|passing| passing.clause_log.as_ref().is_none_or(|log| log.contains(clause)));
+    }
     let rules = Rules::from_program(program, Selection::default(), Diagnostics::default());
     // The likeliest to fail go first, and then the cheapest.
     affected.sort_by_key(|passing| {
@@ -166,7 +175,12 @@ fn detects(suite: &[PassingExample<'_>], mutant: &Mutant, options: &Options) -> 
 }
 
 impl<'a> PassingExample<'a> {
-    fn new(origin: Origin, example: &'a Example, combat: Combat) -> Result<Self, Diagnostics> {
+    fn new(
+        origin: Origin,
+        example: &'a Example,
+        combat: Combat,
+        options: &Options,
+    ) -> Result<Self, Diagnostics> {
         let program = combat.rules.program();
         let queries = expectation::queries(&combat, example)?;
         let asked: Vec<DefId> = queries.into_iter().flat_map(|query| query.reads).collect();
@@ -184,6 +198,9 @@ impl<'a> PassingExample<'a> {
         let may_read =
             reachable_from(program.rulebook.ids().filter(is_always_run).chain(asked.clone()).collect());
         let asks_about = reachable_from(asked);
-        Ok(Self { origin, example, combat, may_read, asks_about })
+        let log = ClauseLog::default();
+        let clause_log =
+            expectation::verify_with_log(&combat, example, options, Some(&log)).is_ok().then_some(log);
+        Ok(Self { origin, example, combat, may_read, asks_about, clause_log })
     }
 }

@@ -3,15 +3,18 @@
 use std::sync::Arc;
 
 use super::report::Uncovered;
+use crate::check::Program;
 use crate::diagnostic::Span;
 use crate::diagnostic::words::{counted, split_words};
-use crate::layer::{ClauseHistory, DefId, Definition, Origin, Rulebook};
-use crate::syntax::ast::{Clause, Declaration, ExprKind, Verb};
+use crate::layer::{ClauseHistory, DefId, Definition, Key, Origin, Rulebook};
+use crate::syntax::ast::{Clause, Declaration, ExprKind, Kind, Verb};
 use crate::syntax::commas;
 
 /// The rules with one piece taken out.
 pub struct Mutant {
     piece: Removable,
+    /// The definition that holds it.
+    key: Key,
     pub origin: Origin,
     pub span: Span,
     /// What to report if no example fails.
@@ -37,7 +40,7 @@ pub fn mutants(rulebook: &Rulebook, is_wanted: impl Fn(Origin) -> bool) -> Vec<M
                 group: origin.group.map(|group| rulebook.groups[group].syntax.name.text.clone()),
                 place: span.file_and_line(),
             };
-            mutants.push(Mutant { piece, origin, span: span.clone(), description });
+            mutants.push(Mutant { piece, key: definition.key(), origin, span: span.clone(), description });
         };
         for history in &definition.clauses {
             for (index, version) in history.versions.iter().enumerate().skip(history.first_in_force()) {
@@ -111,17 +114,63 @@ fn is_simple(expr: &ExprKind) -> bool {
 }
 
 impl Mutant {
-    /// Returns the definition that holds the piece, and the rulebook without the piece. Returns `None` if this
-    /// rulebook does not have it.
-    pub fn apply(&self, rulebook: &Rulebook) -> Option<(DefId, Rulebook)> {
+    /// Returns the rulebook without the piece, or `None` if it does not have it.
+    pub fn apply(&self, rulebook: &Rulebook) -> Option<Rulebook> {
+        let id = self.find_in(rulebook)?;
         let mut rulebook = rulebook.clone();
-        let index =
-            rulebook.definitions.values_mut().position(|definition| self.piece.remove_from(definition))?;
-        Some((DefId::new(index), rulebook))
+        self.piece.remove_from(&mut rulebook.definitions[id]).then_some(rulebook)
+    }
+
+    /// Returns the definition that holds the piece, if this rulebook has it.
+    pub fn find_in(&self, rulebook: &Rulebook) -> Option<DefId> {
+        rulebook.id_of(&self.key).filter(|id| self.piece.is_in(&rulebook.definitions[*id]))
+    }
+
+    /// Returns the piece, if it is a clause whose removal cannot change a run in which it had no effect.
+    ///
+    /// That is a guard, an adjustment or a `gives` in a value or a bonus that rolls no dice, provided that nothing
+    /// else in the definition goes by the clause's being there.
+    pub fn independent_clause(&self, original: &Program, id: DefId) -> Option<&Arc<Clause>> {
+        let Removable::Clause(clause) = &self.piece else { return None };
+        let (definition, effects) =
+            (&original.rulebook.definitions[id], &original.checked[id].signature.effects);
+        let (own, others): (Vec<_>, Vec<_>) = definition
+            .clauses
+            .iter()
+            .partition(|it| it.versions.iter().any(|it| Arc::ptr_eq(&it.clause, clause)));
+        let rest = others.iter().flat_map(|history| &history.versions);
+        let mut others = rest.clone().map(|version| &version.clause);
+        // A definition that is left with guards and no `gives` becomes a flag.
+        let has_gives = others.clone().any(|other| other.verb == Verb::Gives);
+        let keeps_its_form = match definition.kind() {
+            // `amended(...)` asks whether a layer has any clause here.
+            Kind::Value => has_gives && rest.clone().any(|other| other.origin.layer == self.origin.layer),
+            Kind::Bonus | Kind::Tiebreak => has_gives || others.clone().next().is_none(),
+            _ => false,
+        };
+        let is_independent = keeps_its_form
+            && (Verb::OnlyIf..=Verb::AtLeast).contains(&clause.verb)
+            && own.iter().all(|history| history.versions.len() == 1)
+            && effects.dice.is_none()
+            && !effects.dice_facts
+            && (clause.verb != Verb::Gives || !others.any(|other| other.reads_previous()));
+        is_independent.then_some(clause)
     }
 }
 
 impl Removable {
+    fn is_in(&self, definition: &Definition) -> bool {
+        match self {
+            Self::Clause(clause) => {
+                let mut versions = definition.clauses.iter().flat_map(|history| &history.versions);
+                versions.any(|version| Arc::ptr_eq(&version.clause, clause))
+            }
+            Self::Amendment(amendment) => {
+                definition.amendments.iter().any(|(_, it)| Arc::ptr_eq(it, amendment))
+            }
+        }
+    }
+
     /// Returns whether the definition had this piece.
     fn remove_from(&self, definition: &mut Definition) -> bool {
         match self {
