@@ -232,7 +232,9 @@ impl KeyBinder<'_> {
         }
         let best = self.find_key(&folded, owners);
         let Some((id, owner)) = best else {
-            if !self.diagnostics.is_full() {
+            // A side's notes are still here, in case the rules have a fact of that name.
+            let is_notes = folded == "notes" && context == KeyContext::Table;
+            if !is_notes && !self.diagnostics.is_full() {
                 self.diagnostics.push(UnknownKey { program, key, owners, context }.diagnostic());
             }
             return None;

@@ -8,10 +8,11 @@ use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use toml::Spanned;
+use toml::de::{DeString, DeTable, DeValue};
 
 use super::toml_error::{self, ExplainedError};
 use crate::budget::Budget;
-use crate::diagnostic::{Diagnostic, Diagnostics, Source};
+use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
 use crate::limits;
 use crate::syntax::ast::{Data, Datum, KeyValue, StringLiteral};
 
@@ -74,8 +75,10 @@ fn parse_toml(source: &Source) -> Result<Datum, Diagnostics> {
     let mut errors = Diagnostics::default();
     let mut budget = Budget::new(TOML_PARSE_BYTES);
     while budget.spend(text.len() as u64).is_ok() {
-        let error = match toml::from_str(&text) {
-            Ok(root) if errors.is_empty() => return Ok(datum_from_toml(source, root, 0..0)),
+        let error = match DeTable::parse(&text) {
+            Ok(root) if errors.is_empty() => {
+                return Ok(datum_from_toml(source, DeValue::Table(root.into_inner()), 0..0));
+            }
             Ok(_) => break,
             Err(error) => error,
         };
@@ -129,7 +132,7 @@ fn lowercase_unit_heading(mut line: String) -> String {
     line
 }
 
-/// One level of a document. Each format chooses types for the keys and children that can tell their spans.
+/// One level of a JSON document.
 enum DocumentNode<K, V> {
     Scalar(Data),
     List(Vec<V>),
@@ -188,26 +191,37 @@ impl<'de, K: Deserialize<'de>, V: Deserialize<'de>> Visitor<'de> for NodeVisitor
     }
 }
 
-/// A TOML value, with the span of everything inside it.
-#[derive(Deserialize)]
-#[serde(transparent)]
-struct TomlNode(DocumentNode<Spanned<String>, Spanned<TomlNode>>);
-
-fn datum_from_toml(source: &Source, TomlNode(node): TomlNode, range: Range<usize>) -> Datum {
-    let child = |node: Spanned<TomlNode>| {
+fn datum_from_toml(source: &Source, node: DeValue<'_>, range: Range<usize>) -> Datum {
+    let child = |node: Spanned<DeValue<'_>>| {
         let range = node.span();
         datum_from_toml(source, node.into_inner(), range)
     };
-    let entry = |(key, node): (Spanned<String>, _)| KeyValue {
-        key: StringLiteral { span: source.span(key.span()), text: key.into_inner() },
+    let entry = |(key, node): (Spanned<DeString<'_>>, Spanned<DeValue<'_>>)| KeyValue {
+        key: StringLiteral { span: source.span(key.span()), text: key.into_inner().into_owned() },
         datum: child(node),
     };
+    let span = source.span(range);
+    // A number is read from its span, so one that only TOML would spell so, such as `1_0`, is turned into plain digits.
+    let is_plain = || !span.text().contains(['_', 'x', 'o', 'b', 'e', 'E']);
     let value = match node {
-        DocumentNode::Scalar(data) => data,
-        DocumentNode::List(items) => Data::List(items.into_iter().map(child).collect()),
-        DocumentNode::Table(entries) => Data::Table(entries.into_iter().map(entry).collect()),
+        DeValue::String(text) => Data::Text(text.into_owned()),
+        DeValue::Boolean(flag) => Data::Flag(flag),
+        DeValue::Datetime(_) => Data::Text(span.text().to_owned()),
+        DeValue::Integer(_) | DeValue::Float(_) if is_plain() => Data::Number,
+        DeValue::Integer(number) => {
+            respelled(&span, i64::from_str_radix(number.as_str(), number.radix()).ok())
+        }
+        DeValue::Float(number) => respelled(&span, number.as_str().parse::<f64>().ok()),
+        DeValue::Array(items) => Data::List(items.into_iter().map(child).collect()),
+        DeValue::Table(entries) => Data::Table(entries.into_iter().map(entry).collect()),
     };
-    Datum { value, span: source.span(range) }
+    Datum { value, span }
+}
+
+/// Returns a number in plain digits. It keeps a plus sign, which may have been meant as a modifier.
+fn respelled(span: &Span, number: Option<impl fmt::Display>) -> Data {
+    let sign = if span.text().starts_with('+') { "+" } else { "" };
+    number.map_or(Data::Number, |number| Data::Text(format!("{sign}{number}")))
 }
 
 /// Parses one JSON value. `raw` must be a slice of the source's text.

@@ -97,6 +97,7 @@ impl UnknownKey<'_> {
         match key {
             "title" | "rules" | "with" | "without" => Some(Thing::Combat),
             "name" | "side" | "fighter" => Some(Thing::Unit),
+            "equipment" | "left_out" | "cost" if self.table_owner() < Thing::Unit => Some(Thing::Unit),
             _ => None,
         }
     }
@@ -165,7 +166,8 @@ impl UnknownKey<'_> {
         {
             return format!("the rules work this out, so a combat cannot give it\n{usual}");
         }
-        if let Some(help) = suggestion(key, allowed.iter().map(|fact| fact.name()).chain(STRUCTURAL_KEYS)) {
+        let structural = STRUCTURAL_KEYS.into_iter().filter(|other| *other != key);
+        if let Some(help) = suggestion(key, allowed.iter().map(|fact| fact.name()).chain(structural)) {
             return help;
         }
         let similar_titles = nearest(key, allowed.iter().map(|fact| title_as_key(fact)));

@@ -71,7 +71,7 @@ impl KeyBinder<'_> {
             }
             _ => match definition.stored? {
                 stored if stored.is_target => parse_target(text, stored),
-                stored => parse_number(text, stored),
+                stored => self.read_number(datum, stored),
             },
         };
         match parsed {
@@ -81,6 +81,19 @@ impl KeyBinder<'_> {
                 None
             }
         }
+    }
+
+    /// Reads a number, which may have a plus sign. That gets a warning, unless the fact may be negative too.
+    fn read_number(&mut self, datum: &Datum, stored: Stored) -> Result<i64, String> {
+        let text = scalar_text(datum);
+        let unsigned = text.strip_prefix('+').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+        let number = parse_number(unsigned.unwrap_or(text), stored)?;
+        if unsigned.is_some() && *stored.range().start() >= 0 {
+            let message = format!("`{text}` is read as {number}, and is not added to anything");
+            let warning = Diagnostic::warning("plus_sign", message).at(&datum.span, "");
+            self.diagnostics.push(warning.help("give the whole number, with no sign"));
+        }
+        Ok(number)
     }
 
     /// Reads a value of the fact `id`, whose type is `choice`, and returns the option's index in the vocabulary.

@@ -72,7 +72,7 @@ special = "drum"
 [side.Read]
 led = true
 "#,
-    a_date: "\nnotes = 2024-05-01",
+    a_date: "\nwidth = 2024-05-01",
     one_name_twice: "\n\n[[unit]]\nname = \" SPEARS\"\nside = \"Red\"",
     three_sides: "\n\n[[unit]]\nname = \"Axes\"\nside = \"Bleu\"\nwidth = 0",
     no_name_or_side: "\n\n[[unit]]\nnmae = \"Axes\"\n\n[[unit]]\nname = \"\"\nside = \"Red\"",
