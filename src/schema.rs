@@ -1,7 +1,8 @@
 //! Writes JSON Schemas: for each type of result, and for the combat files that a ruleset reads.
 
-use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema};
 use serde_json::{Map, Value, json};
 
 use crate::check::{Program, Scalar, Stored, Type};
@@ -15,7 +16,12 @@ const DIALECT: &str = "http://json-schema.org/draft-07/schema#";
 
 /// Returns the schema of the JSON that a result type is written as.
 pub fn result<T: JsonSchema>() -> Value {
-    SchemaSettings::draft07().for_serialize().into_generator().into_root_schema_for::<T>().to_value()
+    // Formats such as `uint64` are Rust's and not JSON Schema's, so strict validators refuse them.
+    let without_formats = RecursiveTransform(|schema: &mut Schema| {
+        schema.remove("format");
+    });
+    let settings = SchemaSettings::draft07().for_serialize().with_transform(without_formats);
+    settings.into_generator().into_root_schema_for::<T>().to_value()
 }
 
 /// Returns the schema of a combat file under some rules.
@@ -56,7 +62,7 @@ pub fn combat(rules: &Rules) -> Value {
         into_map(json!({ "$schema": DIALECT, "title": format!("A combat under {}", rules.identity().name) }));
     schema.extend(into_map(table_schema(program, combat_keys, &[Thing::Combat], &["unit"])));
     let definitions = json!({
-        "side": table_schema(program, json!({}), &[Thing::Side], &[]),
+        "side": table_schema(program, json!({ "notes": notes }), &[Thing::Side], &[]),
         // A unit's table also holds the keys of its troops.
         "unit": table_schema(program, unit_keys, &[Thing::Unit, Thing::Fighter], &["name", "side"]),
         "fighter": table_schema(program, fighter_keys, &[Thing::Fighter], &["name"]),

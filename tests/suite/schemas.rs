@@ -96,3 +96,11 @@ fn the_schema_of_a_ruleset_agrees_with_its_reader() {
         );
     }
 }
+
+#[test]
+fn no_schema_has_a_format_that_strict_validators_refuse() {
+    for name in ["combat", "resolve", "fight", "odds", "matchups"] {
+        let printed = TestDir::new().run(&format!("rankfile schema {name}")).stdout;
+        assert!(!printed.is_empty() && !printed.contains("\"format\": \""), "{name}");
+    }
+}
