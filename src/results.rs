@@ -310,6 +310,9 @@ pub struct Sheet {
     pub winner: Option<String>,
     /// What the round was won by.
     pub margin: i64,
+    /// How many house rules and the like were past the limit, and so are not named even if they changed a line.
+    #[serde(skip)]
+    pub(crate) untried_patches: usize,
 }
 
 /// A combat played with seeded dice.

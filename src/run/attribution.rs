@@ -3,16 +3,19 @@
 //! A patch is a group, or a pack that extends a scored game. Each patch that the score's trace touches is taken
 //! out in turn, and the round is scored again. A line whose points then differ was changed by that patch.
 
+use std::cmp::Reverse;
+
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::Rules;
 use super::reasons::BONUS_KINDS;
 use crate::check::Program;
+use crate::diagnostic::Diagnostic;
 use crate::eval::Evaluator;
 use crate::eval::trace::{Subject, Trace};
 use crate::layer::{DefId, Origin};
-use crate::results::Change;
+use crate::results::{Change, Sheet};
 use crate::round::RunContext;
 use crate::syntax::ast::{Annotation, Thing};
 
@@ -23,6 +26,8 @@ const MAX_PATCHES: usize = 40;
 pub struct Attribution<'p> {
     program: &'p Program,
     counterfactuals: Vec<Counterfactual>,
+    /// How many patches were past the limit, and so were not tried.
+    pub untried: usize,
 }
 
 struct Counterfactual {
@@ -34,11 +39,13 @@ struct Counterfactual {
 impl<'p> Attribution<'p> {
     /// `played` has just reached the score, and `trace` is the trace of that score.
     pub fn new(rules: &Rules, context: RunContext<'p>, played: &Evaluator<'_>, trace: &Trace<'_>) -> Self {
-        let counterfactuals = traced_patches(context.program, trace)
-            .into_iter()
-            .filter_map(|patch| score_without(rules, context, played, patch))
-            .collect();
-        Self { program: context.program, counterfactuals }
+        let mut patches = traced_patches(context.program, trace);
+        let untried = patches.len().saturating_sub(MAX_PATCHES);
+        patches.truncate(MAX_PATCHES);
+        patches.sort_unstable();
+        let counterfactuals =
+            patches.into_iter().filter_map(|patch| score_without(rules, context, played, patch)).collect();
+        Self { program: context.program, counterfactuals, untried }
     }
 
     /// Returns the patches without which `side` would not have `points` for the bonus at `position` on the sheet.
@@ -81,9 +88,11 @@ fn is_patch(program: &Program, origin: Origin) -> bool {
     origin.group.is_some_and(is_change) || (!layer.shipped && layer.ancestors.iter().any(declares_bonus))
 }
 
-/// Returns the patches that amend something in the trace, in order. If there are too many, it keeps the topmost.
+/// Returns the patches that amend something in the trace, the likeliest to matter first: those with a clause
+/// that applied, and then the topmost.
 fn traced_patches(program: &Program, trace: &Trace<'_>) -> Vec<Origin> {
     let mut origins = IndexSet::new();
+    let mut applied = FxHashSet::default();
     let mut visited = FxHashSet::default();
     for node in &trace.nodes {
         match &node.subject {
@@ -91,6 +100,7 @@ fn traced_patches(program: &Program, trace: &Trace<'_>) -> Vec<Origin> {
                 if clause.version.origin != program.rulebook.definitions[*id].origin =>
             {
                 origins.insert(clause.version.origin);
+                applied.insert(clause.version.origin);
             }
             // An amendment that changes a heading or a table, or replaces or drops a clause, may leave no clause
             // of its own in the trace.
@@ -108,8 +118,20 @@ fn traced_patches(program: &Program, trace: &Trace<'_>) -> Vec<Origin> {
         }
     }
     origins.retain(|origin| is_patch(program, *origin));
-    origins.sort_unstable();
-    origins.drain(origins.len().saturating_sub(MAX_PATCHES)..).collect()
+    let mut origins: Vec<Origin> = origins.into_iter().collect();
+    origins.sort_unstable_by_key(|origin| Reverse((applied.contains(origin), *origin)));
+    origins
+}
+
+/// Returns the warning for sheets that may not name every patch that changed them.
+pub fn untried_warning<'a>(sheets: impl IntoIterator<Item = &'a Sheet>) -> Option<Diagnostic> {
+    let untried = sheets.into_iter().map(|sheet| sheet.untried_patches).max().filter(|most| *most > 0)?;
+    let message = format!(
+        "{} rules amend this score, and only {MAX_PATCHES} were tried, so the sheet may not name all that changed it",
+        MAX_PATCHES + untried
+    );
+    let help = "the points are right; `--explain` shows every clause that counted";
+    Some(Diagnostic::warning("unnamed_rules", message).help(help))
 }
 
 /// Scores the round as if `patch` amended nothing. Returns `None` if the rules go wrong without it.

@@ -1,5 +1,6 @@
 //! `fight`: plays a combat with seeded dice, and narrates it.
 
+use super::attribution::untried_warning;
 use super::sheet::score_sheet;
 use super::ties::{self, TieImpact};
 use super::{Combat, Options, OutcomeSource};
@@ -37,6 +38,9 @@ impl Combat {
             }
         });
         fight.heading.warnings.append(warnings);
+        if let Some(warning) = untried_warning(fight.rounds.iter().map(|round| &round.sheet)) {
+            fight.heading.warnings.push(warning);
+        }
         Ok(fight)
     }
 

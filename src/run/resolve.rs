@@ -1,5 +1,6 @@
 //! `resolve`: scores a round whose outcomes are known, and finds the chances of what follows.
 
+use super::attribution::untried_warning;
 use super::sheet::score_sheet;
 use super::{Combat, Options, OutcomeSource, ties};
 use crate::combat::FactSlot;
@@ -29,6 +30,9 @@ impl Combat {
             return Err(context.report_faults(&evaluator.faults, &faults));
         }
         let sheet = score_sheet(&self.rules, context, &evaluator, options)?;
+        if let Some(warning) = untried_warning([&sheet]) {
+            heading.warnings.push(warning);
+        }
 
         // The steps after the score roll dice, so they need odds.
         let measures = round::measures(context);

@@ -53,6 +53,7 @@ pub fn score_sheet(
         sides,
         winner: winner.map(|side| side.name.clone()),
         margin: margin.number().unwrap_or(0),
+        untried_patches: attribution.untried,
     })
 }
 
