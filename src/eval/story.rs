@@ -21,6 +21,8 @@ pub struct Story {
     latest: usize,
     /// Innermost last.
     open: Vec<OpenRoll>,
+    /// Where each actor's events end.
+    turn_ends: Vec<usize>,
 }
 
 pub enum StoryEvent {
@@ -58,14 +60,37 @@ impl Story {
     }
 
     /// Closes the pending groups, so that later rolls start new ones.
-    pub fn flush(&mut self) {
+    fn flush(&mut self) {
         self.events.extend(self.pending.drain(..).map(|(_, rolls)| StoryEvent::Rolls(rolls)));
     }
 
-    /// Removes and returns all the events so far.
-    pub fn take(&mut self) -> Vec<StoryEvent> {
+    /// Marks the end of one actor's events.
+    pub fn end_turn(&mut self) {
         self.flush();
-        std::mem::take(&mut self.events)
+        if self.turn_ends.last() != Some(&self.events.len()) {
+            self.turn_ends.push(self.events.len());
+        }
+    }
+
+    /// Removes and returns all the events so far.
+    ///
+    /// Dice seem to belong to the words above them. So if some actor rolled before it spoke, and another's words are
+    /// above those dice, every actor's first words go before its dice.
+    pub fn take(&mut self) -> Vec<StoryEvent> {
+        self.end_turn();
+        let (mut events, ends) = (std::mem::take(&mut self.events), std::mem::take(&mut self.turn_ends));
+        let starts = std::iter::once(0).chain(ends.iter().copied());
+        let first_words = |(start, &end): (usize, &usize)| {
+            let dice = events[start..end].iter().position(|event| matches!(event, StoryEvent::Words(_)))?;
+            (dice > 0).then_some(start..=start + dice)
+        };
+        let openings: Vec<_> = starts.zip(&ends).filter_map(first_words).collect();
+        if openings.iter().any(|opening| *opening.start() > 0) {
+            for opening in openings {
+                events[opening].rotate_right(1);
+            }
+        }
+        events
     }
 
     /// Adds a roll to its group. `id` is the definition that made it, if that has a title.

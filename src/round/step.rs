@@ -123,7 +123,7 @@ fn play_turn<'p>(
         (write.active, write.amount) = (pair[0], pair[1]);
     }
     if let Some(story) = &mut evaluator.story {
-        story.flush();
+        story.end_turn();
     }
     writes
 }
