@@ -153,7 +153,7 @@ impl<'a> Checker<'a> {
                     return assumed.clone();
                 }
             }
-            Status::InProgress => self.report_cycle(id, read_at),
+            Status::InProgress => self.report_cycle(id, read_at, is_of_another),
             Status::NotStarted if self.stack.len() > limits::CHAIN => self.report_long_chain(self.stack[0]),
             Status::NotStarted => {
                 self.is_of_another.push(is_of_another);
@@ -185,14 +185,18 @@ impl<'a> Checker<'a> {
 
     /// Whether the cycle that a read of `id` closes may pass to another unit or fighter, and so come to an end.
     fn may_recurse(&self, id: DefId, is_of_another: bool) -> bool {
-        let mut edges =
-            self.stack.iter().zip(&self.is_of_another).skip_while(|(open, _)| **open != id).skip(1);
         let is_typed = |assumed: &FxHashMap<DefId, Signature>| {
             assumed.get(&id).is_none_or(|it| it.result != Type::UNKNOWN)
         };
         self.rulebook.definitions[id].key().namespace == Namespace::Readable
             && self.assumed.as_ref().is_some_and(is_typed)
-            && (is_of_another || edges.any(|(_, is_of_another)| *is_of_another))
+            && self.passes_to_another(id, is_of_another)
+    }
+
+    /// Whether any read in the cycle that a read of `id` closes is of another unit or fighter.
+    fn passes_to_another(&self, id: DefId, is_of_another: bool) -> bool {
+        let edges = self.stack.iter().zip(&self.is_of_another).skip_while(|(open, _)| **open != id);
+        is_of_another || edges.skip(1).any(|(_, is_of_another)| *is_of_another)
     }
 
     /// Returns the signatures to assume in another check, or `None` if this one assumed the right ones.
@@ -274,7 +278,7 @@ impl<'a> Checker<'a> {
         ty.describe(self.rulebook, self.vocabulary)
     }
 
-    fn report_cycle(&mut self, id: DefId, read_at: &Span) {
+    fn report_cycle(&mut self, id: DefId, read_at: &Span, is_of_another: bool) {
         let definitions = &self.rulebook.definitions;
         let cycle: Vec<DefId> = self.stack.iter().copied().skip_while(|open| *open != id).collect();
         let path: Vec<String> =
@@ -290,9 +294,24 @@ impl<'a> Checker<'a> {
             Diagnostic::error("cycle", format!("`{}` depends on itself: {}", path[0], path.join(" → ")))
                 .maybe_at(amended_at, "amended here")
                 .at(read_at, "this closes the circle");
-        self.diagnostics.push(error.help(
-            "to build on the amount so far, use `plus`, `times` or `previous`, not the value's own name",
-        ));
+        let help = self.cycle_help(id, read_at, self.passes_to_another(id, is_of_another));
+        self.diagnostics.push(error.help(help));
+    }
+
+    /// `previous` helps only a definition that reads itself on its own owner.
+    fn cycle_help(&self, id: DefId, read_at: &Span, passes_to_another: bool) -> &'static str {
+        let definition = &self.rulebook.definitions[id];
+        let own_name = definition.key().to_string();
+        let names_own = definition.owner().is_none() || read_at.text().to_lowercase().starts_with(&own_name);
+        if definition.key().namespace == Namespace::Bonus {
+            "a bonus cannot read its own points, whoever earns them: work the amount out in a value, and read that"
+        } else if passes_to_another {
+            "it needs somewhere to start: add a clause such as `gives 0` or `gives no`, and put `when` on the one that reads the other"
+        } else if names_own {
+            "to build on the amount so far, use `plus`, `times` or `previous`, not the value's own name"
+        } else {
+            "move the part that reads nobody else into a value of its own, and read that value here"
+        }
     }
 
     fn report_long_chain(&mut self, id: DefId) {

@@ -10,7 +10,7 @@ use crate::syntax::ast::Kind;
 /// How many readers the warning names.
 const MAX_NAMED: usize = 3;
 
-fn rolls(body: &Body, clause: &Clause) -> bool {
+pub fn rolls(body: &Body, clause: &Clause) -> bool {
     matches!(clause.amount, Expr::Lazy(lazy) if body.lazies[lazy].rolls)
 }
 

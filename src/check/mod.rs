@@ -3,6 +3,7 @@
 //! [`checker`] visits the definitions, and a [`scope`] checks the clauses and expressions of each. Together they
 //! produce the [`ir`] that the evaluator runs, and the [`TypeTable`] that the editor and the English writer read.
 
+mod added_dice;
 mod analysis;
 mod body;
 mod builtin;
@@ -86,6 +87,7 @@ pub fn check_allowing_errors(rulebook: Rulebook, diagnostics: &mut Diagnostics) 
             run(&unamended, Vec::new()).checked.iter().map(|checked| checked.signature.result).collect();
         checker = run(&rulebook, expected_types);
     }
+    checker.blame_added_dice();
     let size = checker.work();
     let Checker { checked, types, diagnostics: found, .. } = checker;
     diagnostics.append(found);

@@ -13,6 +13,31 @@ use crate::syntax::ast::{self, Edit, ExprKind, Kind, Name, Thing, Verb};
 /// A longer expression is shown as `...` in advice.
 const MAX_QUOTED_BYTES: usize = 60;
 
+/// Rules write numbers in figures. Each word's place in this list is its value.
+const NUMBER_WORDS: &[&str] = &[
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+    "twenty",
+];
+
 /// The expression that leads from one thing, as `written`, to another kind of thing. From `unit` to a fighter
 /// it is `unit.troops`.
 pub fn path_between(from: Thing, written: &str, to: Thing) -> String {
@@ -118,6 +143,10 @@ impl Scope<'_, '_> {
         if let "true" | "false" = text {
             let word = if text == "true" { "yes" } else { "no" };
             return name.span.replacement_help(word).or_else(|| Some(format!("write `{word}`")));
+        }
+        if let Some(number) = NUMBER_WORDS.iter().position(|word| *word == text) {
+            let number = number.to_string();
+            return name.span.replacement_help(&number).or_else(|| Some(format!("write `{number}`")));
         }
         if SUBJECTS.contains(&text) {
             return Some(self.subject_help(text));

@@ -116,6 +116,11 @@ impl Diagnostics {
         self.list = self.list.iter().map(amend).collect();
     }
 
+    /// Like [`amend`](Self::amend), but leaves out those for which it returns `None`.
+    pub(crate) fn filter_map(&mut self, amend: impl Fn(&Diagnostic) -> Option<Diagnostic>) {
+        self.list = self.list.iter().filter_map(amend).collect();
+    }
+
     /// Whether to stop looking for errors, because they would be dropped or are mostly being suppressed.
     pub(crate) fn is_full(&self) -> bool {
         self.suppressed > MAX_SUPPRESSED || (self.is_truncated && self.list.iter().all(Diagnostic::is_error))

@@ -68,6 +68,14 @@ impl Diagnostic {
         self
     }
 
+    /// Underlines a span, and makes it the primary label.
+    pub(crate) fn caused_at(mut self, span: &Span, label: impl Into<String>) -> Self {
+        self.0.labels.truncate(MAX_LABELS - 1);
+        self = self.at(span, label);
+        self.0.labels.rotate_right(1);
+        self
+    }
+
     pub(crate) fn maybe_at(self, span: Option<&Span>, label: impl Into<String>) -> Self {
         match span {
             Some(span) => self.at(span, label),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::diagnostic::words::{suggestion, suggestion_or_list, title_from};
+use crate::diagnostic::words::{quoted, suggestion, suggestion_or_list, title_from};
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::load::{Stack, shipped};
 use crate::syntax::ast::{Annotation, GroupDeclaration, Item, Name};
@@ -133,6 +133,15 @@ impl<'a> GroupIndex<'a> {
         found
     }
 
+    /// Names the shipped rulesets that have a group which these rules lack.
+    fn elsewhere_help(&self, name: &str) -> Option<String> {
+        // An earlier release's rulesets have other groups.
+        let holders = if self.stack.release.is_none() { shipped::with_group(name) } else { Vec::new() };
+        (!holders.is_empty()).then(|| {
+            format!("it belongs to {}: name that with `--rules`, or in `extends`", quoted(holders, "or"))
+        })
+    }
+
     fn unknown_group_error(&self, name: &str, span: Option<&Span>) -> Diagnostic {
         // The author may have tried to withdraw a definition, such as a bonus.
         let kind = items_with_layer(self.stack).find_map(|(_, item)| match item {
@@ -144,7 +153,9 @@ impl<'a> GroupIndex<'a> {
             Some(kind) => {
                 Some(format!("it is a {kind}: a rule file takes it out with `remove {kind} {name}`"))
             }
-            None => suggestion_or_list(name, &known, "these rules have"),
+            None => {
+                self.elsewhere_help(name).or_else(|| suggestion_or_list(name, &known, "these rules have"))
+            }
         };
         Diagnostic::error(
             "unknown_group",

@@ -19,6 +19,7 @@ mod headers;
 mod id;
 mod key;
 mod knock_on;
+mod missing_kind;
 mod printed;
 mod rulebook;
 mod sequence;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::path::resolve_relative;
 use super::{Loader, Release};
 use crate::diagnostic::{Diagnostics, Source};
+use crate::syntax::keywords::GROUPS;
 use crate::syntax::{self, Examples, ast::Item};
 
 /// The path under `rules/` of each file, its text, and its part of `TREES`, as listed by `build.rs`.
@@ -55,6 +56,21 @@ pub(super) fn resolve(from: &Source, path: &str) -> String {
 pub fn names() -> impl Iterator<Item = &'static str> {
     let stems = FILES.iter().filter_map(|(path, ..)| path.strip_suffix(".rules"));
     stems.filter(|stem| !is_part(stem))
+}
+
+/// Returns the rulesets and cookbook packs whose own files declare a group. It goes by the start of each line, and
+/// parses nothing.
+pub fn with_group(group: &str) -> Vec<&'static str> {
+    let declares_it = |line: &str| {
+        let line = line.strip_prefix("optional ").unwrap_or(line);
+        let after_kind = GROUPS.iter().find_map(|kind| line.strip_prefix(kind)?.strip_prefix(' '));
+        after_kind.and_then(|rest| rest.split(' ').next()) == Some(group)
+    };
+    let holders = FILES.iter().filter(|(_, text, _)| text.contains(group) && text.lines().any(declares_it));
+    let paths: Vec<&str> = holders.map(|(path, ..)| *path).collect();
+    let is_in =
+        |name: &str, path: &str| path.strip_prefix(name).is_some_and(|rest| rest.starts_with(['.', '/']));
+    names().filter(|name| paths.iter().any(|path| is_in(name, path))).collect()
 }
 
 /// Whether a path under `rules/` is that of a part of a ruleset, which cannot be loaded alone.

@@ -31,6 +31,9 @@ pub fn compile(stack: &Arc<Stack>, switches: &[Switch], diagnostics: &mut Diagno
         }
         None => *diagnostics = found,
     }
+    if let Some(program) = &program {
+        program.rulebook.advise_on_missing_kinds(diagnostics);
+    }
     diagnostics.sort();
     program
 }

@@ -7,7 +7,7 @@ use super::grammar::Rule;
 use super::keywords::{
     self, BODY_KEYWORDS, BODY_STARTS, ITEM_STARTS, KeywordList, MEASURES, NOTES, Role, VERBS,
 };
-use super::repair::repair_line;
+use super::repair::{LACKS_AMEND, LACKS_KIND, repair_line};
 use super::token::{Token, TokenKind, code_tokens};
 use crate::diagnostic::words::{joined, quoted, suggestion, truncated};
 use crate::diagnostic::{Diagnostic, Source, Span};
@@ -46,6 +46,10 @@ pub fn syntax_error(failure: &ParseFailure<'_>, source: &Source, offset: usize) 
 
     if let Some(repair) = repair_line(failure) {
         let error = Diagnostic::error("syntax", repair.reason.unwrap_or(message)).at(&span(repair.range), "");
+        if [LACKS_AMEND, LACKS_KIND].contains(&error.message()) {
+            let help = "write it as in `amend bonus NAME` or `amend value unit.NAME`; `rankfile show RULES NAME` says which";
+            return error.help(help);
+        }
         let verb = if failure.start_rule == Rule::hole { "write, between the braces" } else { "write" };
         return error.help(format!("{verb}: {}", repair.line));
     }
@@ -199,6 +203,8 @@ fn help_for_found(failure: &ParseFailure<'_>, before: &[Token<'_>], found: &Toke
         && !failure.expects(&[Rule::number]);
     let (begins_clause, begins_item) = (BODY_STARTS.contains(&&*word), ITEM_STARTS.contains(&&*word));
     let is_number = word.starts_with(|c: char| c.is_ascii_digit());
+    let after: Vec<Token<'_>> = code_tokens(rest, 0..rest.len()).take(2).collect();
+    let is_label = matches!(&after[..], [colon, verb] if colon.text == ":" && verb.is_any(BODY_STARTS));
     // As in `cap = 4` or `cap: 4`.
     let lacks_verb = rest.trim_start().starts_with('=')
         || (is_number && before.last().is_some_and(|last| last.text == ":"));
@@ -224,6 +230,11 @@ fn help_for_found(failure: &ParseFailure<'_>, before: &[Token<'_>], found: &Toke
         _ if found.kind != TokenKind::Word => return None,
         _ if expects_new_name && (begins_clause || begins_item) => {
             return Some(format!("`{word}` is a keyword, so it cannot be a name: choose another"));
+        }
+        _ if failure.expects(&[Rule::declaration]) && !begins_item && is_label => {
+            return Some(format!(
+                "a clause goes inside the braces of what it belongs to, as in `amend value NAME {{ replace {word}: ... }}`; `rankfile show RULES WORDS` finds the name"
+            ));
         }
         _ if failure.expects(&[Rule::declaration]) && begins_clause => {
             "a clause goes inside the braces of what it belongs to, as in `amend value NAME { ... }`"

@@ -44,3 +44,4 @@ pub use fold::{fold_key, fold_name};
 pub use format::format;
 pub use loose_name::{LooseName, fill_placeholder, loose_words};
 pub use print::commas;
+pub use repair::{LACKS_AMEND, LACKS_KIND};

@@ -6,6 +6,7 @@
 mod small_game;
 mod support;
 
+mod advice;
 mod architecture;
 mod armies;
 mod book;
@@ -50,6 +51,7 @@ mod score;
 mod search;
 mod settings;
 mod shipped;
+mod show;
 mod switches;
 mod ties;
 mod untidy;

@@ -8,6 +8,10 @@ use crate::syntax::token::{Token, TokenKind, is_preceded_by};
 const BEFORE_TEXT: &[&str] = KeywordList::with_role(Role::TakesText).last_words().as_slice();
 const BEFORE_NAME_AND_TITLE: &[&str] = KeywordList::with_role(Role::TakesTitle).last_words().as_slice();
 
+/// The reasons for the fixes that guess at a kind. Only the rules can say which is right.
+pub const LACKS_AMEND: &str = "a change to a rule begins with `amend` and its kind";
+pub const LACKS_KIND: &str = "this does not say what kind of thing it changes";
+
 /// Returns the fixes that may apply where the parser failed at `line[found]`, in the order to try them. The tokens
 /// of `line` are from `text`.
 pub fn fixes(text: &str, line: &[Token<'_>], found: usize) -> impl Iterator<Item = Fix> + use<> {
@@ -16,6 +20,7 @@ pub fn fixes(text: &str, line: &[Token<'_>], found: usize) -> impl Iterator<Item
         line.quote_text(),
         line.quote_example_title(),
         line.quote_file_name(),
+        line.join_listed_name(),
         line.move_title_forward(),
         line.make_name_and_title(),
         line.quote_party_name(),
@@ -57,6 +62,26 @@ impl BrokenLine<'_> {
             return None;
         }
         self.quote(self.tokens_between(&["extends"], &[","])?, "a file's name needs double quotes round it")
+    }
+
+    /// `extends my game 2`, or `withdraw deep blocks`
+    fn join_listed_name(&self) -> Option<Fix> {
+        if !self.tokens[0].is_any(&["extends", "use", "withdraw"]) {
+            return None;
+        }
+        let words =
+            self.tokens_between(&["extends", "use", "only", "withdraw", "any", ","], &[",", "or", "at"])?;
+        if words.len() < 2 || words.iter().any(|word| word.kind != TokenKind::Word && word.text != "-") {
+            return None;
+        }
+        let mut name = String::new();
+        for word in words.iter().filter(|word| word.kind == TokenKind::Word) {
+            if !name.is_empty() && word.text.starts_with(char::is_alphabetic) {
+                name.push('_');
+            }
+            name += &word.text.to_lowercase();
+        }
+        Some(Fix::replacing(words, name)?.because("a name is one word, and commas go between several"))
     }
 
     /// `bonus banner for each unit "Banner"`
@@ -114,7 +139,7 @@ impl BrokenLine<'_> {
         if self.found != 0 || !self.is_at_owner() {
             return None;
         }
-        Some(self.insert("amend value ")?.because("a change to a rule begins with `amend` and its kind"))
+        Some(self.insert("amend value ")?.because(LACKS_AMEND))
     }
 
     /// `amend unit.ranks {`
@@ -122,7 +147,7 @@ impl BrokenLine<'_> {
         if !self.is_at_owner() || !self.follows(EDITS) {
             return None;
         }
-        Some(self.insert("value ")?.because("this does not say what kind of thing it changes"))
+        Some(self.insert("value ")?.because(LACKS_KIND))
     }
 
     /// `amend outnumber {`
@@ -130,7 +155,7 @@ impl BrokenLine<'_> {
         if !self.is_at_word() || !self.follows(EDITS) {
             return None;
         }
-        Some(self.insert("bonus ")?.because("this does not say what kind of thing it changes"))
+        Some(self.insert("bonus ")?.because(LACKS_KIND))
     }
 
     /// `replace cap at most 4`, or `replace cap with at most 4`

@@ -14,6 +14,7 @@ use super::failure::ParseFailure;
 use super::grammar::{Grammar, Rule};
 use super::token::{Token, code_tokens};
 use fix::Fix;
+pub use forms::{LACKS_AMEND, LACKS_KIND};
 
 /// Each fix is tested by parsing from the start of its declaration, so none is tried after this many bytes.
 const MAX_BYTES: usize = 2_000;
