@@ -1,8 +1,10 @@
 //! Pastes the amendment of every definition and group of some shipped games. Asking `show` for each would be slow.
 
+use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::*;
+use crate::combat::Sense;
 use crate::diagnostic::Source;
 use crate::run::{CombatFile, Options, Selection};
 
@@ -68,4 +70,25 @@ fn every_amendment_of_old_world_can_be_pasted() {
 #[test]
 fn every_amendment_of_sovl_can_be_pasted() {
     assert_all_can_be_pasted("sovl", include_str!("../../../examples/sovl/charge.toml"));
+}
+
+#[test]
+fn every_printed_name_can_be_declared_again() {
+    for game in ["whfb6", "old_world"] {
+        let rules = Rules::shipped(game).unwrap().for_names(&[]).unwrap();
+        let program = rules.program();
+        let amendment = |name: &str| match program.sense(&name.replace('X', "1"))? {
+            Sense::Printed(meaning) if meaning.origin.group.is_none() => {
+                of_printed(&program.rulebook, &meaning)
+            }
+            _ => None,
+        };
+        let names = program.rulebook.printed.names();
+        let amendments = names.iter().filter_map(|(_, name, _)| amendment(&name.literal.text));
+        // Two names may differ only in their punctuation, and then their house rules are called the same.
+        let by_name: IndexMap<String, String> =
+            amendments.map(|it| (it.split(' ').nth(2).unwrap().to_owned(), it)).collect();
+        assert!(by_name.len() > 50);
+        paste(game, &by_name.into_values().collect::<Vec<_>>());
+    }
 }

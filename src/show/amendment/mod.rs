@@ -3,14 +3,18 @@
 //! It states a rule as it stands, so that it changes no result until it is edited. Re-rolls and switches are the
 //! exceptions.
 
+mod printed;
+
+pub use printed::of_printed;
+
 use super::clause::{parsable, replacement, reroll};
 use super::rank::{Query, Target};
 use super::terms::Terms;
 use crate::check::{Program, Type};
-use crate::layer::{DefId, Definition, Group, Key, Meaning, Rulebook};
+use crate::layer::{DefId, Definition, Group, Key, Rulebook};
 use crate::run::Rules;
 use crate::syntax::ast::{Cell, Declaration, Edit, HeadingPattern, Kind, Verb};
-use crate::syntax::{commas, fold_key};
+use crate::syntax::commas;
 
 /// Returns `None` for a definition whose name a later layer has taken, which no pack can amend.
 pub fn amendment(rules: &Rules, target: Target, query: &Query) -> Option<String> {
@@ -28,18 +32,6 @@ pub fn amendment(rules: &Rules, target: Target, query: &Query) -> Option<String>
     let lines =
         others.map(|switch| format!("{} {}\n", if switch.on { "use" } else { "withdraw" }, switch.name));
     Some(lines.chain([amendment]).collect())
-}
-
-/// Declares a printed name again, or withdraws the group that it switches on.
-pub fn of_printed(rulebook: &Rulebook, meaning: &Meaning) -> Option<String> {
-    if let Some(group) = meaning.origin.group.map(|group| &rulebook.groups[group]) {
-        return Some(format!("withdraw {}", group.name()));
-    }
-    let names = &meaning.printed.names;
-    let title = &names.first()?.literal.text;
-    let words: String = fold_key(title).chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').collect();
-    let names = commas(names.iter().map(|name| in_quotes(&name.literal.text)));
-    Some(house_rule(&unused_name(rulebook, &words), title, &[format!("printed {names} {}", meaning.printed)]))
 }
 
 fn of_definition(program: &Program, id: DefId, query: &Query) -> Option<String> {
