@@ -20,7 +20,7 @@ use crate::example::{self, Variants, check_budget, expectation};
 use crate::layer::{DefId, Group, Origin, Rulebook};
 use crate::parallel::in_parallel;
 use crate::run::{Combat, Options, Rules, Selection};
-use crate::syntax::ast::{Example, Kind, Mark};
+use crate::syntax::ast::{Example, Kind, Mark, Verb};
 use mutant::{Mutant, mutants};
 pub use report::Coverage;
 use report::{GroupWithoutExample, Uncovered};
@@ -153,12 +153,18 @@ fn detects(suite: &[PassingExample<'_>], mutant: &Mutant, options: &Options) -> 
     if affected.is_empty() {
         return false;
     }
+    if let Some(clause) = mutant.independent_clause(original, id) {
+        affected.retain(|passing| passing.clause_log.as_ref().is_none_or(|log| log.contains(clause)));
+        // Only a value's `gives` can have settled a type, and so be needed for the rules to check.
+        let settles_type =
+            clause.verb == Verb::Gives && original.rulebook.definitions[id].kind() == Kind::Value;
+        if affected.is_empty() && !settles_type {
+            return false;
+        }
+    }
     first.combat.budget.spend(example::WORK_PER_TOKEN * original.size as u64);
     let Some(rulebook) = mutant.apply(&original.rulebook) else { return false };
     let Some(program) = check::check(rulebook, &mut Diagnostics::default()) else { return true };
-    if let Some(clause) = mutant.independent_clause(original, id) {
-        affected.retain(|passing| passing.clause_log.as_ref().is_none_or(|log| log.contains(clause)));
-    }
     let rules = Rules::from_program(program, Selection::default(), Diagnostics::default());
     // The likeliest to fail go first, and then the cheapest.
     affected.sort_by_key(|passing| {
