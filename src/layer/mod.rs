@@ -20,6 +20,7 @@ mod holes;
 mod id;
 mod key;
 mod knock_on;
+mod missing_kind;
 mod printed;
 mod rulebook;
 mod sequence;

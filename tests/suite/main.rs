@@ -9,6 +9,7 @@
 mod small_game;
 mod support;
 
+mod advice;
 mod architecture;
 mod armies;
 mod book;
@@ -55,6 +56,7 @@ mod score;
 mod search;
 mod settings;
 mod shipped;
+mod show;
 mod switches;
 mod ties;
 mod untidy;
