@@ -239,7 +239,6 @@ impl Printable for TestReport {
             let game = example.game.as_ref().map(|game| format!(", under {game}")).unwrap_or_default();
             page.line(2, &[status, cell(format!("{}{game}", example.title), PLAIN), cell(group, DIM)]);
         }
-        combined::write_examples(&self.combined, page);
         if !self.untested.is_empty() {
             page.paragraph(
                 0,
@@ -254,7 +253,7 @@ impl Printable for TestReport {
             page.paragraph(0, note, DIM);
         }
         match (self.passed, self.failed) {
-            (0, 0) if !self.combined.is_empty() => {}
+            (0, 0) if !self.combined.is_empty() => page.paragraph(0, "It has no examples of its own.", PLAIN),
             (0, 0) => page.paragraph(0, "It has no examples.", BOLD),
             (passed, 0) => page.paragraph(0, format!("{} passed.", counted(passed, "example")), GOOD),
             (passed, failed) => {
@@ -265,7 +264,7 @@ impl Printable for TestReport {
                 );
             }
         }
-        combined::write_totals(&self.combined, page);
+        combined::write(&self.combined, page);
         if let Some(coverage) = &self.coverage {
             coverage.write(page);
         }

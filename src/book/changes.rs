@@ -40,7 +40,11 @@ impl BookWriter<'_> {
         if is_dropped {
             body.push(Node::paragraph("now", labelled("Now:", vec![Span::plain("It is withdrawn.")])));
         } else if !now.is_empty() {
-            let label = if was.is_empty() && patch.action == Action::Added { "New:" } else { "Now:" };
+            let label = match (was.is_empty(), patch.action) {
+                (true, _) if patch.notes.contains_key("question") => "Answer:",
+                (true, Action::Added) => "New:",
+                _ => "Now:",
+            };
             body.push(Node::paragraph("now", labelled(label, self.statements(&now))));
         }
         if body.is_empty() && patch.edits.is_empty() {

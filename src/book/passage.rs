@@ -71,12 +71,14 @@ impl BookWriter<'_> {
         }
         let (class, title) = (if is_new { "changed" } else { "note" }, self.author_title(author));
         let lead = (is_new || author.group.is_some()).then(|| Span::lead(&title));
-        let unworded = ids.iter().filter(|id| self.is_generated(**id, author));
+        let mut unworded: Vec<&DefId> = ids.iter().filter(|id| self.is_generated(**id, author)).collect();
+        unworded.sort_by_key(|id| Speaker::Definition(**id) != concern);
         let mut notes: Vec<Node> = unworded
+            .into_iter()
             .filter_map(|&id| self.generated(id, author, concern))
             .map(|spans| Node::paragraph(class, lead.clone().into_iter().chain(spans)))
             .collect();
-        if notes.is_empty() && is_new && !ids.is_empty() {
+        if notes.is_empty() && is_new && ids.iter().any(|id| self.charts[*id].is_none()) {
             notes.push(Node::paragraph(class, [Span::plain(format!("This is as “{title}” has it."))]));
         }
         notes

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::changes::{Action, Patch};
 use super::contrast::{Contrast, RunKind};
 use super::examples::ActiveExample;
-use super::figures::{EPSILON, Figure, FigureValue};
+use super::figures::{Figure, FigureValue};
 use crate::combat::Draft;
 use crate::results::Method;
 use crate::run::{Options, Rounds, Rules};
@@ -81,9 +81,9 @@ pub fn measure(
         let fought =
             trials.iter().map(|it| effects(it, Contrast::new(pair, it.draft, RunKind::Odds, &to_the_finish)));
         let on_who_wins = fought.flatten().filter(Effect::is_on_who_wins);
-        // The two sides' swings are often equal and opposite, and then the first side's is told.
-        on_who_wins
-            .reduce(|best, next| if next.swing().abs() > best.swing().abs() + EPSILON { next } else { best })
+        // It tells of the side that gains, unless neither does.
+        let rank = |effect: &Effect| (effect.swing() > 0.0, effect.swing().abs());
+        on_who_wins.reduce(|best, next| if rank(&next) > rank(&best) { next } else { best })
     };
     let first_change =
         |it: &Trial<'_>| effects(it, Contrast::new(pair, it.draft, it.command, &one_round)).next();

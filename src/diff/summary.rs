@@ -83,13 +83,20 @@ pub(super) fn summarise(
 
 /// Lists the rules under "Added", "Changed" and "Removed". Release notes also give the reasons.
 pub(super) fn blocks(rules: &[ChangedRule], detail: Detail, are_release_notes: bool) -> Vec<ReportBlock> {
-    let size = |rule: &ChangedRule| rule.effect.as_ref().map_or(-1.0, |effect| effect.swing().abs());
+    let size = |rule: &ChangedRule| {
+        rule.effect.as_ref().filter(|it| it.alone).map_or(0.0, |effect| effect.swing().abs())
+    };
     let mut by_size: Vec<&ChangedRule> = rules.iter().collect();
     by_size.sort_by(|a, b| size(b).total_cmp(&size(a)));
     if detail == Detail::Brief {
         by_size.truncate(MAX_TOLD);
     }
     let mut blocks = Vec::new();
+    if rules.iter().any(|rule| rule.effect.is_some()) {
+        let method =
+            "Each effect is the largest found in a few examples. `matchups --compare` measures whole armies.";
+        blocks.push(ReportBlock::Aside(method.to_owned()));
+    }
     for (action, heading) in
         [(Action::Added, "Added"), (Action::Replaced, "Changed"), (Action::Dropped, "Removed")]
     {
@@ -107,18 +114,17 @@ pub(super) fn blocks(rules: &[ChangedRule], detail: Detail, are_release_notes: b
             blocks.push(ReportBlock::Words(format!("{count}{lead}: {}.", titles.join("; "))));
         }
     }
-    if rules.iter().any(|rule| rule.effect.is_some()) {
-        let method =
-            "Each effect is the largest found in a few examples. `matchups --compare` measures whole armies.";
-        blocks.push(ReportBlock::Aside(method.to_owned()));
-    }
     blocks
 }
 
 impl ChangedRule {
     fn block(&self, detail: Detail, are_release_notes: bool) -> ReportBlock {
         let join = |statements: &indexmap::IndexSet<Statement>| {
-            let text = statements.iter().map(Statement::to_string).collect::<Vec<_>>().join(" ");
+            // An author's words come first, since the end may be cut off.
+            let (generated, written): (Vec<&Statement>, Vec<_>) =
+                statements.iter().partition(|it| it.generated);
+            let text =
+                written.into_iter().chain(generated).map(Statement::to_string).collect::<Vec<_>>().join(" ");
             if detail == Detail::Brief { truncated(&text, MAX_CHARS) } else { text }
         };
         let (was, now) = (join(&self.wording.was), join(&self.wording.now));

@@ -75,9 +75,10 @@ impl<'a> Passages<'a> {
         if program.is_scored() {
             roots.extend([core.wins, core.loses, core.margin]);
         }
-        roots.extend(
-            program.of_kind(&[Kind::Forbid]).filter(|id| has_players_text(&rulebook.definitions[*id])),
-        );
+        // Most of the shipped `forbid`s only catch mistakes in a combat file.
+        let is_told =
+            |it: &Definition| has_players_text(it) || rulebook.stack.layers[it.origin.layer].is_pack();
+        roots.extend(program.of_kind(&[Kind::Forbid]).filter(|id| is_told(&rulebook.definitions[*id])));
         let is_played = program.reachable_from(roots.iter().copied(), |_| None);
         let mut is_root = vec![false; is_played.len()];
         for root in roots {

@@ -1,5 +1,7 @@
 //! Tells an author where the words for players do not match the rules.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::{Passages, Speaker, changes_rules};
@@ -7,7 +9,7 @@ use crate::check::Program;
 use crate::diagnostic::words::{suggestion, truncated};
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::layer::{DefId, Key, NoteOwner, Origin, Rulebook};
-use crate::syntax::ast::Edit;
+use crate::syntax::ast::{Clause, Edit};
 
 /// How much of some outdated words a warning repeats.
 const MAX_QUOTED_CHARS: usize = 160;
@@ -19,7 +21,7 @@ pub fn check_words(program: &Program, diagnostics: &mut Diagnostics) {
     let mut warned_groups = FxHashSet::default();
     for (id, origin) in passages.unworded().into_iter().filter(|(_, origin)| is_selected(*origin)) {
         // One `text` on a group answers for all its amendments.
-        if let Some(warning) = stale_words(&passages, id, origin)
+        if let Some(warning) = stale_words(&passages, id, origin, diagnostics)
             && origin.group.is_none_or(|group| warned_groups.insert(group))
         {
             diagnostics.push(warning);
@@ -29,10 +31,22 @@ pub fn check_words(program: &Program, diagnostics: &mut Diagnostics) {
 }
 
 /// Returns `None` unless the origin amends the definition, and some words cover that.
-fn stale_words(passages: &Passages<'_>, id: DefId, origin: Origin) -> Option<Diagnostic> {
+fn stale_words(
+    passages: &Passages<'_>,
+    id: DefId,
+    origin: Origin,
+    found: &Diagnostics,
+) -> Option<Diagnostic> {
     let mut edits = passages.rulebook.definitions[id].edits();
     let (_, edit) =
         edits.find(|(author, edit)| *author == origin && edit.edit == Edit::Amend && changes_rules(edit))?;
+    // An amendment that may be a mistake must be mended before it is described.
+    let is_doubted = |clause: &Arc<Clause>| {
+        found.iter().flat_map(Diagnostic::labels).any(|(span, _)| *span == clause.span)
+    };
+    if edit.clauses.iter().any(is_doubted) {
+        return None;
+    }
     let speaker = passages.describing(id).or(passages.home(id).map(Speaker::Definition))?;
     let (title, words) = (passages.title(speaker), passages.words(speaker)?);
     let place = match origin.group.map(|group| &passages.rulebook.groups[group].syntax) {

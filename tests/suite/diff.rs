@@ -176,7 +176,7 @@ fn two_versions_of_one_file_differ_only_in_what_decides_something() {
 }
 
 #[test]
-fn a_long_diff_opens_with_the_titles() {
+fn a_summary_tells_eight_rules_and_counts_the_rest() {
     let mut dir = test_dir();
     let rule = |name: &str, points: usize| format!("house rule {name} {{ bonus {name} = {points} }}\n");
     let added: String = (1..=8).map(|number| rule(&format!("new_{number}"), number)).collect();
@@ -184,9 +184,9 @@ fn a_long_diff_opens_with_the_titles() {
     let old = format!("ruleset old\nextends \"game.rules\"\n{}{}", rule("kept", 2), rule("gone", 1));
     dir.file("old.rules", &old);
     let output = dir.run("rankfile diff old.rules pack.rules --tries 0");
-    let (summary, _) = output.stdout.split_once("Rules that change").unwrap();
+    let (summary, _) = output.stdout.split_once("Clauses that change").unwrap();
     insta::assert_snapshot!(crate::support::redact(summary));
-    assert!(!dir.run("rankfile diff game.rules pack.rules --tries 0").stdout.contains("In short"));
+    assert!(dir.run("rankfile diff old.rules pack.rules --tries 0 --full").stdout.contains("  Gone. Was: "));
 }
 
 #[test]

@@ -101,11 +101,13 @@ example "Duel" { side Red { unit A { edge: 1 } } side Blue { unit B {} } }
         .file("pack.rules", &pack)
         .json("rankfile diff game.rules pack.rules --tries 0");
     // Red needs 5+ under both rules, 6+ without `easy`, and 2+ without `hard`.
-    for (rule, sixths_without) in report["summary"].as_array().unwrap().iter().zip([1.0, 5.0]) {
+    for (rule, (gainer, sixths_without, sixths_with)) in
+        report["summary"].as_array().unwrap().iter().zip([("Red", 1.0, 2.0), ("Blue", 1.0, 4.0)])
+    {
         let figure = &rule["effect"]["figure"];
-        assert_eq!((&figure["name"], &figure["owner"]), (&json!("prevails"), &json!("Red")), "{rule}");
+        assert_eq!((&figure["name"], &figure["owner"]), (&json!("prevails"), &json!(gainer)), "{rule}");
         assert!((figure["old"].as_f64().unwrap() - sixths_without / 6.0).abs() < 1e-9, "{rule}");
-        assert!((figure["new"].as_f64().unwrap() - 2.0 / 6.0).abs() < 1e-9, "{rule}");
+        assert!((figure["new"].as_f64().unwrap() - sixths_with / 6.0).abs() < 1e-9, "{rule}");
     }
     assert_eq!(report["summary"].as_array().unwrap().len(), 2);
 }

@@ -109,11 +109,12 @@ fn copy_dir(from: &Path, to: &Path) {
 
 /// Masks line numbers in the shipped rules, and fingerprints, so that snapshots survive edits to those rules.
 pub fn redact(text: &str) -> String {
-    static REDACTIONS: LazyLock<[(Regex, &str); 4]> = LazyLock::new(|| {
+    static REDACTIONS: LazyLock<[(Regex, &str); 5]> = LazyLock::new(|| {
         [
             (r"(\brules/[\w/-]+\.rules):\d+(:\d+)?", "$1:N"),
             (r"(?m)^(\[\d+\] +\S+) +", "$1  "),
             (r"\b[0-9a-f]{32,}\b", "HASH"),
+            (r"(edited since\. )[0-9a-f]+", "${1}HASH"),
             (r"(?m)(\(|  )[0-9a-f]{8}\b", "${1}########"),
         ]
         .map(|(pattern, with)| (Regex::new(pattern).unwrap(), with))

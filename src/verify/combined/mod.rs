@@ -12,7 +12,7 @@ use crate::run::{Options, Rules};
 use accept::acceptances;
 pub use accept::{check_acceptances, check_needless};
 use blame::Blame;
-pub use report::{write_examples, write_totals};
+pub use report::write;
 
 /// How one example of a combined pack comes out.
 #[derive(Serialize)]

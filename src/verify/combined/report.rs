@@ -40,11 +40,18 @@ impl CombinedExample {
     }
 }
 
-/// Writes a line for each pack, and under it one for each example that does not hold.
-pub fn write_examples(examples: &[CombinedExample], page: &mut Page) {
+/// Writes the part of a test's report that is about the combined packs, if there are any.
+pub fn write(examples: &[CombinedExample], page: &mut Page) {
     if !examples.is_empty() {
+        page.blank_line();
         page.paragraph(0, "The packs that it combines", BOLD);
+        write_examples(examples, page);
+        write_totals(examples, page);
     }
+}
+
+/// Writes a line for each pack, and under it one for each example that does not hold.
+fn write_examples(examples: &[CombinedExample], page: &mut Page) {
     for of_pack in examples.chunk_by(|a, b| a.ruleset == b.ruleset) {
         let holding = of_pack.iter().filter(|example| example.status == Status::Holds).count();
         if holding > 0 {
@@ -68,7 +75,7 @@ pub fn write_examples(examples: &[CombinedExample], page: &mut Page) {
     }
 }
 
-pub fn write_totals(examples: &[CombinedExample], page: &mut Page) {
+fn write_totals(examples: &[CombinedExample], page: &mut Page) {
     let kinds = [
         (Status::Holds, "still hold", "still holds"),
         (Status::Accepted, "changes are accepted", "change is accepted"),
@@ -80,8 +87,6 @@ pub fn write_totals(examples: &[CombinedExample], page: &mut Page) {
         let count = examples.iter().filter(|example| example.status == status).count();
         (count > 0).then(|| format!("{count} {}", if count == 1 { singular } else { plural }))
     });
-    if !examples.is_empty() {
-        let style = if examples.iter().any(CombinedExample::needs_attention) { NOTE } else { GOOD };
-        page.paragraph(0, format!("Of the examples of its packs, {}.", joined(totals, "and")), style);
-    }
+    let style = if examples.iter().any(CombinedExample::needs_attention) { NOTE } else { GOOD };
+    page.paragraph(0, format!("Of the examples of its packs, {}.", joined(totals, "and")), style);
 }
