@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostics, Source};
 use crate::diff::changes::{Action, Patch};
 use crate::diff::contrast::{Contrast, RunResult};
 use crate::diff::markdown::markdown;
-use crate::diff::report::Detail;
+use crate::diff::outline::Detail;
 use crate::diff::search::{DEFAULT_TRIES, DisplayNames};
 use crate::diff::{ComparedCombat, Diff, DiffPlan};
 use crate::report::page::{Page, Printable};

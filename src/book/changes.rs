@@ -20,10 +20,13 @@ impl BookWriter<'_> {
         let patches = changes(base, self.rules);
         let mut nodes: Vec<Node> = patches.iter().filter_map(|it| self.change(it, writer.word(it))).collect();
         let is_changed = |id: &DefId| self.charts[*id].as_ref().is_some_and(|chart| chart.is_changed());
-        nodes.extend(self.rulebook.ids().filter(is_changed).filter_map(|id| self.chart(id)));
-        if nodes.is_empty() {
-            nodes.push(Node::paragraph("words", [Span::plain("No rule is changed.")]));
-        }
+        nodes.extend(self.rulebook.ids().filter(is_changed).filter_map(|id| self.chart(id, Vec::new())));
+        let lead = if nodes.is_empty() {
+            "No rule is changed."
+        } else {
+            "Whatever a change does not mention stays as it was."
+        };
+        nodes.insert(0, Node::paragraph("lead", [Span::plain(lead)]));
         nodes
     }
 
@@ -43,6 +46,9 @@ impl BookWriter<'_> {
             let label = match (was.is_empty(), patch.action) {
                 (true, _) if patch.notes.contains_key("question") => "Answer:",
                 (true, Action::Added) => "New:",
+                (false, Action::Added) if patch.edits.iter().all(|edit| edit.action == Action::Added) => {
+                    "Now also:"
+                }
                 _ => "Now:",
             };
             body.push(Node::paragraph("now", labelled(label, self.statements(&now))));
@@ -68,7 +74,7 @@ impl BookWriter<'_> {
         let layers = &self.rulebook.stack.layers;
         let name = |layer: &Layer| {
             format!(
-                "{}{}",
+                "“{}”{}",
                 layer.title(),
                 layer.version.as_ref().map(|it| format!(" {it}")).unwrap_or_default()
             )

@@ -9,7 +9,6 @@ use super::BookWriter;
 use super::combat::{odds_summary, resolution_summary, stated_facts};
 use super::document::{Node, Span};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::english::English;
 use crate::example::Variants;
 use crate::example::expectation::verify;
 use crate::layer::Origin;
@@ -94,12 +93,6 @@ impl BookWriter<'_> {
             combat.resolve(options).map(|resolution| resolution_summary(&resolution))
         };
         body.extend(result.unwrap_or_default());
-        let english = English::new(combat.rules.program());
-        let claims = example.expectations.iter().filter_map(|it| english.claim(&combat.roster, &it.claim));
-        let claims: Vec<Span> = claims.map(|claim| Span::plain(claim.text())).collect();
-        if note("text").is_none() && !claims.is_empty() {
-            body.push(Node::paragraph("force", [Span::lead("What it shows")].into_iter().chain(claims)));
-        }
         Node::section("card", None, &example.title.text, body)
     }
 }

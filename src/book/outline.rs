@@ -1,13 +1,17 @@
 //! Decides where in the book each passage, chart and group is told.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
 use crate::check::Program;
 use crate::layer::{DefId, Origin};
 use crate::passage::{Passages, Speaker, changes_rules};
-use crate::syntax::ast::{Declaration, Edit, Kind, Mark};
+use crate::syntax::ast::{Annotation, Declaration, Edit, Kind, Mark};
+
+/// A change that has more covers than this is told only beside those that are on the reference sheet.
+const MAX_COVERS: usize = 4;
 
 /// A part of the book with a heading of its own.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,8 +62,9 @@ impl Outline {
     pub fn new(passages: &Passages<'_>, has_chart: impl Fn(DefId) -> bool) -> Self {
         let mut outline =
             Self { entries: BTreeMap::new(), editors: BTreeMap::new(), chief_concerns: BTreeMap::new() };
-        outline.place_entries(passages, has_chart);
+        outline.place_entries(passages, &has_chart);
         outline.place_edits(passages);
+        outline.place_pack_edits(passages, &has_chart);
         outline
     }
 
@@ -150,18 +155,34 @@ impl Outline {
                 self.chief_concerns.insert(group, host);
             }
         }
-        self.place_quoted_edits(passages);
     }
 
-    /// A pack's amendment is also told beside the words that quote what it amends, since those may no longer fit.
-    fn place_quoted_edits(&mut self, passages: &Passages<'_>) {
+    /// A pack's amendment is also told beside everything that it may have made untrue: the passages that cover it,
+    /// the words that quote it, and any chart that it adjusts.
+    fn place_pack_edits(&mut self, passages: &Passages<'_>, has_chart: impl Fn(DefId) -> bool) {
         let rulebook = passages.rulebook;
-        for (id, definition) in rulebook.iter() {
-            let by_packs = definition.amendments.iter().filter(|(origin, edit)| {
-                rulebook.stack.layers[origin.layer].is_pack() && changes_rules(edit)
-            });
-            for (origin, _) in by_packs {
-                for speaker in passages.quoting(id, *origin) {
+        for (id, definition) in rulebook.iter().filter(|(id, _)| passages.is_played[*id]) {
+            let is_by_pack = |(origin, edit): &&(Origin, Arc<Declaration>)| {
+                rulebook.stack.layers[origin.layer].is_pack() && changes_rules(edit) && !has_chart(id)
+            };
+            for (origin, _) in definition.amendments.iter().filter(is_by_pack) {
+                let mut covers = passages.close_covers(id);
+                // Words that the pack gives it for the first time do not replace those that used to cover it.
+                let mut worded =
+                    definition.edits().filter(|(_, edit)| Annotation::find(&edit.notes, "text").is_some());
+                if passages.is_passage(id) && worded.next().is_some_and(|(author, _)| author == *origin) {
+                    covers.extend(passages.served_by(id).into_iter().collect::<BTreeSet<_>>());
+                }
+                if covers.len() > MAX_COVERS {
+                    covers.retain(|cover| passages.is_common(*cover));
+                }
+                let charts = passages.program.checked[id]
+                    .reads
+                    .iter()
+                    .map(|(read, _)| *read)
+                    .filter(|it| has_chart(*it));
+                let nearby = covers.into_iter().chain(charts).map(Speaker::Definition);
+                for speaker in nearby.chain(passages.telling_of(id, *origin)) {
                     let place = match speaker {
                         Speaker::Group(group) if origin.group == Some(group) => continue,
                         Speaker::Group(group) if rulebook.groups[group].is_special() => {

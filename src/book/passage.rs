@@ -28,10 +28,15 @@ impl BookWriter<'_> {
         nodes
     }
 
-    /// A definition's chart, under its title.
-    pub fn chart(&self, id: DefId) -> Option<Node> {
+    /// A definition's chart, under its title and above some notes.
+    pub fn chart(&self, id: DefId, notes: Vec<Node>) -> Option<Node> {
         let table = self.charts[id].as_ref()?.to_table();
-        Node::section("chart", None, &self.rulebook.definitions[id].title(), vec![Node::Table(table)])
+        Node::section(
+            "chart",
+            None,
+            &self.rulebook.definitions[id].title(),
+            [Node::Table(table)].into_iter().chain(notes).collect(),
+        )
     }
 
     /// Whether a group is one of the game's own special rules, which a passage only links to.
@@ -62,10 +67,8 @@ impl BookWriter<'_> {
         if let Some(group) =
             author.group.filter(|group| self.passages.words(Speaker::Group(*group)).is_some())
         {
-            // A change to the game is told wherever it falls, unless it says where. The game's own rules are told once.
-            let is_told_everywhere = is_new && self.passages.host(Speaker::Group(group)).is_none();
-            let is_told_here =
-                is_told_everywhere || self.outline.chief_concerns.get(&group) == Some(&concern);
+            // A change to the game is told wherever it falls. The game's own rules are told once.
+            let is_told_here = is_new || self.outline.chief_concerns.get(&group) == Some(&concern);
             let is_told = is_told_here && concern != Speaker::Group(group) && !self.is_only_linked(group);
             return is_told.then(|| self.group_note(group)).into_iter().collect();
         }
@@ -78,8 +81,17 @@ impl BookWriter<'_> {
             .filter_map(|&id| self.generated(id, author, concern))
             .map(|spans| Node::paragraph(class, lead.clone().into_iter().chain(spans)))
             .collect();
-        if notes.is_empty() && is_new && ids.iter().any(|id| self.charts[*id].is_none()) {
-            notes.push(Node::paragraph(class, [Span::plain(format!("This is as “{title}” has it."))]));
+        if !is_new {
+            return notes;
+        }
+        for &id in ids.iter().filter(|id| Speaker::Definition(**id) != concern) {
+            let is_by_author =
+                self.rulebook.definitions[id].noted_by("text").is_some_and(|(it, _)| it == author);
+            let words = self.passages.words(Speaker::Definition(id)).filter(|_| is_by_author);
+            notes.extend(words.map(|words| Node::paragraph(class, [Span::lead(&title), self.prose(words)])));
+        }
+        if notes.is_empty() && ids.iter().any(|id| self.charts[*id].is_none()) {
+            notes.push(Node::paragraph(class, [Span::plain(format!("Changed by “{title}”."))]));
         }
         notes
     }

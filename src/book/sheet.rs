@@ -3,9 +3,8 @@
 use super::BookWriter;
 use super::document::{Node, Span};
 use super::outline::{Part, round_order};
-use crate::layer::DefId;
+use crate::layer::{DefId, Namespace};
 use crate::passage::Speaker;
-use crate::syntax::ast::Mark;
 
 /// A game that marks no chart as `common` gets this many on its sheet.
 const DEFAULT_CHARTS: usize = 2;
@@ -16,8 +15,9 @@ impl BookWriter<'_> {
             self.stages().into_iter().map(|stage| Span::Link { text: stage.title, anchor: stage.anchor });
         let links: Vec<Span> = links.collect();
         let order = Vec::from_iter((!links.is_empty()).then_some(Node::List(links)));
+        let charts = self.rulebook.ids().filter(|id| self.is_chart_on_sheet(*id));
         let charts =
-            self.rulebook.ids().filter(|id| self.is_chart_on_sheet(*id)).filter_map(|id| self.chart(id));
+            charts.filter_map(|id| self.chart(id, self.changes_to([Speaker::Definition(id)].into_iter())));
         let score = self.bonuses().flat_map(|id| self.brief(id)).collect();
         let mut sheet = Vec::from_iter(Node::section("rule", None, "The round", order));
         sheet.extend(charts);
@@ -26,16 +26,11 @@ impl BookWriter<'_> {
         sheet
     }
 
-    fn is_common(&self, id: DefId) -> bool {
-        let definition = &self.rulebook.definitions[id];
-        definition.has_mark(Mark::Common) && !definition.is_stored()
-    }
-
     pub fn is_chart_on_sheet(&self, id: DefId) -> bool {
         let charts = || self.rulebook.ids().filter(|id| self.charts[*id].is_some());
         self.charts[id].is_some()
-            && (self.is_common(id)
-                || (!charts().any(|id| self.is_common(id))
+            && (self.passages.is_common(id)
+                || (!charts().any(|id| self.passages.is_common(id))
                     && charts().take(DEFAULT_CHARTS).any(|it| it == id)))
     }
 
@@ -45,7 +40,8 @@ impl BookWriter<'_> {
         let bonuses: Vec<Part> = self.bonuses().map(Part::Rule).collect();
         let ids =
             parts.filter(|part| !bonuses.contains(part)).filter_map(|part| self.outline.entries.get(&part));
-        let passages = ids.flatten().filter(|id| self.is_common(**id) && self.charts[**id].is_none());
+        let passages =
+            ids.flatten().filter(|id| self.passages.is_common(**id) && self.charts[**id].is_none());
         let mut nodes: Vec<Node> = passages.flat_map(|id| self.brief(*id)).collect();
         for (index, group) in self.rulebook.groups.iter().enumerate() {
             if let Some(words) = self.passages.words(Speaker::Group(index))
@@ -60,13 +56,12 @@ impl BookWriter<'_> {
         nodes
     }
 
-    /// A passage without its source, and then whatever changes it from the base. A bonus brings the changes to all
-    /// the passages under it, and the `common` ones themselves.
+    /// A passage without its source, and then whatever changes it from the base. A step or a bonus brings the changes
+    /// to all the passages under it, and a bonus brings the `common` ones themselves too.
     fn brief(&self, id: DefId) -> Vec<Node> {
-        let is_bonus = self.bonuses().any(|bonus| bonus == id);
-        let under =
-            self.outline.entries.get(&Part::Rule(id)).filter(|_| is_bonus).cloned().unwrap_or(vec![id]);
-        let shown = under.iter().filter(|it| **it == id || self.is_common(**it));
+        let is_bonus = self.rulebook.definitions[id].key().namespace == Namespace::Bonus;
+        let under = self.outline.entries.get(&Part::Rule(id)).cloned().unwrap_or(vec![id]);
+        let shown = under.iter().filter(|it| **it == id || (is_bonus && self.passages.is_common(**it)));
         let words: Vec<Span> = shown
             .filter_map(|it| self.passages.words(Speaker::Definition(*it)))
             .map(|it| self.prose(it))

@@ -18,7 +18,6 @@ pub struct Query {
     pub body: Body,
     pub result: Type,
     pub reads: Vec<DefId>,
-    pub types: TypeTable,
 }
 
 impl Program {
@@ -56,7 +55,6 @@ impl Program {
             body: Body { gives: Some(typed.expr), ..checked.body },
             result: typed.ty,
             reads: checked.reads.into_iter().map(|(id, _)| id).collect(),
-            types: checker.types,
         })
     }
 

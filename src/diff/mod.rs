@@ -6,6 +6,7 @@ mod effect;
 pub mod examples;
 pub mod figures;
 pub mod markdown;
+pub mod outline;
 pub mod report;
 mod restrict;
 mod result;
@@ -23,7 +24,7 @@ use crate::run::{Options, Rules};
 use crate::syntax::ast::Annotation;
 use effect::Trial;
 use examples::ActiveExample;
-use report::Detail;
+use outline::Detail;
 
 /// The share of the progress bar that running the examples takes. The search takes the rest.
 const EXAMPLES_SHARE: f64 = 0.2;

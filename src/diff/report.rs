@@ -1,18 +1,18 @@
-//! Words a diff as a list of blocks, which the terminal, Markdown and the web page each render.
+//! Words the parts of a diff as lists of blocks, which the terminal, Markdown and the web page each render.
 
 use serde::Serialize;
 
-use super::Diff;
 use super::changes::{Action, EditTarget, Patch, RuleEdit};
 use super::contrast::{Contrast, RulesetRun};
 use super::examples::{ChangedExample, ExampleChanges};
 use super::figures::{Figure, FigureValue};
 use super::result::RunResult;
 use super::search::Search;
-use super::summary;
 use crate::diagnostic::words::{counted, joined, title_from};
-use crate::report::page::{Page, WIDTH};
 use crate::report::{average, percent};
+
+/// How many changed examples a brief report names, if it has no room for their figures.
+const MAX_NAMED_EXAMPLES: usize = 8;
 
 /// A piece of a report. Its text is not escaped: each renderer does that in its own way.
 #[derive(Serialize)]
@@ -50,71 +50,6 @@ pub enum ReportBlock {
 pub enum FigureFilter {
     All,
     OnlyChanged,
-}
-
-/// How much of a diff to print.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Detail {
-    /// As much as fits in [`MAX_BRIEF_LINES`], apart from the user's own combats.
-    Brief,
-    Full,
-}
-
-/// The most lines that a brief report takes at the usual width.
-const MAX_BRIEF_LINES: usize = 120;
-/// How many changed examples it names, if it has no room for their figures.
-const MAX_NAMED_EXAMPLES: usize = 8;
-
-impl Diff {
-    /// The report without the user's own combats, with or without each of its long sections.
-    fn own_blocks(&self, has_clauses: bool, has_examples: bool) -> Vec<ReportBlock> {
-        let (old, new) = (&self.old, &self.new);
-        let versions =
-            old.version.as_ref().zip(new.version.as_ref()).filter(|(a, b)| old.name == new.name && a != b);
-        let mut blocks = vec![ReportBlock::Title(match versions {
-            Some((from, _)) => {
-                format!("What is new in {}, since {from} ({})", new.full_label(), old.short_fingerprint())
-            }
-            None => format!("From {} to {}", old.full_label(), new.full_label()),
-        })];
-        blocks.extend(summary::blocks(&self.summary, self.detail, old.name == new.name));
-        if has_clauses {
-            blocks.push(ReportBlock::Section("Clauses that change".to_owned()));
-            if self.summary.is_empty() {
-                blocks.push(ReportBlock::Words("No clause differs.".to_owned()));
-            }
-            blocks.extend(self.changes.iter().flat_map(Patch::blocks));
-        }
-        blocks.extend(self.examples.blocks(has_examples));
-        blocks.extend(self.search.blocks());
-        let left_out = [(has_clauses, "each clause"), (has_examples, "each example's figures")];
-        let left_out: Vec<&str> =
-            left_out.iter().filter(|(is_shown, _)| !is_shown).map(|(_, what)| *what).collect();
-        if !left_out.is_empty() {
-            blocks.push(ReportBlock::Words(format!("`--full` also gives {}.", joined(left_out, "and"))));
-        }
-        blocks
-    }
-
-    pub(super) fn blocks(&self) -> Vec<ReportBlock> {
-        let fits = |blocks: &Vec<ReportBlock>| {
-            self.detail == Detail::Full
-                || Page::render(blocks, WIDTH, false).lines().count() <= MAX_BRIEF_LINES
-        };
-        let longest_first = [(true, true), (true, false)].into_iter();
-        let mut reports =
-            longest_first.map(|(has_clauses, has_examples)| self.own_blocks(has_clauses, has_examples));
-        let mut blocks = reports.find(fits).unwrap_or_else(|| self.own_blocks(false, false));
-        if !self.combats.is_empty() {
-            blocks.push(ReportBlock::Section("Your combats".to_owned()));
-        }
-        for combat in &self.combats {
-            let title = combat.title.clone().unwrap_or_else(|| "Untitled".to_owned());
-            blocks.push(ReportBlock::Entry(title, combat.file.clone()));
-            blocks.extend(combat.contrast.blocks(FigureFilter::All));
-        }
-        blocks
-    }
 }
 
 impl Patch {
@@ -180,7 +115,7 @@ impl RuleEdit {
 }
 
 impl ExampleChanges {
-    fn blocks(&self, has_figures: bool) -> Vec<ReportBlock> {
+    pub(super) fn blocks(&self, has_figures: bool) -> Vec<ReportBlock> {
         let summary = match (self.changed.len(), self.compared) {
             (_, 0) => "Neither ruleset has an example.".to_owned(),
             (0, compared) => format!("None of {}.", counted(compared, "example")),
@@ -215,7 +150,7 @@ impl ChangedExample {
 }
 
 impl Search {
-    fn blocks(&self) -> Vec<ReportBlock> {
+    pub(super) fn blocks(&self) -> Vec<ReportBlock> {
         if self.tried == 0 {
             return Vec::new();
         }

@@ -5,7 +5,8 @@ use serde::Serialize;
 use super::changes::{Action, Patch};
 use super::effect::{self, Effect, Trial};
 use super::examples::ActiveExample;
-use super::report::{Detail, ReportBlock};
+use super::outline::Detail;
+use super::report::ReportBlock;
 use super::wording::{ChangeWriter, Statement, Wording};
 use crate::diagnostic::words::{counted, truncated};
 use crate::parallel::in_parallel;
@@ -81,20 +82,20 @@ pub(super) fn summarise(
     patches.iter().copied().map(summarise).collect()
 }
 
-/// Lists the rules under "Added", "Changed" and "Removed". Release notes also give the reasons.
+/// Lists the rules under "Added", "Changed" and "Removed". Release notes give every rule whole, with its old words and reason.
 pub(super) fn blocks(rules: &[ChangedRule], detail: Detail, are_release_notes: bool) -> Vec<ReportBlock> {
     let size = |rule: &ChangedRule| {
         rule.effect.as_ref().filter(|it| it.alone).map_or(0.0, |effect| effect.swing().abs())
     };
     let mut by_size: Vec<&ChangedRule> = rules.iter().collect();
     by_size.sort_by(|a, b| size(b).total_cmp(&size(a)));
-    if detail == Detail::Brief {
+    let is_thorough = are_release_notes || detail == Detail::Full;
+    if !is_thorough {
         by_size.truncate(MAX_TOLD);
     }
     let mut blocks = Vec::new();
     if rules.iter().any(|rule| rule.effect.is_some()) {
-        let method =
-            "Each effect is the largest found in a few examples. `matchups --compare` measures whole armies.";
+        let method = "Each effect is the largest found in a few examples.";
         blocks.push(ReportBlock::Aside(method.to_owned()));
     }
     for (action, heading) in
@@ -106,7 +107,7 @@ pub(super) fn blocks(rules: &[ChangedRule], detail: Detail, are_release_notes: b
         if !told.is_empty() || !named.is_empty() {
             blocks.push(ReportBlock::Section(heading.to_owned()));
         }
-        blocks.extend(told.iter().map(|rule| rule.block(detail, are_release_notes)));
+        blocks.extend(told.iter().map(|rule| rule.block(is_thorough)));
         if !named.is_empty() {
             let titles: Vec<&str> = named.iter().take(MAX_NAMED).map(|rule| rule.title.as_str()).collect();
             let count = counted(named.len(), if told.is_empty() { "rule" } else { "more rule" });
@@ -118,17 +119,16 @@ pub(super) fn blocks(rules: &[ChangedRule], detail: Detail, are_release_notes: b
 }
 
 impl ChangedRule {
-    fn block(&self, detail: Detail, are_release_notes: bool) -> ReportBlock {
+    fn block(&self, is_thorough: bool) -> ReportBlock {
         let join = |statements: &indexmap::IndexSet<Statement>| {
             // An author's words come first, since the end may be cut off.
             let (generated, written): (Vec<&Statement>, Vec<_>) =
                 statements.iter().partition(|it| it.generated);
             let text =
                 written.into_iter().chain(generated).map(Statement::to_string).collect::<Vec<_>>().join(" ");
-            if detail == Detail::Brief { truncated(&text, MAX_CHARS) } else { text }
+            if is_thorough { text } else { truncated(&text, MAX_CHARS) }
         };
         let (was, now) = (join(&self.wording.was), join(&self.wording.now));
-        let is_thorough = are_release_notes || detail == Detail::Full;
         let mut remarks = Vec::new();
         if !was.is_empty() && !now.is_empty() && (is_thorough || self.action == Action::Replaced) {
             remarks.push(format!("Was: {was}"));
@@ -145,7 +145,7 @@ fn describe_effect(effect: Option<&Effect>) -> String {
     let ([_, old, new, _], title) = (effect.figure.row(), &effect.figure.title);
     let owner = effect.figure.owner.as_ref().map(|owner| format!(" ({owner})")).unwrap_or_default();
     let about = if effect.error.is_some() { "about " } else { "" };
-    let company = if effect.alone { "" } else { ", with the other changes" };
+    let company = if effect.alone { "" } else { ", counting all the changes together" };
     let combat = &effect.combat;
     match effect.figure.owner.as_ref().filter(|_| effect.is_on_who_wins()) {
         Some(side) => format!("{side} hold the field {about}{old} → {new} in \"{combat}\"{company}."),

@@ -98,9 +98,9 @@ impl<'a> Version<'a> {
         self.rulebook.id_of(edit.key.as_ref()?)
     }
 
-    /// The words that tell of what an edit changes: those that quote it, those of the group that wrote the clause, or
+    /// The words that tell of what an edit changes: those of the group that wrote the clause, or
     /// those that describe the definition.
-    fn telling_of(&self, edit: &RuleEdit) -> Option<Speaker> {
+    fn words_about(&self, edit: &RuleEdit) -> Option<Speaker> {
         let id = self.id_of(edit)?;
         let has_label = |it: &&ClauseHistory| edit.label.as_deref().is_some_and(|label| it.has_label(label));
         let clause = self.rulebook.definitions[id].clauses.iter().find(has_label);
@@ -136,7 +136,7 @@ impl<'a> ChangeWriter<'a> {
         if let Some(old_words) = old_words {
             wording.was.insert(Statement::own(old_words));
         } else if !is_wholly_new(patch) {
-            let told = patch.edits.iter().filter_map(|edit| self.old.statement(self.old.telling_of(edit)?));
+            let told = patch.edits.iter().filter_map(|edit| self.old.statement(self.old.words_about(edit)?));
             wording.was = told.collect();
             wording.was.truncate(MAX_QUOTED);
         }
@@ -181,7 +181,7 @@ impl<'a> ChangeWriter<'a> {
             if revision.removed.is_empty() && !is_wholly_new(patch) && !is_reworded {
                 wording
                     .was
-                    .extend(self.old.telling_of(first).and_then(|speaker| self.old.statement(speaker)));
+                    .extend(self.old.words_about(first).and_then(|speaker| self.old.statement(speaker)));
             }
             wording.was.extend(Statement::generated(&first.title, revision.removed));
             wording.now.extend(Statement::generated(&first.title, revision.added));
@@ -197,7 +197,7 @@ impl<'a> ChangeWriter<'a> {
         wording: &mut Wording,
     ) -> bool {
         let (old, new) = (&self.old, &self.new);
-        let about = |id| new.passages.quoting(id, author).into_iter().chain(new.passages.describing(id));
+        let about = |id| new.passages.telling_of(id, author).into_iter().chain(new.passages.describing(id));
         let pairs = new_id.into_iter().flat_map(about).map(|it| (new.counterpart(it, old), Some(it)));
         let removed = old_id.filter(|_| new_id.is_none()).map(|id| (Some(Speaker::Definition(id)), None));
         let mut is_reworded = false;

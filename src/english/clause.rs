@@ -2,7 +2,7 @@
 
 use super::environment::Environment;
 use super::noun::negated;
-use super::phrase::{Phrase, TextRun, phrase};
+use super::phrase::{Phrase, phrase};
 use super::verb::Polarity;
 use crate::check::Type;
 use crate::syntax::ast::{Clause, Expr, ExprKind, Kind, Operator, Rerolled, Verb};
@@ -26,10 +26,10 @@ fn with_condition(statement: Phrase, conjunction: &str, condition: Phrase) -> Ph
     let Phrase(mut runs) = condition;
     if let ([subject, space, ..], [repeated, second_space, ..]) = (statement.runs(), &mut runs[..])
         && subject == repeated
-        && space.text == " "
-        && second_space.text == " "
+        && space == " "
+        && second_space == " "
     {
-        *repeated = TextRun { text: "it".to_owned(), term: None };
+        *repeated = "it".to_owned();
     }
     phrase![statement, conjunction, Phrase(runs)]
 }
@@ -107,7 +107,7 @@ impl<'a> Environment<'a> {
         };
         let mut scope = self.clone();
         scope.described = None;
-        scope.statement(reference, polarity).words().without_terms()
+        scope.statement(reference, polarity).words()
     }
 
     /// Says that the flag being defined holds if a condition does.

@@ -6,8 +6,7 @@ use std::rc::Rc;
 use super::phrase::Noun;
 use super::writer::English;
 use crate::budget::{Budget, Exhausted};
-use crate::check::{Participants, Scalar, Type, TypeTable, built_in_names};
-use crate::combat::Roster;
+use crate::check::{Scalar, Type, TypeTable, built_in_names};
 use crate::layer::{DefId, Definition};
 use crate::limits;
 use crate::syntax::ast::{Comprehension, Expr, ExprKind, Thing};
@@ -20,14 +19,12 @@ pub enum Wording<'a> {
     Inlined(&'a Expr),
 }
 
-/// The scope in which the expressions of one definition or one claim are put into words.
+/// The scope in which the expressions of one definition are put into words.
 #[derive(Clone)]
 pub struct Environment<'a> {
     pub english: &'a English<'a>,
     /// The subjects, parameters, `let`s and loop variables, innermost last.
     pub locals: Vec<(&'a str, Wording<'a>)>,
-    /// The combat, in an example.
-    pub roster: Option<&'a Roster>,
     /// The value being described. A fact that it reads may have the same title.
     pub described: Option<&'a Definition>,
     /// The types of any expressions that are not in the program's own table.
@@ -53,7 +50,6 @@ impl<'a> Environment<'a> {
         Self {
             english,
             locals: built_in_names(None).into_iter().map(subject).collect(),
-            roster: None,
             described: None,
             extra_types,
             nouns: Rc::new(RefCell::new(Budget::new(limits::NOUNS as u64))),
@@ -100,22 +96,6 @@ impl<'a> Environment<'a> {
                 _ => return expr,
             };
         }
-    }
-
-    /// The side, unit or fighter of an example that an expression names.
-    pub fn participant(&self, expr: &Expr) -> Option<(Thing, usize)> {
-        let name = match &expr.kind {
-            ExprKind::Quoted(name) => name,
-            ExprKind::Call { name, arguments }
-                if arguments.is_empty()
-                    && self.local(&name.text).is_none()
-                    && !self.english.program.vocabulary.options.contains(name.span.text()) =>
-            {
-                &name.text
-            }
-            _ => return None,
-        };
-        Participants::named(self.roster?, name).first().copied()
     }
 
     /// Returns `None` if the expression reads no definition.

@@ -199,7 +199,7 @@ impl<'a> Environment<'a> {
 
     fn given(&self, fact: &'a Expr, polarity: Polarity) -> Predication {
         let reference = self.reference(fact);
-        let title = reference.map(|fact| Phrase::term(fact.definition.title(), fact.definition.key()));
+        let title = reference.map(|fact| Phrase::from(fact.definition.title()));
         let owner =
             reference.and_then(|fact| fact.owner).map(|owner| phrase![" for ", self.noun(owner).words]);
         Predication::with_verb(title.into(), "is", polarity, phrase![" stated", owner])

@@ -3,7 +3,6 @@
 //! A [`definition`] becomes one sentence for each [`clause`]. Within a sentence, an expression that gives a flag
 //! becomes a [`statement`], and any other becomes a [`noun`] phrase. Types come from the checker's table.
 
-mod claim;
 mod clause;
 mod comparison;
 mod definition;

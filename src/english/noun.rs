@@ -2,7 +2,6 @@
 
 use super::environment::{Environment, Wording};
 use super::phrase::{Noun, Phrase, phrase};
-use super::title;
 use crate::layer::Namespace;
 use crate::limits;
 use crate::syntax::ast::{Expr, ExprKind, Name, Operator, Suffix, Thing};
@@ -35,11 +34,6 @@ impl<'a> Environment<'a> {
             return "…".into();
         }
         let expr = self.simplify(expr);
-        if let Some(((thing, index), roster)) = self.participant(expr).zip(self.roster) {
-            let name = roster.name(thing, index);
-            let plural = thing == Thing::Side || title::is_plural(name) || name.ends_with("men");
-            return Noun { plural, ..name.into() };
-        }
         limits::ensure_stack(|| match &expr.kind {
             ExprKind::Flag(flag) => if *flag { "yes" } else { "no" }.into(),
             _ if self.is_flag(expr) => Noun::open_ended(phrase!["whether ", self.affirm(expr)]),
@@ -134,19 +128,12 @@ impl<'a> Environment<'a> {
         }
         let rulebook = &self.english.program.rulebook;
         let bonus = &rulebook.definitions[rulebook.find(Namespace::Bonus, None, &name.text)?];
-        Some((self.noun(earner), Phrase::term(bonus.title(), bonus.key())))
+        Some((self.noun(earner), Phrase::from(bonus.title())))
     }
 
     fn built_in_member(&self, owner: &'a Expr, name: &Name) -> Noun {
-        if name.text == "side"
-            && let Some((roster, (Thing::Unit, unit))) = self.roster.zip(self.participant(owner))
-        {
-            return Noun { plural: true, ..roster.name(Thing::Side, roster.units[unit].side).into() };
-        }
         let words = match (self.thing(owner), name.text.as_str()) {
             (Some(Thing::Combat), things) => format!("the {things} in the combat").into(),
-            // An example's troops go by the name of their unit.
-            (_, "troops") if self.roster.is_some() => return self.noun(owner),
             (_, "troops") => self.noun(owner).possessive("rank and file".into()),
             (_, member) => self.noun(owner).possessive(member.into()),
         };

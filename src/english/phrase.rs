@@ -1,18 +1,10 @@
-//! Text in which some words link to the definitions that they name.
+//! Text that is built up in runs, and noun phrases.
 
 use crate::diagnostic::words::title_from;
-use crate::layer::Key;
 
 /// Text, as runs that are never merged. Wordings are compared and edited run by run.
 #[derive(Clone, Default, PartialEq)]
-pub struct Phrase(pub Vec<TextRun>);
-
-#[derive(Clone, PartialEq)]
-pub struct TextRun {
-    pub text: String,
-    /// The definition that the text names.
-    pub term: Option<Key>,
-}
+pub struct Phrase(pub Vec<String>);
 
 /// Concatenates phrases and strings.
 macro_rules! phrase {
@@ -24,7 +16,7 @@ pub(crate) use phrase;
 
 impl From<String> for Phrase {
     fn from(text: String) -> Self {
-        Self(if text.is_empty() { Vec::new() } else { vec![TextRun { text, term: None }] })
+        Self(if text.is_empty() { Vec::new() } else { vec![text] })
     }
 }
 
@@ -47,25 +39,16 @@ impl From<Option<Self>> for Phrase {
 }
 
 impl Phrase {
-    pub fn term(text: impl Into<String>, key: Key) -> Self {
-        Self(vec![TextRun { text: text.into(), term: Some(key) }])
-    }
-
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
     pub fn text(&self) -> String {
-        self.0.iter().map(|run| run.text.as_str()).collect()
+        self.0.concat()
     }
 
-    pub fn runs(&self) -> &[TextRun] {
+    pub fn runs(&self) -> &[String] {
         &self.0
-    }
-
-    /// The same words with no links.
-    pub fn without_terms(&self) -> Self {
-        Self(self.0.iter().map(|run| TextRun { text: run.text.clone(), term: None }).collect())
     }
 
     pub fn strip_prefix(&self, prefix: &Self) -> Option<Self> {
@@ -83,7 +66,7 @@ impl Phrase {
     /// Removes any spaces at the end of the last run.
     pub fn trim_end(mut self) -> Self {
         if let Some(last) = self.0.last_mut() {
-            last.text.truncate(last.text.trim_end().len());
+            last.truncate(last.trim_end().len());
         }
         self
     }
@@ -116,8 +99,8 @@ impl Phrase {
 
     /// With a capital and a full stop.
     pub fn sentence(mut self) -> Self {
-        if let Some(first) = self.0.iter_mut().find(|run| run.text != "(") {
-            first.text = title_from(&first.text);
+        if let Some(first) = self.0.iter_mut().find(|run| *run != "(") {
+            *first = title_from(first);
         }
         phrase![self, "."]
     }

@@ -12,10 +12,8 @@ impl<'a> Environment<'a> {
     /// A read of a definition that gives anything but a flag.
     pub fn reference_noun(&self, reference: Reference<'a>) -> Noun {
         let Reference { id, definition, owner, arguments } = reference;
-        if self.roster.is_none()
-            && let Some(number) = self.english.constant(id)
-        {
-            return Phrase::term(number.to_string(), definition.key()).into();
+        if let Some(number) = self.english.constant(id) {
+            return Phrase::from(number.to_string()).into();
         }
         let title = self.noun_title(reference);
         let term = |title: &str| self.with_arguments(title, reference);
@@ -47,7 +45,7 @@ impl<'a> Environment<'a> {
                 let article = if title::has_determiner(&title) { "" } else { "the " };
                 let arguments = self.listed_nouns(arguments, "and");
                 let preposition = if arguments.is_empty() { "" } else { " for " };
-                phrase![article, Phrase::term(&title, definition.key()), preposition, arguments]
+                phrase![article, Phrase::from(title.as_str()), preposition, arguments]
             }
         };
         Noun { plural: title::is_plural(&title), ..words.into() }
@@ -79,7 +77,7 @@ impl<'a> Environment<'a> {
             return self.title_as_sentence(reference, polarity);
         }
         let term = |words: &str| match lone_argument {
-            Some(_) => Phrase::term(words, definition.key()),
+            Some(_) => Phrase::from(words),
             None => self.with_arguments(words, reference),
         };
         // A fact with the same title as the value being described needs other words, or the sentence would be
@@ -133,7 +131,7 @@ impl<'a> Environment<'a> {
         let title = self.english.mid_sentence(&reference.definition.title());
         let is_bare_plural =
             title::is_plural(&title) && !title::has_determiner(&title) && !title.contains(',');
-        let is_shown_as_number = self.roster.is_none() && self.english.constant(reference.id).is_some();
+        let is_shown_as_number = self.english.constant(reference.id).is_some();
         if !is_bare_plural || is_shown_as_number {
             return None;
         }
@@ -146,7 +144,7 @@ impl<'a> Environment<'a> {
         let definition = reference.definition;
         let types = &self.english.program.checked[reference.id].signature.parameters;
         let object = types.iter().position(|ty| matches!(ty.scalar, Scalar::Thing(_)));
-        let mut words = Phrase::term(title, definition.key());
+        let mut words = Phrase::from(title);
         let mut asides = Vec::new();
         for (index, argument) in reference.arguments.iter().enumerate() {
             let parameter = definition.declaration.parameters.get(index);
@@ -174,7 +172,7 @@ impl<'a> Environment<'a> {
         if let Some((before, after)) =
             placeholders.iter().find_map(|placeholder| title.split_once(placeholder))
         {
-            return phrase![Phrase::term(before, definition.key()), object.closed(), after];
+            return phrase![Phrase::from(before), object.closed(), after];
         }
         // As in "Fears".
         let is_transitive_verb = self.english.program.checked[reference.id].signature.result == Type::FLAG
@@ -186,6 +184,6 @@ impl<'a> Environment<'a> {
         } else {
             " against "
         };
-        phrase![Phrase::term(title, definition.key()), preposition, object.closed()]
+        phrase![Phrase::from(title), preposition, object.closed()]
     }
 }

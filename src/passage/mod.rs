@@ -4,13 +4,14 @@
 //! players. It *covers* the plain values that it reads. An edit is *worded* if its group has words, or if whoever
 //! wrote the words that cover it could see it. Any other edit must be told in generated English.
 
+mod covers;
+mod unworded;
 mod warnings;
 
-use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use crate::check::Program;
-use crate::layer::{DefId, Definition, Group, Key, NoteOwner, Origin, Quote, Rulebook};
+use crate::layer::{DefId, Definition, NoteOwner, Quote, Rulebook};
 use crate::syntax::ast::{Declaration, Edit, Kind, Mark, Verb};
 pub use warnings::check_words;
 
@@ -142,155 +143,14 @@ impl<'a> Passages<'a> {
         self.words[id].is_none() && self.rulebook.definitions[id].has_mark(Mark::Quiet)
     }
 
-    /// The nearest passages that read a definition, which may itself be a passage.
-    pub fn served_by(&self, id: DefId) -> Vec<DefId> {
-        self.readers[id].iter().flat_map(|reader| self.covers(*reader)).collect()
-    }
-
     pub fn is_passage(&self, id: DefId) -> bool {
         self.is_root[id] || self.words[id].is_some()
     }
 
-    /// Returns the definition itself if it is a passage, and otherwise the nearest passages that read it, in the order
-    /// of their declaration.
-    pub fn covers(&self, id: DefId) -> Vec<DefId> {
-        // A breadth-first search, in which the set is also the queue.
-        let mut found = IndexSet::from([id]);
-        let mut next = 0;
-        while let Some(&read) = found.get_index(next) {
-            if !self.is_passage(read) {
-                found.extend(&self.readers[read]);
-            }
-            next += 1;
-        }
-        let mut covers: Vec<DefId> = found.into_iter().filter(|id| self.is_passage(*id)).collect();
-        covers.sort_unstable();
-        covers
-    }
-
-    /// Returns the passage beside which a change to a definition is told: the nearest of its covers in the same file,
-    /// which is likely to be the one that it was written for, or else the first.
-    pub fn home(&self, id: DefId) -> Option<DefId> {
-        let covers = self.covers(id);
-        let is_neighbour = |cover: &&DefId| {
-            self.rulebook.definitions[**cover].span().source == self.rulebook.definitions[id].span().source
-        };
-        covers
-            .iter()
-            .filter(is_neighbour)
-            .min_by_key(|cover| cover.index().abs_diff(id.index()))
-            .or(covers.first())
-            .copied()
-    }
-
-    /// Returns whose words best say what a definition does: its own, its group's, or those of its home.
-    pub fn describing(&self, id: DefId) -> Option<Speaker> {
-        let group = self.rulebook.definitions[id].origin.group.map(Speaker::Group);
-        let own = [Some(Speaker::Definition(id)), group].into_iter().flatten();
-        own.chain(self.home(id).filter(|_| self.is_specific(id)).map(Speaker::Definition))
-            .find(|speaker| self.words(*speaker).is_some())
-    }
-
-    /// Returns the passage or special rule that something is told `under`, if that is in force. A special rule that is
-    /// itself told under something passes it on.
-    pub fn host(&self, speaker: Speaker) -> Option<Speaker> {
-        let mut seen = vec![speaker];
-        let mut host = self.named_host(speaker)?;
-        while let Some(next) = self.named_host(host).filter(|_| matches!(host, Speaker::Group(_))) {
-            seen.push(host);
-            if seen.contains(&next) {
-                return None;
-            }
-            host = next;
-        }
-        Some(host)
-    }
-
-    fn named_host(&self, speaker: Speaker) -> Option<Speaker> {
-        let rulebook = self.rulebook;
-        let name = match speaker {
-            Speaker::Definition(id) => rulebook.definitions[id].note("under")?,
-            Speaker::Group(group) => rulebook.groups[group].note("under")?,
-        }
-        .to_lowercase();
-        let is_named = |group: &Group| group.on && group.is_special() && group.is_called(&name);
-        let special_rule = rulebook.groups.iter().position(is_named).map(Speaker::Group);
-        let ids = Key::named(&name).filter_map(|key| rulebook.find(key.namespace, key.owner, &key.name));
-        let passage = ids.min_by_key(|id| !self.is_passage(*id)).and_then(|id| self.home(id));
-        let hosts = special_rule.filter(|it| self.words(*it).is_some()).into_iter();
-        hosts.chain(passage.map(Speaker::Definition)).find(|host| *host != speaker)
-    }
-
-    /// Whether a definition is about one or two passages, and not something that many read, such as a troop type.
-    pub fn is_specific(&self, id: DefId) -> bool {
-        self.covers(id).len() <= 2
-    }
-
-    /// Returns whatever quotes a definition's amount, or a clause of it that an author has replaced or dropped.
-    pub fn quoting(&self, id: DefId, author: Origin) -> Vec<Speaker> {
-        let is_affected = |quote: &Quote| {
-            let history = &self.rulebook.definitions[id].clauses[quote.clause];
-            history.is_base || history.versions.iter().any(|version| version.origin == author)
-        };
-        let quoting = self.quotes.iter().filter(|(quote, _)| quote.id == id && is_affected(quote));
-        let mut speakers: Vec<Speaker> = quoting.map(|(_, speaker)| *speaker).collect();
-        speakers.sort_unstable();
-        speakers.dedup();
-        speakers
-    }
-
-    /// Returns each definition in play with each author whose edits of it are not worded.
-    pub fn unworded(&self) -> IndexSet<(DefId, Origin)> {
-        let mut unworded = IndexSet::new();
-        for (id, definition) in self.rulebook.iter().filter(|(id, _)| self.is_played[*id]) {
-            let edits = definition.edits().filter(|(origin, edit)| !self.is_worded(id, *origin, edit));
-            unworded.extend(edits.map(|(origin, _)| (id, origin)));
-        }
-        unworded
-    }
-
-    fn is_worded(&self, id: DefId, origin: Origin, edit: &Declaration) -> bool {
-        let has_group_words = origin
-            .group
-            .is_some_and(|group| self.group_words[group].is_some() || self.rulebook.groups[group].is_quiet());
-        // A table is printed as its cells stand.
-        let is_plain_table = edit.kind == Kind::Table && self.words[id].is_none();
-        !changes_rules(edit)
-            || edit.marks.contains(&Mark::Quiet)
-            || has_group_words
-            || is_plain_table
-            || self.speaks_for(id, origin)
-            || self.group_speaks_for(id, origin)
-            || self.covers(id).into_iter().any(|cover| self.speaks_for(cover, origin))
-            || self.changes_only_quoted_figures(id, edit)
-    }
-
-    /// Whether a definition's words, or the mark that says that it needs none, were written with an origin's edits in view.
-    fn speaks_for(&self, id: DefId, origin: Origin) -> bool {
+    /// Whether it is on the reference sheet, as every bonus is. On a fact or an outcome, `common` is for forms.
+    pub fn is_common(&self, id: DefId) -> bool {
         let definition = &self.rulebook.definitions[id];
-        let marked_quiet = || definition.edits().rfind(|(_, edit)| edit.marks.contains(&Mark::Quiet));
-        definition.noted_by("text").or_else(marked_quiet).is_some_and(|(author, _)| {
-            // A group may be switched off, so the rest of its own ruleset does not speak for it.
-            let is_switchable = author.layer == origin.layer && origin.group.is_some();
-            author == origin || (self.rulebook.overrides(author, origin) && !is_switchable)
-        })
-    }
-
-    /// Whether the group that declares a definition has been reworded with an origin's edits in view.
-    fn group_speaks_for(&self, id: DefId, origin: Origin) -> bool {
-        let group = self.rulebook.definitions[id].origin.group.map(|group| &self.rulebook.groups[group]);
-        let author =
-            group.and_then(|group| group.noted_by("text").filter(|(layer, _)| *layer != group.layer));
-        author.is_some_and(|(layer, _)| self.rulebook.stack.overrides(layer, origin.layer))
-    }
-
-    fn changes_only_quoted_figures(&self, id: DefId, edit: &Declaration) -> bool {
-        let is_quoted = |clause| {
-            let changed = self.rulebook.changed_figures(id, clause);
-            changed.is_some_and(|changed| changed.iter().all(|figure| self.quoted.contains(figure)))
-        };
-        let mut rules =
-            edit.clauses.iter().filter(|clause| !matches!(clause.verb, Verb::Say | Verb::Because));
-        !edit.clauses.is_empty() && !edit.has_heading() && rules.all(is_quoted)
+        matches!(definition.kind(), Kind::Bonus | Kind::Tiebreak)
+            || (definition.has_mark(Mark::Common) && !definition.is_stored())
     }
 }

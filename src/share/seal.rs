@@ -15,10 +15,11 @@ fn hash(text: &str) -> String {
     digest([normalize_whitespace(text)])[..DIGITS].to_owned()
 }
 
-/// Returns whether a text is as it was sealed, or `None` if it has no seal.
-pub fn is_unedited(text: &str) -> Option<bool> {
+/// Returns whether a text is as a command sealed it, or `None` if it has no seal.
+pub fn is_unedited(command: &str, text: &str) -> Option<bool> {
     let (before, rest) = text.split_once(WORDS)?;
     let (line, after) = rest.split_once('\n').unwrap_or((rest, ""));
+    let is_by_command = before.ends_with(&format!("`rankfile {command}` "));
     let before = &before[..before.rfind('\n').map_or(0, |newline| newline + 1)];
-    Some(line.starts_with(&hash(&format!("{before}{after}"))))
+    Some(is_by_command && line.starts_with(&hash(&format!("{before}{after}"))))
 }

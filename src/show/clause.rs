@@ -66,8 +66,8 @@ fn appeal(definition: &Definition, history: &ClauseHistory, clause: &Clause) -> 
         Verb::Let if is_roll && !history.has_label(NATURAL) => 8,
         // A pair of limits only keeps an amount in range.
         Verb::AtMost if !has_floor => 7,
-        Verb::Gives if history.is_base => 6,
-        _ if is_literal(clause) => 5,
+        _ if is_literal(clause) => 6,
+        Verb::Gives if history.is_base => 5,
         Verb::Add | Verb::Take => 4,
         Verb::Say => 0,
         Verb::Let => 1,

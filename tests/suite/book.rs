@@ -147,7 +147,9 @@ fn changes_are_measured_from_the_game_and_credited_to_each_pack() {
         "ruleset c extends \"a.rules\", \"b.rules\" amend bonus mass { replace cap: at most 7 }",
     );
     let text = book(&mut dir, "c.rules --changes");
-    for part in ["Changes from Skirmish", "Multiply by 2.", "*From B.*", "never more than 7.", "*From C.*"] {
+    for part in
+        ["Changes from Skirmish", "Multiply by 2.", "*From “B”.*", "never more than 7.", "*From “C”.*"]
+    {
         assert!(text.contains(part), "{part} is not in {text}");
     }
     assert!(!text.contains("more than 5") && !text.contains("The round"), "{text}");
@@ -226,6 +228,22 @@ fn each_cookbook_pack_has_words_for_players() {
     assert_eq!((output.status, output.stderr.as_str()), (0, ""));
 }
 
+#[test]
+fn the_sheet_tells_of_a_change_beside_all_that_it_contradicts() {
+    let mut dir = TestDir::new();
+    dir.file(
+        "league.rules",
+        r#"ruleset league extends old_world, house/deep_infantry
+           house rule nerve { text "Defeat costs {cap} at most."  amend value unit.break_penalty { cap: at most 3 } }"#,
+    );
+    let text = book(&mut dir, "league.rules");
+    let after = |start: &str, end: &str| text.split_once(start).unwrap().1.split_once(end).unwrap().0;
+    assert!(after("### Highest rank bonus", "###").contains("count up to 3 extra ranks"), "{text}");
+    assert!(after("**Break tests.**", "\n## ").contains("Defeat costs 3 at most."), "{text}");
+    assert!(after("### Deep infantry", "Regular").contains("**Was:** Extra ranks:"), "{text}");
+    assert!(after("### Nerve", "Defeat").contains("**Was:** Break tests:"), "{text}");
+}
+
 const WORDED: &str = r#"
 ruleset worded
 fact unit.models: number = 5
@@ -256,7 +274,7 @@ fn amended(amendment: &str) -> (String, Vec<String>) {
 #[test]
 fn words_never_go_stale() {
     // Each case has an amendment, what the round must then say, and whether `check` warns.
-    let cases: [(&str, &[&str], bool); 10] = [
+    let cases: [(&str, &[&str], bool); 12] = [
         ("", &["One for each 4 models, up to 3.", "The tired lose 1."], false),
         ("amend bonus ranks { replace cap: at most 5 }", &["up to 5.", "or 5 at most"], false),
         ("amend value deep = 1", &["One for each 1 model,"], false),
@@ -281,6 +299,16 @@ fn words_never_go_stale() {
             true,
         ),
         ("amend value unit.depth { plus 1 }", &["up to 3.\n\n> **Pack.** **Depth:** Add 1."], true),
+        (
+            "amend value unit.depth { text \"Depth counts double.\" times 2 }",
+            &["up to 3.\n\n> **Pack.** Depth counts double."],
+            false,
+        ),
+        (
+            "house rule h { text \"Nobody tires.\" amend bonus ranks { drop tired } }",
+            &["The tired lose 1.\n\n> **H (house rule).** Nobody tires."],
+            false,
+        ),
         ("withdraw weary", &["> **Withdrawn:** Weary."], false),
     ];
     for (amendment, parts, is_warned) in cases {

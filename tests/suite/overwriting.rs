@@ -24,7 +24,7 @@ fn a_file_that_a_person_wrote_or_edited_is_kept() {
         {
             assert_ne!(text, written);
             let output = dir.unrecorded_file(name, &text).run(&format!("rankfile {command} -o {name}"));
-            assert!(output.status == 1 && output.stderr.contains("is not as rankfile left it"), "{command}");
+            assert!(output.status == 1 && output.stderr.contains("` left it"), "{command}");
             assert_eq!(fs::read_to_string(dir.path().join(name)).unwrap(), text);
         }
     }
@@ -40,11 +40,21 @@ fn a_file_that_is_empty_or_unedited_is_replaced() {
             dir.run(&format!("rankfile {command} -o {name}"));
             fs::read_to_string(dir.path().join(name)).unwrap()
         });
-        for text in [String::new(), old.replace('\n', "\r\n"), old, released.clone()] {
+        let released = command.starts_with("bundle").then(|| released.clone());
+        for text in [String::new(), old.replace('\n', "\r\n"), old].into_iter().chain(released) {
             let mut dir = club_dir(2);
             let output = dir.unrecorded_file(name, text).run(&format!("rankfile {command} -o {name}"));
             assert_eq!((output.status, output.stderr.as_str()), (0, ""));
             assert_eq!(fs::read_to_string(dir.path().join(name)).unwrap(), new);
         }
     }
+}
+
+#[test]
+fn a_book_does_not_replace_a_bundle_or_pass_for_a_pdf() {
+    let mut dir = club_dir(1);
+    dir.run("rankfile bundle club.rules -o season.rules");
+    dir.run("rankfile book club.rules -o season.rules");
+    dir.run("rankfile book club.rules -o season.pdf");
+    insta::assert_snapshot!(dir.transcript());
 }

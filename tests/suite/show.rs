@@ -10,7 +10,7 @@ const EDITIONS: &str = "whfb6 whfb8 old_world";
 
 /// The rulesets to ask, a query, and its best match.
 const QUERIES: &[(&str, &str, &str)] = &[
-    (EDITIONS, "BSB", "fact fighter.battle_standard_bearer"),
+    (EDITIONS, "BSB", "bonus battle_standard"),
     (EDITIONS, "ASF", "fact fighter.always_strikes_first"),
     (EDITIONS, "KB", "special rule killing_blow"),
     (EDITIONS, "Ld", "fact fighter.ld"),

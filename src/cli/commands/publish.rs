@@ -31,7 +31,7 @@ pub fn bundle(args: &BundleArgs, terminal: &mut Terminal) -> Result<(), Diagnost
     let rules = Rules::load(&Selection::new([&args.pack]), &loader)?;
     terminal.report(rules.warnings());
     let bundle = rules.bundle_as(&args.output)?;
-    write_unless_input(&args.output, bundle.text(), &loader)?;
+    write_unless_input("bundle", &args.output, bundle.text(), &loader)?;
     let files = bundle.file_names().collect();
     terminal.print(&PublishReport { format: FORMAT, written: &args.output, rules: rules.identity(), files });
     Ok(())
@@ -56,7 +56,10 @@ pub fn book(args: &BookArgs, terminal: &mut Terminal) -> Result<(), Diagnostics>
     };
     // Markdown is sealed only in a file, since some forums would show the comment.
     let text = if is_markdown { format!("{text}<!-- {} -->\n", seal("book", &text)) } else { text };
-    write_unless_input(output, &text, &loader)?;
+    write_unless_input("book", output, &text, &loader)?;
+    if !is_markdown && let Some(warning) = misnamed_warning(output) {
+        terminal.report(&warning.into());
+    }
     terminal.print(&PublishReport {
         format: FORMAT,
         written: output,
@@ -66,8 +69,22 @@ pub fn book(args: &BookArgs, terminal: &mut Terminal) -> Result<(), Diagnostics>
     Ok(())
 }
 
+/// Warns if a book in HTML has been given the name of some other kind of file.
+fn misnamed_warning(output: &str) -> Option<Diagnostic> {
+    let ending = Path::new(output).extension()?.to_string_lossy().to_lowercase();
+    let message = format!("{output} holds a web page, so it will not open as a .{ending} file");
+    let help =
+        "end the name in .html, or in .md for a forum; to get a PDF, open the page in a browser and print it";
+    (!["html", "htm"].contains(&ending.as_str())).then(|| Diagnostic::warning("misnamed", message).help(help))
+}
+
 /// Writes a file, unless it is one that the rules were loaded from, or a person has written in it.
-fn write_unless_input(output: &str, text: &str, loader: &RecordingLoader) -> Result<(), Diagnostic> {
+fn write_unless_input(
+    command: &str,
+    output: &str,
+    text: &str,
+    loader: &RecordingLoader,
+) -> Result<(), Diagnostic> {
     let path = Path::new(output);
     if loader.has_read(path) {
         let message = format!("{output} is one of the files that these rules are read from");
@@ -75,7 +92,7 @@ fn write_unless_input(output: &str, text: &str, loader: &RecordingLoader) -> Res
             Diagnostic::error("exists", message).help("give `-o` another name, so that nothing is lost")
         );
     }
-    output::write_unless_edited(path, text)
+    output::write_unless_edited(command, path, text)
 }
 
 impl Printable for PublishReport<'_> {

@@ -40,6 +40,18 @@ fn of_definition(program: &Program, id: DefId, query: &Query) -> Option<String> 
     if definition.is_shadowed {
         return None;
     }
+    // What an editor changes about a roll is the score that it needs, which is usually a value of its own.
+    if program.checked[id].signature.is_roll && query.reroll.is_none() {
+        let is_score = |read: &DefId| {
+            let signature = &program.checked[*read].signature;
+            rulebook.definitions[*read].kind() == Kind::Value
+                && signature.result == Type::NUMBER
+                && signature.effects.dice.is_none()
+        };
+        if let Some(score) = program.checked[id].reads.iter().map(|(read, _)| *read).find(is_score) {
+            return of_definition(program, score, query);
+        }
+    }
     let (kind, key) = (definition.kind(), definition.key());
     let has_namesake = rulebook.definitions.keys().any(|other| other.name == key.name && *other != key);
     let subject = match kind {

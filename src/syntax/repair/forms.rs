@@ -58,10 +58,13 @@ impl BrokenLine<'_> {
 
     /// `extends club.rules`
     fn quote_file_name(&self) -> Option<Fix> {
-        if self.token().text != "." {
+        if self.token().text != "." || !self.tokens.iter().any(|token| token.is_any(&["extends"])) {
             return None;
         }
-        self.quote(self.tokens_between(&["extends"], &[","])?, "a file's name needs double quotes round it")
+        self.quote(
+            self.tokens_between(&["extends", ","], &[","])?,
+            "a file's name needs double quotes round it",
+        )
     }
 
     /// `extends my game 2`, or `withdraw deep blocks`

@@ -23,15 +23,17 @@ pub fn acceptances(stack: &Stack) -> impl Iterator<Item = Acceptance<'_>> {
     })
 }
 
-/// Warns of each of the selected rulesets' `accept` lines that names no example of a base.
+/// Warns of each of the selected rulesets' `accept` lines that names no example of a pack.
 pub fn check_acceptances(rulebook: &Rulebook, diagnostics: &mut Diagnostics) {
     let stack = &rulebook.stack;
     for Acceptance { layer, title, .. } in acceptances(stack).filter(|it| stack.roots.contains(&it.layer)) {
-        let of_bases = rulebook.examples.iter().filter(|(origin, _)| origin.layer != layer);
+        let of_bases = rulebook
+            .examples
+            .iter()
+            .filter(|(origin, _)| origin.layer != layer && stack.layers[origin.layer].is_pack());
         let titles = of_bases.map(|(_, example)| &example.title.text);
         if !titles.clone().any(|other| *other == title.text) {
-            let message =
-                format!("no ruleset that this one extends has an example called \"{}\"", title.text);
+            let message = format!("no pack that this one extends has an example called \"{}\"", title.text);
             let warning = Diagnostic::warning("unknown_example", message).at(&title.span, "");
             diagnostics.push(warning.maybe_help(suggestion(&title.text, titles)));
         }
