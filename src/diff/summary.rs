@@ -14,8 +14,10 @@ use crate::run::{Options, Rules};
 
 /// The most rules whose effect is measured, since each costs several fights to the finish.
 const MAX_MEASURED: usize = 16;
-/// The most rules that a brief summary tells in words. It picks those with the largest effects.
+/// The most rules that a brief summary tells in words.
 const MAX_TOLD: usize = 8;
+/// If there are more, it tells the few with the largest effects, and counts the rest.
+const TOLD_OF_MANY: usize = 5;
 /// How much of one rule's words a brief summary gives.
 const MAX_CHARS: usize = 180;
 /// How many other rules it names.
@@ -44,15 +46,17 @@ pub(super) fn summarise(
     others: &[Trial<'_>],
     options: &Options,
 ) -> Vec<ChangedRule> {
-    let editing: Vec<&Patch> = changes.iter().filter(|patch| !patch.edits.is_empty()).collect();
     // A group that gives way to one of the same name or title is told once, as a change.
     let namesake = |patch: &Patch, action: Action| {
-        let is_namesake = |other: &&&Patch| other.name == patch.name || other.title == patch.title;
-        editing.iter().filter(|other| other.action == action).find(is_namesake).copied()
+        let is_namesake = |other: &&Patch| other.name == patch.name || other.title == patch.title;
+        changes.iter().filter(|other| other.action == action).find(is_namesake)
     };
-    let is_superseded =
-        |patch: &Patch| patch.action == Action::Dropped && namesake(patch, Action::Added).is_some();
-    let patches: Vec<&Patch> = editing.iter().copied().filter(|patch| !is_superseded(patch)).collect();
+    let is_superseded = |patch: &Patch| {
+        patch.action == Action::Dropped
+            && namesake(patch, Action::Added).is_some_and(|it| !it.edits.is_empty())
+    };
+    let patches: Vec<&Patch> =
+        changes.iter().filter(|patch| !patch.edits.is_empty() && !is_superseded(patch)).collect();
     let predecessor =
         |patch: &Patch| namesake(patch, Action::Dropped).filter(|_| patch.action == Action::Added);
 
@@ -64,8 +68,8 @@ pub(super) fn summarise(
     let summarise = |patch: &Patch| {
         let mut wording = writer.word(patch);
         let predecessor = predecessor(patch);
-        if let Some(predecessor) = predecessor {
-            wording.was = writer.word(predecessor).was;
+        if let Some(was) = predecessor.map(|it| writer.word(it).was).filter(|was| !was.is_empty()) {
+            wording.was = was;
         }
         let effect = effects.next();
         ChangedRule {
@@ -90,8 +94,8 @@ pub(super) fn blocks(rules: &[ChangedRule], detail: Detail, are_release_notes: b
     let mut by_size: Vec<&ChangedRule> = rules.iter().collect();
     by_size.sort_by(|a, b| size(b).total_cmp(&size(a)));
     let is_thorough = are_release_notes || detail == Detail::Full;
-    if !is_thorough {
-        by_size.truncate(MAX_TOLD);
+    if !is_thorough && rules.len() > MAX_TOLD {
+        by_size.truncate(TOLD_OF_MANY);
     }
     let mut blocks = Vec::new();
     if rules.iter().any(|rule| rule.effect.is_some()) {

@@ -26,7 +26,7 @@ pub struct Wording {
 /// What one rule says.
 #[derive(PartialEq, Eq, Hash, Serialize)]
 pub struct Statement {
-    /// The rule's title, unless these are the patch's own words.
+    /// The rule's title, unless it is the patch's own.
     pub rule: Option<String>,
     pub text: String,
     /// Whether it was made from the clauses, for want of an author's words.
@@ -118,6 +118,14 @@ impl<'a> ChangeWriter<'a> {
     }
 
     pub fn word(&self, patch: &Patch) -> Wording {
+        let Wording { was, now } = self.statements(patch);
+        // Whoever prints these has just given the patch's title.
+        let untitled = |it: Statement| Statement { rule: it.rule.filter(|rule| *rule != patch.title), ..it };
+        let now = now.into_iter().filter(|_| patch.action != Action::Dropped);
+        Wording { was: was.into_iter().map(untitled).collect(), now: now.map(untitled).collect() }
+    }
+
+    fn statements(&self, patch: &Patch) -> Wording {
         let mut wording = Wording::default();
         if patch.action == Action::Dropped {
             match self.old.group_words(patch.origin) {

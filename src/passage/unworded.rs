@@ -23,7 +23,11 @@ impl Passages<'_> {
             .is_some_and(|group| self.group_words[group].is_some() || self.rulebook.groups[group].is_quiet());
         // A table is printed as its cells stand.
         let is_plain_table = edit.kind == Kind::Table && self.words[id].is_none();
+        // Outside their groups, the army rules only turn printed equipment into keys.
+        let is_army_plumbing =
+            origin.group.is_none() && self.rulebook.stack.layers[origin.layer].is_army_rules();
         !changes_rules(edit)
+            || is_army_plumbing
             || edit.marks.contains(&Mark::Quiet)
             || has_group_words
             || is_plain_table

@@ -47,15 +47,22 @@ fn stale_words(
     if edit.clauses.iter().any(is_doubted) {
         return None;
     }
-    let speaker = passages.describing(id).or(passages.home(id).map(Speaker::Definition))?;
-    let (title, words) = (passages.title(speaker), passages.words(speaker)?);
+    let (title, words) = match passages.describing(id) {
+        Some(speaker) => (
+            passages.title(speaker),
+            format!("\"{}\"", truncated(passages.words(speaker)?, MAX_QUOTED_CHARS)),
+        ),
+        None => {
+            passages.covers(id).into_iter().find_map(|cover| passages.words(Speaker::Definition(cover)))?;
+            (passages.rulebook.definitions[id].title(), "the rules that use it".to_owned())
+        }
+    };
     let place = match origin.group.map(|group| &passages.rulebook.groups[group].syntax) {
         Some(group) => format!("the {} `{}`", group.kind, group.name.text),
         None => "this amendment".to_owned(),
     };
     let help = format!(
-        "add `text \"...\"` to {place}, saying what the rule now is; until then the book adds sentences of its own to \"{}\"",
-        truncated(words, MAX_QUOTED_CHARS)
+        "add `text \"...\"` to {place}, saying what the rule now is; until then the book adds sentences of its own to {words}"
     );
     let message = format!("this changes \"{title}\", but not what players are told of it");
     Some(Diagnostic::warning("stale_text", message).at(&edit.name.span, "").help(help))

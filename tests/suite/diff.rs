@@ -176,7 +176,7 @@ fn two_versions_of_one_file_differ_only_in_what_decides_something() {
 }
 
 #[test]
-fn a_summary_tells_eight_rules_and_counts_the_rest() {
+fn a_long_summary_tells_five_rules_and_counts_the_rest() {
     let mut dir = test_dir();
     let rule = |name: &str, points: usize| format!("house rule {name} {{ bonus {name} = {points} }}\n");
     let added: String = (1..=8).map(|number| rule(&format!("new_{number}"), number)).collect();

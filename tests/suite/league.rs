@@ -123,7 +123,7 @@ fn the_diff_of_a_league_or_an_edition_fits_120_lines() {
     for new in ["league.rules", "wap3"] {
         let text = dir.run(&format!("rankfile diff whfb8 {new}")).stdout;
         let summary = text.lines().take_while(|line| !line.ends_with("that change")).count();
-        assert!(text.lines().count() <= 120 && summary <= 45 && text.contains("Add --full"), "{text}");
+        assert!(text.lines().count() <= 120 && summary <= 36 && text.contains("Add --full"), "{text}");
     }
     let full = dir.run("rankfile diff whfb8 league.rules --full --tries 0").stdout;
     assert!(

@@ -14,10 +14,8 @@ fn printed_names_are_keys() {
 ]"#,
     );
     assert_eq!(dir.json("rankfile resolve combat.toml")["winner"], "Red");
-    assert_eq!(
-        dir.json("rankfile show whfb8 BSB")["definitions"][0]["name"],
-        "fighter.battle_standard_bearer"
-    );
+    let shown = dir.json("rankfile show whfb8 BSB")["definitions"].clone();
+    assert_eq!([&shown[0]["name"], &shown[1]["name"]], ["battle_standard", "fighter.battle_standard_bearer"]);
 }
 
 #[test]
