@@ -22,7 +22,7 @@ const MAX_TRIED: usize = 24;
 
 impl BookWriter<'_> {
     /// Works out the first few candidates that hold. One that fails is left out, so that the book says nothing untrue,
-    /// and gets a warning if it is the selected ruleset's own.
+    /// and gets a warning if it is the selected pack's own.
     pub fn examples(
         &self,
         variants: &mut Variants,
@@ -30,13 +30,13 @@ impl BookWriter<'_> {
         warnings: &mut Diagnostics,
     ) -> Vec<Node> {
         let run_options = Options { progress: None, ..options.clone() };
-        let mut cards = Vec::new();
+        let (stack, mut cards) = (&self.rulebook.stack, Vec::new());
         for (origin, example) in self.candidates().take(MAX_TRIED) {
             let combat = variants.combat(*origin, example).ok();
             match combat.filter(|combat| verify(combat, example, &run_options).is_ok()) {
                 Some(combat) => cards.extend(self.card(example, &combat, &run_options)),
                 // A base's example gets no warning, since a pack may well mean to change how it comes out.
-                None if self.rulebook.stack.roots.contains(&origin.layer) => {
+                None if stack.roots.contains(&origin.layer) && stack.layers[origin.layer].is_pack() => {
                     warnings.push(left_out_warning(example))
                 }
                 None => {}

@@ -41,7 +41,8 @@ fn of_definition(program: &Program, id: DefId, query: &Query) -> Option<String> 
         return None;
     }
     // What an editor changes about a roll is the score that it needs, which is usually a value of its own.
-    if program.checked[id].signature.is_roll && query.reroll.is_none() {
+    let signature = &program.checked[id].signature;
+    if signature.is_roll && signature.result == Type::FLAG && query.reroll.is_none() {
         let is_score = |read: &DefId| {
             let signature = &program.checked[*read].signature;
             rulebook.definitions[*read].kind() == Kind::Value

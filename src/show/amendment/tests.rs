@@ -1,6 +1,6 @@
 //! Pastes the amendment of every definition and group of some shipped games. Asking `show` for each would be slow.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use super::*;
@@ -38,8 +38,9 @@ fn assert_all_can_be_pasted(game: &str, combat: &str) {
     let (program, rulebook) = (rules.program(), &rules.program().rulebook);
     let write = |target, words| amendment(&rules, target, &Query::new(words)).unwrap();
 
-    let restated: Vec<_> = rulebook.ids().map(|id| write(Target::Definition(id), "")).collect();
-    assert_eq!(margins(&paste(game, &restated), combat), margins(&rules, combat));
+    // A roll shares its amendment with the score that it needs.
+    let restated: IndexSet<_> = rulebook.ids().map(|id| write(Target::Definition(id), "")).collect();
+    assert_eq!(margins(&paste(game, &Vec::from_iter(restated)), combat), margins(&rules, combat));
 
     let rolls = || rulebook.ids().filter(|id| program.checked[*id].signature.is_roll);
     for words in ["reroll", "reroll 1s", "reroll successes"] {

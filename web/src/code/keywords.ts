@@ -1,6 +1,7 @@
 // Generated from src/syntax/keywords.rs by `INSTA_UPDATE=always cargo test --lib keywords`.
 
 export const keywords = new Set([
+  "accept",
   "add",
   "after",
   "again",
@@ -111,6 +112,7 @@ export const keywords = new Set([
   "tiebreak",
   "times",
   "to",
+  "under",
   "unit",
   "unless",
   "use",
