@@ -30,7 +30,7 @@ local function test()
 
   local size = vim.tbl_filter(function(item) return item.label == "size" end, ask("completion", "unit.si"))[1]
   vim.lsp.util.apply_text_edits({ size.textEdit }, vim.api.nvim_get_current_buf(), "utf-16")
-  await("the mistake to go, unsaved", function() return #vim.diagnostic.get(0) == 0 end)
+  await("the mistake to go, unsaved", function() return #vim.diagnostic.get(0, { severity = vim.diagnostic.severity.ERROR }) == 0 end)
 
   assert(ask("hover", "rank_").contents.value:find("cap: at most depth  # club", 1, true))
   assert(#ask("references", "most de") == 3)

@@ -97,7 +97,7 @@ test("mistakes are marked in place, and names and labels are completed", async (
   await expect(region(page, "Pack")).toContainText("No errors");
 
   await editor(page).getByText("unit.rank_bonus").hover();
-  await expect(page.locator(".editor-tooltip")).toContainText("Rank bonus");
+  await expect(page.locator(".editor-tooltip.cm-tooltip-section")).toContainText("Rank bonus");
 });
 
 test("a failing example says why, and a line of the sheet leads into the pack", async ({ page }) => {
