@@ -41,10 +41,20 @@ fn special_rule_of(passages: &Passages<'_>, id: DefId) -> Option<usize> {
         .then_some(group)
 }
 
+/// The bonuses, and then the tiebreaks.
+pub fn bonuses(program: &Program) -> impl Iterator<Item = DefId> {
+    program.of_kind(&[Kind::Bonus]).chain(program.of_kind(&[Kind::Tiebreak]))
+}
+
 /// The steps and bonuses, in the order of the round.
-pub fn round_order(program: &Program) -> Vec<DefId> {
-    let bonuses = program.of_kind(&[Kind::Bonus]).chain(program.of_kind(&[Kind::Tiebreak]));
-    program.before_score.iter().copied().chain(bonuses).chain(program.after_score.iter().copied()).collect()
+fn round_order(program: &Program) -> Vec<DefId> {
+    program
+        .before_score
+        .iter()
+        .copied()
+        .chain(bonuses(program))
+        .chain(program.after_score.iter().copied())
+        .collect()
 }
 
 /// Returns the passage or special rule beside which an edit of a definition is told.

@@ -2,10 +2,9 @@
 
 use super::BookWriter;
 use super::document::{Node, Span};
-use super::outline::Part;
+use super::outline::{Part, bonuses};
 use crate::layer::{DefId, Definition, Group};
 use crate::passage::Speaker;
-use crate::syntax::ast::Kind;
 
 pub const SHEET_ANCHOR: &str = "sheet";
 const SCORE_ANCHOR: &str = "score";
@@ -64,18 +63,13 @@ impl BookWriter<'_> {
         sections
     }
 
-    pub fn bonuses(&self) -> impl Iterator<Item = DefId> {
-        let program = self.passages.program;
-        program.of_kind(&[Kind::Bonus]).chain(program.of_kind(&[Kind::Tiebreak]))
-    }
-
     fn score(&self) -> Vec<Node> {
         let bonus = |id: DefId| {
             let definition = &self.rulebook.definitions[id];
             Node::section("rule", Some(anchor(definition)), &definition.title(), self.part(Part::Rule(id)))
         };
         let result = Node::section("rule", None, "The result", self.part(Part::Result));
-        self.bonuses().filter_map(bonus).chain(result).collect()
+        bonuses(self.passages.program).filter_map(bonus).chain(result).collect()
     }
 
     /// The special rules that are not told under another rule, and any house rule that edits nothing, by title.

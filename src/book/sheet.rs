@@ -2,7 +2,7 @@
 
 use super::BookWriter;
 use super::document::{Node, Span};
-use super::outline::{Part, round_order};
+use super::outline::{Part, bonuses};
 use crate::layer::{DefId, Namespace};
 use crate::passage::Speaker;
 
@@ -18,7 +18,7 @@ impl BookWriter<'_> {
         let charts = self.rulebook.ids().filter(|id| self.is_chart_on_sheet(*id));
         let charts =
             charts.filter_map(|id| self.chart(id, self.changes_to([Speaker::Definition(id)].into_iter())));
-        let score = self.bonuses().flat_map(|id| self.brief(id)).collect();
+        let score = bonuses(self.passages.program).flat_map(|id| self.brief(id)).collect();
         let mut sheet = Vec::from_iter(Node::section("rule", None, "The round", order));
         sheet.extend(charts);
         sheet.extend(Node::section("rule", None, "The score", without_repeats(score)));
@@ -36,10 +36,10 @@ impl BookWriter<'_> {
 
     /// The passages and groups that are marked `common`, in the order of the round.
     fn common_rules(&self) -> Vec<Node> {
-        let parts = round_order(self.passages.program).into_iter().map(Part::Rule).chain([Part::Result]);
-        let bonuses: Vec<Part> = self.bonuses().map(Part::Rule).collect();
+        let program = self.passages.program;
+        let steps = program.before_score.iter().chain(&program.after_score).copied();
         let ids =
-            parts.filter(|part| !bonuses.contains(part)).filter_map(|part| self.outline.entries.get(&part));
+            steps.map(Part::Rule).chain([Part::Result]).filter_map(|part| self.outline.entries.get(&part));
         let passages =
             ids.flatten().filter(|id| self.passages.is_common(**id) && self.charts[**id].is_none());
         let mut nodes: Vec<Node> = passages.flat_map(|id| self.brief(*id)).collect();

@@ -76,7 +76,8 @@ impl Diff {
             search::search([old, new], &changes, plan.tries, plan.names, &options)
         };
         let is_changed = |it: &&ActiveExample<'_>| {
-            examples.changed.iter().any(|changed| changed.place == it.example.title.span.file_and_line())
+            let place = it.example.title.span.file_and_line();
+            examples.changed.iter().any(|changed| changed.place == place)
         };
         let found = search.found.iter().map(|found| Trial {
             title: "The smallest combat found",

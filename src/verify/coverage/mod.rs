@@ -9,7 +9,6 @@ mod report;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use indexmap::IndexMap;
 
@@ -18,7 +17,7 @@ use crate::diagnostic::Diagnostics;
 use crate::eval::ClauseLog;
 use crate::example::{self, Variants, check_budget, expectation};
 use crate::layer::{DefId, Group, Origin, Rulebook};
-use crate::parallel::in_parallel;
+use crate::parallel::with_progress;
 use crate::run::{Combat, Options, Rules, Selection};
 use crate::syntax::ast::{Example, Kind, Mark, Verb};
 use mutant::{Mutant, mutants};
@@ -89,19 +88,15 @@ fn run_mutants(
     options: &Options,
 ) -> Result<Vec<bool>, Diagnostics> {
     let check_limit = || check_budget(&variants.budget, variants.effort);
-    let done = AtomicUsize::new(0);
-    let is_covered = in_parallel(mutants.len(), |index| {
+    let is_covered = with_progress(mutants.len(), options.progress.as_deref(), |index| {
         let mutant = &mutants[index];
         // The examples that run under the clause's own rules are the likeliest to need it, so they go first.
         let own_key = group_to_switch_on(rulebook, mutant.origin);
         let (own, others): (Vec<_>, Vec<_>) = suites.iter().partition(|((group, _), _)| *group == own_key);
         // Past the limit the answer is thrown away, so any will do.
-        let is_covered = own
-            .into_iter()
+        own.into_iter()
             .chain(others)
-            .any(|(_, suite)| check_limit().is_err() || detects(suite, mutant, options));
-        options.report_progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / mutants.len() as f64);
-        is_covered
+            .any(|(_, suite)| check_limit().is_err() || detects(suite, mutant, options))
     });
     check_limit()?;
     Ok(is_covered)
