@@ -231,6 +231,7 @@ pub const KEYWORDS: &[Keyword] = table! {
     "answer"              kw_note        Note      [Reserved TakesText LongText] [Notes];
     "since"               kw_note        Note      [] [Notes];
     "under"               kw_note        Note      [] [Notes];
+    "opposite"            kw_note        Note      [] [Notes];
     "also called"         kw_note        Note      [] [Notes];
 
     // Declarations
@@ -416,8 +417,10 @@ pub const CLAUSE_KEYWORDS: &[&str] =
         .and(CLAUSE_TAILS)
         .as_slice();
 /// What may begin a line in a body. Words that may also be names are left out.
-pub const BODY_KEYWORDS: &[&str] =
-    KeywordList::of(CLAUSE_KEYWORDS).and(NOTES).except(&["since", "under", ALSO_CALLED]).as_slice();
+pub const BODY_KEYWORDS: &[&str] = KeywordList::of(CLAUSE_KEYWORDS)
+    .and(NOTES)
+    .except(&["since", "under", "opposite", ALSO_CALLED])
+    .as_slice();
 /// The first words of [`BODY_KEYWORDS`].
 pub const BODY_STARTS: &[&str] = KeywordList::of(BODY_KEYWORDS).first_words().as_slice();
 

@@ -72,6 +72,7 @@ export const keywords = new Set([
   "on",
   "once",
   "only",
+  "opposite",
   "optional",
   "or",
   "outcome",
