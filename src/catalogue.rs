@@ -33,6 +33,10 @@ pub struct CatalogueEntry {
     pub family: String,
     /// For a pack that can be laid over several games, those that its examples are `for`.
     pub fits: Vec<String>,
+    /// The edition that it means if it is named alone.
+    #[serde(skip)]
+    #[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only the page asks"))]
+    pub edition: Option<String>,
     /// The groups that it declares and leaves off.
     pub optional: Vec<OptionalGroup>,
 }
@@ -70,6 +74,7 @@ impl CatalogueEntry {
             playable: layer.cites_a_book()
                 || layer.ancestors.iter().any(|base| stack.layers[*base].cites_a_book()),
             family: stack.family_of(index).to_owned(),
+            edition: stack.edition_under(index).map(|edition| edition.name.text.clone()),
             fits: games_with_examples(layer),
             optional: layer.items.iter().filter_map(OptionalGroup::from_item).collect(),
         }

@@ -67,6 +67,9 @@ pub mod results;
 
 mod run;
 
+#[cfg(any(feature = "cli", feature = "web"))]
+mod export;
+
 mod report;
 
 mod example;

@@ -40,6 +40,7 @@ pub fn combat(rules: &Rules) -> Value {
         "rules": one_or_many(ruleset),
         "with": one_or_many(nonempty_string("A rule to switch on.")),
         "without": one_or_many(nonempty_string("A rule to switch off.")),
+        "round_number": { "description": "Which round of the combat this is.", "type": "integer", "minimum": 1 },
         "side": {
             "description": "Each side's own keys, by its name.",
             "type": "object",
@@ -56,7 +57,11 @@ pub fn combat(rules: &Rules) -> Value {
         "joined_by": one_or_many(nonempty_string("A unit of that army file, which stands in this one as a fighter.")),
         "fighter": one_or_many(reference("fighter")),
     });
-    let fighter_keys = json!({ "name": nonempty_string("The fighter's name."), "notes": notes });
+    let fighter_keys = json!({
+        "name": nonempty_string("The fighter's name."),
+        "notes": notes,
+        "joined": { "description": "Whether it has joined the unit, as if by `joined_by`.", "type": "boolean" },
+    });
 
     let mut schema =
         into_map(json!({ "$schema": DIALECT, "title": format!("A combat under {}", rules.identity().name) }));
@@ -133,6 +138,10 @@ fn key_schema(program: &Program, id: DefId, stored: Stored) -> Value {
     let definition = &program.rulebook.definitions[id];
     let value_type = program.checked[id].signature.result;
     let mut schema = scalar_schema(program, value_type.scalar, stored);
+    let is_carried = value_type == Type::NUMBER && program.checked[id].partner.is_some();
+    if is_carried && !stored.range().contains(&0) {
+        schema = json!({ "anyOf": [schema, { "const": 0, "description": "Only after the first round." }] });
+    }
     if value_type.list {
         schema = one_or_many(schema);
     }

@@ -213,6 +213,12 @@ pub struct ResolveArgs {
     /// Open each line down to the facts
     #[arg(long, conflicts_with = "compare")]
     pub explain: bool,
+    /// Also write the combat file of the round that follows
+    #[arg(long, value_name = "FILE", conflicts_with = "compare", value_hint = ValueHint::FilePath)]
+    pub next: Option<String>,
+    /// With --next, roll for whatever the combat leaves open. The same seed gives the same dice
+    #[arg(long, value_name = "N", requires = "next")]
+    pub seed: Option<u64>,
 }
 
 #[derive(clap::Args)]

@@ -27,7 +27,8 @@ pub fn write_unless_edited(command: &str, path: &Path, text: &str) -> Result<(),
     };
     if path.is_file() && !files::read_text(path, MAX_BYTES).is_ok_and(|old| may_replace(old.text())) {
         let message = format!("{} is already there, and is not as `{command}` left it", path.display());
-        let help = "give `-o` another name, or delete that file if nothing in it is wanted";
+        let flag = if command == "resolve" { "--next" } else { "-o" };
+        let help = format!("give `{flag}` another name, or delete that file if nothing in it is wanted");
         return Err(Diagnostic::error("exists", message).help(help));
     }
     files::write_atomically(path, text)

@@ -18,7 +18,7 @@ use crate::syntax::ast::{Data, Datum, KeyValue, StringLiteral};
 /// The key by which `core` says whose facts a fighter copies.
 const COPIES_FROM: &str = "copies_from";
 /// It is also the printed name that rules may declare, to give keys to whoever joins a unit.
-pub(super) const JOINED_BY: &str = "joined_by";
+pub const JOINED_BY: &str = "joined_by";
 
 /// An army file as written.
 #[derive(Clone, Debug)]

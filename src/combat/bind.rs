@@ -11,7 +11,7 @@ use super::listed_name::{LEFT_OUT, NAME_LISTS, strings_under};
 use super::numbering::number_participants;
 use super::unknown_key::{KeyContext, UnknownKey};
 use super::value::{is_names, scalar_text};
-use super::{COST, FactSlot, Roster, fold_key};
+use super::{COST, FactSlot, JOINED, ROUND_NUMBER, Roster, fold_key};
 use crate::budget::Budget;
 use crate::check::{Program, Scalar, Type};
 use crate::diagnostic::words::suggestion_or_list;
@@ -62,11 +62,12 @@ impl Program {
 
 /// Whether a key belongs to the file format. A ruleset that has a fact of the same name keeps it, except for `special`.
 fn is_structural(program: &Program, key: &str, things: &[Thing]) -> bool {
-    let describes_models = things.contains(&Thing::Fighter);
-    key == NAME_LISTS[0]
-        || (describes_models
-            && [NAME_LISTS[1], LEFT_OUT, COST].contains(&key)
-            && program.find_stored(key, things).is_none())
+    let belongs_here = match key {
+        ROUND_NUMBER => things.contains(&Thing::Combat),
+        JOINED => things == [Thing::Fighter] || things == Thing::ALL,
+        _ => things.contains(&Thing::Fighter) && [NAME_LISTS[1], LEFT_OUT, COST].contains(&key),
+    };
+    key == NAME_LISTS[0] || (belongs_here && program.find_stored(key, things).is_none())
 }
 
 impl Draft {
@@ -141,6 +142,9 @@ pub(super) struct PendingRelation {
 impl KeyBinder<'_> {
     fn bind_draft(&mut self, draft: &Draft) {
         let mut tables = vec![(&draft.keys, Table::new(Thing::Combat, 0))];
+        if let Some(entry) = self.structural_entry(&draft.keys, ROUND_NUMBER, Thing::Combat) {
+            self.roster.round = self.read_round_number(&entry.datum).unwrap_or(1);
+        }
         for side in &draft.sides {
             let index = self.resolve_name(Thing::Side, &side.name, None);
             tables.extend(index.map(|index| (&side.keys, Table::new(Thing::Side, index))));
@@ -155,7 +159,10 @@ impl KeyBinder<'_> {
                 Table { owners, is_guest: false, like: unit_draft.like.clone() },
             ));
             for (&fighter, party) in listed.iter().zip(&unit_draft.fighters) {
-                let table = Table { is_guest: party.is_guest, ..Table::new(Thing::Fighter, fighter) };
+                let joined = self.structural_entry(&party.keys, JOINED, Thing::Fighter);
+                let is_guest =
+                    joined.and_then(|entry| self.read_joined(&entry.datum)).unwrap_or(party.is_guest);
+                let table = Table { is_guest, ..Table::new(Thing::Fighter, fighter) };
                 tables.push((&party.keys, table));
             }
         }
@@ -182,6 +189,10 @@ impl KeyBinder<'_> {
     pub fn is_structural(&self, key: &str, table: &Table) -> bool {
         let things: Vec<Thing> = table.owners.iter().map(|(thing, _)| *thing).collect();
         is_structural(self.program, key, &things)
+    }
+
+    fn structural_entry<'k>(&self, keys: &'k Keys, key: &str, owner: Thing) -> Option<&'k KeyValue> {
+        keys.get(key).filter(|_| is_structural(self.program, key, &[owner]))
     }
 
     /// Binds each key to the first of the table's owners that has a fact of that name.

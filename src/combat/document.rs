@@ -71,7 +71,7 @@ fn wrong_format_error(file_name: &str, first_line: &str) -> Option<Diagnostic> {
 
 /// The TOML parser stops at its first error. To report more, this blanks out the line at fault and tries again.
 fn parse_toml(source: &Source) -> Result<Datum, Diagnostics> {
-    let mut text: String = source.text().split_inclusive('\n').map(normalize_toml_line).collect();
+    let mut text = normalize_toml(source.text());
     let mut errors = Diagnostics::default();
     let mut budget = Budget::new(TOML_PARSE_BYTES);
     while budget.spend(text.len() as u64).is_ok() {
@@ -99,8 +99,8 @@ fn parse_toml(source: &Source) -> Result<Datum, Diagnostics> {
 }
 
 /// Removes differences that matter to TOML but not to a combat. Every byte keeps its offset, so spans stay true.
-fn normalize_toml_line(line: &str) -> String {
-    lowercase_unit_heading(replace_no_break_spaces(line))
+pub fn normalize_toml(text: &str) -> String {
+    text.split_inclusive('\n').map(|line| lowercase_unit_heading(replace_no_break_spaces(line))).collect()
 }
 
 /// Replaces each no-break space outside double quotes with two spaces, which is its length in UTF-8.

@@ -3,8 +3,9 @@
 use super::army::JOINED_BY;
 use super::bind::{KeyBinder, Table};
 use super::draft::into_list;
+use super::roster::Listed;
 use super::value::scalar_text;
-use super::{FactSlot, fold_name};
+use super::{FactSlot, NAME_LISTS, fold_name};
 use crate::check::Type;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::layer::{DefId, Namespace};
@@ -48,6 +49,7 @@ impl KeyBinder<'_> {
     /// Completes a fighter from `joined_by`, once every table has been bound.
     pub(super) fn settle_guest(&mut self, table: &Table) {
         let Some(guest) = table.fighter() else { return };
+        self.roster.fighters[guest].is_guest = true;
         self.withhold_unit_flags(guest);
         let (program, fighter) = (self.program, &self.roster.fighters[guest]);
         let joining = program.rulebook.printed.find(&LooseName::new(JOINED_BY));
@@ -99,6 +101,10 @@ impl KeyBinder<'_> {
             let is_unset_flag = checked.signature.result == Type::FLAG && own == Some(0) && hosts.is_none();
             if (own.is_some() && own == hosts) || is_unset_flag {
                 continue;
+            }
+            if checked.signature.result == Type::FLAG && own == Some(1) && datum.span.source == span.source {
+                let (owner, name) = ((Thing::Fighter, fighter), fact.name().to_owned());
+                self.roster.listed.push(Listed { owner, list: NAME_LISTS[0], name });
             }
             let (guest, host) =
                 (self.roster.name(Thing::Fighter, fighter), self.roster.name(Thing::Unit, unit));

@@ -28,9 +28,13 @@ mod unknown_key;
 mod value;
 
 pub use crate::syntax::{fold_key, fold_name};
+#[cfg(feature = "web")]
+pub use army::JOINED_BY;
 pub use army::{ArmyDraft, unique_name};
 pub use bind::bind;
 pub use dice::DiceAmount;
+#[cfg(feature = "web")]
+pub use document::normalize_toml;
 pub use draft::{Draft, PartyDraft, UnitDraft};
 pub use listed_name::{LEFT_OUT, ListedName, NAME_LISTS, Sense, names_in, split_names};
 pub use roster::Roster;
@@ -39,5 +43,9 @@ pub use slot::FactSlot;
 
 /// The key that gives the points of a unit or a fighter. No rule reads it.
 pub const COST: &str = "cost";
+/// The key that marks a fighter as one who has joined its unit, as `joined_by` does.
+pub const JOINED: &str = "joined";
+/// The key that says which round of a combat a file describes.
+pub const ROUND_NUMBER: &str = "round_number";
 /// The key that says how large a unit or a fighter is, in games that have it.
 pub const MODELS: &str = "models";

@@ -44,7 +44,9 @@ pub fn number_participants(draft: &Draft) -> Result<(Roster, Diagnostics), Diagn
         given: FxHashMap::default(),
         lists: Vec::new(),
         named: Default::default(),
-        has_printed_names: false,
+        flagged: Default::default(),
+        listed: Vec::new(),
+        round: 1,
         assumptions: Default::default(),
         settings: draft.settings.clone(),
     };
@@ -84,8 +86,14 @@ fn add_unit(roster: &mut Roster, names: UnitNames) {
     let unit = roster.units.len();
     let side = roster.sides.iter().position(|side| side.folded == names.folded_side).unwrap_or_default();
     let troops = roster.fighters.len();
-    let fighter =
-        |named, copies_from| Fighter { named, unit, copies_from, left_out: Default::default(), cost: None };
+    let fighter = |named, copies_from| Fighter {
+        named,
+        unit,
+        copies_from,
+        left_out: Default::default(),
+        cost: None,
+        is_guest: false,
+    };
     roster.fighters.push(fighter(names.unit.clone(), None));
     roster.fighters.extend(names.fighters.into_iter().map(|named| fighter(named, Some(troops))));
     roster.units.push(Unit { named: names.unit, side, fighters: troops..roster.fighters.len() });

@@ -30,12 +30,26 @@ pub struct Roster {
     pub lists: Vec<Vec<i64>>,
     /// The slots of `given` that a listed name gives, and no key of their own.
     pub named: FxHashSet<FactSlot>,
-    /// Whether any listed name is more than a flag.
-    pub has_printed_names: bool,
+    /// Those of `named` that a name gives by being the flag itself, and not by standing for it.
+    pub flagged: FxHashSet<FactSlot>,
+    /// The listed names that no key can stand in for, in the order of the file.
+    pub listed: Vec<Listed>,
+    /// The number of the round that the file describes, from 1.
+    pub round: i64,
     /// What the rules take for granted, with the printed names that do so.
     pub assumptions: IndexMap<String, IndexSet<String>>,
     /// The settings that have overridden the file.
     pub settings: Vec<Setting>,
+}
+
+/// A name in one of a table's lists.
+#[derive(Clone, Debug)]
+pub struct Listed {
+    /// For a unit's table, this is its troops.
+    pub owner: (Thing, usize),
+    /// `special`, `equipment` or `left_out`.
+    pub list: &'static str,
+    pub name: String,
 }
 
 /// The name of a side, unit or fighter.
@@ -68,6 +82,8 @@ pub struct Fighter {
     pub left_out: IndexSet<String>,
     /// Its points. Those of a unit's troops are for all in the unit who have none of their own.
     pub cost: Option<f64>,
+    /// Whether it has joined the unit, and so has no say in the keys of the whole unit.
+    pub is_guest: bool,
 }
 
 impl Roster {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::bind::{KeyBinder, Table};
 use super::draft::{Keys, given_twice_error, into_list};
 use super::listed_name::{LEFT_OUT, ListedName, NAME_LISTS, Sense, names_in, strings_under};
+use super::roster::Listed;
 use super::unknown_key::KeyContext;
 use super::value::scalar_text;
 use super::{FactSlot, fold_key};
@@ -44,7 +45,11 @@ impl KeyBinder<'_> {
                         return;
                     }
                     if !left_out.contains(&LooseName::new(name).key) {
-                        self.bind_listed(&StringLiteral { text: name.to_owned(), span: span.clone() }, table);
+                        self.bind_listed(
+                            key,
+                            &StringLiteral { text: name.to_owned(), span: span.clone() },
+                            table,
+                        );
                     }
                 }
             }
@@ -57,12 +62,20 @@ impl KeyBinder<'_> {
         let Some(fighter) = table.fighter() else { return names };
         if let Some(entry) = keys.get(LEFT_OUT).filter(|_| self.is_structural(LEFT_OUT, table)) {
             self.check_strings(entry);
-            strings_under(keys, LEFT_OUT).iter().for_each(|name| self.leave_out(&name.text, table));
+            for name in strings_under(keys, LEFT_OUT) {
+                self.leave_out(&name.text, table);
+                self.keep_listed(LEFT_OUT, &name.text, table);
+            }
         }
         for owner in std::iter::once(fighter).chain(self.roster.fighters[fighter].copies_from) {
             names.extend(self.roster.fighters[owner].left_out.iter().map(|name| LooseName::new(name).key));
         }
         names
+    }
+
+    fn keep_listed(&mut self, list: &'static str, name: &str, table: &Table) {
+        let listed = table.owners.last().map(|&owner| Listed { owner, list, name: name.to_owned() });
+        self.roster.listed.extend(listed);
     }
 
     fn leave_out(&mut self, name: &str, table: &Table) {
@@ -85,9 +98,12 @@ impl KeyBinder<'_> {
     }
 
     /// Binds one name, for its table or else for those whom its `only` names.
-    fn bind_listed(&mut self, listed: &StringLiteral, table: &Table) {
+    fn bind_listed(&mut self, list: &'static str, listed: &StringLiteral, table: &Table) {
         self.nested_names = Budget::new(limits::LISTED_NAMES as u64);
         let name = ListedName::new(&listed.text, &self.program.rulebook.printed);
+        if !name.only.is_empty() || matches!(self.program.sense(&listed.text), Some(Sense::Printed(_))) {
+            self.keep_listed(list, &listed.text, table);
+        }
         let Some(holder) = table.fighter().filter(|_| !name.only.is_empty()) else {
             return self.bind_name(&name, &Use { listed, table, excluded: &[], depth: 0 });
         };
@@ -159,7 +175,6 @@ impl KeyBinder<'_> {
 
     fn bind_printed(&mut self, meaning: &Meaning<'_>, name: &ListedName, at: &Use<'_>) {
         let span = &at.listed.span;
-        self.roster.has_printed_names = true;
         if meaning.origin.group.is_some_and(|group| !self.program.rulebook.groups[group].on) {
             return self.leave_out(&format!("{}, which is switched off", name.rule), at.table);
         }
@@ -226,6 +241,9 @@ impl KeyBinder<'_> {
             Some(earlier) => self.settle(slot, earlier, earlier_dice, value, at),
         };
         self.roster.given.insert(slot, kept);
+        if at.depth == 0 {
+            self.roster.flagged.insert(slot);
+        }
         self.exclude(id, at.excluded, span);
     }
 

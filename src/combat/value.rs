@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::bind::KeyBinder;
 use super::draft::into_list;
-use super::{DiceAmount, fold_key, fold_name};
+use super::{DiceAmount, JOINED, ROUND_NUMBER, fold_key, fold_name};
 use crate::check::{Scalar, Stored};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::{suggestion_or_list, truncated};
@@ -71,6 +71,8 @@ impl KeyBinder<'_> {
             }
             _ => match definition.stored? {
                 stored if stored.is_target => parse_target(text, stored),
+                // An earlier round may have left none, whatever the bounds, as when every model is slain.
+                _ if self.roster.round > 1 && definition.partner.is_some() && text == "0" => Ok(0),
                 stored => self.read_number(datum, stored),
             },
         };
@@ -81,6 +83,24 @@ impl KeyBinder<'_> {
                 None
             }
         }
+    }
+
+    pub(super) fn read_round_number(&mut self, datum: &Datum) -> Option<i64> {
+        let number = scalar_text(datum).parse().ok().filter(|number| (1..=limits::STORED).contains(number));
+        if number.is_none() {
+            let message = format!("`{ROUND_NUMBER}` is a whole number, from 1");
+            self.diagnostics.push(Diagnostic::error("bad_value", message).at(&datum.span, ""));
+        }
+        number
+    }
+
+    pub(super) fn read_joined(&mut self, datum: &Datum) -> Option<bool> {
+        let flag = parse_flag(scalar_text(datum));
+        if flag.is_none() {
+            let message = format!("`{JOINED}` is `true` or `false`");
+            self.diagnostics.push(Diagnostic::error("bad_value", message).at(&datum.span, ""));
+        }
+        flag
     }
 
     /// Reads a number, which may have a plus sign. That gets a warning, unless the fact may be negative too.

@@ -31,6 +31,8 @@ use crate::syntax::Examples;
 use list::List;
 use shape::Table;
 
+#[cfg(feature = "web")]
+pub use builder::is_index as is_profile_index;
 pub use format::is_list;
 
 /// Options for [`Army::import`]. Start from the default, and set what you need.

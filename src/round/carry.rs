@@ -13,6 +13,17 @@ use crate::tape::{FaultCode, NO, Term};
 /// The work that is counted for each slot that a round hands on.
 const SLOT_COST: usize = 8;
 
+/// A [`RoundState`] in terms of the combat's units and facts.
+#[derive(Clone, PartialEq)]
+pub struct RoundStart {
+    /// For each unit, whether it is still there.
+    pub present: Vec<bool>,
+    /// The value of `engages` from each unit to each other.
+    pub arcs: Vec<Vec<i64>>,
+    /// The packed value of each other fact that has been carried.
+    pub facts: Vec<(FactSlot, i64)>,
+}
+
 /// The layout of one combat's states. It converts between a state and an evaluator.
 pub struct Carry<'p> {
     context: RunContext<'p>,
@@ -66,6 +77,10 @@ impl<'p> Carry<'p> {
             || self.slots[column - self.unit_count()].id() == self.context.program.core.engages
     }
 
+    fn present(&self, state: &RoundState) -> Vec<bool> {
+        state.columns[..self.unit_count()].iter().map(|flag| *flag == 1).collect()
+    }
+
     /// Returns each slot that a state sets, with its column.
     fn set_slots(&self, state: &RoundState) -> impl Iterator<Item = (FactSlot, usize)> {
         self.slots.iter().copied().zip(self.unit_count()..).filter(|(_, column)| state[*column] != UNSET)
@@ -80,7 +95,7 @@ impl<'p> Carry<'p> {
     ) -> Evaluator<'p> {
         let RunContext { program, roster, .. } = self.context;
         let core = program.core;
-        let present: Vec<bool> = state.columns[..self.unit_count()].iter().map(|flag| *flag == 1).collect();
+        let present = self.present(state);
         let arcs = self.arcs(state, &present);
         let engaged = arcs.iter().map(|from_unit| from_unit.iter().any(|arc| *arc != core.none)).collect();
         let mut evaluator = self.context.evaluator(Lineup { present, engaged });
@@ -95,6 +110,17 @@ impl<'p> Carry<'p> {
             evaluator.write(slot, term);
         }
         evaluator
+    }
+
+    /// Returns what a state says: who is there, who fights whom, and each other fact that it sets.
+    pub fn describe(&self, state: &RoundState) -> RoundStart {
+        let present = self.present(state);
+        let facts = self.set_slots(state).filter(|(slot, _)| slot.id() != self.context.program.core.engages);
+        RoundStart {
+            arcs: self.arcs(state, &present),
+            present,
+            facts: facts.map(|(slot, column)| (slot, state[column])).collect(),
+        }
     }
 
     fn arc_in_file(&self, unit: usize, other: usize) -> i64 {

@@ -9,6 +9,7 @@
 //! | `schedule`, `write`, `narrate`, `step` | One step: who acts, in which wave, and what they write. |
 //! | `sequence`, `faults`, `checks` | The steps of a round in order, its errors, and `forbid` and `warn`. |
 //! | `state`, `carry` | What one round leaves for the next. |
+//! | `joint` | The chances of a few terms of one round, taken together. |
 //! | `measure`, `query`, `result` | What odds are asked for, and the answer. |
 //! | `probe`, `observe`, `range`, `plan` | A round compiled to a circuit. |
 //! | `tally`, `chain`, `shard`, `trials`, `odds` | Running those circuits, exactly or by sampling. |
@@ -18,6 +19,7 @@ mod chain;
 mod checks;
 mod context;
 mod faults;
+mod joint;
 mod measure;
 mod narrate;
 mod observe;
@@ -36,11 +38,13 @@ mod tally;
 mod trials;
 mod write;
 
-pub use carry::Carry;
+pub use carry::{Carry, RoundStart};
 pub use checks::run_checks;
 pub use context::RunContext;
 pub use faults::known_faults;
+pub use joint::joint_distribution;
 pub use measure::{Measure, measures};
 pub use query::OddsQuery;
 pub use result::{Blame, Distribution, OddsResult, RoundEnding};
 pub use sequence::{Stage, play_steps, play_to_score};
+pub use write::packed_value;

@@ -153,22 +153,23 @@ fn score_without(
 }
 
 fn describe(program: &Program, patch: Origin, points_without: i64) -> Change {
-    let (kind, name, title, notes) = match patch.group {
+    let (kind, name, title, source) = match patch.group {
         Some(group) => {
             let group = &program.rulebook.groups[group];
-            (group.syntax.kind.as_str(), &group.syntax.name, group.title(), &group.syntax.notes)
+            let source = program.rulebook.filled_group_note(group, "source");
+            (group.syntax.kind.as_str(), &group.syntax.name, group.title(), source)
         }
         None => {
             let layer = &program.rulebook.stack.layers[patch.layer];
             let title = layer.title.clone().unwrap_or_else(|| layer.name.text.clone());
-            ("ruleset", &layer.name, title, &layer.notes)
+            ("ruleset", &layer.name, title, Annotation::find(&layer.notes, "source").map(str::to_owned))
         }
     };
     Change {
         kind: kind.to_owned(),
         name: name.text.clone(),
         title,
-        source: Annotation::find(notes, "source").map(str::to_owned),
+        source,
         place: name.span.file_and_line(),
         points_without,
         added: false,

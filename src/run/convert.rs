@@ -28,7 +28,7 @@ impl Combat {
     }
 
     /// The name of a measure's owner. A fighter that shares its name with another is qualified by its unit.
-    fn owner_name(&self, measure: &Measure) -> String {
+    pub(crate) fn owner_name(&self, measure: &Measure) -> String {
         let roster = &self.roster;
         let name = roster.name(measure.thing, measure.owner);
         if measure.thing == Thing::Fighter && roster.find(Thing::Fighter, name).len() > 1 {

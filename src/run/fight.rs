@@ -76,7 +76,7 @@ impl Combat {
                 let side = prevailing.iter().position(|term| *term == YES);
                 fight.prevailed = side.map(|side| self.roster.sides[side].name.clone());
             }
-            if fight.over || fight.rounds.len() as u64 >= options.max_rounds().into() {
+            if fight.over || fight.rounds.len() as u64 >= u64::from(options.max_rounds()) {
                 return Ok((fight, evaluator.ties.into_iter().flatten().map(|(tie, _)| tie).collect()));
             }
 

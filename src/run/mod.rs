@@ -2,6 +2,7 @@
 //!
 //! The work is done by `round` and `eval`. This module drives them, and converts what they return to `results`.
 
+mod aftermath;
 mod armies;
 mod attribution;
 mod combat;
@@ -14,6 +15,7 @@ mod odds;
 mod options;
 mod outdated;
 pub mod points;
+mod questions;
 mod reasons;
 mod resolve;
 mod rules;
@@ -21,9 +23,11 @@ mod scorer;
 mod sheet;
 mod ties;
 
+pub use aftermath::{Aftermath, Sequel};
 pub(crate) use combat::OutcomeSource;
 pub use combat::{Combat, CombatFile};
 pub use options::{Options, Rounds};
+pub use questions::Question;
 pub(crate) use rules::LoadOptions;
 pub use rules::{Rules, Selection};
 pub use scorer::Scorer;

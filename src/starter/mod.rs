@@ -27,7 +27,7 @@ pub fn first_combat(rule_file: &str) -> String {
 }
 
 /// Writes a base as `extends` takes it: a path in quotes, and a shipped name bare.
-fn extends_entry(base: &str) -> String {
+pub fn extends_entry(base: &str) -> String {
     match shipped::split_version(base) {
         Some((name, version)) => format!("{} at \"{version}\"", name.to_lowercase()),
         None if shipped::is_name(base) => base.to_lowercase(),

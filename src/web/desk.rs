@@ -1,4 +1,5 @@
-//! What the page's rule editor, the desk, shows of a pack: its mistakes, and how it differs from its base.
+//! What the page's rule editor, the desk, shows of a pack: its mistakes, its examples, its book, and how it differs from
+//! its base.
 //!
 //! The page asks for the three parts of a diff separately, so that the quick ones do not wait for the search.
 
@@ -6,9 +7,11 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::combat_toml::FILE_NAME;
-use super::selection::RuleSelection;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use super::combat::FILE_NAME;
+use super::selection::{RuleSelection, TextFile};
+use crate::api::{TestOptions, TestReport};
+use crate::book::{BookText, Extent};
+use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::diff::changes::{Patch, changes};
 use crate::diff::examples::{self, ChangedExample};
 use crate::diff::report::{FigureFilter, ReportBlock};
@@ -23,22 +26,58 @@ pub struct PackProblem {
 }
 
 /// Returns every error and warning in the selected rules, with no group switched.
-pub fn mistakes(selection: &RuleSelection) -> Vec<PackProblem> {
+pub fn mistakes(selection: &RuleSelection, pack: &str) -> Vec<PackProblem> {
     let diagnostics = match selection.load_unswitched() {
         Ok(rules) => rules.check().diagnostics().clone(),
         Err(errors) => errors,
     };
-    let mistake = |problem: &Diagnostic| PackProblem {
-        problem: problem.clone(),
-        range: range_in_pack(problem, selection),
-    };
-    diagnostics.iter().map(mistake).collect()
+    diagnostics.iter().map(|problem| locate(problem, selection, pack)).collect()
 }
 
-fn range_in_pack(problem: &Diagnostic, selection: &RuleSelection) -> Option<Range<usize>> {
-    let pack = selection.pack.as_ref()?;
-    let (span, _) = problem.labels().iter().find(|(span, _)| span.source.name() == pack.name)?;
-    Some(span.start..span.end)
+#[derive(Serialize)]
+pub struct TestReply {
+    report: TestReport,
+    /// Why the examples fail.
+    failures: Vec<PackProblem>,
+}
+
+/// Runs one pack's own examples, under each game that they are for.
+pub fn test(selection: &RuleSelection, pack: &str) -> Result<TestReply, Diagnostics> {
+    let alone = RuleSelection { names: vec![pack.to_owned()], ..selection.clone() };
+    let options = TestOptions::default();
+    let mut report = alone.load_unswitched()?.test(&options);
+    report.add_other_games(&selection.loader(), &options);
+    let errors = report.failures().flat_map(|example| example.errors.iter());
+    Ok(TestReply { failures: errors.map(|problem| locate(problem, selection, pack)).collect(), report })
+}
+
+fn locate(problem: &Diagnostic, selection: &RuleSelection, pack: &str) -> PackProblem {
+    let pack = selection.packs.iter().find(|file| file.name == pack).map(TextFile::to_source);
+    let in_pack = |(span, _): &(Span, String)| {
+        let (whole, part) = (pack.as_ref()?, &span.source);
+        // A bundle holds other files whole.
+        let start = if whole.text() == part.text() {
+            (whole.name() == part.name()).then_some(0)?
+        } else {
+            let header = whole.text().find(&format!("bundled file \"{}\"", part.name()))?;
+            header + whole.text()[header..].find(part.text())?
+        };
+        Some(start + span.start..start + span.end)
+    };
+    PackProblem { range: problem.labels().iter().find_map(in_pack), problem: problem.clone() }
+}
+
+#[derive(Serialize)]
+pub struct BookReply {
+    html: String,
+    warnings: Diagnostics,
+}
+
+/// Writes the players' book, or only its page of changes.
+pub fn book(selection: &RuleSelection, changes: bool) -> Result<BookReply, Diagnostics> {
+    let extent = if changes { Extent::OnlyChanges } else { Extent::Whole };
+    let book = BookText::new(&selection.load()?, extent, &Options::default())?;
+    Ok(BookReply { html: book.to_html(), warnings: book.warnings })
 }
 
 /// Returns the clauses that differ.

@@ -3,18 +3,20 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::combat_json::constant_to_json;
 use crate::check::{Expr, Program, Scalar};
+use crate::export::constant_to_json;
 use crate::layer::{DefId, Origin};
 use crate::run::Rules;
 use crate::syntax::CANNOT;
-use crate::syntax::ast::{Kind, Mark, Thing};
+use crate::syntax::ast::{Annotation, Kind, Mark, Thing};
 
 /// A fact or an outcome. `web/src/data/field.ts` mirrors it.
 #[derive(Serialize)]
 pub struct FormField<'a> {
     key: &'a str,
     title: String,
+    /// The other names that it can be found by.
+    also_called: Vec<&'a str>,
     /// Its `text` note, which the page shows as help.
     text: Option<String>,
     /// `combat`, `side`, `unit` or `fighter`.
@@ -45,6 +47,13 @@ pub struct FormField<'a> {
     offered: bool,
 }
 
+/// Returns the rules under which units with some listed names and keys are played.
+pub fn rules_for(rules: Rules, names: &[String], keys: &[String]) -> Rules {
+    let is_unknown = |key: &&str| rules.program().find_stored(key, Thing::ALL).is_none();
+    let keys: Vec<&str> = keys.iter().map(String::as_str).filter(is_unknown).collect();
+    rules.for_names_and_keys(names, &keys, !names.is_empty() || !keys.is_empty()).unwrap_or(rules)
+}
+
 pub fn fields(rules: &Rules) -> Vec<FormField<'_>> {
     let program = rules.program();
     let switched_on = rules.identity().with;
@@ -56,6 +65,10 @@ pub fn fields(rules: &Rules) -> Vec<FormField<'_>> {
         Some(FormField {
             key: definition.name(),
             title: definition.title(),
+            also_called: definition
+                .edits()
+                .flat_map(|(_, edit)| Annotation::other_names(&edit.notes))
+                .collect(),
             text: program.rulebook.filled_note(definition, "text"),
             owner: stored.owner.word(),
             kind: match result.scalar {
@@ -107,6 +120,29 @@ fn is_on_trial(program: &Program, switched_on: &[String], origin: Origin) -> boo
         || origin.group.is_some_and(|group| switched_on.contains(&rulebook.groups[group].syntax.name.text))
 }
 
+/// A name that a unit's `special` may list.
+#[derive(Serialize)]
+pub struct PrintedName {
+    name: String,
+    text: Option<String>,
+    /// Whether it has an `X`, which stands for an amount.
+    takes_amount: bool,
+}
+
+/// Lists the printed names, with those of the army rules. It leaves out those that are not for players to type.
+pub fn printed_names(rules: &Rules) -> Vec<PrintedName> {
+    let rules = rules.for_names(&[]).unwrap_or_else(|_| rules.clone());
+    let names = rules.program().rulebook.printed.names().into_iter();
+    names
+        .filter(|(_, name, _)| !name.literal.text.contains('_'))
+        .map(|(_, name, printed)| PrintedName {
+            name: name.literal.text.clone(),
+            text: Annotation::find(&printed.notes, "text").map(str::to_owned).or(printed.no_bearing.clone()),
+            takes_amount: name.loose.has_placeholder(),
+        })
+        .collect()
+}
+
 /// A ruling, house rule or special rule that the visitor can switch on or off.
 #[derive(Serialize)]
 pub struct GroupSwitch<'a> {
@@ -116,12 +152,15 @@ pub struct GroupSwitch<'a> {
     /// The note that best explains it.
     text: Option<String>,
     optional: bool,
+    /// Whether it is on until it is switched.
     on: bool,
+    /// Whether it is on now, by its own switch or because of another.
+    in_force: bool,
 }
 
-pub fn groups(rules: &Rules) -> Vec<GroupSwitch<'_>> {
+pub fn groups<'a>(unswitched: &'a Rules, switched: &Rules) -> Vec<GroupSwitch<'a>> {
     let mut switches = Vec::new();
-    let rulebook = &rules.program().rulebook;
+    let rulebook = &unswitched.program().rulebook;
     for group in &rulebook.groups {
         let syntax = &group.syntax;
         // A ruling that only confirms its base declares nothing, so switching it would do nothing.
@@ -137,6 +176,7 @@ pub fn groups(rules: &Rules) -> Vec<GroupSwitch<'_>> {
                 .find_map(|kind| rulebook.filled_group_note(group, kind)),
             optional: syntax.optional,
             on: group.on,
+            in_force: switched.program().rulebook.groups.iter().any(|it| it.on && it.name() == group.name()),
         });
     }
     switches

@@ -2,18 +2,25 @@
 
 use serde::Serialize;
 
-use super::combat_file::stated_with_notes;
-use super::combat_json::{self, JsonObject};
-use super::selection::TextFile;
+use super::selection::{PackLoader, TextFile, game_names};
+use crate::catalogue::{self, CatalogueEntry};
+use crate::combat::{JOINED_BY, fold_key};
+use crate::diagnostic::Diagnostics;
 use crate::example::{Variants, root_examples};
+use crate::export::{self, JsonObject};
 use crate::layer::Namespace;
 use crate::run::{CombatFile, Rules};
+use crate::syntax::LooseName;
 use crate::syntax::ast::{Kind, Thing};
 
 /// `web/src/engine/protocol.ts` mirrors it.
 #[derive(Serialize)]
 pub struct Game<'a> {
     family: &'a str,
+    /// The rulesets that make the game, without the packs that are laid over it.
+    rulesets: Vec<String>,
+    /// The keys that a character is given when he joins a unit.
+    joiner: JsonObject,
     /// What the rules call a fighter that is listed in a unit. `None` if they have no key for one.
     listed_fighter: Option<String>,
     samples: Vec<Sample>,
@@ -35,9 +42,17 @@ pub fn describe<'a>(rules: &'a Rules, files: &[TextFile]) -> Game<'a> {
     }
     Game {
         family: stack.roots.first().map_or("", |root| stack.family_of(*root)),
+        rulesets: game_names(rules),
+        joiner: joiner_keys(rules),
         listed_fighter: listed_fighter(rules),
         samples,
     }
+}
+
+fn joiner_keys(rules: &Rules) -> JsonObject {
+    let meaning = rules.program().rulebook.printed.find(&LooseName::new(JOINED_BY));
+    let entries = meaning.into_iter().flat_map(|meaning| &meaning.printed.entries);
+    entries.map(|entry| (fold_key(&entry.key.text), entry.datum.to_string().into())).collect()
 }
 
 fn listed_fighter(rules: &Rules) -> Option<String> {
@@ -50,13 +65,21 @@ fn listed_fighter(rules: &Rules) -> Option<String> {
 }
 
 fn sample_from(rules: &Rules, file: &TextFile) -> Option<Sample> {
-    let source = file.to_source();
-    let combat = rules.combat(&CombatFile::read(&source).ok()?).ok()?;
-    Some(Sample { name: file.name.clone(), combat: stated_with_notes(&combat, &source) })
+    let combat = rules.combat(&CombatFile::read(&file.to_source()).ok()?).ok()?;
+    Some(Sample { name: file.name.clone(), combat: export::stated(&combat) })
 }
 
 fn first_example(rules: &Rules) -> Option<Sample> {
     let (origin, example) = root_examples(&rules.program().rulebook).next()?;
     let combat = Variants::new(rules).combat(*origin, example).ok()?;
-    Some(Sample { name: "Example".to_owned(), combat: combat_json::stated(&combat) })
+    Some(Sample { name: "Example".to_owned(), combat: export::stated(&combat) })
+}
+
+/// Lists the shipped rulesets and cookbook packs. Each pack `fits` at least the edition that it extends.
+pub fn catalogue() -> Result<catalogue::Catalogue, Diagnostics> {
+    let mut catalogue = catalogue::catalogue(&PackLoader::EMPTY)?;
+    for CatalogueEntry { fits, edition, .. } in &mut catalogue.cookbook {
+        fits.extend(edition.take().filter(|edition| !fits.contains(edition)));
+    }
+    Ok(catalogue)
 }

@@ -5,19 +5,23 @@
 // Each module imports only those above it.
 mod selection;
 
-mod combat_json;
+mod picture;
 
-mod combat_toml;
+mod combat;
 
-mod combat_file;
+mod files;
+
+mod army;
+
+mod round;
 
 mod form;
 
 mod game;
 
-mod picture;
-
 mod desk;
+
+mod amend;
 
 mod protocol;
 
@@ -26,14 +30,15 @@ use std::fmt::Display;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::api::TestOptions;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::editor::Document;
+use crate::export;
 use crate::load::shipped;
+use crate::results::Odds;
 use crate::run::{Options, Rounds};
-use crate::{catalogue, starter};
-use combat_toml::CombatToml;
-use protocol::Request;
+use crate::show::pick;
+use combat::PageCombat;
+use protocol::{OddsRequest, Request};
 use selection::PackLoader;
 
 /// Answers a JSON request with `{"value": ...}` or `{"errors": [...]}`.
@@ -48,56 +53,70 @@ pub fn answer(request: &str) -> String {
 /// Carries out a request, and returns the JSON of its reply.
 fn dispatch(request: Request) -> Result<String, Diagnostics> {
     match request {
-        Request::Catalogue => reply(catalogue::catalogue(&PackLoader::EMPTY)?),
-        Request::Groups { rules } => reply(form::groups(&rules.load_unswitched()?)),
+        Request::Catalogue {} => reply(game::catalogue()?),
+        Request::Groups { rules } => reply(form::groups(&rules.load_unswitched()?, &rules.load()?)),
         Request::Game { rules, files } => reply(game::describe(&rules.load_unswitched()?, &files)),
-        Request::Form { rules } => reply(form::fields(&rules.load()?)),
-        Request::Resolve { rules, combat } => {
-            let toml = CombatToml::new(&rules.load()?, &combat);
-            let combat = toml.bind()?;
-            let result = combat.resolve(&Options { explain: true, ..Options::default() })?;
-            reply(json!({
-                "result": result,
-                "readings": combat_json::evaluated(&combat),
-                "picture": picture::drawn_units(&combat),
-                "left_out": toml.unknown_keys,
-            }))
+        Request::Form { rules, names, keys } => {
+            reply(form::fields(&form::rules_for(rules.load_what_works()?, &names, &keys)))
         }
-        Request::Odds { rules, combat, rounds, before } => {
-            let rules = if before { rules.load_base()? } else { rules.load()? };
-            let rounds = rounds.map_or(Rounds::Finish, Rounds::AtMost);
-            reply(CombatToml::new(&rules, &combat).bind()?.odds(&Options { rounds, ..Options::default() })?)
+        Request::Printed { rules } => reply(form::printed_names(&rules.load()?)),
+        Request::FarEnds { rules, combat, path, names, value } => {
+            reply(combat::far_ends(&rules.load()?, &combat, &path, names, &value))
         }
-        Request::Decode { name, bytes } => reply(Source::from_bytes(name, &bytes)?.text()),
-        Request::Read { rules, file } => reply(combat_file::open(rules, &file.to_source())?),
-        Request::Write { rules, combat } => reply(combat_file::save(&rules, combat)?),
-        Request::Locate { rules, combat, line } => {
-            reply(CombatToml::new(&rules.load()?, &combat).field_at(line))
+        Request::Resolve { rules, combat } => reply(PageCombat::new(&rules.load()?, combat).resolve()),
+        Request::RoundEnd { rules, combat, seed } => {
+            reply(round::round_end(&combat::bind(&rules.load()?, combat)?, seed))
         }
+        Request::Odds(request) => reply(odds(request)?),
+        Request::Muster { rules, picks } => reply(export::stated(&army::muster(&rules.load()?, picks)?)),
+        Request::Identify { name, bytes } => reply(files::identify(&name, &to_bytes(&bytes))?),
+        Request::Import { name, bytes, profiles } => {
+            reply(files::import(&name, &to_bytes(&bytes), profiles.as_ref())?)
+        }
+        Request::Read { rules, file, armies, renamed } => {
+            reply(files::open_combat(rules, &file.to_source(), &armies, &renamed)?)
+        }
+        Request::Write { rules, combat } => reply(files::save_combat(&rules, combat)?),
         Request::Shipped { name } => {
-            let source = name
-                .strip_prefix(shipped::FOLDER)
-                .and_then(|path| shipped::open(path, &selection::PackLoader::EMPTY));
+            let source =
+                name.strip_prefix(shipped::FOLDER).and_then(|path| shipped::open(path, &PackLoader::EMPTY));
             reply(source.as_ref().map(Source::text))
         }
-        Request::Starter { name, bases } => reply(starter::starter(&name, &bases)),
-        Request::Check { rules } => reply(desk::mistakes(&rules)),
+        Request::Starter { name, bases } => reply(amend::starter(&name, &bases)),
+        Request::Find { rules, query } => reply(pick::search(&rules.load()?, &query)),
+        Request::Amend { rules, pack, rule, combat } => reply(amend::amend(&rules, &pack, &rule, combat)?),
+        Request::Check { rules, pack } => reply(desk::mistakes(&rules, &pack)),
+        Request::Test { rules, pack } => reply(desk::test(&rules, &pack)?),
+        Request::Book { rules, changes } => reply(desk::book(&rules, changes)?),
         Request::Changes { rules } => reply(desk::changed_clauses(&rules)?),
         Request::ChangedExamples { rules } => reply(desk::changed_examples(&rules)?),
         Request::Search { rules } => reply(desk::search(&rules)?),
-        Request::Complete { pack, offset } => {
-            reply(Document::open(&PackLoader { pack: Some(&pack) }, &pack.name, &[])?.completions(offset))
+        Request::Complete { packs, pack, offset } => {
+            reply(Document::open(&PackLoader { files: &packs }, &pack, &[])?.completions(offset))
         }
-        Request::Hover { pack, offset } => {
-            reply(Document::open(&PackLoader { pack: Some(&pack) }, &pack.name, &[])?.hover(offset))
-        }
-        Request::Test { rules } => {
-            let options = TestOptions::default();
-            let mut report = rules.load()?.test(&options);
-            report.add_other_games(&PackLoader { pack: rules.pack.as_ref() }, &options);
-            reply(report)
+        Request::Hover { packs, pack, offset } => {
+            reply(Document::open(&PackLoader { files: &packs }, &pack, &[])?.hover(offset))
         }
     }
+}
+
+fn odds(
+    OddsRequest { rules, rounds, error, before, combat, picks }: OddsRequest,
+) -> Result<Odds, Diagnostics> {
+    let rules = if before { rules.load_base()? } else { rules.load()? };
+    let combat = match picks {
+        Some(picks) => army::muster(&rules, picks)?,
+        None => combat::bind(&rules, combat.unwrap_or_default())?,
+    };
+    combat.odds(&Options {
+        rounds: rounds.map_or(Rounds::Finish, Rounds::AtMost),
+        error,
+        ..Options::default()
+    })
+}
+
+fn to_bytes(text: &str) -> Vec<u8> {
+    text.chars().map(|byte| byte as u8).collect()
 }
 
 fn reply(value: impl Serialize) -> Result<String, Diagnostics> {

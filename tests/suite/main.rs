@@ -40,6 +40,7 @@ mod mistakes_in_combats;
 mod mistakes_in_rules;
 mod names;
 mod newcomer;
+mod next_round;
 mod oracle;
 mod other_games;
 mod overwriting;

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use serde::Serialize;
 
-use super::vary;
+use super::{next, vary};
 use crate::cli::args::{CombatArgs, FightArgs, OddsArgs, OutputFormat, ResolveArgs, RulesArgs, SetArgs};
 use crate::cli::columns::{ColumnLoader, edition_warnings};
 use crate::cli::files;
@@ -30,6 +30,16 @@ pub fn resolve(args: &ResolveArgs, terminal: &mut Terminal) -> Result<(), Diagno
         combat.resolve(&Options { explain: args.explain, progress, ..args.rules.effort.options() })
     };
     let mut runner = CombatRunner::new(&args.rules, &args.compare.compare, &args.set, &sources);
+    if let Some(output) = &args.next {
+        let [source] = sources[..] else { return Err(next::several_combats_error().into()) };
+        let with_combat =
+            |combat: &Combat, terminal: &Terminal| Ok((resolve(combat, terminal)?, combat.clone()));
+        for (resolution, combat) in runner.run(source, terminal, with_combat, |(it, _)| &it.heading)? {
+            terminal.print(&resolution);
+            next::write(&combat, output, args, terminal)?;
+        }
+        return Ok(());
+    }
     for source in sources {
         match runner.run(source, terminal, resolve, |resolution| &resolution.heading) {
             Ok(results) => print_results(&results, terminal),

@@ -11,6 +11,7 @@ mod import;
 mod inspect;
 mod matchups;
 mod new;
+mod next;
 mod publish;
 mod schema;
 mod vary;

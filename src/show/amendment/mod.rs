@@ -16,6 +16,9 @@ use crate::run::Rules;
 use crate::syntax::ast::{Cell, Declaration, Edit, HeadingPattern, Kind, Verb};
 use crate::syntax::commas;
 
+/// What a new house rule says until its author writes something.
+pub const TEXT_PLACEHOLDER: &str = "Say here what changes, for the players.";
+
 /// Returns `None` for a definition whose name a later layer has taken, which no pack can amend.
 pub fn amendment(rules: &Rules, target: Target, query: &Query) -> Option<String> {
     let program = rules.program();
@@ -173,7 +176,7 @@ fn unused_name(rulebook: &Rulebook, subject: &str) -> String {
 fn house_rule(name: &str, subject: &str, lines: &[String]) -> String {
     let title = in_quotes(&format!("{subject}, our way"));
     let body: String = lines.iter().map(|line| format!("  {line}\n")).collect();
-    format!("house rule {name} {title} {{\n  text \"Say here what changes, for the players.\"\n{body}}}")
+    format!("house rule {name} {title} {{\n  text \"{TEXT_PLACEHOLDER}\"\n{body}}}")
 }
 
 fn in_quotes(text: &str) -> String {

@@ -1,9 +1,16 @@
 //! Does the one job of the `wasm-bindgen` command that the page needs. It builds in a fraction of that command's
 //! time, and `Cargo.lock` keeps it at the same version as the `wasm-bindgen` crate.
+//!
+//! It then packs the module with xz, which is nearly a third smaller than the gzip of a web host.
 
-use std::env;
+#![allow(clippy::disallowed_methods, reason = "a build tool works on files")]
+
 use std::error::Error;
+use std::io::Write as _;
+use std::path::Path;
+use std::{env, fs};
 
+use lzma_rust2::{XzOptions, XzWriter};
 use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -18,5 +25,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         .omit_default_module_path(true)
         .remove_name_section(true)
         .generate(output_folder)?;
+
+    let module = Path::new(output_folder).join("rankfile_wasm_bg.wasm");
+    let mut packer = XzWriter::new(Vec::new(), XzOptions::with_preset(6))?;
+    packer.write_all(&fs::read(&module)?)?;
+    fs::write(module.with_extension("wasm.xz"), packer.finish()?)?;
     Ok(())
 }

@@ -1,44 +1,87 @@
-//! Converts a combat to the form in which the page holds it: a JSON combat file, with every key and value in its
-//! canonical spelling.
+//! Converts a combat to the tables of a JSON combat file.
 
 use serde_json::{Map, Value};
 
 use crate::check::{Program, Scalar};
-use crate::combat::FactSlot;
+use crate::combat::{COST, FactSlot, JOINED, ROUND_NUMBER};
 use crate::layer::DefId;
-use crate::run::{Combat, Options, OutcomeSource};
+use crate::round::RoundStart;
+use crate::run::{Combat, Rules};
 use crate::syntax::ast::{Kind, Thing};
 use crate::syntax::{CANNOT, Dimensions};
 
 pub type JsonObject = Map<String, Value>;
 
-/// Returns what the combat's file states, with no defaults.
+/// Returns what the combat's file states, with no defaults. Printed names stay as they are, in place of their keys.
+#[cfg(feature = "web")]
 pub fn stated(combat: &Combat) -> JsonObject {
+    stated_of(combat, &vec![true; combat.roster.units.len()])
+}
+
+/// Returns the file of the round that follows a combat's.
+pub fn next_round(combat: &Combat, start: &RoundStart) -> JsonObject {
+    stated_of(&combat.starting_from(start), &start.present)
+}
+
+/// Puts a combat's `rules`, and the switches that it is played with, at its top.
+pub fn with_rules(mut combat: JsonObject, names: &[String], rules: &Rules) -> JsonObject {
+    let identity = rules.identity();
+    for (key, groups) in [("without", identity.without), ("with", identity.with)] {
+        if !groups.is_empty() {
+            combat.shift_insert(0, key.to_owned(), groups.into());
+        }
+    }
+    match names {
+        [] => None,
+        [name] => combat.shift_insert(0, "rules".to_owned(), name.as_str().into()),
+        _ => combat.shift_insert(0, "rules".to_owned(), names.into()),
+    };
+    combat
+}
+
+/// Leaves out each unit that is not `present`, and every mention of it.
+fn stated_of(combat: &Combat, present: &[bool]) -> JsonObject {
     let (program, roster) = (combat.rules.program(), &combat.roster);
-    build(combat, &mut |id, owner| {
-        let Some(per) = program.checked[id].stored?.per else { return stated_value(combat, id, owner, 0) };
+    let values = &mut |id: DefId, owner| {
+        let Some(per) = program.checked[id].stored?.per else {
+            return stated_value(combat, present, FactSlot::new(program, id, owner, 0));
+        };
         let others = roster.in_file_order(per).into_iter();
         let table: JsonObject = others
+            .filter(|&other| is_present(combat, present, per, other))
             .filter(|&other| is_stating_end(combat, id, per, owner, other))
             .filter_map(|other| {
-                Some((roster.name(per, other).to_owned(), stated_value(combat, id, owner, other)?))
+                let value = stated_value(combat, present, FactSlot::new(program, id, owner, other))?;
+                Some((roster.name(per, other).to_owned(), value))
             })
             .collect();
         if table.is_empty() { None } else { Some(table.into()) }
-    })
+    };
+    build(combat, present, values)
 }
 
-/// Returns the value that the file gives. `other` is the far end of a relation, and 0 for any other fact.
-fn stated_value(combat: &Combat, id: DefId, owner: usize, other: usize) -> Option<Value> {
-    let (program, roster) = (combat.rules.program(), &combat.roster);
-    let slot = FactSlot::new(program, id, owner, other);
+fn is_present(combat: &Combat, present: &[bool], thing: Thing, index: usize) -> bool {
+    combat.roster.unit_of(thing, index).is_none_or(|unit| present[unit])
+}
+
+/// Returns the value that a key of the file gives, or a flag in one of its lists.
+fn stated_value(combat: &Combat, present: &[bool], slot: FactSlot) -> Option<Value> {
+    let (roster, id) = (&combat.roster, slot.id());
+    let result = combat.rules.program().checked[id].signature.result;
     let (value, _) = roster.given.get(&slot)?;
-    if let Some(dice) = roster.dice.get(&slot) {
+    let names_nobody_absent = |value: &&i64| match result.scalar {
+        Scalar::Thing(thing) => is_present(combat, present, thing, **value as usize),
+        _ => true,
+    };
+    if roster.named.contains(&slot) && !roster.flagged.contains(&slot) {
+        None
+    } else if let Some(dice) = roster.dice.get(&slot) {
         Some(dice.to_string().into())
-    } else if program.checked[id].signature.result.list {
-        roster.lists[*value as usize].iter().map(|item| value_to_json(combat, id, *item)).collect()
+    } else if result.list {
+        let items = roster.lists[*value as usize].iter().filter(names_nobody_absent);
+        items.map(|item| value_to_json(combat, id, *item)).collect()
     } else {
-        value_to_json(combat, id, *value)
+        names_nobody_absent(&value).then(|| value_to_json(combat, id, *value))?
     }
 }
 
@@ -63,10 +106,13 @@ fn is_stating_end(combat: &Combat, id: DefId, per: Thing, owner: usize, other: u
 /// Returns the facts and outcomes as the rules see them, defaults included.
 ///
 /// It leaves out lists and relations, and whatever needs dice or the score, or cannot be worked out.
+#[cfg(feature = "web")]
 pub fn evaluated(combat: &Combat) -> JsonObject {
+    use crate::run::{Options, OutcomeSource};
+
     let program = combat.rules.program();
     let mut evaluator = combat.run_context(OutcomeSource::File, &Options::default()).first_round();
-    build(combat, &mut |id, owner| {
+    build(combat, &vec![true; combat.roster.units.len()], &mut |id, owner| {
         let checked = &program.checked[id];
         let signature = &checked.signature;
         let is_single = signature.parameters.is_empty() && !signature.result.list;
@@ -108,10 +154,16 @@ pub fn constant_to_json(program: &Program, scalar: Scalar, value: i64) -> Option
 type ValueSource<'a> = dyn FnMut(DefId, usize) -> Option<Value> + 'a;
 
 /// Builds the tables of a whole combat, with the participants in the order of its file.
-fn build(combat: &Combat, values: &mut ValueSource<'_>) -> JsonObject {
+fn build(combat: &Combat, present: &[bool], values: &mut ValueSource<'_>) -> JsonObject {
     let roster = &combat.roster;
-    let units: Vec<JsonObject> =
-        roster.in_file_order(Thing::Unit).into_iter().map(|unit| build_unit(combat, unit, values)).collect();
+    let mut order = roster.in_file_order(Thing::Unit);
+    let first_side = order.first().map(|unit| roster.units[*unit].side);
+    order.retain(|unit| present[*unit]);
+    // The first unit's side is the first side, which must not change when that unit leaves.
+    if let Some(position) = order.iter().position(|unit| Some(roster.units[*unit].side) == first_side) {
+        order[..=position].rotate_right(1);
+    }
+    let units: Vec<JsonObject> = order.into_iter().map(|unit| build_unit(combat, unit, values)).collect();
     let mut sides = JsonObject::new();
     for side in roster.in_file_order(Thing::Side) {
         let keys = keys_of(combat, Thing::Side, side, values);
@@ -120,6 +172,9 @@ fn build(combat: &Combat, values: &mut ValueSource<'_>) -> JsonObject {
     let mut table = JsonObject::new();
     if let Some(title) = &roster.title {
         table.insert("title".to_owned(), title.as_str().into());
+    }
+    if roster.round > 1 {
+        table.insert(ROUND_NUMBER.to_owned(), roster.round.into());
     }
     table.extend(keys_of(combat, Thing::Combat, 0, values));
     table.insert("side".to_owned(), sides.into());
@@ -161,6 +216,22 @@ fn keys_of(combat: &Combat, thing: Thing, owner: usize, values: &mut ValueSource
             && let Some(value) = values(id, owner)
         {
             keys.insert(definition.name().to_owned(), value);
+        }
+    }
+    if let Some(fighter) = combat.roster.fighters.get(owner).filter(|_| thing == Thing::Fighter) {
+        if fighter.is_guest {
+            keys.entry(JOINED).or_insert(true.into());
+        }
+        if let Some(cost) = fighter.cost {
+            keys.insert(
+                COST.to_owned(),
+                if cost.fract() == 0.0 { (cost as i64).into() } else { cost.into() },
+            );
+        }
+    }
+    for listed in combat.roster.listed.iter().filter(|listed| listed.owner == (thing, owner)) {
+        if let Value::Array(names) = keys.entry(listed.list).or_insert(Value::Array(Vec::new())) {
+            names.push(listed.name.as_str().into());
         }
     }
     keys
