@@ -21,15 +21,23 @@ const fontLicences: Plugin = {
 export default defineConfig({
   // Relative addresses let the folder be published under any path.
   base: "./",
-  build: { assetsInlineLimit: 0, license: { fileName: "licences.txt" } },
+  build: {
+    // The oldest browsers that public/check-browser.js names.
+    target: ["safari16.4", "ios16.4", "firefox121", "chrome111"],
+    assetsInlineLimit: 0,
+    license: { fileName: "licences.txt" },
+  },
   worker: { format: "es" },
   plugins: [
     fontLicences,
     VitePWA({
       workbox: {
-        globPatterns: ["**/*.{html,js,css,wasm,woff2,svg}"],
+        globPatterns: ["**/*.{html,js,css,xz,woff2,svg}"],
         // Leaves room for the WebAssembly of `web/build --quick`.
         maximumFileSizeToCacheInBytes: 64 << 20,
+        // This would also delete the cache of another copy of the page, in a folder below this one.
+        // An update drops its own old files without it.
+        cleanupOutdatedCaches: false,
         clientsClaim: true,
         inlineWorkboxRuntime: true,
         navigateFallback: null,

@@ -1,22 +1,27 @@
 // The page's only modal dialog. The browser traps the focus inside it, and closes it on Escape.
 
 import { html } from "lit-html";
+import { keyed } from "lit-html/directives/keyed.js";
+import type { Html } from "../util/html";
 import { nextRender, scheduleRender } from "../util/render";
 import { icon } from "./icons";
 
-let content: { title: string; body: () => unknown } | undefined;
+let content: { title: string; body: () => unknown; isTall: boolean } | undefined;
 
-const dialogElement = () => document.querySelector("dialog");
+const dialogElement = (): HTMLDialogElement | null => document.querySelector("dialog");
 
-/** `body` is called on every render, so the dialog stays up to date while it is open. */
-export async function showDialog(title: string, body: () => unknown): Promise<void> {
-  content = { title, body };
+export const isDialogOpen = (): boolean => content !== undefined;
+
+/** `body` is called on every render, so the dialog stays up to date. A tall one keeps its size as that changes. */
+export async function showDialog(title: string, body: () => unknown, { isTall = false } = {}): Promise<void> {
+  content = { title, body, isTall };
   await nextRender();
   if (!dialogElement()?.open) dialogElement()?.showModal();
 }
 
 export function closeDialog(): void {
   dialogElement()?.close();
+  onClose();
 }
 
 function onClose(): void {
@@ -28,12 +33,18 @@ function closeOnBackdropClick(event: Event): void {
   if (event.target === dialogElement()) closeDialog();
 }
 
-export const dialog = () => html`
-  <dialog aria-labelledby="dialog-title" @close=${onClose} @mousedown=${closeOnBackdropClick}>
-    <header>
+/** `footer` goes below whatever the dialog holds. */
+export const dialog = (footer: Html): Html => html`
+  <dialog
+    class=${content?.isTall ? "tall" : ""}
+    aria-labelledby="dialog-title"
+    @close=${onClose}
+    @mousedown=${closeOnBackdropClick}
+  >
+    <div class="heading">
       <h2 id="dialog-title">${content?.title}</h2>
       <button class="plain" aria-label="Close" @click=${closeDialog}>${icon("close")}</button>
-    </header>
-    <div class="dialog-body">${content?.body()}</div>
+    </div>
+    ${keyed(content, html`<div class="dialog-body">${content?.body()}</div>`)} ${footer}
   </dialog>
 `;

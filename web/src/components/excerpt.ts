@@ -3,17 +3,17 @@
 import { html } from "lit-html";
 import { guard } from "lit-html/directives/guard.js";
 import { until } from "lit-html/directives/until.js";
+import { findLine } from "../data/packs";
 import { interactiveEngine } from "../engine/client";
-import { workspace } from "../state/store";
+import { activeRules } from "../state/queries";
+import type { Html } from "../util/html";
 
 async function loadViewer(file: string, line: number): Promise<HTMLElement> {
-  const text =
-    file === workspace.pack?.name
-      ? workspace.pack.text
-      : (await interactiveEngine.request("shipped", { name: file })).value;
+  const own = findLine(file, line, activeRules().packs);
+  const text = own?.pack.text ?? (await interactiveEngine.request("shipped", { name: file })).value;
   const { viewer } = await import("../code/viewer");
-  return viewer(file, text ?? "", line);
+  return viewer(file, text ?? "", own?.line ?? line);
 }
 
-export const excerpt = (file: string, line: number) =>
+export const excerpt = (file: string, line: number): Html =>
   html`<div class="excerpt">${guard([file, line], () => until(loadViewer(file, line)))}</div>`;

@@ -2,33 +2,24 @@
 
 import { html, nothing } from "lit-html";
 import type { Group } from "../engine/protocol";
+import { chooseSwitch } from "../state/choosing";
 import { getGroups } from "../state/queries";
-import { updateWorkspace, workspace } from "../state/store";
+import { subject } from "../state/subject";
+import type { Html } from "../util/html";
 import { showDialog } from "./dialog";
 import { icon } from "./icons";
 import { toggleSwitch } from "./switch";
 
-const isEnabled = ({ name, on }: Group) =>
-  workspace.with.includes(name) || (on && !workspace.without.includes(name));
-
-function groupSwitch(group: Group) {
-  const checked = isEnabled(group);
-  const onToggle = () =>
-    updateWorkspace((draft) => {
-      // The workspace lists a group only while it differs from its default.
-      draft.with = draft.with.filter((name) => name !== group.name);
-      draft.without = draft.without.filter((name) => name !== group.name);
-      if (checked && group.on) draft.without.push(group.name);
-      if (!checked && !group.on) draft.with.push(group.name);
-    });
+function groupSwitch(group: Group): Html {
   const label = html`<b>${group.title}</b> <small>${group.text}</small>`;
-  return toggleSwitch({ name: group.name, label, checked, onToggle });
+  const onToggle = (): void => chooseSwitch(group, !group.in_force);
+  return toggleSwitch({ name: group.name, label, checked: group.in_force, onToggle });
 }
 
 function sections(): { title: string; groups: Group[] }[] {
   const basic = getGroups().filter(({ kind }) => kind === "basic rule");
   const all = getGroups().filter((group) => !basic.includes(group));
-  const isSpecialRule = ({ kind }: Group) => kind === "special rule";
+  const isSpecialRule = ({ kind }: Group): boolean => kind === "special rule";
   return [
     { title: "Optional rules", groups: all.filter((group) => !group.on) },
     {
@@ -37,29 +28,45 @@ function sections(): { title: string; groups: Group[] }[] {
     },
     {
       title: "Special rules that vary by edition",
-      groups: all.filter((group) => group.on && group.optional && isSpecialRule(group)),
+      groups: all.filter(
+        (group) =>
+          group.on &&
+          isSpecialRule(group) &&
+          (group.optional || subject().rules.without.includes(group.name)),
+      ),
     },
     { title: "Basic rules of this game", groups: basic.filter((group) => group.on) },
     { title: "Basic rules of other editions", groups: basic.filter((group) => !group.on) },
   ].filter(({ groups }) => groups.length > 0);
 }
 
-const dialogBody = () =>
-  sections().map(
+function switchCount(): number {
+  const { rules } = subject();
+  return rules.with.length + rules.without.length;
+}
+
+function resetSwitches(): void {
+  const { rules, setRules } = subject();
+  setRules({ label: "Reset the options" }, { ...rules, with: [], without: [] });
+}
+
+const dialogBody = (): Html => html`
+  <div><button aria-disabled=${switchCount() === 0} @click=${resetSwitches}>Reset them all</button></div>
+  ${sections().map(
     ({ title, groups }) =>
       html`<section class="switches">
         <h3>${title}</h3>
         ${groups.map(groupSwitch)}
       </section>`,
-  );
+  )}
+`;
 
-export function optionsButton() {
-  const groups = sections().flatMap((section) => section.groups);
-  if (groups.length === 0) return nothing;
-  const changedCount = groups.filter((group) => isEnabled(group) !== group.on).length;
+export function optionsButton(): Html {
+  const count = switchCount();
+  if (sections().length === 0 && count === 0) return nothing;
   return html`
-    <button class="options" title="Options" @click=${() => showDialog("Options", dialogBody)}>
-      ${icon("sliders")}<span>Options</span>${changedCount > 0 ? html`<i class="badge">${changedCount}</i>` : nothing}
+    <button @click=${() => showDialog("Options", dialogBody)}>
+      ${icon("sliders")}Options${count > 0 ? html` <i class="badge">${count}</i>` : nothing}
     </button>
   `;
 }

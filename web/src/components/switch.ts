@@ -2,6 +2,7 @@
 
 import { html } from "lit-html";
 import { live } from "lit-html/directives/live.js";
+import type { Html } from "../util/html";
 
 interface SwitchOptions {
   name: string;
@@ -10,7 +11,7 @@ interface SwitchOptions {
   onToggle: () => void;
 }
 
-export const toggleSwitch = ({ name, label, checked, onToggle }: SwitchOptions) => html`
+export const toggleSwitch = ({ name, label, checked, onToggle }: SwitchOptions): Html => html`
   <label class="switch"
     ><input
       id="switch-${name}"

@@ -1,6 +1,6 @@
 // A combat, in the shape of a JSON combat file, and functions that read one.
 
-import { getOwn } from "../util/records";
+import { getOwn, isRecord } from "../util/records";
 
 export const MAX_UNITS = 64;
 
@@ -24,6 +24,9 @@ export interface Owner {
   /** An index into that unit's `fighter`. */
   fighter?: number | null;
 }
+
+/** One fact, and its owner. */
+export type FieldPath = Owner & { key: string };
 
 /** An engagement, seen from one of its two units. Both arcs are "none" if the units are not in contact. */
 export interface EngagementArcs {
@@ -76,17 +79,26 @@ export function nameOf(combat: Combat, owner: Owner): string {
 /** A relation's values, by the name at the other end. Empty if the relation is not stated. */
 export function getRelation(facts: Facts | undefined, key: string): Record<string, unknown> {
   const value = getOwn(facts, key);
-  const isRecord = typeof value === "object" && value !== null && !Array.isArray(value);
-  return isRecord ? (value as Record<string, unknown>) : {};
+  return isRecord(value) ? value : {};
 }
 
+/** The keys that list a model's rules and items by their printed names. */
+export const NAME_LISTS = ["equipment", "special"];
+
+/** A list of names, which a file may give as one name alone. */
+export const getNames = (facts: Facts | undefined, key: string): string[] =>
+  [getOwn(facts, key)].flat().filter((name) => typeof name === "string");
+
+export const printedNames = (facts: Facts | undefined): string[] =>
+  NAME_LISTS.flatMap((list) => getNames(facts, list));
+
 export function engagementArcs(combat: Combat, unit: Unit, enemy: Unit): EngagementArcs {
-  const statedArc = (attacker: Unit, target: Unit) =>
+  const statedArc = (attacker: Unit, target: Unit): string | undefined =>
     getOwn(getRelation(attacker, "engages"), target.name) as string | undefined;
   const enemyArc = statedArc(unit, enemy);
   const ownArc = statedArc(enemy, unit);
-  // In a combat of two units, they are in contact even if neither says so.
-  const isInContact = Boolean(enemyArc ?? ownArc) || combat.unit.length === 2;
-  if (!isInContact) return { enemyArc: "none", ownArc: "none" };
+  // In a combat of two units, they are in contact unless one says otherwise.
+  const arc = enemyArc ?? ownArc ?? (combat.unit.length === 2 ? "front" : "none");
+  if (arc === "none") return { enemyArc: "none", ownArc: "none" };
   return { enemyArc: enemyArc ?? "front", ownArc: ownArc ?? "front" };
 }

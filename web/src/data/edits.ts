@@ -7,14 +7,18 @@ import {
   engagementArcs,
   type Facts,
   factsOf,
+  type FieldPath,
+  getNames,
   getRelation,
   nameOf,
   namesOfKind,
   type Owner,
   type OwnerKind,
+  sideNames,
   type Unit,
   unitsAndFighters,
 } from "./combat";
+import type { ArmyUnit } from "./documents";
 import type { Field } from "./field";
 
 /** Sets a fact, or clears it if `value` is undefined. */
@@ -35,15 +39,17 @@ export function setRelation(facts: Facts, key: string, other: string, value: unk
 }
 
 /** Records an engagement on the attacking unit only, as a combat file does. */
-export function setEngagement(unit: Unit, enemy: Unit, { enemyArc, ownArc }: EngagementArcs): void {
+export function setEngagement(combat: Combat, unit: Unit, enemy: Unit, arcs: EngagementArcs): void {
+  const { enemyArc, ownArc } = arcs;
   const isEnemyAttacking = ownArc !== "front" && ownArc !== "none";
-  setRelation(unit, "engages", enemy.name, isEnemyAttacking || enemyArc === "none" ? undefined : enemyArc);
+  const isImplied = enemyArc === "none" && combat.unit.length > 2;
+  setRelation(unit, "engages", enemy.name, isEnemyAttacking || isImplied ? undefined : enemyArc);
   setRelation(enemy, "engages", unit.name, isEnemyAttacking ? ownArc : undefined);
 }
 
 /** Returns `name`, with the lowest number that makes it unique if it is taken. Ignores case. */
-function uniqueName(name: string, taken: string[]): string {
-  const isTaken = (candidate: string) =>
+export function uniqueName(name: string, taken: string[]): string {
+  const isTaken = (candidate: string): boolean =>
     taken.some((other) => other.toLowerCase() === candidate.toLowerCase());
   let candidate = name;
   for (let number = 2; isTaken(candidate); number++) candidate = `${name.replace(/ \d+$/, "")} ${number}`;
@@ -60,7 +66,7 @@ interface NameChange {
 
 /** Rewrites every reference to a name, both in the keys of relations and in the values of facts. */
 function updateReferences(combat: Combat, fields: Field[], { kinds, from, to }: NameChange): void {
-  const isAffected = (kind: string | null) => kinds.some((affected) => affected === kind);
+  const isAffected = (kind: string | null): boolean => kinds.some((affected) => affected === kind);
   const rewrite = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.flatMap((item) => rewrite(item) ?? []);
     return value === from ? to : value;
@@ -83,12 +89,43 @@ function referenceKinds(owner: Owner): OwnerKind[] {
   return owner.fighter != null ? ["fighter"] : ["unit", "fighter"];
 }
 
-/** Renames a side, unit or fighter. A blank name is ignored, and one that is taken gets a number. */
-export function rename(combat: Combat, fields: Field[], owner: Owner, newName: string): void {
+/** The name that an owner gets when `typed` is entered. A blank one is ignored, and one that is taken gets a number. */
+export function acceptedName(combat: Combat, owner: Owner, typed: string): string {
   const from = nameOf(combat, owner);
-  const taken = namesOfKind(combat, owner.side == null ? "fighter" : "side").filter((name) => name !== from);
-  const to = uniqueName(newName.trim() || from, taken);
-  updateReferences(combat, fields, { kinds: referenceKinds(owner), from, to });
+  const unit = combat.unit[owner.unit ?? -1];
+  // A fighter's name need be unique only within its unit.
+  const rivals = !unit
+    ? sideNames(combat)
+    : [...combat.unit, ...(unit.fighter ?? [])].map(({ name }) => name);
+  return uniqueName(
+    typed.trim() || from,
+    rivals.filter((name) => name !== from),
+  );
+}
+
+/** Finds in one round of a combat the side, unit or fighter that `owner` is in another. */
+export function sameOwner(owner: Owner, known: Combat, other: Combat): Owner | undefined {
+  if (owner.unit == null) return owner;
+  const unit = other.unit.findIndex(({ name }) => name === nameOf(known, { unit: owner.unit }));
+  if (unit < 0) return undefined;
+  if (owner.fighter == null) return { unit };
+  const fighter = other.unit[unit]?.fighter?.findIndex(({ name }) => name === nameOf(known, owner)) ?? -1;
+  return fighter < 0 ? undefined : { unit, fighter };
+}
+
+/** Updates the references to a fighter's name. If another unit's fighter has that name too, only its own unit's. */
+function updateFighterReferences(combat: Combat, fields: Field[], unit: Unit, change: NameChange): void {
+  const others = unitsAndFighters({ unit: combat.unit.filter((other) => other !== unit) });
+  const isShared = others.some(({ name }) => name === change.from);
+  updateReferences(isShared ? { unit: [unit] } : combat, fields, change);
+}
+
+export function rename(combat: Combat, fields: Field[], owner: Owner, to: string): void {
+  const from = nameOf(combat, owner);
+  const change = { kinds: referenceKinds(owner), from, to };
+  const unit = combat.unit[owner.unit ?? -1];
+  if (unit && owner.fighter != null) updateFighterReferences(combat, fields, unit, change);
+  else updateReferences(combat, fields, change);
   if (owner.side == null) {
     setFact(combat, owner, "name", to);
     return;
@@ -98,42 +135,70 @@ export function rename(combat: Combat, fields: Field[], owner: Owner, newName: s
     setOwn(combat.side, from, undefined);
     setOwn(combat.side, to, facts);
   }
-  for (const unit of combat.unit) {
-    if (unit.side === from) unit.side = to;
+  for (const member of combat.unit) {
+    if (member.side === from) member.side = to;
   }
+}
+
+function removeUnit(combat: Combat, fields: Field[], unit: Unit): void {
+  const [firstSide] = sideNames(combat);
+  const remaining = combat.unit.filter((other) => other !== unit);
+  // The first unit's side is the first side, which must not change.
+  const lead = remaining.findIndex(({ side }) => side === firstSide);
+  remaining.unshift(...remaining.splice(lead, 1));
+  const [first, second] = remaining;
+  const arcs = first && second && engagementArcs(combat, second, first);
+  for (const { name } of unit.fighter ?? []) {
+    updateFighterReferences(combat, fields, unit, { kinds: ["fighter"], from: name });
+  }
+  combat.unit = remaining;
+  updateReferences(combat, fields, { kinds: ["unit", "fighter"], from: unit.name });
+  // Two units are in contact unless one says otherwise.
+  if (arcs && remaining.length === 2) setEngagement(combat, second, first, arcs);
 }
 
 /** Removes one fighter, or a unit and all its fighters. */
 export function removeMember(combat: Combat, fields: Field[], owner: Owner): void {
-  const unit = owner.unit == null ? undefined : combat.unit[owner.unit];
-  updateReferences(combat, fields, { kinds: referenceKinds(owner), from: nameOf(combat, owner) });
-  if (owner.fighter != null) {
-    unit?.fighter?.splice(owner.fighter, 1);
+  const unit = combat.unit[owner.unit ?? -1];
+  if (!unit) return;
+  if (owner.fighter == null) {
+    removeUnit(combat, fields, unit);
     return;
   }
-  combat.unit = combat.unit.filter((other) => other !== unit);
-  for (const { name } of unit?.fighter ?? []) {
-    const isStillUsed = namesOfKind(combat, "fighter").includes(name);
-    if (!isStillUsed) updateReferences(combat, fields, { kinds: ["fighter"], from: name });
-  }
+  updateFighterReferences(combat, fields, unit, { kinds: ["fighter"], from: nameOf(combat, owner) });
+  unit.fighter?.splice(owner.fighter, 1);
 }
 
 /** Adds a unit, engaged front to front with the first enemy. */
-export function addUnit(combat: Combat, side: string): void {
+export function addUnit(combat: Combat, side: string, profile?: ArmyUnit): void {
   const [first, second] = combat.unit;
-  // Contact is implied only between two units, so it must be stated before a third joins.
-  if (first && second && combat.unit.length === 2) {
-    setEngagement(first, second, engagementArcs(combat, first, second));
-  }
-  const unit = { name: uniqueName(`Unit ${combat.unit.length + 1}`, namesOfKind(combat, "fighter")), side };
+  const arcs = first && second && combat.unit.length === 2 && engagementArcs(combat, second, first);
+  const name = uniqueName(profile?.name ?? `Unit ${combat.unit.length + 1}`, namesOfKind(combat, "unit"));
+  const unit: Unit = { ...structuredClone(profile), name, side };
   const enemy = combat.unit.find((other) => other.side !== side);
-  if (enemy) setEngagement(unit, enemy, { enemyArc: "front", ownArc: "front" });
   combat.unit.push(unit);
+  // Contact is implied only between two units, so it must be stated when a third joins.
+  if (arcs) setEngagement(combat, second, first, arcs);
+  if (enemy) setEngagement(combat, unit, enemy, { enemyArc: "front", ownArc: "front" });
 }
 
-export function addFighter(combat: Combat, unitIndex: number): void {
+/** `keys` are those that the rules need of any fighter who joins a unit. */
+export function addFighter(combat: Combat, unitIndex: number, keys: Facts): void {
   const unit = combat.unit[unitIndex];
   if (!unit) return;
   unit.fighter ??= [];
-  unit.fighter.push({ name: uniqueName("Fighter", namesOfKind(combat, "fighter")) });
+  const taken = unitsAndFighters({ unit: [unit] }).map(({ name }) => name);
+  unit.fighter.push({ name: uniqueName("Fighter", taken), ...keys });
+}
+
+/** Adds a name to a list of names, or takes it out. A list that becomes empty is deleted. */
+export function setListed(
+  combat: Combat,
+  { key, ...owner }: FieldPath,
+  name: string,
+  isListed: boolean,
+): void {
+  const names = getNames(factsOf(combat, owner), key).filter((other) => other !== name);
+  if (isListed) names.push(name);
+  setFact(combat, owner, key, names.length > 0 ? names : undefined);
 }

@@ -5,6 +5,8 @@ import type { FactValue, OwnerKind } from "./combat";
 export interface Field {
   key: string;
   title: string;
+  /** The other names that it can be found by. */
+  also_called: string[];
   /** Help text. */
   text: string | null;
   owner: OwnerKind;

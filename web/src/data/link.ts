@@ -1,9 +1,13 @@
-// Converts a workspace to and from a URL fragment: `#v1=`, then its JSON, compressed with zlib, in base64url.
+// Converts documents to and from a URL fragment: `#v2=`, then their JSON, compressed with zlib, in base64.
 
+import type { Doc } from "./documents";
 import { pageError, type Result } from "./problem";
-import { MAX_BYTES, parseWorkspace, type Workspace } from "./workspace";
+import { parseJson, readCollection, readWorkspace } from "./schema";
 
-const VERSION = "1";
+/** The size limit of a link once it is decompressed. */
+const MAX_BYTES = 2 << 20;
+/** Ends the data, so that punctuation after a link is never taken for a part of it. */
+const END = "z";
 
 const DAMAGED = pageError(
   "bad_link",
@@ -21,45 +25,60 @@ const TOO_LARGE = pageError(
   "send the pack and the combat as files",
 );
 
-function toBase64Url(bytes: Uint8Array): string {
+/** The last two digits are `-` and `.`, because chat programs read `_` as emphasis. */
+function toBase64(bytes: Uint8Array): string {
   const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
-  return btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return btoa(binary).replaceAll("+", "-").replaceAll("/", ".").replaceAll("=", "");
 }
 
-function fromBase64Url(text: string): Uint8Array<ArrayBuffer> {
-  const binary = atob(text.replaceAll("-", "+").replaceAll("_", "/"));
+function fromBase64(text: string): Uint8Array<ArrayBuffer> {
+  const binary = atob(text.replaceAll("-", "+").replace(/[._]/g, "/"));
   return Uint8Array.from(binary, (char) => char.charCodeAt(0));
 }
 
-export async function encodeLink(workspace: Workspace): Promise<Result<string>> {
-  const json = new Blob([JSON.stringify(workspace)]);
+/** The link opens the first document. */
+export async function encodeLink(documents: Doc[]): Promise<Result<string>> {
+  const json = new Blob([JSON.stringify({ documents })]);
   if (json.size > MAX_BYTES) return { errors: [TOO_LARGE] };
   const stream = json.stream().pipeThrough(new CompressionStream("deflate"));
   const compressed = await new Response(stream).arrayBuffer();
-  return { value: `#v${VERSION}=${toBase64Url(new Uint8Array(compressed))}` };
+  return { value: `#v2=${toBase64(new Uint8Array(compressed))}${END}` };
 }
 
-export async function decodeLink(fragment: string): Promise<Result<Workspace>> {
-  const [, version, data] = /^#v(\d+)=(.*)$/.exec(fragment) ?? [];
-  if (data === undefined) return { errors: [DAMAGED] };
-  if (version !== VERSION) return { errors: [UNKNOWN_VERSION] };
+async function decode(data: string, read: (json: unknown) => Doc[] | undefined): Promise<Result<Doc[]>> {
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
   let size = 0;
-  // A small link can decompress to gigabytes, so the size is checked after every chunk.
-  const sizeLimiter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller) {
-      size += chunk.length;
-      if (size > MAX_BYTES) controller.error();
-      else controller.enqueue(chunk);
-    },
-  });
   try {
-    const stream = new Blob([fromBase64Url(data)])
+    const reader = new Blob([fromBase64(data)])
       .stream()
       .pipeThrough(new DecompressionStream("deflate"))
-      .pipeThrough(sizeLimiter);
-    const workspace = parseWorkspace(await new Response(stream).text());
-    return workspace ? { value: workspace } : { errors: [DAMAGED] };
+      .getReader();
+    // A small link can decompress to gigabytes, so the size is checked after every chunk.
+    for (let next = await reader.read(); !next.done; next = await reader.read()) {
+      size += next.value.length;
+      if (size > MAX_BYTES) return { errors: [TOO_LARGE] };
+      chunks.push(next.value);
+    }
   } catch {
-    return { errors: [size > MAX_BYTES ? TOO_LARGE : DAMAGED] };
+    return { errors: [DAMAGED] };
   }
+  const docs = read(parseJson(await new Blob(chunks).text()));
+  return docs?.length ? { value: docs } : { errors: [DAMAGED] };
+}
+
+/** Markdown cuts an underscore from the end of a link, so one is put back if the link fails without it. */
+async function decodeVersion1(rest: string): Promise<Result<Doc[]>> {
+  const data = rest.replace(/[^\w-].*/, "");
+  const result = await decode(data, readWorkspace);
+  return result.errors?.[0] === DAMAGED ? decode(`${data}_`, readWorkspace) : result;
+}
+
+/** Ignores what follows the link's data, such as the full stop of a sentence. */
+export async function decodeLink(fragment: string): Promise<Result<Doc[]>> {
+  const [, version, rest] = /^#v(\d+)=(.*)$/.exec(fragment) ?? [];
+  if (rest === undefined) return { errors: [DAMAGED] };
+  if (version === "1") return decodeVersion1(rest);
+  if (version !== "2") return { errors: [UNKNOWN_VERSION] };
+  const data = rest.replace(/[^A-Za-z\d.-].*/, "");
+  return decode(data.slice(0, data.lastIndexOf(END)), readCollection);
 }

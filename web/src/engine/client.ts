@@ -1,6 +1,7 @@
 // Sends requests to the engine, which runs in web workers so that it cannot block the page.
 
-import wasmUrl from "../../wasm/pkg/rankfile_wasm_bg.wasm?url";
+import { XzReadableStream } from "xz-decompress";
+import wasmUrl from "../../wasm/pkg/rankfile_wasm_bg.wasm.xz?url";
 import { pageError, type Problem, type Result } from "../data/problem";
 import { scheduleRender } from "../util/render";
 import type { RequestBody, RequestName, ResponseBody } from "./protocol";
@@ -11,11 +12,11 @@ import type { RequestBody, RequestName, ResponseBody } from "./protocol";
  */
 const ABORT_GRACE_MS = 1000;
 
-const STOPPED = pageError("stopped", "you stopped this", "it runs again when you change something");
+export const STOPPED = pageError("stopped", "you stopped this", "it runs again when you change something");
 const CRASHED = pageError(
   "crashed",
   "the browser ran out of room for this",
-  "try fewer rounds or simpler rules, or the `rankfile` command",
+  "try fewer units, fewer rounds or simpler rules",
 );
 const LOAD_FAILED = pageError(
   "unloaded",
@@ -23,10 +24,12 @@ const LOAD_FAILED = pageError(
   "check your connection and reload; it needs a browser with WebAssembly",
 );
 
-// `compileStreaming` needs the media type application/wasm, which not every static host sends.
-const compiledModule = fetch(wasmUrl)
-  .then(async (response) => WebAssembly.compile(await response.arrayBuffer()))
-  .catch(() => null);
+async function compileEngine(): Promise<WebAssembly.Module> {
+  const packed = await (await fetch(wasmUrl)).blob();
+  return WebAssembly.compile(await new Response(new XzReadableStream(packed.stream())).arrayBuffer());
+}
+
+const compiledModule = compileEngine().catch(() => null);
 
 interface Job {
   json: string;
@@ -53,7 +56,7 @@ export class EngineClient {
     if (!module) return { errors: [LOAD_FAILED] };
     if (signal?.aborted) return { errors: [STOPPED] };
     return new Promise((resolve) => {
-      const job = { json: JSON.stringify({ ask: name, ...body }), resolve } as Job;
+      const job = { json: JSON.stringify({ ask: name, body }), resolve } as Job;
       signal?.addEventListener("abort", () => this.#abort(job));
       this.#module = module;
       this.#queue.push(job);
@@ -119,5 +122,8 @@ export const interactiveEngine = new EngineClient();
 export const backgroundEngine = new EngineClient();
 /** For the slowest requests: running a whole edition's examples, and searching for a combat. */
 export const batchEngine = new EngineClient();
+/** For the many odds of a chart. A chart has its own Stop button. */
+export const sweepEngine = new EngineClient();
 
-export const allEngines = [interactiveEngine, backgroundEngine, batchEngine];
+/** The engines that the page's own Stop button stops. */
+export const sharedEngines = [interactiveEngine, backgroundEngine, batchEngine];

@@ -77,6 +77,13 @@ export interface ScoreSheet {
 /** Numbers by the name of their owner, and then by the key of their outcome. */
 type ByOwnerAndOutcome = Record<string, Record<string, number>>;
 
+export interface Step {
+  step: string;
+  title: string;
+  /** `successes` is how many of the `dice` passed, if they were tests. */
+  events: { text: string; dice?: string[]; successes?: number }[];
+}
+
 export interface Outcomes {
   chances: ByOwnerAndOutcome;
   averages: ByOwnerAndOutcome;
@@ -99,7 +106,7 @@ export type Resolution = ResultHeader &
   ScoreSheet &
   Outcomes &
   OddsMethod & {
-    steps: { step: string; title: string; events: { text: string }[] }[];
+    steps: Step[];
     needs: MissingFact[];
   };
 
@@ -143,6 +150,8 @@ export interface CatalogueEntry {
   playable: boolean;
   /** The lowest ruleset above `core` that it builds on. */
   family: string;
+  /** The editions that a cookbook pack is written for. */
+  fits: string[];
 }
 
 export interface Catalogue {

@@ -6,9 +6,10 @@ import { type EngagementArcs, engagementArcs, type Unit } from "../data/combat";
 import { setEngagement } from "../data/edits";
 import { fieldId } from "../state/form";
 import { getFields } from "../state/queries";
-import { updateWorkspace, workspace } from "../state/store";
+import { subject } from "../state/subject";
 import { selectedIndex } from "../util/dom";
 import { underscoresToSpaces } from "../util/format";
+import type { Html } from "../util/html";
 
 interface EngagementOption extends EngagementArcs {
   label: string;
@@ -22,25 +23,22 @@ function engagementOptions(): EngagementOption[] {
     ...arcs.map((arc) => ({ label: `In their ${underscoresToSpaces(arc)}`, enemyArc: arc, ownArc: "front" })),
     ...arcs.map((arc) => ({ label: `Taken in ${underscoresToSpaces(arc)}`, enemyArc: "front", ownArc: arc })),
   ];
-  if (workspace.combat.unit.length > 2) {
-    options.push({ label: "Not in contact", enemyArc: "none", ownArc: "none" });
-  }
-  return options;
+  return [...options, { label: "Not in contact", enemyArc: "none", ownArc: "none" }];
 }
 
-export function engagementFields(unit: Unit, unitIndex: number) {
+export function engagementFields(unit: Unit, unitIndex: number): Html {
   const options = engagementOptions();
-  const row = (enemy: Unit, enemyIndex: number) => {
-    const current = engagementArcs(workspace.combat, unit, enemy);
-    const onChange = (event: Event) =>
-      updateWorkspace(({ combat }) => {
+  const row = (enemy: Unit, enemyIndex: number): Html => {
+    const current = engagementArcs(subject().combat, unit, enemy);
+    const onChange = (event: Event): void =>
+      subject().edit({ label: `Moved ${unit.name}` }, (combat) => {
         const draftUnit = combat.unit[unitIndex];
         const draftEnemy = combat.unit[enemyIndex];
         const selected = options[selectedIndex(event)];
-        if (draftUnit && draftEnemy && selected) setEngagement(draftUnit, draftEnemy, selected);
+        if (draftUnit && draftEnemy && selected) setEngagement(combat, draftUnit, draftEnemy, selected);
       });
     const id = fieldId({ unit: unitIndex }, `engages-${enemyIndex}`);
-    const optionElement = ({ label, enemyArc, ownArc }: EngagementOption) => {
+    const optionElement = ({ label, enemyArc, ownArc }: EngagementOption): Html => {
       const isSelected = enemyArc === current.enemyArc && ownArc === current.ownArc;
       return html`<option .selected=${live(isSelected)}>${label}</option>`;
     };
@@ -49,8 +47,14 @@ export function engagementFields(unit: Unit, unitIndex: number) {
         ${options.map(optionElement)}
       </select>`;
   };
-  const rows = workspace.combat.unit.flatMap((other, index) =>
+  const rows = subject().combat.unit.flatMap((other, index) =>
     other.side === unit.side ? [] : row(other, index),
   );
-  return html`<fieldset class="engagements" id=${fieldId({ unit: unitIndex }, "engages")}>${rows}</fieldset>`;
+  return html`<fieldset
+    class="engagements"
+    aria-label="Who it fights"
+    id=${fieldId({ unit: unitIndex }, "engages")}
+  >
+    ${rows}
+  </fieldset>`;
 }

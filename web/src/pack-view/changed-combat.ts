@@ -4,8 +4,10 @@ import { html } from "lit-html";
 import { batchEngine } from "../engine/client";
 import type { ResponseBody, RuleSelection } from "../engine/protocol";
 import { Query } from "../engine/query";
-import { openCombat } from "../state/files";
+import { openCombat } from "../state/opening";
 import { showErrorAlert } from "../state/notifications";
+import { subject } from "../state/subject";
+import type { Html } from "../util/html";
 import { scheduleRender } from "../util/render";
 import { diffReport } from "./diff-report";
 import { pane } from "./pane";
@@ -16,23 +18,23 @@ const searchQuery = new Query(batchEngine, "witness");
 /** The search is slow, so it runs only on request. These are the rules that it was requested for, as JSON. */
 let requestedRulesJson: string | undefined;
 
-function searchResult(found: ResponseBody<"witness">) {
+function searchResult(found: ResponseBody<"witness">): Html {
   if (!found) return html`<p>The search found none, though there may still be one.</p>`;
-  const onOpen = async () => {
-    const errors = await openCombat({ name: "the combat that was found", text: found.toml });
+  const onOpen = async (): Promise<void> => {
+    const errors = await openCombat({ name: "the combat that was found", text: found.toml }, subject().rules);
     if (errors) showErrorAlert("The combat did not open", errors);
   };
   return html`
-    <pre class="edits">${found.toml}</pre>
+    <pre class="edits" tabindex="0">${found.toml}</pre>
     ${diffReport(found.contrast)}
     <button @click=${onOpen}>Put it on the table</button>
   `;
 }
 
-export function changedCombatPane(rules: RuleSelection) {
+export function changedCombatPane(rules: RuleSelection): Html {
   const rulesJson = JSON.stringify(rules);
   if (rulesJson !== requestedRulesJson) {
-    const onSearch = () => {
+    const onSearch = (): void => {
       requestedRulesJson = rulesJson;
       scheduleRender();
     };

@@ -3,16 +3,24 @@
 import { html, nothing } from "lit-html";
 import { sourceLink } from "../components/source-links";
 import type { ReportBlock } from "../engine/protocol";
+import { activeRules } from "../state/queries";
 import { withCodeSpans } from "../util/code-spans";
+import type { Html } from "../util/html";
 
 const CLASS_BY_MARK: Partial<Record<string, string>> = { "+": "added", "-": "dropped" };
 
-function entryHeading([title, remark]: [title: string, remark: string]) {
-  const place = /[^\s]+\.rules:\d+$/.exec(remark)?.[0];
-  return html`<h4>${title} ${place ? sourceLink(place) : html`<small>${remark}</small>`}</h4>`;
+function entryHeading([title, remark]: [title: string, remark: string]): Html {
+  // A remark ends with a place, and a pack's name may have spaces in it.
+  const start = Math.min(
+    ...activeRules()
+      .packs.map(({ name }) => remark.indexOf(`${name}:`))
+      .filter((at) => at >= 0),
+  );
+  const place = start < Infinity ? remark.slice(start) : /\S+\.rules:\d+$/.exec(remark)?.[0];
+  return html`<h3>${title} ${place ? sourceLink(place) : html`<small>${remark}</small>`}</h3>`;
 }
 
-const reportTable = ([headings = [], ...rows]: string[][]) => html`
+const reportTable = ([headings = [], ...rows]: string[][]): Html => html`
   <table class="report-table">
     <tr>
       ${headings.map((heading) => html`<th scope="col">${heading}</th>`)}
@@ -27,12 +35,12 @@ const reportTable = ([headings = [], ...rows]: string[][]) => html`
   </table>
 `;
 
-function reportBlock({ kind, content }: ReportBlock) {
+function reportBlock({ kind, content }: ReportBlock): Html {
   switch (kind) {
     case "title":
       return nothing;
     case "section":
-      return html`<h3>${content}</h3>`;
+      return html`<p class="section">${content}</p>`;
     case "entry":
       return entryHeading(content);
     case "words":
@@ -44,11 +52,11 @@ function reportBlock({ kind, content }: ReportBlock) {
         ${content.map(([mark, line]) => html`<div class=${CLASS_BY_MARK[mark] ?? ""}>${`${mark} ${line}`}</div>`)}
       </div>`;
     case "listing":
-      return html`<pre class="edits">${content.text}</pre>`;
+      return html`<pre class="edits" tabindex="0">${content.text}</pre>`;
     case "table":
       return reportTable(content);
   }
 }
 
-export const diffReport = (blocks: ReportBlock[]) =>
+export const diffReport = (blocks: ReportBlock[]): Html =>
   html`<div class="report">${blocks.map(reportBlock)}</div>`;

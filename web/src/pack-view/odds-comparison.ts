@@ -1,17 +1,29 @@
 // The pane that compares the current combat's odds without the pack and with it.
 
 import { html, nothing } from "lit-html";
-import { sampleButtons } from "../components/sample-buttons";
+import { menu } from "../components/choices";
+import { combatTitle } from "../data/documents";
 import { backgroundEngine } from "../engine/client";
 import type { RuleSelection } from "../engine/protocol";
 import { Query } from "../engine/query";
 import type { Odds } from "../engine/results";
 import { caveats } from "../results/caveats";
 import { packFields } from "../form/fields";
-import { chanceBar, firstRoundChances, samplingNote, sideClass } from "../results/chances";
+import {
+  chanceBar,
+  firstRoundChances,
+  type LabelledChance,
+  samplingNote,
+  sideChances,
+  sideClass,
+} from "../results/chances";
 import { marginChart } from "../results/margin-chart";
-import { workspace } from "../state/store";
-import { formatPercent } from "../util/format";
+import { QUICK_ERROR } from "../engine/sweep";
+import { getGame } from "../state/queries";
+import { fitsTable, getTrialSample, subject, tryOn } from "../state/subject";
+import { tableRound } from "../state/table";
+import type { Html } from "../util/html";
+import { formatPercent, formatPoints } from "../util/format";
 import { getOwn } from "../util/records";
 import { pane } from "./pane";
 
@@ -28,25 +40,26 @@ interface ChanceChange {
   after: number;
 }
 
-/** Formats a change in a chance as signed percentage points. */
-function formatChange(change: number): string {
-  if (Math.abs(change) < MIN_VISIBLE_CHANCE) return "";
-  return `${change > 0 ? "+" : "−"}${Math.abs(100 * change).toFixed(1)}`;
-}
-
-function changeRow({ label, colourClass, before, after }: ChanceChange) {
+function changeRow({ label, colourClass, before, after }: ChanceChange): Html {
   return html`<tr class=${colourClass}>
     <th scope="row">${label}</th>
     <td>${chanceBar(before, "before")}${chanceBar(after)}</td>
     <td>${formatPercent(before)}</td>
     <td>${formatPercent(after)}</td>
-    <td>${formatChange(after - before)}</td>
+    <td>${Math.abs(after - before) < MIN_VISIBLE_CHANCE ? "" : formatPoints(after - before)}</td>
   </tr>`;
 }
 
 function winChanges(oddsBefore: Odds, oddsAfter: Odds): ChanceChange[] {
-  const chancesBefore = firstRoundChances(oddsBefore);
-  return firstRoundChances(oddsAfter).map(({ label, colourClass, chance }, index) => ({
+  const chances = (odds: Odds): LabelledChance[] => [
+    ...sideChances(odds.prevails, " hold the field"),
+    ...firstRoundChances(odds).map((it) => ({
+      ...it,
+      label: `${it.label} ${it.colourClass === "neutral" ? "in " : ""}the first round`,
+    })),
+  ];
+  const chancesBefore = chances(oddsBefore);
+  return chances(oddsAfter).map(({ label, colourClass, chance }, index) => ({
     label,
     colourClass,
     before: chancesBefore[index]?.chance ?? 0,
@@ -57,7 +70,7 @@ function winChanges(oddsBefore: Odds, oddsAfter: Odds): ChanceChange[] {
 /** Each unit's outcomes whose chances change. The first outcome is also listed whenever it can happen. */
 function outcomeChanges(oddsBefore: Odds, oddsAfter: Odds): ChanceChange[] {
   const titles = { ...oddsBefore.titles, ...oddsAfter.titles };
-  return workspace.combat.unit.flatMap(({ name }) =>
+  return subject().combat.unit.flatMap(({ name }) =>
     Object.entries(titles).flatMap(([key, title], index) => {
       const before = getOwn(getOwn(oddsBefore.chances, name), key) ?? 0;
       const after = getOwn(getOwn(oddsAfter.chances, name), key) ?? 0;
@@ -69,8 +82,8 @@ function outcomeChanges(oddsBefore: Odds, oddsAfter: Odds): ChanceChange[] {
   );
 }
 
-const comparison = ({ before, after }: { before: Odds; after: Odds }) => html`
-  ${caveats(after)} ${marginChart(after, before)}
+const comparison = ({ before, after }: { before: Odds; after: Odds }): Html => html`
+  ${caveats(after)}
   <table class="outcomes comparison">
     <tr>
       <td colspan="2"></td>
@@ -80,12 +93,12 @@ const comparison = ({ before, after }: { before: Odds; after: Odds }) => html`
     </tr>
     ${winChanges(before, after).map(changeRow)}${outcomeChanges(before, after).map(changeRow)}
   </table>
-  ${samplingNote(after)}
+  ${after.scored ? marginChart(after, before) : nothing} ${samplingNote(after)}
 `;
 
 /** Each unit's controls for the facts that the pack adds. Most packs change nothing until one is set. */
-function packFieldsets() {
-  return workspace.combat.unit.map(({ name }, index) => {
+function packFieldsets(): Html[] {
+  return subject().combat.unit.map(({ name }, index) => {
     const fields = packFields({ unit: index });
     if (!fields) return nothing;
     return html`<fieldset class="pack-fields ${sideClass(name)}">
@@ -95,8 +108,24 @@ function packFieldsets() {
   });
 }
 
-export function oddsComparisonPane(rules: RuleSelection) {
-  const request = { rules, combat: workspace.combat, rounds: 1 };
+/** Chooses the combat that the pack is tried on. A sample leaves the table's combat as it is. */
+function trialMenu(): Html {
+  const { rules } = subject();
+  const samples = getGame()?.samples ?? [];
+  const table: [string | undefined, string] = [undefined, `The table's: ${combatTitle(tableRound().combat)}`];
+  return menu<string | undefined>({
+    label: "Combat, to the finish",
+    options: [
+      ...(fitsTable(rules) ? [table] : []),
+      ...samples.map(({ name }): [string, string] => [name, name]),
+    ],
+    selected: getTrialSample(rules)?.name,
+    onSelect: (name) => tryOn(samples.find((sample) => sample.name === name)),
+  });
+}
+
+export function oddsComparisonPane(rules: RuleSelection): Html {
+  const request = { rules, combat: subject().combat, rounds: null, error: QUICK_ERROR };
   const before = beforeQuery.get({ ...request, before: true });
   const after = afterQuery.get({ ...request, before: false });
   return pane({
@@ -107,7 +136,6 @@ export function oddsComparisonPane(rules: RuleSelection) {
       busy: before.busy || after.busy,
     },
     renderValue: comparison,
-    intro: html`<p class="hint">One round of “${workspace.combat.title ?? "your combat"}”, from the table.</p>
-      ${sampleButtons()}${packFieldsets()}`,
+    intro: html`${trialMenu()}${packFieldsets()}`,
   });
 }

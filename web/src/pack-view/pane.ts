@@ -3,6 +3,7 @@
 import { html, nothing } from "lit-html";
 import { problemList } from "../components/problems";
 import type { QueryState } from "../engine/query";
+import type { Html } from "../util/html";
 
 interface PaneOptions<T> {
   title: string;
@@ -20,7 +21,7 @@ export function pane<T>({
   renderValue,
   badge,
   intro,
-}: PaneOptions<T>) {
+}: PaneOptions<T>): Html {
   const content = value === undefined ? problemList(errors) : renderValue(value);
   const progress = value === undefined && busy ? html`<p class="hint">Working…</p>` : nothing;
   return html`
@@ -33,3 +34,14 @@ export function pane<T>({
     </section>
   `;
 }
+
+/** A pane that shows only its title and a summary, until it is opened. */
+export const foldedPane = (title: string, summary: string, content: unknown): Html => html`
+  <details class="card pane" aria-label=${title}>
+    <summary>
+      <h2>${title}</h2>
+      <span class="pill">${summary}</span>
+    </summary>
+    <div class="stack">${content}</div>
+  </details>
+`;

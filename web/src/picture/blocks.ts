@@ -38,7 +38,7 @@ export interface UnitBlock {
 const modelsOf = ({ models }: DrawnFighter): number => Math.max(0, models ?? 1);
 const slainOf = (fighter: DrawnFighter): number =>
   Math.min(Math.max(0, fighter.slain ?? 0), modelsOf(fighter));
-const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
+const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 const baseSide = (millimetres = PLAIN_BASE_MM): number =>
   Math.max(MIN_BASE_SIDE, millimetres / PLAIN_BASE_MM);
 

@@ -6,7 +6,7 @@ export const RIGHT = 1;
 export const DOWN = 2;
 export const LEFT = 3;
 
-export const isHorizontal = (direction: number) => direction % 2 === 1;
+export const isHorizontal = (direction: number): boolean => direction % 2 === 1;
 
 export interface Size {
   width: number;
@@ -59,7 +59,7 @@ export function placeBeside<T extends Box>(
     : ({ across: "y", along: "x", thickness: "height", length: "width" } as const);
   const sign = direction % 4 === RIGHT || direction % 4 === DOWN ? 1 : -1;
   const acrossPosition = anchor[across] + sign * ((anchor[thickness] + box[thickness]) / 2 + GAP);
-  const boxAt = (position: number) => ({ ...box, [across]: acrossPosition, [along]: position });
+  const boxAt = (position: number): T => ({ ...box, [across]: acrossPosition, [along]: position });
 
   // The nearest clear position is either the preferred one, or just past one end of an obstacle.
   const preferred = anchor[along] + offset;
@@ -67,15 +67,16 @@ export function placeBeside<T extends Box>(
     const clearance = (obstacle[length] + box[length]) / 2 + GAP;
     return [obstacle[along] + clearance, obstacle[along] - clearance];
   });
-  const slideTo = (position: number) => Math.abs(position - preferred);
+  const slideTo = (position: number): number => Math.abs(position - preferred);
   const candidates = [preferred, ...pastObstacles].sort((a, b) => slideTo(a) - slideTo(b));
-  const isClear = (position: number) => obstacles.every((obstacle) => isClearOf(boxAt(position), obstacle));
+  const isClear = (position: number): boolean =>
+    obstacles.every((obstacle) => isClearOf(boxAt(position), obstacle));
   const best = candidates.find(isClear) ?? preferred;
   return { box: boxAt(best), slide: slideTo(best) };
 }
 
 /** The option with the lowest cost. If costs differ only by rounding error, the earlier option wins. */
-export const minBy = <T>(options: T[], cost: (option: T) => number) =>
+export const minBy = <T>(options: T[], cost: (option: T) => number): T =>
   options.reduce((best, option) => (cost(option) < cost(best) - 1e-6 ? option : best));
 
 export function boundingBox(boxes: Box[]): Box {

@@ -31,7 +31,7 @@ export function layOutLabels(placed: PlacedBlock[], labelSize: (block: UnitBlock
       placeBeside(label, { anchor, direction: anchor.facing + direction, obstacles }),
     );
     // The picture is wider than it is tall, so extra height costs more than extra width.
-    const cost = ({ box, slide }: Placement<PlacedLabel>) => {
+    const cost = ({ box, slide }: Placement<PlacedLabel>): number => {
       const bounds = boundingBox([...obstacles, box]);
       return 2 * slide + bounds.height + bounds.width / 4;
     };

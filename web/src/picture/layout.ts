@@ -47,14 +47,14 @@ const ARC_DIRECTIONS: Partial<Record<string, number>> = {
 /** The extra space between groups of units that are not engaged with each other. */
 const GROUP_MARGIN = 3;
 
-const hasFixedDirection = (arc: string) => arc in ARC_DIRECTIONS;
+const hasFixedDirection = (arc: string): boolean => arc in ARC_DIRECTIONS;
 
 function possibleDirections(arc: string): number[] {
   const direction = ARC_DIRECTIONS[arc];
   return direction === undefined ? [RIGHT, LEFT] : [direction];
 }
 
-const ownArcDirection = ({ ownArc }: Neighbour) => ARC_DIRECTIONS[ownArc] ?? RIGHT;
+const ownArcDirection = ({ ownArc }: Neighbour): number => ARC_DIRECTIONS[ownArc] ?? RIGHT;
 
 /** The front line is placed first. Enemies that may take either flank come last, to use the space left. */
 const PLACEMENT_ORDER: ((neighbour: Neighbour) => boolean)[] = [
@@ -63,7 +63,8 @@ const PLACEMENT_ORDER: ((neighbour: Neighbour) => boolean)[] = [
   () => true,
 ];
 
-const findPlaced = (placed: PlacedBlock[], name: string) => placed.find(({ block }) => block.name === name);
+const findPlaced = (placed: PlacedBlock[], name: string): PlacedBlock | undefined =>
+  placed.find(({ block }) => block.name === name);
 
 /** The block at the origin, turned to face a direction. */
 function rotated(block: UnitBlock, facing: number): PlacedBlock {
@@ -81,19 +82,20 @@ function offsetInRow(row: Neighbour[], neighbour: Neighbour): number {
   const lengths = row.map(
     (member) => (isHorizontal(ownArcDirection(member)) ? member.block.depth : member.block.width) + GAP,
   );
-  const startOf = (index: number) => lengths.slice(0, index).reduce((sum, length) => sum + length, 0);
+  const startOf = (index: number): number => lengths.slice(0, index).reduce((sum, length) => sum + length, 0);
   const index = row.indexOf(neighbour);
   return (startOf(index) + startOf(index + 1) - startOf(1) - startOf(row.length - 1)) / 2;
 }
 
 /** Adds each neighbour to `placed`, against the anchor. */
 function placeNeighbours(placed: PlacedBlock[], anchor: PlacedBlock, neighbours: Neighbour[]): void {
+  const directionByArc = new Map<string, number>();
   for (const neighbour of neighbours) {
-    // Neighbours on the same arc form a row, unless they can take one flank each.
-    const row = hasFixedDirection(neighbour.anchorArc)
-      ? neighbours.filter(({ anchorArc }) => anchorArc === neighbour.anchorArc)
-      : [neighbour];
-    const placements = possibleDirections(neighbour.anchorArc).map((arcDirection) => {
+    // Neighbours on the same arc form a row. They are scored as sharing it, so they must not make a pincer.
+    const row = neighbours.filter(({ anchorArc }) => anchorArc === neighbour.anchorArc);
+    const taken = directionByArc.get(neighbour.anchorArc);
+    const directions = taken === undefined ? possibleDirections(neighbour.anchorArc) : [taken];
+    const placements = directions.map((arcDirection) => {
       const direction = anchor.facing + arcDirection;
       // Turn the neighbour so that its own arc points back at the anchor. Adding 4 keeps the result positive.
       const towardsAnchor = direction + 2;
@@ -103,6 +105,7 @@ function placeNeighbours(placed: PlacedBlock[], anchor: PlacedBlock, neighbours:
     // Prefer the smaller slide, and then the shorter picture.
     const best = minBy(placements, ({ box, slide }) => slide + boundingBox([...placed, box]).height / 100);
     placed.push(best.box);
+    directionByArc.set(neighbour.anchorArc, directions[placements.indexOf(best)] ?? RIGHT);
   }
 }
 
@@ -138,7 +141,7 @@ export function layOutBlocks(
         : { block, anchorArc: arc, ownArc: "front" };
     });
 
-  const nextBatch = () => {
+  const nextBatch = (): { anchor: PlacedBlock; neighbours: Neighbour[] } | undefined => {
     for (const isInBatch of PLACEMENT_ORDER) {
       for (const anchor of placed) {
         const neighbours = unplacedNeighbours(anchor).filter(isInBatch);
@@ -148,7 +151,7 @@ export function layOutBlocks(
     return undefined;
   };
 
-  const isEngaged = ({ name }: UnitBlock) =>
+  const isEngaged = ({ name }: UnitBlock): boolean =>
     engagements.some(({ unit, attacks }) => unit === name || attacks === name);
   // Engaged blocks go first, so that bystanders end up at the edges.
   for (const block of [...blocks.filter(isEngaged), ...blocks]) {

@@ -2,9 +2,10 @@
 
 import { html, nothing, svg } from "lit-html";
 import { guard } from "lit-html/directives/guard.js";
-import type { ResolveResponse } from "../engine/protocol";
+import type { DrawnUnit, ResolveResponse } from "../engine/protocol";
 import type { ResultHeader } from "../engine/results";
 import { formatCount, underscoresToSpaces } from "../util/format";
+import type { Html } from "../util/html";
 import { type BaseSize, type Model, type UnitBlock, unitBlocks } from "./blocks";
 import { boundingBox, type Box, GAP, separation } from "./geometry";
 import { layOutLabels, type PlacedLabel } from "./labels";
@@ -26,7 +27,7 @@ function altText({ engagements, bystanders }: ResultHeader): string {
   return [...sentences, ...bystanders.map((name) => `${name} are not fighting.`)].join(" ");
 }
 
-function drawModel({ x, y, isSlain, emblem }: Model, { width, depth }: BaseSize, facing: number) {
+function drawModel({ x, y, isSlain, emblem }: Model, { width, depth }: BaseSize, facing: number): Html {
   const marks = {
     slain: svg`<path class="cross" d="M-.2-.2.2.2M.2-.2-.2.2" />`,
     leader: svg`<path class="emblem" d="M0-.3.26 0 0 .3-.26 0z" />`,
@@ -40,7 +41,7 @@ function drawModel({ x, y, isSlain, emblem }: Model, { width, depth }: BaseSize,
     </g>`;
 }
 
-function drawBlock({ block, x, y, facing }: PlacedBlock) {
+function drawBlock({ block, x, y, facing }: PlacedBlock): Html {
   // A block with too many models is drawn as one model of the block's size.
   const models =
     block.models.length > 0
@@ -53,7 +54,7 @@ function drawBlock({ block, x, y, facing }: PlacedBlock) {
 }
 
 /** Draws an arrow for a flank or rear attack, or a line between blocks that could not be placed touching. */
-function drawContact({ attacker, target, arc }: Contact) {
+function drawContact({ attacker, target, arc }: Contact): Html {
   const gap = separation(attacker, target);
   const isTouching = Math.max(gap.x, gap.y) <= 1.5 * GAP && Math.min(gap.x, gap.y) < 0;
   if (!isTouching) {
@@ -61,7 +62,7 @@ function drawContact({ attacker, target, arc }: Contact) {
   }
   if (arc === "front") return nothing;
   // The arrow goes in the middle of the stretch of edge that the two blocks share.
-  const midpoint = (axis: "x" | "y", size: "width" | "height") => {
+  const midpoint = (axis: "x" | "y", size: "width" | "height"): number => {
     const start = Math.max(attacker[axis] - attacker[size] / 2, target[axis] - target[size] / 2);
     const end = Math.min(attacker[axis] + attacker[size] / 2, target[axis] + target[size] / 2);
     return (start + end) / 2;
@@ -69,7 +70,7 @@ function drawContact({ attacker, target, arc }: Contact) {
   return svg`<path class="attack" transform="translate(${midpoint("x", "width")} ${midpoint("y", "height")}) rotate(${90 * attacker.facing})" d="M0-.62.62.3 0 .12-.62.3z" />`;
 }
 
-const truncate = (name: string) =>
+const truncate = (name: string): string =>
   name.length > MAX_NAME_LENGTH ? `${name.slice(0, MAX_NAME_LENGTH - 1)}…` : name;
 
 function caption({ modelCount, slainCount }: UnitBlock): string {
@@ -77,19 +78,19 @@ function caption({ modelCount, slainCount }: UnitBlock): string {
   return slainCount > 0 ? `${slainCount} of ${modelCount} slain` : formatCount(modelCount, "model");
 }
 
-const drawLabel = ({ block, x, y }: PlacedLabel, fontSize: number) => svg`
+const drawLabel = ({ block, x, y }: PlacedLabel, fontSize: number): Html => svg`
   <g class="label side-${block.sideIndex}" transform="translate(${x} ${y}) scale(${fontSize / 16})">
     <text y="-2">${truncate(block.name)}</text><text class="caption" y="14">${caption(block)}</text>
   </g>`;
 
 /** The width of a view box that holds `bounds` with a margin. */
-const viewWidth = (bounds: Box) =>
+const viewWidth = (bounds: Box): number =>
   Math.max(MIN_VIEW_WIDTH, bounds.width * 1.08, bounds.height * 1.1 * ASPECT_RATIO);
 
-function drawCombat({ picture: units, result }: ResolveResponse) {
+function drawCombat(units: DrawnUnit[], result: ResultHeader): Html {
   const { placed, contacts } = layOutBlocks(unitBlocks(units), result.engagements);
   // The text is not measured. Its size is estimated from the average width of a character.
-  const labelsAt = (fontSize: number) =>
+  const labelsAt = (fontSize: number): PlacedLabel[] =>
     layOutLabels(placed, (block) => ({
       width: fontSize * Math.max(0.58 * truncate(block.name).length, 0.46 * caption(block).length),
       height: 2.1 * fontSize,
@@ -114,5 +115,14 @@ function drawCombat({ picture: units, result }: ResolveResponse) {
   `;
 }
 
-export const picture = (response: ResolveResponse | undefined) =>
-  html`<div class="picture">${guard([response], () => response && drawCombat(response))}</div>`;
+/** The last combat that could be drawn. It stays in view while there are errors. */
+let drawn: { units: DrawnUnit[]; result: ResultHeader } | undefined;
+
+export function picture(response: ResolveResponse | undefined): Html {
+  if (response?.picture && response.result && response.result !== drawn?.result) {
+    drawn = { units: response.picture, result: response.result };
+  }
+  return html`<div class="picture">
+    ${guard([drawn], () => drawn && drawCombat(drawn.units, drawn.result))}
+  </div>`;
+}

@@ -2,8 +2,9 @@
 
 import { html } from "lit-html";
 import type { ResultHeader } from "../engine/results";
+import type { Html } from "../util/html";
 
-export function caveats({ left_out = [], assumed = [] }: ResultHeader) {
+export function caveats({ left_out = [], assumed = [] }: ResultHeader): Html {
   return html`
     ${left_out.map(
       ({ unit, fighter, rules }) =>

@@ -3,11 +3,12 @@
 import { html, nothing } from "lit-html";
 import type { Outcomes } from "../engine/results";
 import { formatAverage, formatPercent } from "../util/format";
+import type { Html } from "../util/html";
 import { getOwn } from "../util/records";
 import { chanceBar, sideClass } from "./chances";
 
-export function outcomeTable({ chances, averages, titles }: Outcomes) {
-  const ownerRows = (owner: string) => html`
+export function outcomeTable({ chances, averages, titles }: Outcomes): Html {
+  const ownerRows = (owner: string): Html => html`
     <tbody class=${sideClass(owner)} data-unit=${owner}>
       <tr>
         <th colspan="3" scope="rowgroup">${owner}</th>

@@ -1,34 +1,39 @@
-// The ids of the form's controls, and which of its "More" sections are expanded. This is not saved.
+// The ids of the form's controls, and which sections and fields are showing. This is not saved.
 
-import type { Combat, Owner } from "../data/combat";
+import type { Owner } from "../data/combat";
 import { scheduleRender } from "../util/render";
-import { updateWithUndo } from "./store";
+import { subject } from "./subject";
 
 /** The DOM id of the control for one fact. Without a key, it identifies the owner. */
-export const fieldId = ({ side, unit, fighter }: Owner, key = "") =>
+export const fieldId = ({ side, unit, fighter }: Owner, key = ""): string =>
   ["field", encodeURIComponent(side ?? ""), unit, fighter, key].join("-");
 
-const expandedOwners = new Set<string>();
+/** The ids of the owners that are expanded and of the fields that are revealed, for one subject. */
+let showing = { subject: "", ids: new Set<string>() };
 
-export const isExpanded = (owner: Owner) => expandedOwners.has(fieldId(owner));
+function showingIds(): Set<string> {
+  const { id } = subject();
+  if (showing.subject !== id) showing = { subject: id, ids: new Set() };
+  return showing.ids;
+}
 
-export function expand(owner: Owner): void {
-  expandedOwners.add(fieldId(owner));
+export const isExpanded = (owner: Owner): boolean => showingIds().has(fieldId(owner));
+
+export function setExpanded(owner: Owner, isOpen: boolean): void {
+  if (isOpen) showingIds().add(fieldId(owner));
+  else showingIds().delete(fieldId(owner));
   scheduleRender();
 }
 
-export function collapse(owner: Owner): void {
-  expandedOwners.delete(fieldId(owner));
+export const isRevealed = (owner: Owner, key: string): boolean => showingIds().has(fieldId(owner, key));
+
+/** Keeps a field in the form, even while it has no value. */
+export function reveal(owner: Owner, key: string): void {
+  showingIds().add(fieldId(owner, key));
   scheduleRender();
 }
 
-/** Owners are identified by index, so call this before an update that removes or replaces units. */
+/** Owners are identified by index, so call this before an update that removes one. */
 export function collapseAll(): void {
-  expandedOwners.clear();
-}
-
-/** Puts another combat in the form, with every section collapsed. */
-export function replaceCombat(message: string, combat: Combat): void {
-  collapseAll();
-  updateWithUndo(message, (draft) => (draft.combat = combat));
+  showingIds().clear();
 }

@@ -1,53 +1,44 @@
-// Derives from the workspace which rules the engine should use.
+// Turns a document's choice of rules into what the engine loads, by adding the text of the packs.
 
-import type { Workspace } from "../data/workspace";
+import type { RuleChoice } from "../data/documents";
+import { packsNeeded } from "../data/packs";
 import type { RuleSelection } from "../engine/protocol";
 import { scheduleRender } from "../util/render";
-import { workspace } from "./store";
+import { allPacks, type Entry, library } from "./library";
 
-const DEBOUNCE_MS = 350;
+const TYPING_PAUSE_MS = 350;
 
-/** Selects the named rulesets with the workspace's switches. The pack is included only if it is named. */
-export function selectRules(names: string[]): RuleSelection {
-  const pack = workspace.pack && names.includes(workspace.pack.name) ? workspace.pack : null;
-  return { names, with: workspace.with, without: workspace.without, pack };
-}
-
-/** Gives each workspace one selection object, because `Query` compares requests by identity first. */
-const selectionCache = new WeakMap<Workspace, RuleSelection>();
-
-/** The rules that the open view uses. The pack view always uses the pack. */
-export function activeRules(): RuleSelection {
-  let rules = selectionCache.get(workspace);
-  if (!rules) {
-    rules = selectRules(
-      workspace.view === "desk" && workspace.pack ? [workspace.pack.name] : workspace.names,
-    );
-    selectionCache.set(workspace, rules);
-  }
-  return rules;
-}
-
-let debounced: RuleSelection | undefined;
-/** The pack's text when the timer was last started. */
-let pendingText: string | undefined;
+/** The library as it was before the typing that is now going on in a pack. */
+let held: Entry[] | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-/** Like `activeRules`, but edits to the pack's text take effect only when typing pauses. */
-export function debouncedRules(): RuleSelection {
-  const rules = activeRules();
-  if (!debounced || rules.pack?.text === debounced.pack?.text || rules.pack?.name !== debounced.pack?.name) {
-    // This is not an edit to the same pack, so it takes effect at once.
-    clearTimeout(timer);
-    pendingText = undefined;
-    debounced = rules;
-  } else if (rules.pack?.text !== pendingText) {
-    clearTimeout(timer);
-    pendingText = rules.pack?.text;
-    timer = setTimeout(() => {
-      debounced = undefined;
-      scheduleRender();
-    }, DEBOUNCE_MS);
-  }
-  return debounced;
+/** Call this before each keystroke in a pack, so that the rules are loaded again only when typing pauses. */
+export function holdRules(): void {
+  held ??= library;
+  clearTimeout(timer);
+  timer = setTimeout(releaseRules, TYPING_PAUSE_MS);
+}
+
+export function releaseRules(): void {
+  held = undefined;
+  scheduleRender();
+}
+
+export function selectRules(choice: RuleChoice, from: Entry[] = library): RuleSelection {
+  const packs = packsNeeded(choice.names, allPacks(from)).map(({ name, text }) => ({ name, text }));
+  const byName = packs.toSorted((a, b) => a.name.localeCompare(b.name));
+  return { names: choice.names, with: choice.with, without: choice.without, packs: byName };
+}
+
+/** The selections that were made from one library, by the JSON of their choices. */
+let cache = { from: library, selections: new Map<string, RuleSelection>() };
+
+/** Like `selectRules`, but it waits for a pause in typing, and gives equal choices the same object. */
+export function settledRules(choice: RuleChoice): RuleSelection {
+  const from = held ?? library;
+  if (cache.from !== from) cache = { from, selections: new Map() };
+  const key = JSON.stringify([choice.names, choice.with, choice.without]);
+  const selection = cache.selections.get(key) ?? selectRules(choice, from);
+  cache.selections.set(key, selection);
+  return selection;
 }

@@ -1,0 +1,28 @@
+// The combat that is on the table, and the round of it that is in view.
+
+import { blankCombat } from "../data/combat";
+import { choiceOf, type CombatDoc, combatDoc, type Round } from "../data/documents";
+import { changeLibrary, type ChangeOptions } from "./changes";
+import { goTo, openEntry, place } from "./place";
+
+export const DEFAULT_RULES = choiceOf("whfb6");
+
+/** Stands in while the library has no combat. It is added when it is first changed. */
+const BLANK = combatDoc(blankCombat(), DEFAULT_RULES);
+
+export const tableDoc = (): CombatDoc => openEntry("combat")?.doc ?? BLANK;
+
+export const roundIndex = (doc: CombatDoc = tableDoc()): number =>
+  Math.min(place.round, doc.rounds.length - 1);
+
+export const tableRound = (doc: CombatDoc = tableDoc()): Round =>
+  doc.rounds[roundIndex(doc)] ?? { combat: blankCombat() };
+
+export function changeTable(options: ChangeOptions, edit: (doc: CombatDoc) => void): void {
+  changeLibrary(options, (draft) => {
+    const id = openEntry("combat")?.id ?? draft.add(structuredClone(BLANK));
+    if (id !== place.combat) goTo({ combat: id });
+    const doc = draft.get(id, "combat");
+    if (doc) edit(doc);
+  });
+}
