@@ -15,17 +15,21 @@ async function loadWithCatalogue(page: Page): Promise<void> {
   await expect(page.getByRole("switch", { name: "FAQ" })).toBeVisible();
 }
 
-test("a long request can be stopped, and the page stays responsive", async ({ page }) => {
-  await loadWithCatalogue(page);
-  await injectIntoWorkers(page, "for (;;);");
-  await button(page, "Odds").click();
-  await button(page, "Stop").click();
-  await expect(page.getByText("You stopped this")).toBeVisible();
-  await button(page, "Run it again").click();
-  await expect(page.getByText("These odds are exact")).toBeVisible();
-});
+test(
+  "a long request can be stopped, and the page stays responsive",
+  { tag: "@chromium" },
+  async ({ page }) => {
+    await loadWithCatalogue(page);
+    await injectIntoWorkers(page, "for (;;);");
+    await button(page, "Odds").click();
+    await button(page, "Stop").click();
+    await expect(page.getByText("You stopped this")).toBeVisible();
+    await button(page, "Run it again").click();
+    await expect(region(page, "Who holds the field")).toBeVisible();
+  },
+);
 
-test("a WebAssembly trap fails only one request", async ({ page }) => {
+test("a WebAssembly trap fails only one request", { tag: "@chromium" }, async ({ page }) => {
   await loadWithCatalogue(page);
   await injectIntoWorkers(page, 'throw new WebAssembly.RuntimeError("unreachable");');
   await field(page, "Orcs", "Models").fill("12");

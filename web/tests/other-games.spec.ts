@@ -20,6 +20,7 @@ import {
   ROOT,
   save,
   test,
+  undo,
 } from "./support";
 
 const WARHAMMER_WORDS =
@@ -31,7 +32,7 @@ const block = (page: Page, name: string): Locator => page.locator(`.picture [dat
 async function expectNoWarhammer(page: Page): Promise<void> {
   const text = await page.evaluate(() => {
     const body = document.body.cloneNode(true) as HTMLElement;
-    for (const games of body.querySelectorAll("optgroup[label=Rulesets], [aria-label$='build on']")) {
+    for (const games of body.querySelectorAll("[aria-label=Ruleset], [aria-label$='build on']")) {
       games.remove();
     }
     const labels = Array.from(body.querySelectorAll("[title], [aria-label]"), (element) =>
@@ -59,6 +60,7 @@ test("SOVL has its own samples, form, picture and odds", async ({ page }) => {
   await button(page, "Flank").click();
   await expectSheet(page, "examples/sovl/flank.toml");
   await button(page, "Odds").click();
+  await button(page, "One round").click();
   const { wins } = command("odds", "examples/sovl/flank.toml") as Odds;
   await expect(region(page, "The first round")).toContainText(formatPercent(wins.Red ?? NaN));
   await button(page, "Options").click();
@@ -69,19 +71,19 @@ test("SOVL has its own samples, form, picture and odds", async ({ page }) => {
 test("a SOVL unit takes a commander, and is saved for the command", async ({ page }) => {
   await arriveAtSovl(page);
   await button(region(page, "Spears"), "Add a commander").click();
-  await field(page, "Fighter", "Discipline").fill("9");
+  await page.getByRole("group", { name: "Fighter" }).getByLabel("Discipline").fill("9");
   await expect(page.getByText("Discipline 9, Rank Bonus")).toBeVisible();
   await expect(block(page, "Spears").locator(".emblem")).toHaveCount(1);
   await expectSheet(page, await save(page, "Save combat"));
 });
 
-test("a change of game swaps only an untouched sample", async ({ page }) => {
-  await arriveAtSovl(page);
-  await page.getByLabel("Ruleset").selectOption("whfb8");
-  await expectSheet(page, "examples/figure-1.toml", "--rules", "whfb8");
+test("a change of game opens a sample of it, and leaves the combat as it was", async ({ page }) => {
+  await arrive(page);
   await field(page, "Orcs", "Models").fill("17");
   await page.getByLabel("Ruleset").selectOption("sovl");
-  await expect(button(page, "Charge")).toBeVisible();
+  await expectSheet(page, "examples/sovl/charge.toml");
+  await undo(page);
+  await expect(page.getByLabel("Ruleset")).toHaveValue("whfb6");
   await expect(field(page, "Orcs", "Models")).toHaveValue("17");
 });
 
@@ -111,7 +113,7 @@ test("a game of one's own is started at the desk, and played at the table", asyn
   await button(page, "Start a game").click();
   await expect(editor(page)).toContainText("extends core");
   await expect(region(page, "Examples")).toContainText("4 examples passed");
-  await expect(page.getByText("One round of “A charge”")).toBeVisible();
+  await expect(region(page, "Odds before and after")).toContainText("Before");
   await button(page, "Use at the table").click();
   await field(page, "Raiders", "Models slain").fill("2");
   await expect(region(page, "Score")).toContainText("Blue win by 3");

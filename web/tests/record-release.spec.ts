@@ -3,7 +3,7 @@
 import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { arrive, button, host, open, read, save, test } from "./support";
+import { arrive, button, host, open, read, save, test, throwSwitch } from "./support";
 
 const { RELEASE_SOURCE: source, RELEASE_RECORD: record } = process.env;
 
@@ -16,9 +16,7 @@ if (source !== undefined && record !== undefined) {
     await button(page, "Use at the table").click();
     await open(page, { "club.toml": read(join(files, "combats/club.toml")) });
     await expect(page.getByLabel("Title")).toHaveValue("The charm at the ford");
-    await button(page, "Options").click();
-    await page.getByRole("switch", { name: "Two ranks at most" }).check();
-    await page.keyboard.press("Escape");
+    await throwSwitch(page, "Options", "Two ranks at most");
 
     mkdirSync(join(files, "page"));
     copyFileSync(await save(page, "Save combat"), join(files, "page/combat.toml"));

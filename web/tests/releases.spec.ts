@@ -3,7 +3,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
-import { arrive, button, expectSheet, open, read, ROOT, save, test } from "./support";
+import { arrive, button, expectLibrary, expectSheet, open, read, region, ROOT, save, test } from "./support";
 
 const RELEASES = join(ROOT, "tests/releases");
 
@@ -14,6 +14,7 @@ async function expectWork(page: Page, files: string): Promise<void> {
   await expectSheet(page, combat, "--rules", pack, "--with", "shallow");
   const kept = read(await save(page, "Save combat"));
   await button(page, "Desk").click();
+  await expect(region(page, "Pack")).toContainText("No errors");
   expect(read(await save(page, "Save pack"))).toBe(read(pack));
 
   // The layout of a saved file may change, so the release's combat is saved afresh to compare the two.
@@ -33,9 +34,15 @@ for (const release of readdirSync(RELEASES, { withFileTypes: true }).filter((it)
   test(`work stored by release ${release.name} opens whole`, async ({ page }) => {
     const stored = JSON.parse(read(join(files, "page/storage.json"))) as Record<string, string>;
     await page.addInitScript((entries) => {
+      if (location.protocol !== "http:") return;
       for (const [key, value] of entries) localStorage.setItem(key, value);
     }, Object.entries(stored));
     await arrive(page);
     await expectWork(page, files);
+    // It is copied in once, however it is changed afterwards.
+    await button(page, "Desk").click();
+    await page.getByLabel("Pack's name").fill("renamed");
+    await page.reload();
+    await expectLibrary(page, "Packs", ["renamed.rules"]);
   });
 }

@@ -3,8 +3,23 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
-import { expect, type Page } from "@playwright/test";
-import { arrive, button, editor, expectSheet, field, open, read, region, ROOT, save, test } from "./support";
+import { expect } from "@playwright/test";
+import {
+  arrive,
+  button,
+  editor,
+  expectSheet,
+  field,
+  open,
+  read,
+  region,
+  ROOT,
+  save,
+  settle,
+  share,
+  test,
+  expectLibrary,
+} from "./support";
 
 /** Made by the first version of the page. Every later version must open it, so never regenerate it. */
 const VERSION_1_LINK =
@@ -12,48 +27,65 @@ const VERSION_1_LINK =
 
 const linkFromJson = (json: string) => `./#v1=${deflateSync(json).toString("base64url")}`;
 
-async function share(page: Page): Promise<string> {
-  await button(page, "Share").click();
-  const url = await page.getByRole("textbox", { name: "Link" }).inputValue();
-  await page.keyboard.press("Escape");
-  return url;
-}
-
-test("a link carries the pack and the combat, and leaves the visitor's work alone", async ({ page }) => {
+test("a link carries the combat and its pack, and replaces nothing", async ({ page }) => {
   await arrive(page);
+  await open(page, { "secret.rules": "ruleset secret extends whfb6" });
   await open(page, {
     "club.rules": 'ruleset club\nextends whfb6\nbonus luck "Luck" { gives count(side.units) }',
   });
   const pack = await save(page, "Save pack");
   await button(page, "Use at the table").click();
-  const url = await share(page);
-  expect(url).toContain("/club/page/#v1=");
-
-  await open(page, { "mine.rules": "ruleset mine\nextends whfb6\n# My own work" });
-  await button(page, "Table").click();
-  await button(page, "Figure 1").click();
-  await expect(page.getByLabel("Title")).toHaveValue("Knights charge Orcs");
-  const saved = () => page.evaluate(() => JSON.stringify(localStorage));
-  const before = await saved();
-
-  await page.goto(url);
   await expectSheet(page, "examples/figure-2.toml", "--rules", pack);
-  await field(page, "Orcs", "Models").fill("12");
-  await page.reload();
-  await expect(field(page, "Orcs", "Models")).toHaveValue("12");
-  expect(await saved()).toBe(before);
+  const url = await share(page);
+  expect(url).toMatch(/\/club\/page\/#v2=[\w.-]+z$/);
 
-  await button(page, "Keep this instead").click();
-  await expect.poll(saved).toContain("Luck");
-  await button(page, "Undo").click();
-  await expect.poll(saved).toBe(before);
-
-  await page.goto(url);
-  await button(page, "Back to my work").click();
-  await expect(page.getByLabel("Title")).toHaveValue("Knights charge Orcs");
+  await page.evaluate(() => localStorage.clear());
   await page.reload();
-  await button(page, "Desk").click();
+  await expect(region(page, "Score")).toContainText("win by 4");
+  await open(page, { "club.rules": "ruleset mine\nextends whfb6\n# My own work" });
+  for (const ending of ["", ".", ").", "%22"]) {
+    await page.goto(url + ending);
+    await expect(field(page, "Orcs", "Models")).toHaveValue("11");
+    await expect(region(page, "Score of Empire")).toContainText("Luck");
+    await field(page, "Orcs", "Models").fill("12");
+  }
+  await expectLibrary(page, "Packs", ["club.rules", "club_2.rules"]);
+  await region(page, "Packs")
+    .getByRole("button", { name: /^club\.rules/ })
+    .click();
   await expect(editor(page)).toContainText("# My own work");
+});
+
+test("a link that is too long for a chat program says so", async ({ page }) => {
+  await arrive(page);
+  const noise = Array.from({ length: 900 }, (_, index) => (index ** 3 % 46_649).toString(36)).join(" ");
+  await open(page, { "club.rules": `ruleset club extends whfb6\n# ${noise}` });
+  await button(page, "Share").click();
+  await expect(page.getByRole("dialog")).toContainText("take only 2,000");
+});
+
+test("a link of version 1 opens with punctuation after it, or its last underscore cut off", async ({
+  page,
+}) => {
+  const workspace = (title: string) => {
+    const unit = ["Ants", "Bees"].map((name) => ({ name, side: name }));
+    return linkFromJson(
+      JSON.stringify({
+        view: "table",
+        names: ["whfb6"],
+        with: [],
+        without: [],
+        pack: null,
+        combat: { title, unit },
+      }),
+    );
+  };
+  const titles = Array.from({ length: 2000 }, (_, index) => `Combat ${index}`);
+  const title = titles.find((it) => workspace(it).endsWith("_")) ?? "";
+  await arrive(page, workspace(title).slice(0, -1));
+  await expect(page.getByLabel("Title")).toHaveValue(title);
+  await page.goto(`${workspace("Another")}).`);
+  await expect(page.getByLabel("Title")).toHaveValue("Another");
 });
 
 test("a link of version 1 still opens", async ({ page }) => {
@@ -69,7 +101,7 @@ test("a broken link gets a clear message, and loses nothing", async ({ page }) =
     [`./${VERSION_1_LINK.slice(0, -9)}`, "damaged or cut short"],
     ["./#v1=%%%", "damaged or cut short"],
     [linkFromJson('{"combat":{"unit":7}}'), "damaged or cut short"],
-    ["./#v2=AAAA", "newer version"],
+    ["./#v3=AAAA", "newer version"],
     [linkFromJson(" ".repeat(50 << 20)), "no more than 2 MiB"],
   ];
   for (const [address, message] of links) {
@@ -78,6 +110,14 @@ test("a broken link gets a clear message, and loses nothing", async ({ page }) =
     await button(page, "Dismiss").click();
     await expect(field(page, "Orcs", "Models")).toHaveValue("17");
   }
+});
+
+test("Open shows the browser's file chooser", async ({ page }) => {
+  await arrive(page);
+  const chooser = page.waitForEvent("filechooser");
+  await button(page, "Open").click();
+  await (await chooser).setFiles(join(ROOT, "examples/figure-1.toml"));
+  await expectSheet(page, "examples/figure-1.toml");
 });
 
 test("combat files open and save in the command's formats", async ({ page }) => {
@@ -102,7 +142,8 @@ test("combat files open and save in the command's formats", async ({ page }) => 
   for (const [name, text] of Object.entries(files)) {
     const path = test.info().outputPath(name);
     writeFileSync(path, text);
-    await page.getByLabel("Ruleset").selectOption("whfb6");
+    if (text !== untidy) await page.getByRole("switch", { name: "FAQ" }).click();
+    await settle(page);
     await open(page, { [name]: text });
     await expectSheet(page, path);
     const saved = await save(page, "Save combat");
