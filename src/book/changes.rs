@@ -19,6 +19,7 @@ impl BookWriter<'_> {
         let writer = ChangeWriter::new(base, self.rules);
         let patches = changes(base, self.rules);
         let mut nodes: Vec<Node> = patches.iter().filter_map(|it| self.change(it, writer.word(it))).collect();
+        nodes.extend(self.withdrawn_army_rules());
         let is_changed = |id: &DefId| self.charts[*id].as_ref().is_some_and(|chart| chart.is_changed());
         nodes.extend(self.rulebook.ids().filter(is_changed).filter_map(|id| self.chart(id, Vec::new())));
         let lead = if nodes.is_empty() {
@@ -28,6 +29,23 @@ impl BookWriter<'_> {
         };
         nodes.insert(0, Node::paragraph("lead", [Span::plain(lead)]));
         nodes
+    }
+
+    /// An army rule is off until a unit names it, so withdrawing one makes no patch.
+    fn withdrawn_army_rules(&self) -> impl Iterator<Item = Node> {
+        let layers = &self.rulebook.stack.layers;
+        let army_rules = self.rulebook.groups.iter().filter(|it| !it.on && layers[it.layer].is_army_rules());
+        army_rules.filter_map(|group| {
+            let withdraws_it = |item: &Item| {
+                matches!(item, Item::Switch { on: false, names, .. } if names.iter().any(|it| group.is_called(&it.text)))
+            };
+            let pack = layers.iter().find(|layer| layer.is_pack() && layer.items.iter().any(withdraws_it))?;
+            let body = vec![
+                Node::paragraph("now", [Span::Lead("Now:".to_owned()), Span::plain("It is withdrawn.")]),
+                Node::paragraph("see", [Span::Aside(format!("Withdrawn by “{}”.", pack.title()))]),
+            ];
+            Node::section("change", None, &group.title(), body)
+        })
     }
 
     fn change(&self, patch: &Patch, Wording { was, now }: Wording) -> Option<Node> {

@@ -147,7 +147,8 @@ fn is_in(layer: &Layer, error: &Diagnostic) -> bool {
 fn misfit_error(stack: &Stack, found: &Diagnostics) -> Option<Diagnostic> {
     stack.layers.iter().enumerate().find_map(|(index, pack)| {
         let default = &pack.any_game.as_ref()?.default.text;
-        let game = &stack.edition_under(index).filter(|game| game.name.text != *default)?.name.text;
+        let is_over_default = pack.ancestors.iter().any(|base| stack.layers[*base].name.text == *default);
+        let game = &stack.edition_under(index).filter(|_| !is_over_default)?.name.text;
         let names = |codes: &[&str]| -> IndexSet<&str> {
             let errors = found.iter().filter(|error| codes.contains(&error.code()) && is_in(pack, error));
             errors.map(|error| error.labels()[0].0.text()).collect()

@@ -129,8 +129,9 @@ impl Attempt {
         stack.check_one_edition()?;
         let attempt = Self::compile(stack, selection, diagnostics.clone());
         // A pack or a switch may name one of the army rules, which are not loaded until something needs them.
-        let unknown_groups =
-            |it: &Self| it.diagnostics.iter().filter(|it| it.code() == "unknown_group").count();
+        let unknown_groups = |it: &Self| {
+            it.diagnostics.iter().filter(|it| ["unknown_group", "misfit"].contains(&it.code())).count()
+        };
         if unknown_groups(&attempt) > 0
             && let Some(stack) = attempt.stack.with_armies(&mut diagnostics)
         {

@@ -394,3 +394,11 @@ fn nothing_is_lost_or_untrue() {
     dir.run("rankfile book club.rules -o club.html --format json; grep -c Wrong club.html");
     insta::assert_snapshot!(dir.transcript());
 }
+
+#[test]
+fn a_withdrawn_army_rule_is_on_the_page_of_changes() {
+    let mut dir = TestDir::new();
+    dir.file("club.rules", "ruleset club extends whfb6\nwithdraw common_banner");
+    let page = dir.run("rankfile book club.rules --changes -o club.md && cat club.md").stdout;
+    assert!(page.contains("### War Banner\n\n**Now:** It is withdrawn."), "{page}");
+}

@@ -98,3 +98,18 @@ house rule never_steady for whfb8 {
     dir.file("typo.rules", "ruleset typo\nextends whfb6 or any warhammer\nhouse rule never for whbf8 {}");
     assert!(dir.run("rankfile check typo.rules").stderr.contains("did you mean `whfb8`?"));
 }
+
+#[test]
+fn a_pack_for_any_edition_may_start_from_a_faq_and_amend_an_army_rule() {
+    let mut dir = TestDir::new();
+    let heading = "ruleset club extends whfb6_faq or any warhammer\n";
+    let amendment = "use common_banner\namend bonus war_banner_borne { replace base: gives 2 }";
+    assert_eq!(
+        dir.file("club.rules", &format!("{heading}{amendment}")).run("rankfile check club.rules").status,
+        0
+    );
+    let typo = dir
+        .file("club.rules", &format!("{heading}amend bonus flnak {{ plus 1 }}"))
+        .run("rankfile check club.rules");
+    assert!(typo.stderr.contains("did you mean `flank`"), "{}", typo.stderr);
+}
