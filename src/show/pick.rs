@@ -4,12 +4,12 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 pub use super::amendment::TEXT_PLACEHOLDER;
-use super::amendment::amendment;
+use super::amendment::{amendment, redeclaration};
 use super::rank::{Query, Target};
 use super::search::Index;
 use super::{describe, printed};
 use crate::check::{Program, Type};
-use crate::layer::{DefId, Definition};
+use crate::layer::{DefId, Definition, Group, Origin, Rulebook};
 use crate::run::Rules;
 use crate::syntax::ast::{ExprKind, Kind};
 
@@ -54,8 +54,11 @@ pub fn search(rules: &Rules, query: &str) -> Vec<Hit> {
     };
     let targets: IndexSet<&Target> = found.matches.iter().chain(&found.related).collect();
     let mut hits: Vec<Hit> = targets.into_iter().take(MAX_HITS).map(describe).collect();
-    if let Some((shown, _)) = printed::look_up(rules, query) {
-        let text = Some(shown.notes.get("text").cloned().unwrap_or(shown.meaning));
+    // A name with no group only sets keys, and the rules that read those have been found already.
+    if let Some((shown, _)) =
+        printed::look_up(rules, query).filter(|(it, _)| it.group.is_some() || hits.is_empty())
+    {
+        let text = shown.notes.get("text").cloned();
         let (name, title) = (query.to_owned(), query.to_owned());
         let position = usize::from(found.is_sure).min(hits.len());
         hits.insert(position, Hit { kind: PRINTED.to_owned(), name, title, text, place: shown.place });
@@ -63,10 +66,11 @@ pub fn search(rules: &Rules, query: &str) -> Vec<Hit> {
     hits
 }
 
-/// Returns the text that amends a rule. `query` helps to choose the clause.
+/// Returns text that amends a rule, and changes nothing until it is edited. `query` helps to choose the clause.
 pub fn amend(rules: &Rules, kind: &str, name: &str, query: &str) -> Option<String> {
+    let query = Query::new(&query.to_lowercase());
     if kind == PRINTED {
-        return printed::look_up(rules, name)?.0.amendment;
+        return amend_printed(&printed::look_up(rules, name)?.1, name, &query);
     }
     let (program, rulebook) = (rules.program(), &rules.program().rulebook);
     let is_it = |id: &DefId| {
@@ -77,22 +81,73 @@ pub fn amend(rules: &Rules, kind: &str, name: &str, query: &str) -> Option<Strin
             && !definition.is_shadowed
             && definition.key().to_string() == name
     };
-    let query = Query::new(&query.to_lowercase());
-    let Some(id) = rulebook.ids().find(is_it).map(|id| behind(program, id)) else {
-        let group = rulebook.groups.iter().rposition(|group| group.name() == name)?;
-        return amendment(rules, Target::Group(group), &query);
+    if let Some(id) = rulebook.ids().find(is_it) {
+        return amend_definition(rules, behind(program, id), &query);
+    }
+    let is_group = |group: &Group| group.syntax.kind == kind && group.name() == name;
+    amend_group(rules, rulebook.groups.iter().rposition(is_group)?, &query)
+}
+
+fn amend_definition(rules: &Rules, id: DefId, query: &Query) -> Option<String> {
+    let rulebook = &rules.program().rulebook;
+    let definition = &rulebook.definitions[id];
+    let text = amendment(rules, Target::Definition(id), query)?;
+    Some(
+        army_group_line(rulebook, definition.origin)
+            + &with_other_clauses(text, &describe::definition(rulebook, definition)),
+    )
+}
+
+/// A pack sees a group of the army rules only if it switches that group on.
+fn army_group_line(rulebook: &Rulebook, origin: Origin) -> String {
+    let group = origin.group.filter(|_| rulebook.stack.layers[origin.layer].is_army_rules());
+    group.map_or_else(String::new, |group| format!("use {}\n", rulebook.groups[group].name()))
+}
+
+/// Amends the group's first bonus, or else its first value with a number. With neither, it offers the group's switch.
+fn amend_group(rules: &Rules, group: usize, query: &Query) -> Option<String> {
+    let (program, rulebook) = (rules.program(), &rules.program().rulebook);
+    let member = |wanted: &dyn Fn(&Definition) -> bool| {
+        rulebook.ids().find(|id| {
+            rulebook.definitions[*id].origin.group == Some(group) && wanted(&rulebook.definitions[*id])
+        })
     };
-    let text = amendment(rules, Target::Definition(id), &query)?;
-    Some(with_other_clauses(text, &describe::definition(rulebook, &rulebook.definitions[id])))
+    let found = member(&|it| it.kind() == Kind::Bonus)
+        .or_else(|| member(&|it| it.kind() == Kind::Value && has_number(it)));
+    if let Some(id) = found {
+        return amend_definition(rules, behind(program, id), query);
+    }
+    let (title, is_on) = (rulebook.groups[group].title(), rulebook.groups[group].on);
+    let switch = amendment(rules, Target::Group(group), query)?;
+    let lines: String = switch.lines().map(|line| format!("\n# {}", line.trim_start_matches("# "))).collect();
+    Some(format!(
+        "# To play {} \"{title}\", take away the `#` below:{lines}",
+        if is_on { "without" } else { "with" }
+    ))
+}
+
+/// A name with a group of its own is changed through that. Any other is declared again.
+fn amend_printed(rules: &Rules, name: &str, query: &Query) -> Option<String> {
+    let rulebook = &rules.program().rulebook;
+    let meaning = printed::meaning_of(rules.program(), name)?;
+    let is_its_own = |group: &usize| {
+        let title = rulebook.groups[*group].title();
+        meaning.printed.names.iter().any(|name| name.literal.text.starts_with(&title))
+    };
+    match meaning.origin.group.filter(is_its_own) {
+        Some(group) => amend_group(rules, group, query),
+        None => Some(army_group_line(rulebook, meaning.origin) + &redeclaration(rulebook, &meaning)?),
+    }
+}
+
+fn has_number(definition: &Definition) -> bool {
+    let mut clauses = definition.clauses.iter().flat_map(|history| history.standing_versions());
+    clauses.any(|it| it.clause.amount.as_ref().is_some_and(|it| matches!(it.kind, ExprKind::Number(_))))
 }
 
 /// A bonus with no number of its own is changed through the value that it gives, if that has one.
 fn behind(program: &Program, id: DefId) -> DefId {
     let definitions = &program.rulebook.definitions;
-    let has_number = |definition: &Definition| {
-        let mut clauses = definition.clauses.iter().flat_map(|history| history.standing_versions());
-        clauses.any(|it| it.clause.amount.as_ref().is_some_and(|it| matches!(it.kind, ExprKind::Number(_))))
-    };
     if definitions[id].kind() != Kind::Bonus || has_number(&definitions[id]) {
         return id;
     }

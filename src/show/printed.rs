@@ -4,7 +4,9 @@ use serde::Serialize;
 
 use super::amendment;
 use super::describe::{self, NotesByKind};
+use crate::check::Program;
 use crate::combat::Sense;
+use crate::layer::Meaning;
 use crate::run::Rules;
 use crate::syntax::commas;
 
@@ -28,10 +30,7 @@ pub struct ShownPrinted {
 pub fn look_up(rules: &Rules, query: &str) -> Option<(ShownPrinted, Rules)> {
     let rules = rules.for_names(&[query.to_owned()]).ok()?;
     let (program, rulebook) = (rules.program(), &rules.program().rulebook);
-    let Sense::Printed(meaning) = program.sense(query).or_else(|| program.sense(&format!("{query} (0)")))?
-    else {
-        return None;
-    };
+    let meaning = meaning_of(program, query)?;
     let names = &meaning.printed.names;
     let shown = ShownPrinted {
         heading: format!("printed {}", commas(names.iter().map(|name| format!("\"{}\"", name.literal.text)))),
@@ -43,4 +42,12 @@ pub fn look_up(rules: &Rules, query: &str) -> Option<(ShownPrinted, Rules)> {
         amendment: amendment::of_printed(rulebook, &meaning),
     };
     Some((shown, rules.clone()))
+}
+
+/// Finds a printed name, which may be given without its amount.
+pub fn meaning_of<'a>(program: &'a Program, name: &str) -> Option<Meaning<'a>> {
+    match program.sense(name).or_else(|| program.sense(&format!("{name} (0)")))? {
+        Sense::Printed(meaning) => Some(meaning),
+        _ => None,
+    }
 }

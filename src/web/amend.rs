@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::combat;
-use super::selection::{RuleSelection, game_names};
-use crate::combat::{COST, unique_name};
+use super::selection::{RuleSelection, TextFile, game_names};
+use crate::combat::{COST, fold_key, unique_name};
 use crate::diagnostic::words::title_from;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::export::{self, JsonObject};
@@ -35,7 +35,7 @@ pub struct Amended {
     line: usize,
 }
 
-/// `pack` is the name of a pack of the selection, or else of a new one that extends it all.
+/// `pack` is the name of a pack of the selection, or else of a new one.
 pub fn amend(
     selection: &RuleSelection,
     pack: &str,
@@ -43,57 +43,82 @@ pub fn amend(
     combat: JsonObject,
 ) -> Result<Amended, Diagnostics> {
     let rules = selection.load()?;
-    let amendment = pick::amend(&rules, &picked.kind, &picked.name, &picked.query).ok_or_else(|| {
-        Diagnostic::error(
-            "no_match",
-            format!("`{}` comes with a unit's own rules, so it is not found here", picked.name),
-        )
-        .help("search for the printed name of that rule or item")
-    })?;
-    let existing = selection.packs.iter().find(|file| file.name == pack);
-    let mut text =
-        existing.map_or_else(|| heading(selection, &rules, pack), |file| file.text.trim_end().to_owned());
-    let is_repeated = |line: &&str| {
-        ["use ", "withdraw "].iter().any(|word| line.starts_with(word))
-            && text.lines().any(|old| old == *line)
+    let write = |rules: &Rules| pick::amend(rules, &picked.kind, &picked.name, &picked.query);
+    // A combat has rules of its own if its units name any army rules.
+    let amendment = write(&rules).or_else(|| write(&combat::bind(&rules, combat.clone()).ok()?.rules));
+    let mut errors =
+        Diagnostics::from(Diagnostic::error("no_match", format!("no pack can amend `{}`", picked.name)));
+    let Some(amendment) = amendment else { return Err(errors) };
+
+    let game = game_names(&rules);
+    let starts = match selection.packs.iter().find(|file| file.name == pack) {
+        Some(existing) => vec![existing.text.trim_end().to_owned()],
+        None => vec![heading(&rules, pack, &game), heading(&rules, pack, &selection.names)],
+    };
+    if let Some(line) = earlier_amendment(&starts[0], &amendment) {
+        return Ok(Amended { text: format!("{}\n", starts[0]), line });
+    }
+    // The pack takes on the other packs, and the visitor's switches, only if the rule cannot be amended without them.
+    let switches: Vec<&String> = selection.with.iter().chain(&selection.without).collect();
+    for (start, dropped) in starts.iter().flat_map(|start| [(start, &switches[..]), (start, &[])]) {
+        let mut amended = append(start, &amendment, dropped);
+        let file = TextFile { name: pack.to_owned(), text: amended.text.clone() };
+        let combined = selection.with_pack(&selection.names, &file).load();
+        // Its examples will run with no switches, and with no pack but those that it extends.
+        match combined.and_then(|_| selection.with_pack(&game, &file).load_unswitched()) {
+            Ok(alone) => {
+                let combat = combat::bind(&alone, combat).ok();
+                amended.text.extend(combat.and_then(|combat| example(&combat, &alone, &file.text)));
+                return Ok(amended);
+            }
+            Err(refusal) => errors = refusal,
+        }
+    }
+    Err(errors)
+}
+
+fn is_clause(line: &str) -> bool {
+    line.starts_with("    ") && !line.contains('#')
+}
+
+/// Returns the line on which a pack already replaces the clause that an amendment would.
+fn earlier_amendment(text: &str, amendment: &str) -> Option<usize> {
+    let heading = amendment.lines().find(|line| line.starts_with("  amend "))?;
+    let (replacement, _) = amendment.lines().find(|line| is_clause(line))?.split_once(':')?;
+    let body = text.lines().zip(1..).skip_while(|(line, _)| *line != heading).skip(1);
+    let mut clauses = body.take_while(|(line, _)| line.starts_with("    "));
+    clauses.find(|(line, _)| line.split(':').next() == Some(replacement)).map(|(_, number)| number)
+}
+
+/// Adds an amendment to a pack, without the lines that switch any of `dropped` or that the pack has already.
+fn append(text: &str, amendment: &str, dropped: &[&String]) -> Amended {
+    let is_spare_switch = |line: &str| {
+        let group = line.strip_prefix("use ").or_else(|| line.strip_prefix("withdraw "));
+        group
+            .is_some_and(|group| dropped.iter().any(|it| *it == group) || text.lines().any(|old| old == line))
     };
     // With no `text`, the page of changes prints the old rule's words with the new numbers.
-    let is_needed = |line: &&str| !is_repeated(line) && !line.contains(pick::TEXT_PLACEHOLDER);
+    let is_needed = |line: &&str| !is_spare_switch(line) && !line.contains(pick::TEXT_PLACEHOLDER);
     let lines: Vec<&str> = amendment.lines().filter(is_needed).collect();
-    let first_clause = lines.iter().position(|line| line.starts_with("    ") && !line.contains('#'));
-    let line = text.lines().count() + 2 + first_clause.unwrap_or(0);
-    text += &format!("\n\n{}\n", lines.join("\n"));
-    // The example will run with no switches, and with no pack but this one and what it extends.
-    let mut names = selection.names.clone();
-    if existing.is_some() {
-        names = game_names(&rules);
-        names.retain(|name| name != pack);
-        names.push(pack.to_owned());
+    let first_to_edit =
+        lines.iter().position(|line| is_clause(line)).unwrap_or(lines.len().min(2).saturating_sub(1));
+    Amended {
+        line: text.lines().count() + 2 + first_to_edit,
+        text: format!("{text}\n\n{}\n", lines.join("\n")),
     }
-    let tested = RuleSelection { names, ..selection.clone() }.load_unswitched()?;
-    if let Some(example) =
-        combat::bind(&tested, combat).ok().and_then(|combat| example(&combat, &tested, &text))
-    {
-        text += &format!("\n{example}");
-    }
-    Ok(Amended { text, line })
 }
 
 /// The first lines of a new pack. If it is over one edition alone, it fits the others too.
-fn heading(selection: &RuleSelection, rules: &Rules, pack: &str) -> String {
+fn heading(rules: &Rules, pack: &str, bases: &[String]) -> String {
     let name = pack.trim_end_matches(".rules").replace(|c: char| !c.is_alphanumeric(), "_");
     let stack = &rules.program().rulebook.stack;
-    let names = if selection.names.is_empty() { game_names(rules) } else { selection.names.clone() };
     let family = stack.roots.first().map_or("", |root| stack.family_of(*root));
-    let bases = match &names[..] {
-        [edition]
-            if shipped::names().any(|it| it == edition)
-                && edition != family
-                && game_names(rules) == names =>
-        {
+    let is_edition = |base: &String| shipped::names().any(|it| it == base) && base != family;
+    let bases = match bases {
+        [edition] if is_edition(edition) && game_names(rules) == bases => {
             format!("{edition} or any {family}")
         }
-        _ => commas(names.iter().map(|name| extends_entry(name))),
+        _ => commas(bases.iter().map(|name| extends_entry(name))),
     };
     format!("ruleset {name} \"{}\"\nversion \"1.0.0\"\nextends {bases}", title_from(&name))
 }
@@ -104,7 +129,8 @@ pub fn starter(name: &str, bases: &[String]) -> String {
     text.lines().filter(|line| !line.contains("`rankfile ")).map(|line| format!("{line}\n")).collect()
 }
 
-/// Writes a combat as an example that expects its present score. Returns `None` if it has no score.
+/// Writes a combat as an example that expects its present score. Returns `None` if it has no score, or if the
+/// pack has that combat already.
 fn example(combat: &Combat, rules: &Rules, pack_text: &str) -> Option<String> {
     let sheet = combat.resolve(&Options::default()).ok()?.sheet;
     let tables = export::stated(combat);
@@ -117,7 +143,7 @@ fn example(combat: &Combat, rules: &Rules, pack_text: &str) -> Option<String> {
         }
         _ => String::new(),
     };
-    let mut text = format!("example \"{title}\"{game} {{\n{}", entries(&tables, 1));
+    let mut text = entries(&tables, 1);
     for (side, keys) in tables["side"].as_object()? {
         text += &format!("  side {} {{\n{}", quoted(side), entries(keys.as_object()?, 2));
         for unit in tables["unit"].as_array()?.iter().filter(|unit| unit["side"] == **side) {
@@ -125,11 +151,20 @@ fn example(combat: &Combat, rules: &Rules, pack_text: &str) -> Option<String> {
         }
         text += "  }\n";
     }
+    if pack_text.contains(&format!("{game} {{\n{text}")) {
+        return None;
+    }
     text += "  # This is the score before your change.\n";
     for side in &sheet.sides {
-        text += &format!("  expect {}.score is {}\n", quoted(&side.name), side.score);
+        // A unit or a fighter may have the side's name, so the side is then reached through one of its units.
+        let is_taken =
+            combat.roster.fighters.iter().any(|it| fold_key(&it.named.name) == fold_key(&side.name));
+        let unit =
+            tables["unit"].as_array()?.iter().find(|unit| unit["side"] == side.name)?["name"].as_str()?;
+        let subject = if is_taken { format!("{}.side", quoted(unit)) } else { quoted(&side.name) };
+        text += &format!("  expect {subject}.score is {}\n", side.score);
     }
-    Some(text + "}\n")
+    Some(format!("\nexample \"{title}\"{game} {{\n{text}}}\n"))
 }
 
 fn party(kind: &str, table: &JsonObject, depth: usize) -> String {

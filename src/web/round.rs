@@ -18,9 +18,9 @@ pub struct RoundEnd {
     /// The steps after the score, if their dice were rolled.
     steps: Vec<Step>,
     fates: Fates,
-    /// `None` while it depends on dice.
-    sequel: Option<PageSequel>,
-    /// Why the sequel cannot be worked out.
+    /// All that can follow, each with its chance. It is empty if there is too much to list.
+    sequels: Vec<(PageSequel, f64)>,
+    /// Why the sequels cannot be worked out.
     errors: Diagnostics,
 }
 
@@ -67,15 +67,14 @@ pub fn round_end(combat: &Combat, seed: Option<u64>) -> RoundEnd {
     };
     match combat.aftermath(seed, &options) {
         Ok(aftermath) => {
-            end.sequel = match &aftermath.sequels[..] {
-                [(Sequel::Next(start), _)] => {
-                    Some(PageSequel::Next { combat: export::next_round(combat, start) })
-                }
-                [(Sequel::Over { prevailed }, _)] => Some(PageSequel::Over {
+            let describe = |sequel: &Sequel| match sequel {
+                Sequel::Next(start) => PageSequel::Next { combat: export::next_round(combat, start) },
+                Sequel::Over { prevailed } => PageSequel::Over {
                     prevailed: prevailed.map(|side| combat.roster.sides[side].name.clone()),
-                }),
-                _ => None,
+                },
             };
+            end.sequels =
+                aftermath.sequels.iter().map(|(sequel, chance)| (describe(sequel), *chance)).collect();
             (end.steps, end.fates) = (aftermath.steps, aftermath.fates);
         }
         Err(errors) => end.errors = errors,

@@ -48,7 +48,7 @@ impl PackLoader<'_> {
 impl Loader for PackLoader<'_> {
     fn load(&self, path: &str, _from: Option<&Source>) -> Result<Source, String> {
         let file = self.files.iter().find(|file| file.name == file_name(path));
-        file.map(TextFile::to_source).ok_or_else(|| "it is not in your library, so open that file too".into())
+        file.map(TextFile::to_source).ok_or_else(|| "it is not in your library\nopen that file, restore it from the bin, or switch it off under House rules".into())
     }
 
     fn fetched(&self, _: &str, _: &str, _: &Source, _: &Source) -> Result<Vec<Source>, String> {
@@ -90,6 +90,16 @@ pub struct RuleSelection {
 impl RuleSelection {
     pub fn loader(&self) -> PackLoader<'_> {
         PackLoader { files: &self.packs }
+    }
+
+    /// Selects other rulesets, and a pack on top of them in place of any that has its name.
+    pub fn with_pack(&self, names: &[String], pack: &TextFile) -> Self {
+        let mut selection = Self { names: names.to_vec(), ..self.clone() };
+        selection.names.retain(|name| *name != pack.name);
+        selection.names.push(pack.name.clone());
+        selection.packs.retain(|file| file.name != pack.name);
+        selection.packs.push(pack.clone());
+        selection
     }
 
     /// Loads the rules with their switches. A group may have gone from a pack since it was switched, so the switches

@@ -16,6 +16,7 @@ import {
   settle,
   show,
   test,
+  throwSwitch,
   undo,
 } from "./support";
 
@@ -220,7 +221,18 @@ test("a document is copied, deleted and restored", async ({ page }) => {
   await button(page, "Restore club.rules").click();
   await expectLibrary(page, "Packs", ["club.rules", "club_2.rules"]);
 
-  await button(page, `Delete ${FIGURE_2}`).click();
+  await show(page, "Table");
+  await throwSwitch(page, "House rules", "club.rules");
+  await show(page, "Library");
+  await button(page, "Delete club.rules").click();
+  await expect(page.getByText("although other documents use it")).toBeVisible();
+  await show(page, "Table");
+  await expect(page.locator(".panel")).toContainText("estore it from the bin");
+  await button(page, "Figure 1").click();
+  await expect(region(page, "Score")).toContainText("draw");
+
+  await show(page, "Library");
+  for (const title of [FIGURE_1, FIGURE_2]) await button(page, `Delete ${title}`).click();
   await show(page, "Table");
   await field(page, "Unit 1", "Models").fill("9");
   await expectLibrary(page, "Combats", ["Unit 1 and Unit 2"]);

@@ -4,6 +4,7 @@ import { expect, type Page } from "@playwright/test";
 import type { Catalogue, Odds, TestReport } from "../src/engine/results";
 import { formatPercent } from "../src/util/format";
 import {
+  addByName,
   arrive,
   button,
   command,
@@ -170,15 +171,11 @@ test("two house rules are written from the score sheet and a search, and printed
   await button(page, "Find a rule").click();
   await page.keyboard.type("flank attack");
   await button(page.getByRole("dialog"), "Change this: Flank attack").click();
-  await expect(region(page, "Examples")).toContainText("2 examples passed");
   await setNumber("3");
-  await expect(region(page, "Examples")).toContainText("2 of 2 examples failed");
-  for (const summary of ["1 of 2 examples failed", "2 examples passed"]) {
-    await button(page, "That is what I meant: expect 8").first().click();
-    await expect(region(page, "Examples")).toContainText(summary);
-  }
+  await button(page, "That is what I meant: expect 8").click();
+  await expect(region(page, "Examples")).toContainText("1 example passed");
   const pack = await save(page, "Save pack");
-  expect(command("test", pack)).toMatchObject({ passed: 2, failed: 0 });
+  expect(command("test", pack)).toMatchObject({ passed: 1, failed: 0 });
 
   await button(page, "Page of changes").click();
   await expect(page.getByRole("dialog").locator("iframe")).toBeVisible();
@@ -207,6 +204,40 @@ test("every line of every game's sheet gives an amendment whose example passes",
       await expect(page.getByRole("main")).toContainText(`Rules: ${rules} `);
     }
   }
+});
+
+test("Change this alters nothing until it is edited, whatever was found", async ({ page }) => {
+  await arrive(page);
+  await page.getByLabel("First side's name").fill("Knights");
+  await addByName(page, "Knights", "war banner", "War Banner");
+  await throwSwitch(page, "House rules", /^Every standard/);
+  const score = () => region(page, "Score").locator("b").allTextContents();
+  await expect.poll(score).toEqual(["4", "7"]);
+
+  await button(region(page, "Score of Knights"), "Change this: War Banner").click();
+  await expect(region(page, "Examples")).toContainText("1 example passed");
+  for (const [words, title] of [
+    ["fear", "Fear and terror"],
+    ["War Banner", "War Banner"],
+  ] as const) {
+    await button(page, "Find a rule").click();
+    await page.getByRole("dialog").getByRole("textbox").fill(words);
+    await button(page.getByRole("dialog"), `Change this: ${title}`).first().click();
+    await expect(editor(page)).toBeFocused();
+    await settle(page);
+  }
+  const pack = read(await save(page, "Save pack"));
+  expect(pack.match(/^(withdraw|extends|example|  amend bonus) \S+/gm)).toEqual([
+    "extends whfb6",
+    "  amend bonus war_banner_borne",
+    'example "Goblins',
+  ]);
+  await editor(page).focus();
+  await page.keyboard.press("Backspace");
+  await page.keyboard.type("3");
+  await show(page, "Table");
+  await expect.poll(score).toEqual(["6", "7"]);
+  await expect(page.getByText("With Every standard + house_rules.rules.")).toBeVisible();
 });
 
 test("packs are combined over an edition, with its options on both sides of the comparison", async ({

@@ -82,6 +82,9 @@ test.describe("on a phone", () => {
     await expect(happened(page)).toContainText(/Start round 2|The combat is over/);
     const rolls = await happened(page).locator(".rolls").innerText();
     expect(rolls).toMatch(/\d\+\d/);
+    await expect(region(page, "Score")).not.toContainText("%");
+    await save(page, "Save combat");
+    await expect(page.getByRole("alert")).toContainText("cannot hold the dice");
     await page.reload();
     await expect(happened(page).locator(".rolls")).toHaveText(rolls, { useInnerText: true });
     await button(page, "Take back the rolls").click();
@@ -135,10 +138,13 @@ test("a correction that ends the combat says so, and keeps the later rounds", as
 test("an answer that no longer fits the score is pointed out", async ({ page }) => {
   await arrive(page);
   await say(page, "Knights", "Passed");
-  await wound(page, { Goblins: 12 });
-  await expect(happened(page)).toContainText("You have also said “Passed” of Knights");
+  await wound(page, { Goblins: 6 });
+  await expect(happened(page)).toContainText("You have said “Passed” of Knights");
   await button(page, "Take that back").click();
-  await expect(happened(page)).not.toContainText("You have also said");
+  await expect(happened(page)).not.toContainText("You have said");
+  await say(page, "Orcs", "Broken");
+  await wound(page, { Goblins: 0 });
+  await expect(region(page, "Score")).toContainText("You said “Broken” of Orcs, but no roll calls for it");
 });
 
 test("one unit flees, and the others fight on without it", async ({ page }) => {
@@ -163,4 +169,66 @@ test("one unit flees, and the others fight on without it", async ({ page }) => {
   await say(page, "Rats", "Passed");
   await fightOn(page, 2);
   await expect(region(page, "Orcs")).toHaveCount(0);
+});
+
+async function startRound2(page: Page): Promise<void> {
+  await arrive(page);
+  await page.getByLabel("Ruleset").selectOption("whfb8");
+  await say(page, "Knights", "Passed");
+  await button(page, "Start round 2").click();
+  await expect(rounds(page)).toHaveCount(2);
+}
+
+test("a unit that one correction wipes out comes back whole with the next", async ({ page }) => {
+  await startRound2(page);
+  await field(page, "Orcs", "Standard").check();
+  await button(page, "Add a unit to Empire").click();
+  await field(page, "Unit 4", "Models").fill("10");
+  const correct = async (models: string) => {
+    await rounds(page).first().click();
+    await field(page, "Orcs", "Models").fill(models);
+    await rounds(page).last().click();
+  };
+  await correct("3");
+  await expect(region(page, "Orcs")).toHaveCount(0);
+  // The new unit fought the Orcs, and is now idle.
+  await expect(page.getByRole("img", { name: /Unit 4 are not fighting/ })).toBeVisible();
+  await correct("12");
+  await expect(field(page, "Orcs", "Models")).toHaveValue("9");
+  await expect(field(page, "Orcs", "Standard")).toBeChecked();
+  await expect(field(page, "Unit 4", "Against Orcs").locator("option:checked")).toHaveText("Front to front");
+});
+
+test("a name that another round has is not given again", async ({ page }) => {
+  await startRound2(page);
+  await button(page, "Add a unit to Empire").click();
+  await expect(region(page, "Unit 4")).toBeVisible();
+  await rounds(page).first().click();
+  await button(page, "Add a unit to Orcs & Goblins").click();
+  await expect(page.getByLabel("Unit's name").last()).toBeFocused();
+  await page.keyboard.type("Unit 4 of wolves\n");
+  await rounds(page).last().click();
+  await expect(region(page, "Unit 4")).toBeVisible();
+});
+
+test("dice that no question covers are settled by picking what they led to", async ({ page }) => {
+  await arrive(page);
+  const unit = (name: string, keys: object) => ({
+    name,
+    side: name,
+    models: 20,
+    width: 5,
+    ld: 7,
+    m: 4,
+    ...keys,
+  });
+  const units = [unit("Guards", {}), unit("Imps", { daemonic: true, wounds_taken: 2 })];
+  await open(page, { "imps.json": JSON.stringify({ rules: "whfb8", unit: units }) });
+  await say(page, "Imps", "Survived");
+  const menu = page.getByLabel("After the rest of the dice");
+  const label = await menu.locator("option", { hasText: "Imps: models 15 " }).innerText();
+  await menu.selectOption({ label: label.trim() });
+  await button(page, "Start round 2").click();
+  await expect(field(page, "Imps", "Models")).toHaveValue("15");
+  await expect(page.getByText("no longer settled")).toHaveCount(0);
 });

@@ -6,6 +6,8 @@
 mod printed;
 
 pub use printed::of_printed;
+#[cfg(feature = "web")]
+pub use printed::redeclaration;
 
 use super::clause::{parsable, replacement, reroll};
 use super::rank::{Query, Target};

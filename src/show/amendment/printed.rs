@@ -10,6 +10,11 @@ pub fn of_printed(rulebook: &Rulebook, meaning: &Meaning) -> Option<String> {
     if let Some(group) = meaning.origin.group.map(|group| &rulebook.groups[group]) {
         return Some(format!("withdraw {}", group.name()));
     }
+    redeclaration(rulebook, meaning)
+}
+
+/// A house rule that gives a printed name the meaning that it has now.
+pub fn redeclaration(rulebook: &Rulebook, meaning: &Meaning) -> Option<String> {
     let names = &meaning.printed.names;
     let title = &names.first()?.literal.text;
     let words: String = fold_key(title).chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').collect();

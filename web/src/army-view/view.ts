@@ -10,7 +10,7 @@ import type { Entry } from "../state/library";
 import { chooseFiles, openFiles } from "../state/opening";
 import { goTo, openEntry, type Place, place } from "../state/place";
 import { type SampleArmy, sampleArmies } from "../state/sample-files";
-import { tableDoc } from "../state/table";
+import { rulesForNew } from "../state/table";
 import { capitalize, formatCount } from "../util/format";
 import type { Html } from "../util/html";
 import { singleTap } from "../util/taps";
@@ -27,7 +27,7 @@ const TABS: [panel: Place["armyPanel"], label: string][] = [
 ];
 
 function startArmy(): void {
-  addDocuments([{ kind: "army", rules: tableDoc().rules, title: "My army", units: [] }], "Started an army");
+  addDocuments([{ kind: "army", rules: rulesForNew(), title: "My army", units: [] }], "Started an army");
   goTo({ armyPanel: "units" });
 }
 

@@ -12,11 +12,14 @@ import type { PackProblem } from "../engine/protocol";
 import { changeDoc } from "../state/changes";
 import type { Entry } from "../state/library";
 import { holdRules } from "../state/rules";
+import { scheduleRender } from "../util/render";
 import { language } from "./language";
 import { languageFeatures, underline } from "./language-features";
 
 /** The pack that the editor holds. */
 let open: Entry<"pack"> | undefined;
+/** Where the cursor is to go when the editor is next drawn. */
+let wantedLine: number | undefined;
 const statesById = new Map<string, EditorState>();
 
 function saveToLibrary({ docChanged, state, transactions }: ViewUpdate): void {
@@ -78,13 +81,23 @@ export function editor(pack: Entry<"pack">, problems: PackProblem[] | undefined)
   open = pack;
   catchUp(pack.doc.text);
   if (problems) underline(view, problems);
+  // The element is put on the page after this returns.
+  queueMicrotask(showWantedLine);
   return view.dom;
 }
 
 /** Puts the cursor after the line's first number, which is the likeliest thing to change, or else at its end. */
-export function goToLine(line: number): void {
+function showWantedLine(): void {
+  const line = wantedLine;
+  if (line === undefined) return;
+  wantedLine = undefined;
   const { from, text } = view.state.doc.line(Math.min(line, view.state.doc.lines));
   const anchor = from + (/^[^"#]*?\b\d+\b/.exec(text)?.[0] ?? text).length;
   view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
   view.focus();
+}
+
+export function goToLine(line: number): void {
+  wantedLine = line;
+  scheduleRender();
 }

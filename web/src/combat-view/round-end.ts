@@ -1,13 +1,26 @@
 // Asks what happened after the score, and offers the next round.
 
 import { html, nothing } from "lit-html";
+import { menu } from "../components/choices";
 import { icon } from "../components/icons";
 import { problemList } from "../components/problems";
+import { type Difference, type Ending, endingsOf, type Sequel, settledSequel } from "../data/endings";
+import type { Problem } from "../data/problem";
 import type { Question, RoundEnd, Statement } from "../engine/protocol";
 import type { Step } from "../engine/results";
+import { formatValue } from "../form/values";
+import { describeFates } from "../results/outcomes";
 import { goTo } from "../state/place";
-import { getResolution } from "../state/queries";
-import { answer, forget, getRoundEnd, MAX_ROUNDS, setRolled, startNextRound } from "../state/rounds";
+import { getFields, getResolution } from "../state/queries";
+import {
+  answer,
+  chooseEnding,
+  forget,
+  getRoundEnd,
+  MAX_ROUNDS,
+  setRolled,
+  startNextRound,
+} from "../state/rounds";
 import { roundIndex, tableDoc, tableRound } from "../state/table";
 import { formatPercent } from "../util/format";
 import type { Html } from "../util/html";
@@ -35,11 +48,43 @@ function questionRow(question: Question, _: number, questions: Question[]): Html
 }
 
 const unaskedRow = (statement: Statement): Html => html`
-  <p>
-    You have also said “${statement.title}” of ${statement.owner}.
-    <button class="link" @click=${() => forget(statement)}>Take that back</button>
-  </p>
+  <ul class="problems">
+    <li class="warning">
+      You have said “${statement.title}” of ${statement.owner}, and it counts, although no roll now calls for
+      it.
+      <button class="link" @click=${() => forget(statement)}>Take that back</button>
+    </li>
+  </ul>
 `;
+
+function describeDifference([owner, key, value]: Difference): string {
+  if (key === undefined) return `${owner} gone`;
+  const field = getFields().find((it) => it.key === key);
+  if (!field || key === "engages")
+    return `${owner} in contact with ${Object.keys(value ?? {}).join(" and ")}`;
+  return `${owner}: ${field.title.toLowerCase()} ${formatValue(field, value).toLowerCase()}`;
+}
+
+const describeOver = (prevailed: string | null): string =>
+  prevailed === null ? "Neither side holds the field" : `${prevailed} hold the field`;
+
+/** For dice that no question covers, such as the length of a pursuit: lists all that they can lead to. */
+function endingMenu({ sequels }: RoundEnd): Html {
+  const option = ({ id, sequel, chance, differences }: Ending): [string, string] => {
+    const fightOn = ["They fight on", ...differences.map(describeDifference)].join("; ");
+    return [
+      id,
+      `${sequel.kind === "over" ? describeOver(sequel.prevailed) : fightOn} (${formatPercent(chance)})`,
+    ];
+  };
+  const endings = endingsOf(sequels).sort((a, b) => a.id.localeCompare(b.id, "en", { numeric: true }));
+  return menu<string | undefined>({
+    label: "After the rest of the dice",
+    options: [[undefined, "Choose…"], ...endings.map(option)],
+    selected: endings.find(({ id }) => id === tableRound().ending)?.id,
+    onSelect: chooseEnding,
+  });
+}
 
 function formatEvent({ text, dice = [], successes }: Step["events"][number]): string {
   if (dice.length === 0) return text;
@@ -49,21 +94,16 @@ function formatEvent({ text, dice = [], successes }: Step["events"][number]): st
 }
 
 function rolls({ steps, fates }: RoundEnd): Html {
-  const fateLines = Object.entries(fates.chances).flatMap(([owner, flags]) => {
-    const titles = Object.keys(flags).map((key) => fates.titles[key]?.toLowerCase());
-    return titles.length > 0 ? html`<p><b>${owner}: ${titles.join(", ")}.</b></p>` : [];
-  });
+  const fateLines = describeFates(fates).map((line) => html`<p><b>${line}.</b></p>`);
   const events = steps.flatMap((step) => step.events.map((event) => html`<p>${formatEvent(event)}</p>`));
   return html`<div class="rolls" role="status">${events}${fateLines}</div>`;
 }
 
-function sequel({ sequel, errors }: RoundEnd): Html {
+function nextStep(sequel: Sequel | undefined, errors: Problem[]): Html {
   const next = roundIndex() + 1;
   if (!sequel) return getResolution().value?.result?.needs.length ? nothing : problemList(errors);
   if (sequel.kind === "over") {
-    const holder =
-      sequel.prevailed === null ? "Neither side holds the field." : `${sequel.prevailed} hold the field.`;
-    return html`<p class="verdict" role="status">The combat is over. ${holder}</p>`;
+    return html`<p class="verdict" role="status">The combat is over. ${describeOver(sequel.prevailed)}.</p>`;
   }
   if (next >= MAX_ROUNDS) return html`<p>A combat may have no more than ${MAX_ROUNDS} rounds.</p>`;
   const isStarted = next < tableDoc().rounds.length;
@@ -83,18 +123,21 @@ function sequel({ sequel, errors }: RoundEnd): Html {
 export function roundEndSection(): Html {
   const { value: end, errors, busy } = getRoundEnd();
   if (!end) return problemList(errors);
-  const isRolled = tableRound().seed !== undefined;
-  const canRoll = !end.sequel && !isRolled;
+  const { seed, ending } = tableRound();
+  const sequel = settledSequel(end.sequels, ending);
+  const isRolled = seed !== undefined;
   const questions = end.questions.filter(({ chosen }) => !isRolled || chosen !== null);
-  const isDiceOnly = canRoll && end.errors.length === 0 && questions.every(({ chosen }) => chosen !== null);
+  const hasOtherDice = end.sequels.length > 1 && questions.every(({ chosen }) => chosen !== null);
+  const rollButton = html`<button @click=${singleTap(() => setRolled(true))}>Roll for me</button>`;
+  const takeBack = html`<p>
+    <button class="link" @click=${() => setRolled(false)}>Take back the rolls</button>
+  </p>`;
   return html`
     <section class="round-end" aria-label="What happened" aria-busy=${busy}>
       <h2>What happened?</h2>
-      ${questions.map(questionRow)}${end.unasked.map(unaskedRow)}${isRolled ? rolls(end) : nothing}
-      ${isDiceOnly ? html`<p>The rest depends on dice. Have them rolled, or add what they gave under a unit's More.</p>` : nothing}
-      ${canRoll ? html`<button @click=${singleTap(() => setRolled(true))}>Roll for me</button>` : nothing}
-      ${isRolled ? html`<p><button class="link" @click=${() => setRolled(false)}>Take back the rolls</button></p>` : nothing}
-      ${sequel(end)}
+      ${end.unasked.map(unaskedRow)}${questions.map(questionRow)}${hasOtherDice ? endingMenu(end) : nothing}
+      ${isRolled ? [rolls(end), takeBack] : nothing}${sequel || isRolled ? nothing : rollButton}
+      ${nextStep(sequel, end.errors)}
     </section>
   `;
 }

@@ -4,15 +4,21 @@ import { html } from "lit-html";
 import { problemWords } from "../components/problems";
 import { sideNames } from "../data/combat";
 import type { Resolution } from "../engine/results";
+import { describeFates } from "../results/outcomes";
 import { formatVerdict } from "../results/verdict";
 import { getResolution } from "../state/queries";
+import { getRoundEnd } from "../state/rounds";
 import { subject } from "../state/subject";
-import { roundIndex, tableDoc } from "../state/table";
+import { roundIndex, tableDoc, tableRound } from "../state/table";
 import { formatPercent } from "../util/format";
 import type { Html } from "../util/html";
 
-/** Each unit's chance of its first reported outcome or, if there are none, the first missing fact. */
+/** What was rolled, or each unit's chance of its first reported outcome, or else the first missing fact. */
 function outcomeSummary({ chances, titles, needs }: Resolution): string {
+  const end = getRoundEnd().value;
+  const doubtful = end?.unasked.find(({ value }) => value);
+  if (doubtful) return `You said “${doubtful.title}” of ${doubtful.owner}, but no roll calls for it`;
+  if (end && tableRound().seed !== undefined) return describeFates(end.fates).join(" · ");
   const firstOutcomes = Object.entries(chances).flatMap(([owner, outcomes]) =>
     Object.entries(outcomes)
       .slice(0, 1)

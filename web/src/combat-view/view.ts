@@ -12,7 +12,7 @@ import { scoreSheet } from "../results/score-sheet";
 import { addDocuments } from "../state/adding";
 import { goTo, type Place, place } from "../state/place";
 import { getGame, getResolution } from "../state/queries";
-import { tableDoc } from "../state/table";
+import { rulesForNew, tableDoc } from "../state/table";
 import type { Html } from "../util/html";
 import { nextRender } from "../util/render";
 import { singleTap } from "../util/taps";
@@ -23,14 +23,14 @@ import { scoreboard } from "./scoreboard";
 
 async function startNewCombat(): Promise<void> {
   goTo({ panel: "units" });
-  addDocuments([combatDoc(blankCombat(), tableDoc().rules)], "Started a new combat");
+  addDocuments([combatDoc(blankCombat(), rulesForNew())], "Started a new combat");
   await nextRender();
   await nextRender();
   document.querySelector(".unit")?.scrollIntoView({ block: "nearest" });
 }
 
 function sampleButton({ name, combat }: Sample): Html {
-  const onClick = (): unknown => addDocuments([combatDoc(combat, tableDoc().rules)], `Opened ${name}`);
+  const onClick = (): unknown => addDocuments([combatDoc(combat, rulesForNew())], `Opened ${name}`);
   return html`<button @click=${onClick}>${name}</button>`;
 }
 

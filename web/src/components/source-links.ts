@@ -6,7 +6,6 @@ import { entriesOf } from "../state/library";
 import { goTo } from "../state/place";
 import { activeRules, COMBAT_FILE, fieldAt } from "../state/queries";
 import type { Html } from "../util/html";
-import { nextRender } from "../util/render";
 import { closeDialog, showDialog } from "./dialog";
 import { excerpt } from "./excerpt";
 import { focusField } from "./focus-field";
@@ -23,10 +22,7 @@ export const canGoTo = (file: string): boolean =>
 /** Puts the cursor on a line of the pack that is on the desk. */
 export async function goToEditorLine(line: number): Promise<void> {
   closeDialog();
-  const [{ goToLine }] = await Promise.all([import("../code/editor"), nextRender()]);
-  // If the editor's module has only just loaded, it takes another render to attach the editor.
-  await nextRender();
-  await nextRender();
+  const { goToLine } = await import("../code/editor");
   goToLine(line);
 }
 

@@ -23,6 +23,10 @@ export interface Round {
   start?: Combat;
   /** Set if the page rolls the dice that follow the score. */
   seed?: number;
+  /** Which of the things that could follow did, if the players have said. It is an `id` from endings.ts. */
+  ending?: string;
+  /** The round as it was last edited, while it differs from that only by corrections to earlier rounds. */
+  edited?: { start: Combat; combat: Combat };
 }
 
 export interface CombatDoc {
@@ -84,4 +88,6 @@ export function docName(doc: Doc): string {
 
 /** Every version of the combat that a document holds. */
 export const combatsOf = ({ rounds }: CombatDoc): Combat[] =>
-  rounds.flatMap(({ combat, start }) => (start ? [combat, start] : [combat]));
+  rounds.flatMap(({ combat, start, edited }) =>
+    [combat, start, edited?.combat, edited?.start].flatMap((it) => it ?? []),
+  );

@@ -11,7 +11,6 @@ import {
   getNames,
   getRelation,
   nameOf,
-  namesOfKind,
   type Owner,
   type OwnerKind,
   sideNames,
@@ -90,17 +89,21 @@ function referenceKinds(owner: Owner): OwnerKind[] {
 }
 
 /** The name that an owner gets when `typed` is entered. A blank one is ignored, and one that is taken gets a number. */
-export function acceptedName(combat: Combat, owner: Owner, typed: string): string {
+export function acceptedName(combat: Combat, owner: Owner, typed: string, related: Combat[]): string {
   const from = nameOf(combat, owner);
-  const unit = combat.unit[owner.unit ?? -1];
-  // A fighter's name need be unique only within its unit.
-  const rivals = !unit
-    ? sideNames(combat)
-    : [...combat.unit, ...(unit.fighter ?? [])].map(({ name }) => name);
+  const rivals =
+    owner.unit == null ? sideNames(combat) : takenNames([combat, ...related], combat.unit[owner.unit]);
   return uniqueName(
     typed.trim() || from,
     rivals.filter((name) => name !== from),
   );
+}
+
+/** The names of all units in some rounds, and of one unit's fighters. A fighter's need be unique only in its unit. */
+function takenNames(rounds: Combat[], unit?: Unit): string[] {
+  const units = rounds.flatMap((round) => round.unit);
+  const fighters = units.flatMap(({ name, fighter = [] }) => (name === unit?.name ? fighter : []));
+  return [...units, ...fighters].map(({ name }) => name);
 }
 
 /** Finds in one round of a combat the side, unit or fighter that `owner` is in another. */
@@ -170,10 +173,13 @@ export function removeMember(combat: Combat, fields: Field[], owner: Owner): voi
 }
 
 /** Adds a unit, engaged front to front with the first enemy. */
-export function addUnit(combat: Combat, side: string, profile?: ArmyUnit): void {
+export function addUnit(combat: Combat, side: string, related: Combat[], profile?: ArmyUnit): void {
   const [first, second] = combat.unit;
   const arcs = first && second && combat.unit.length === 2 && engagementArcs(combat, second, first);
-  const name = uniqueName(profile?.name ?? `Unit ${combat.unit.length + 1}`, namesOfKind(combat, "unit"));
+  const name = uniqueName(
+    profile?.name ?? `Unit ${combat.unit.length + 1}`,
+    takenNames([combat, ...related]),
+  );
   const unit: Unit = { ...structuredClone(profile), name, side };
   const enemy = combat.unit.find((other) => other.side !== side);
   combat.unit.push(unit);
@@ -183,11 +189,11 @@ export function addUnit(combat: Combat, side: string, profile?: ArmyUnit): void 
 }
 
 /** `keys` are those that the rules need of any fighter who joins a unit. */
-export function addFighter(combat: Combat, unitIndex: number, keys: Facts): void {
+export function addFighter(combat: Combat, unitIndex: number, keys: Facts, related: Combat[]): void {
   const unit = combat.unit[unitIndex];
   if (!unit) return;
   unit.fighter ??= [];
-  const taken = unitsAndFighters({ unit: [unit] }).map(({ name }) => name);
+  const taken = takenNames([combat, ...related], unit);
   unit.fighter.push({ name: uniqueName("Fighter", taken), ...keys });
 }
 

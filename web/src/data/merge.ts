@@ -1,7 +1,9 @@
 // A three-way merge of combats, which carries a correction to one round into the next.
 
 import { canonicalJson, getOwn, isRecord } from "../util/records";
-import type { Combat, Fighter } from "./combat";
+import { type Combat, type Fighter, getRelation, sideNames, unitsAndFighters } from "./combat";
+import type { Round } from "./documents";
+import { setRelation } from "./edits";
 
 const isSame = (a: unknown, b: unknown): boolean => canonicalJson(a) === canonicalJson(b);
 
@@ -34,5 +36,27 @@ function mergeValues(base: unknown, mine: unknown, theirs: unknown): unknown {
 }
 
 /** Applies to `theirs` the edits that led from `base` to `mine`. Where both changed a value, `mine` wins. */
-export const mergeCombats = (base: Combat, mine: Combat, theirs: Combat): Combat =>
-  structuredClone(mergeValues(base, mine, theirs)) as Combat;
+function mergeCombats(base: Combat, mine: Combat, theirs: Combat): Combat {
+  const merged = structuredClone(mergeValues(base, mine, theirs)) as Combat;
+  // A relation, such as an engagement, cannot outlast the one at its far end.
+  const members = unitsAndFighters(merged);
+  const names = new Set([...sideNames(merged), ...members.map(({ name }) => name)]);
+  for (const member of members) {
+    for (const key of Object.keys(member)) {
+      const gone = Object.keys(getRelation(member, key)).filter((name) => !names.has(name));
+      for (const name of gone) setRelation(member, key, name, undefined);
+    }
+  }
+  return merged;
+}
+
+/**
+ * Gives a round a new start, and keeps what was entered in it. It always merges from the round as it was last edited,
+ * so a unit that one correction takes away comes back whole with the next.
+ */
+export function rebase(round: Round, start: Combat): void {
+  if (!round.start || isSame(round.start, start)) return;
+  round.edited ??= { start: round.start, combat: round.combat };
+  round.combat = mergeCombats(round.edited.start, round.edited.combat, start);
+  round.start = start;
+}

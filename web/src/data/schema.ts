@@ -27,6 +27,8 @@ const packKeys = { name: v.pipe(v.string(), v.regex(/^[^/\\]+\.rules$/)), text: 
 const round = v.object({
   combat,
   start: v.optional(combat),
+  ending: v.optional(v.string()),
+  edited: v.optional(v.object({ start: combat, combat })),
   seed: v.optional(v.pipe(v.number(), v.safeInteger(), v.minValue(0))),
 });
 

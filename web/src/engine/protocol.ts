@@ -2,6 +2,7 @@
 
 import type { Combat, Facts, FieldPath } from "../data/combat";
 import type { ArmyUnit, RuleChoice, TextFile } from "../data/documents";
+import type { Sequel } from "../data/endings";
 import type { Field } from "../data/field";
 import type { Problem } from "../data/problem";
 import type { Catalogue, Odds, Outcomes, Resolution, Step, TestReport } from "./results";
@@ -96,8 +97,6 @@ export interface Question {
   chosen: number | null;
 }
 
-export type Sequel = { kind: "over"; prevailed: string | null } | { kind: "next"; combat: Combat };
-
 export interface RoundEnd {
   /** They end with the first step that has one with no answer. */
   questions: Question[];
@@ -106,8 +105,8 @@ export interface RoundEnd {
   /** The steps after the score, and what became of the units, if the dice were rolled. */
   steps: Step[];
   fates: Outcomes;
-  /** Null while it depends on dice. */
-  sequel: Sequel | null;
+  /** All that can follow. It is empty if there is too much to list. */
+  sequels: [sequel: Sequel, chance: number][];
   errors: Problem[];
 }
 

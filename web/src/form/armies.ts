@@ -27,7 +27,7 @@ async function reinforce(side: string, army: ArmyDoc, unit: ArmyUnit): Promise<v
   }
   closeDialog();
   subject().edit({ label: `Added ${unit.name}`, announce: true }, (combat) =>
-    addUnit(combat, side, value.unit[0]),
+    addUnit(combat, side, subject().related, value.unit[0]),
   );
 }
 

@@ -24,7 +24,7 @@ export function nameInput(owner: Owner, label: string): Html {
     "name",
   );
   const onInput = (typed: string): void => {
-    const name = acceptedName(shown, owner, typed);
+    const name = acceptedName(shown, owner, typed, subject().related);
     editAll({ label: `Renamed ${nameOf(shown, owner)}`, typingIn: subjectId + id }, (combat) => {
       const found = sameOwner(owner, shown, combat);
       if (found) rename(combat, getFields(), found, name);
@@ -61,7 +61,7 @@ function fighterList(unit: Unit, unitIndex: number): Html {
   const onAdd = (): void => {
     const owner = { unit: unitIndex, fighter: unit.fighter?.length ?? 0 };
     subject().edit({ label: `Added to ${unit.name}` }, (combat) =>
-      addFighter(combat, unitIndex, game?.joiner ?? {}),
+      addFighter(combat, unitIndex, game?.joiner ?? {}, subject().related),
     );
     setExpanded(owner, true);
     void focusField(owner, "name");

@@ -28,7 +28,9 @@ function engagedUnitCard(unit: Unit, index: number): Html {
 function addButtons(side: string): Html {
   const isFull = subject().combat.unit.length >= MAX_UNITS;
   const onAdd = (): void => {
-    subject().edit({ label: `Added a unit to ${side}` }, (combat) => addUnit(combat, side));
+    subject().edit({ label: `Added a unit to ${side}` }, (combat) =>
+      addUnit(combat, side, subject().related),
+    );
     void focusField({ unit: subject().combat.unit.length - 1 }, "name");
   };
   const fromArmy = html`<button

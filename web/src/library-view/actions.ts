@@ -29,7 +29,11 @@ export function duplicate({ doc }: Entry): void {
 }
 
 export function moveToBin({ id, doc }: Entry): void {
-  changeLibrary({ label: `Moved ${docName(doc)} to the bin`, announce: true }, (draft) => draft.bin(id));
+  const isInUse = library.some(
+    (it) => it.id !== id && !it.binned && it.doc.rules.names.includes(docName(doc)),
+  );
+  const label = `Moved ${docName(doc)} to the bin${isInUse ? ", although other documents use it" : ""}`;
+  changeLibrary({ label, announce: true }, (draft) => draft.bin(id));
 }
 
 /** It is added afresh, because another pack may have taken its name. */

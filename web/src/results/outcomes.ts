@@ -36,3 +36,10 @@ export function outcomeTable({ chances, averages, titles }: Outcomes): Html {
     ${owners.map(ownerRows)}
   </table>`;
 }
+
+/** What became of each unit, once the dice have been rolled. */
+export const describeFates = ({ chances, titles }: Outcomes): string[] =>
+  Object.entries(chances).flatMap(([owner, flags]) => {
+    const fates = Object.keys(flags).map((key) => titles[key]?.toLowerCase());
+    return fates.length > 0 ? `${owner}: ${fates.join(", ")}` : [];
+  });

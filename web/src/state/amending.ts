@@ -1,9 +1,10 @@
 // "Change this": writes the amendment of a rule into a pack, and opens that at the desk.
 
 import { packDoc } from "../data/documents";
-import { isOwnPack, isPackName } from "../data/packs";
+import { isOwnPack } from "../data/packs";
+import type { Result } from "../data/problem";
 import { interactiveEngine } from "../engine/client";
-import type { PickedRule } from "../engine/protocol";
+import type { PickedRule, ResponseBody } from "../engine/protocol";
 import { freePackName } from "./adding";
 import { changeLibrary } from "./changes";
 import { pinnedPack } from "./choosing";
@@ -18,31 +19,30 @@ const NEW_PACK = "house_rules.rules";
 /** Amends the pack on the desk, or the last one in force, or else a new one. Returns the line to edit. */
 export async function amendRule(rule: PickedRule, title: string): Promise<number | undefined> {
   const { rules, combat } = subject();
-  const isAtDesk = place.view === "desk";
+  const write = (pack: string): Promise<Result<ResponseBody<"amend">>> =>
+    interactiveEngine.request("amend", { rules: selectRules(rules), pack, rule, combat });
+  const isForTable = pinnedPack() === undefined;
   const wanted = pinnedPack() ?? rules.names.findLast(isOwnPack);
-  // A bundle is sealed, so its amendments go in a pack that extends it.
-  const existing = entriesOf("pack").find(
+  // A bundle is not for editing, and a pack cannot amend the rules of one that it does not extend.
+  const inUse = entriesOf("pack").find(
     ({ doc }) => doc.name === wanted && !/^bundled file "/m.test(doc.text),
   );
+  const addition = inUse && (await write(inUse.doc.name));
+  const existing = addition?.value && inUse;
   const name = existing?.doc.name ?? freePackName(NEW_PACK);
-  const request = { rules: selectRules(rules), pack: name, rule, combat };
-  const { value, errors } = await interactiveEngine.request("amend", request);
+  const { value, errors } = addition?.value ? addition : await write(name);
   if (errors) {
     showErrorAlert(`“${title}” cannot be changed from here`, errors);
     return undefined;
   }
   releaseRules();
-  changeLibrary({ label: `Wrote a change to “${title}” in ${name}`, announce: true }, (draft) => {
-    // A new pack extends the others, so it stands for them all.
-    const withPack = {
-      ...rules,
-      names: existing ? rules.names : [...rules.names.filter((it) => !isPackName(it)), name],
-    };
+  changeLibrary({ label: `Wrote “${title}” into ${name}, for you to change`, announce: true }, (draft) => {
+    const withPack = { ...rules, names: [...new Set([...rules.names, name])] };
     const id = existing?.id ?? draft.add(packDoc({ name, text: "" }));
     Object.assign(draft.get(id, "pack") ?? {}, { text: value.text, rules: structuredClone(withPack) });
-    const table = isAtDesk && wanted ? undefined : draft.get(openEntry("combat")?.id ?? "", "combat");
+    const table = isForTable ? draft.get(openEntry("combat")?.id ?? "", "combat") : undefined;
     if (table) table.rules = withPack;
-    if (!isAtDesk) tryOn(undefined);
+    if (place.view !== "desk") tryOn(undefined);
     goTo({ view: "desk", pack: id });
   });
   return value.line;

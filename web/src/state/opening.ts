@@ -23,7 +23,7 @@ import { hideErrorAlert, showErrorAlert, showToast } from "./notifications";
 import { goTo } from "./place";
 import { keepProfiles, loadProfiles } from "./profiles";
 import { armyFile, BACKUP_FORMAT } from "./saving";
-import { tableDoc } from "./table";
+import { rulesForNew } from "./table";
 
 const MAX_FILE_BYTES = 16 << 20;
 const MAX_PACK_BYTES = 2 << 20;
@@ -62,7 +62,7 @@ function addArmy(
 ): Problem[] | undefined {
   const doc: ArmyDoc = {
     kind: "army",
-    rules: names.length > 0 ? choiceOf(...names) : tableDoc().rules,
+    rules: names.length > 0 ? choiceOf(...names) : rulesForNew(),
     title: army.title ?? file.replace(/\.\w+$/, ""),
     units: army.unit,
     file,
@@ -126,7 +126,7 @@ function openOther({ content, ...file }: ReadFile, renames: Renames): Promise<Pr
   }
   const json = parseJson(content.text);
   if (isRecord(json) && "documents" in json) return Promise.resolve(restoreBackup(json));
-  return openCombat({ name: file.name, text: content.text }, tableDoc().rules, renames);
+  return openCombat({ name: file.name, text: content.text }, rulesForNew(), renames);
 }
 
 /** Opens each file after those that it may need: profiles, packs, armies, and then combats. */

@@ -3,17 +3,17 @@
 import type { Combat } from "../data/combat";
 import type { CombatDoc, Round } from "../data/documents";
 import { setFact } from "../data/edits";
-import { mergeCombats } from "../data/merge";
+import { type Sequel, settledSequel } from "../data/endings";
+import { rebase } from "../data/merge";
 import { interactiveEngine } from "../engine/client";
-import type { Question, RoundEnd, RuleSelection, Sequel, Statement } from "../engine/protocol";
+import type { Question, RoundEnd, RuleSelection, Statement } from "../engine/protocol";
 import { Query, type QueryState } from "../engine/query";
 import type { ScoreSheet } from "../engine/results";
-import { canonicalJson } from "../util/records";
 import { scheduleRender } from "../util/render";
 import { changeDoc } from "./changes";
 import { goTo, openEntry } from "./place";
 import { settledRules } from "./rules";
-import { changeTable, roundIndex, tableDoc, tableRound } from "./table";
+import { changeRound, changeTable, roundIndex, tableDoc, tableRound } from "./table";
 
 export const MAX_ROUNDS = 50;
 
@@ -41,9 +41,9 @@ export function answer(questions: Question[], question: Question, index: number)
     .slice(questions.indexOf(question))
     .filter((it) => it === question || it.step !== question.step);
   const statements = index === question.chosen ? [] : (question.answers[index]?.statements ?? []);
-  changeTable({ label: `Said what happened to ${question.owner}` }, (doc) => {
-    const round = tableRound(doc);
+  changeRound({ label: `Said what happened to ${question.owner}` }, (round) => {
     delete round.seed;
+    delete round.ending;
     retract(
       round.combat,
       later.flatMap(({ answers }) => answers.flatMap((it) => it.statements)),
@@ -53,28 +53,31 @@ export function answer(questions: Question[], question: Question, index: number)
 }
 
 export function forget(statement: Statement): void {
-  changeTable({ label: `Cleared “${statement.title}”` }, (doc) =>
-    retract(tableRound(doc).combat, [statement]),
-  );
+  changeRound({ label: `Cleared “${statement.title}”` }, ({ combat }) => retract(combat, [statement]));
+}
+
+export function chooseEnding(id: string | undefined): void {
+  changeRound({ label: "Said how the round ended" }, (round) => (round.ending = id));
 }
 
 /** Has the page roll all that has not been answered, or takes those rolls back. */
 export function setRolled(isRolled: boolean): void {
-  changeTable({ label: isRolled ? "Rolled the dice" : "Took back the rolls" }, (doc) => {
-    tableRound(doc).seed = isRolled ? crypto.getRandomValues(new Uint32Array(1))[0] : undefined;
+  changeRound({ label: isRolled ? "Rolled the dice" : "Took back the rolls" }, (round) => {
+    round.seed = isRolled ? crypto.getRandomValues(new Uint32Array(1))[0] : undefined;
   });
+}
+
+async function sequelOf(rules: RuleSelection, round: Round): Promise<Sequel | undefined> {
+  const { value } = await interactiveEngine.request("round_end", endRequest(rules, round));
+  return settledSequel(value?.sequels ?? [], round.ending);
 }
 
 export async function startNextRound(): Promise<void> {
   const [doc, index] = [tableDoc(), roundIndex()];
-  const { value } = await interactiveEngine.request(
-    "round_end",
-    endRequest(settledRules(doc.rules), tableRound()),
-  );
-  if (value?.sequel?.kind !== "next" || tableDoc() !== doc) return;
-  const { combat } = value.sequel;
+  const sequel = await sequelOf(settledRules(doc.rules), tableRound());
+  if (sequel?.kind !== "next" || tableDoc() !== doc) return;
   changeTable({ label: `Started round ${index + 2}` }, ({ rounds }) => {
-    rounds[index + 1] ??= { combat, start: combat };
+    rounds[index + 1] ??= { combat: sequel.combat, start: sequel.combat };
     goTo({ round: index + 1, panel: "units" });
   });
 }
@@ -88,7 +91,7 @@ export function removeRoundsFrom(index: number): void {
 export interface PastRound {
   /** Null if it has no score. */
   sheet: ScoreSheet | null;
-  sequel: Sequel | null;
+  sequel: Sequel | undefined;
 }
 
 let past: { id: string; key: string; rounds: PastRound[] } = { id: "", key: "", rounds: [] };
@@ -96,11 +99,8 @@ let past: { id: string; key: string; rounds: PastRound[] } = { id: "", key: "", 
 let reviewed = new Map<string, PastRound>();
 
 async function review(rules: RuleSelection, round: Round): Promise<PastRound> {
-  const [resolved, end] = await Promise.all([
-    interactiveEngine.request("resolve", { rules, combat: round.combat }),
-    interactiveEngine.request("round_end", endRequest(rules, round)),
-  ]);
-  return { sheet: resolved.value?.result ?? null, sequel: end.value?.sequel ?? null };
+  const { value } = await interactiveEngine.request("resolve", { rules, combat: round.combat });
+  return { sheet: value?.result ?? null, sequel: await sequelOf(rules, round) };
 }
 
 /** Works each round out again from the one before, and keeps what the players entered in it. */
@@ -108,16 +108,13 @@ async function carryForward(id: string, doc: CombatDoc, rules: RuleSelection, ke
   const rounds = structuredClone(doc.rounds);
   const [results, cache] = [[] as PastRound[], new Map<string, PastRound>()];
   for (const [index, round] of rounds.slice(0, -1).entries()) {
-    const request = JSON.stringify(endRequest(rules, round));
+    const request = JSON.stringify([endRequest(rules, round), round.ending]);
     const result = reviewed.get(request) ?? (await review(rules, round));
     if (past.key !== key) return;
     cache.set(request, result);
     results.push(result);
     const next = rounds[index + 1];
-    if (next?.start && result.sequel?.kind === "next") {
-      next.combat = mergeCombats(next.start, next.combat, result.sequel.combat);
-      next.start = result.sequel.combat;
-    }
+    if (next && result.sequel?.kind === "next") rebase(next, result.sequel.combat);
   }
   reviewed = cache;
   past.rounds = results;
@@ -125,8 +122,7 @@ async function carryForward(id: string, doc: CombatDoc, rules: RuleSelection, ke
   changeDoc({ id, doc }, { label: "", isConsequence: true }, (current) => {
     for (const [index, round] of current.rounds.entries()) {
       const start = rounds[index]?.start;
-      if (!start || !round.start || canonicalJson(start) === canonicalJson(round.start)) continue;
-      Object.assign(round, { combat: mergeCombats(round.start, round.combat, start), start });
+      if (start) rebase(round, start);
     }
   });
 }

@@ -1,7 +1,7 @@
 // Saves documents as files in the command's formats, and the whole library as one backup.
 
 import { type ArmyDoc, type CombatDoc, type Doc, docName, type TextFile } from "../data/documents";
-import { pageError } from "../data/problem";
+import { pageError, type Problem } from "../data/problem";
 import { interactiveEngine } from "../engine/client";
 import { library } from "./library";
 import { showErrorAlert } from "./notifications";
@@ -30,7 +30,7 @@ export function armyFile(doc: ArmyDoc): TextFile {
 
 /** A combat file holds one round. */
 async function saveRound(doc: CombatDoc, index: number): Promise<void> {
-  const combat = doc.rounds[index]?.combat;
+  const { combat, seed, ending } = doc.rounds[index] ?? {};
   if (!combat) return;
   const { value, errors } = await interactiveEngine.request("write", {
     rules: selectRules(doc.rules),
@@ -41,12 +41,22 @@ async function saveRound(doc: CombatDoc, index: number): Promise<void> {
     return;
   }
   download({ name: `${fileStem(doc)}${index > 0 ? `-round-${index + 1}` : ""}.toml`, text: value.text });
-  if (value.set_aside.length === 0) return;
   const keys = [...new Set(value.set_aside.map(({ key }) => `\`${key}\``))].join(", ");
-  const message = `these rules lack ${keys}, so the file has that only as a comment`;
-  showErrorAlert("Saved, but for what is set aside", [
-    { ...pageError("set_aside", message, "your library still has all of it"), severity: "warning" },
-  ]);
+  const omissions = [
+    keys && `these rules lack ${keys}, so the file has that only as a comment`,
+    (seed ?? ending) !== undefined && "a combat file cannot hold the dice after the score, only your answers",
+  ];
+  const warnings = omissions.flatMap((message): Problem[] =>
+    message
+      ? [
+          {
+            ...pageError("left_out", message, "your library, and a link, still have it all"),
+            severity: "warning",
+          },
+        ]
+      : [],
+  );
+  if (warnings.length > 0) showErrorAlert("Saved, but not all of it", warnings);
 }
 
 /** `round` is an index into a combat's rounds. */

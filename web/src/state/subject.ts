@@ -11,7 +11,7 @@ import { changeDoc, type ChangeOptions } from "./changes";
 import { getGameOf } from "./games";
 import { entriesOf, type Entry } from "./library";
 import { openEntry, place } from "./place";
-import { changeTable, roundIndex, tableDoc, tableRound } from "./table";
+import { changeRound, changeTable, roundIndex, tableDoc, tableRound } from "./table";
 
 type Edit = (options: ChangeOptions, edit: (combat: Combat) => void) => void;
 
@@ -22,6 +22,8 @@ export interface Subject {
   rules: RuleChoice;
   setRules: (options: ChangeOptions, rules: RuleChoice) => void;
   combat: Combat;
+  /** Its other rounds. A name that any of them has is not free. */
+  related: Combat[];
   edit: Edit;
   /** Edits every round, for what must agree between them, such as a name. */
   editAll: Edit;
@@ -35,7 +37,8 @@ function tableSubject(): Subject {
     rules: tableDoc().rules,
     setRules: (options, rules) => changeTable(options, (doc) => (doc.rules = rules)),
     combat: tableRound().combat,
-    edit: (options, edit) => changeTable(options, (doc) => edit(tableRound(doc).combat)),
+    related: combatsOf(tableDoc()),
+    edit: (options, edit) => changeRound(options, ({ combat }) => edit(combat)),
     editAll: (options, edit) => changeTable(options, (doc) => combatsOf(doc).forEach(edit)),
   };
 }
@@ -81,7 +84,7 @@ function deskSubject(entry: Entry<"pack">): Subject {
     editCombat(copy.combat);
     tryOn(copy);
   };
-  return { id: sample.name, rules, setRules, combat: sample.combat, edit, editAll: edit };
+  return { id: sample.name, rules, setRules, combat: sample.combat, related: [], edit, editAll: edit };
 }
 
 /** The unit of an army whose form is open. */
@@ -130,6 +133,7 @@ function armySubject(entry: Entry<"army">): Subject {
     rules: entry.doc.rules,
     setRules: (options, rules) => changeDoc(entry, options, (doc) => (doc.rules = rules)),
     combat: (unit && sparringCombats.get(unit)) ?? NO_COMBAT,
+    related: [],
     edit,
     editAll: edit,
   };
