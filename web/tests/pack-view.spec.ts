@@ -227,7 +227,7 @@ test("Change this alters nothing until it is edited, whatever was found", async 
     await settle(page);
   }
   const pack = read(await save(page, "Save pack"));
-  expect(pack.match(/^(withdraw|extends|example|  amend bonus) \S+/gm)).toEqual([
+  expect(pack.match(/^(withdraw|extends|example| {2}amend bonus) \S+/gm)).toEqual([
     "extends whfb6",
     "  amend bonus war_banner_borne",
     'example "Goblins',
