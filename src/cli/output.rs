@@ -19,7 +19,8 @@ fn is_from_first_release(command: &str, text: &str) -> bool {
 }
 
 /// Writes a file, unless there is one that holds something which this command did not write.
-pub fn write_unless_edited(command: &str, path: &Path, text: &str) -> Result<(), Diagnostic> {
+/// `flag` is the one that named the file.
+pub fn write_unless_edited(command: &str, flag: &str, path: &Path, text: &str) -> Result<(), Diagnostic> {
     let may_replace = |old: &str| {
         old.trim().is_empty()
             || old == text
@@ -27,7 +28,6 @@ pub fn write_unless_edited(command: &str, path: &Path, text: &str) -> Result<(),
     };
     if path.is_file() && !files::read_text(path, MAX_BYTES).is_ok_and(|old| may_replace(old.text())) {
         let message = format!("{} is already there, and is not as `{command}` left it", path.display());
-        let flag = if command == "resolve" { "--next" } else { "-o" };
         let help = format!("give `{flag}` another name, or delete that file if nothing in it is wanted");
         return Err(Diagnostic::error("exists", message).help(help));
     }

@@ -58,6 +58,13 @@ impl Program {
         let signature = &self.checked[id].signature;
         signature.result == Type::FLAG && signature.parameters.is_empty()
     }
+
+    /// Whether the rules have a flag for the unit that charges.
+    #[cfg(any(feature = "cli", feature = "web"))]
+    pub fn can_charge(&self) -> bool {
+        self.find_stored(super::CHARGED, &[Thing::Unit, Thing::Fighter])
+            .is_some_and(|id| self.is_plain_flag(id))
+    }
 }
 
 /// Whether a key belongs to the file format. A ruleset that has a fact of the same name keeps it, except for `special`.

@@ -41,6 +41,9 @@ pub use roster::Roster;
 pub use setting::Setting;
 pub use slot::FactSlot;
 
+/// The key that is set for the unit that charges, if the rules have it.
+#[cfg(any(feature = "cli", feature = "web"))]
+pub const CHARGED: &str = "charged";
 /// The key that gives the points of a unit or a fighter. No rule reads it.
 pub const COST: &str = "cost";
 /// The key that marks a fighter as one who has joined its unit, as `joined_by` does.

@@ -88,4 +88,9 @@ impl<'p> Evaluator<'p> {
         let needed = self.graph.select(out_of_reach, Term::Known(CANNOT), number);
         self.target(number, needed)
     }
+
+    /// Returns the score that a roll needs, from a packed target that is known.
+    pub fn unpack_known_target(packed: i64) -> i64 {
+        if packed % 2 == 0 { packed / 2 } else { CANNOT }
+    }
 }

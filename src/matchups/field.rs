@@ -2,15 +2,13 @@
 
 use super::resize::Measured;
 use super::result::Entrant;
-use crate::combat::{ArmyDraft, Draft, UnitDraft, unique_name};
+use crate::combat::{ArmyDraft, CHARGED, Draft, UnitDraft, unique_name};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::limits;
 use crate::parallel::in_parallel;
 use crate::run::{CombatFile, Rules};
-use crate::syntax::ast::{Data, Datum, KeyValue, StringLiteral, Thing};
+use crate::syntax::ast::{Data, Datum, KeyValue, StringLiteral};
 
-/// The key that is set for the unit that charges, if the rules have it.
-const CHARGED: &str = "charged";
 /// The names of the sides in each combat.
 pub const SIDES: [&str; 2] = ["Charger", "Target"];
 
@@ -112,7 +110,9 @@ impl Field {
         make_name_unique(&mut units, 1);
         for (unit, side) in units.iter_mut().zip(SIDES) {
             unit.side = literal(side);
-            if can_charge(rules) && !unit.own.keys.get(CHARGED).is_some_and(|entry| all.is_set(entry)) {
+            if rules.program().can_charge()
+                && !unit.own.keys.get(CHARGED).is_some_and(|entry| all.is_set(entry))
+            {
                 unit.own.keys.shift_remove(CHARGED);
                 if side == SIDES[0] {
                     set_key(&mut unit.own.keys, CHARGED, true);
@@ -157,13 +157,8 @@ fn make_name_unique(units: &mut [UnitDraft], index: usize) {
     units[index].own.name.text = name;
 }
 
-fn can_charge(rules: &Rules) -> bool {
-    let program = rules.program();
-    program.find_stored(CHARGED, &[Thing::Unit, Thing::Fighter]).is_some_and(|id| program.is_plain_flag(id))
-}
-
 pub(super) fn no_charge_warning(rules: &Rules) -> Option<Diagnostic> {
     let message =
         format!("`{}` has no flag `{CHARGED}`, so it makes no difference who charges", rules.identity().name);
-    (!can_charge(rules)).then(|| Diagnostic::warning("no_charge", message))
+    (!rules.program().can_charge()).then(|| Diagnostic::warning("no_charge", message))
 }

@@ -7,7 +7,6 @@ use crate::eval::story::Story;
 use crate::eval::{Evaluator, all_slots};
 use crate::results::{Fates, Step};
 use crate::round::{self, Carry, RoundStart, RunContext};
-use crate::syntax::CANNOT;
 use crate::syntax::ast::Kind;
 use crate::tape::op::as_fault;
 use crate::tape::{Dice, NO, Term};
@@ -82,7 +81,7 @@ impl Combat {
         while let Some(index) = next.first_that_differs(&pending) {
             let (slot, packed) = pending.remove(index);
             let is_target = program.checked[slot.id()].stored.is_some_and(|stored| stored.is_target);
-            next.give(slot, if is_target { unpack_target(packed) } else { packed });
+            next.give(slot, if is_target { Evaluator::unpack_known_target(packed) } else { packed });
         }
         next
     }
@@ -101,11 +100,6 @@ impl Combat {
             .iter()
             .position(|(slot, packed)| round::packed_value(&mut evaluator, *slot) != Term::Known(*packed))
     }
-}
-
-/// Undoes [`Evaluator::pack`].
-fn unpack_target(packed: i64) -> i64 {
-    if packed % 2 == 0 { packed / 2 } else { CANNOT }
 }
 
 /// Lists what can follow a round that has been played to its end.

@@ -129,14 +129,14 @@ impl Attempt {
         stack.check_one_edition()?;
         let attempt = Self::compile(stack, selection, diagnostics.clone());
         // A pack or a switch may name one of the army rules, which are not loaded until something needs them.
-        let unknown_groups = |it: &Self| {
+        let unknown_names = |it: &Self| {
             it.diagnostics.iter().filter(|it| ["unknown_group", "misfit"].contains(&it.code())).count()
         };
-        if unknown_groups(&attempt) > 0
+        if unknown_names(&attempt) > 0
             && let Some(stack) = attempt.stack.with_armies(&mut diagnostics)
         {
             let with_armies = Self::compile(stack, selection, diagnostics);
-            if unknown_groups(&with_armies) < unknown_groups(&attempt) {
+            if unknown_names(&with_armies) < unknown_names(&attempt) {
                 return Ok(with_armies);
             }
         }

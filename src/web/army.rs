@@ -4,14 +4,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::selection::{PackLoader, TextFile};
-use crate::combat::{JOINED_BY, unique_name};
+use crate::combat::{CHARGED, JOINED_BY, unique_name};
 use crate::diagnostic::{Diagnostics, Source};
 use crate::export::JsonObject;
 use crate::run::{Combat, CombatFile, Rules};
-use crate::syntax::ast::Thing;
-
-/// The key that is set for the unit that charges, if the rules have it.
-const CHARGED: &str = "charged";
 
 /// One unit of an army, and how it takes the field.
 #[derive(Deserialize)]
@@ -24,10 +20,7 @@ pub struct Pick {
 
 /// Returns the combat that a file would give which took each unit `from` its army.
 pub fn muster(rules: &Rules, picks: Vec<Pick>) -> Result<Combat, Diagnostics> {
-    let program = rules.program();
-    let can_charge = program
-        .find_stored(CHARGED, &[Thing::Unit, Thing::Fighter])
-        .is_some_and(|id| program.is_plain_flag(id));
+    let can_charge = rules.program().can_charge();
     let (mut armies, mut units, mut taken) = (Vec::new(), Vec::new(), Vec::<String>::new());
     for Pick { units: picked, side, charged } in picks {
         let mut names =

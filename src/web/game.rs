@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::selection::{PackLoader, TextFile, game_names};
+use super::selection::{PackLoader, TextFile, family, game_names};
 use crate::catalogue::{self, CatalogueEntry};
 use crate::combat::{JOINED_BY, fold_key};
 use crate::diagnostic::Diagnostics;
@@ -35,13 +35,12 @@ struct Sample {
 
 /// The samples are those of `files` that the rules accept or, if there are none, the rules' first example.
 pub fn describe<'a>(rules: &'a Rules, files: &[TextFile]) -> Game<'a> {
-    let stack = &rules.program().rulebook.stack;
     let mut samples: Vec<Sample> = files.iter().filter_map(|file| sample_from(rules, file)).collect();
     if samples.is_empty() {
         samples.extend(first_example(rules));
     }
     Game {
-        family: stack.roots.first().map_or("", |root| stack.family_of(*root)),
+        family: family(rules),
         rulesets: game_names(rules),
         joiner: joiner_keys(rules),
         listed_fighter: listed_fighter(rules),

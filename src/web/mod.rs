@@ -21,6 +21,8 @@ mod game;
 
 mod desk;
 
+mod example;
+
 mod amend;
 
 mod protocol;

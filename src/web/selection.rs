@@ -160,3 +160,9 @@ impl RuleSelection {
         })
     }
 }
+
+/// The name that the editions of the rules' game share, as `extends any` takes it.
+pub fn family(rules: &Rules) -> &str {
+    let stack = &rules.program().rulebook.stack;
+    stack.roots.first().map_or("", |root| stack.family_of(*root))
+}

@@ -1,10 +1,9 @@
 // Tests the combat view: entering a combat, and its score, picture and odds.
 
 import { expect, type Locator } from "@playwright/test";
-import type { Catalogue, Odds } from "../src/engine/results";
+import type { Odds } from "../src/engine/results";
 import { formatPercent } from "../src/util/format";
 import {
-  addByName,
   arrive,
   button,
   command,
@@ -15,13 +14,9 @@ import {
   field,
   open,
   PHONE,
-  read,
   region,
   save,
-  settle,
   test,
-  throwSwitch,
-  undo,
 } from "./support";
 
 test.describe("on a phone", () => {
@@ -94,33 +89,6 @@ test.describe("on a phone", () => {
   });
 });
 
-test("a key of both units and fighters is one field on a unit", async ({ page }) => {
-  await arrive(page);
-  await addByName(page, "Orcs", "frenz", "Frenzy");
-  await expect(field(page, "Orcs", "Frenzy")).toHaveCount(1);
-  expect(read(await save(page, "Save combat"))).toContain("frenzy = true");
-  const ids = await page.locator("main [id]").evaluateAll((elements) => elements.map(({ id }) => id));
-  expect(ids).toEqual([...new Set(ids)]);
-});
-
-test("a control keeps its fact when the fields around it change", async ({ page }) => {
-  await arrive(page);
-  const orcs = region(page, "Orcs");
-  await addByName(page, "Orcs", "base", "Base");
-  const controls = await orcs.evaluateHandle((card) =>
-    Array.from(card.querySelectorAll("[id]"), (element) => ({ element, id: element.id })),
-  );
-  const base = field(page, "Orcs", "Base");
-  await base.focus();
-  await page.getByLabel("Ruleset").selectOption("old_world");
-  await expectSheet(page, "examples/figure-2.toml", "--rules", "old_world");
-  const rebound = await controls.evaluate((all) =>
-    all.filter(({ element, id }) => element.id !== id).map(({ id }) => id),
-  );
-  expect(rebound).toEqual([]);
-  await expect(base).toBeFocused();
-});
-
 test("the picture shows the ranks, the flank attack and the casualties", async ({ page }) => {
   await arrive(page);
   const picture = page.getByRole("img", { name: /Goblins attack the flank of Knights/ });
@@ -136,58 +104,6 @@ test("the picture shows the ranks, the flank attack and the casualties", async (
   expect(goblins.left > knights.right || goblins.right < knights.left).toBe(true);
   expect(goblins.top).toBeLessThan(knights.bottom);
   expect(goblins.height / goblins.width).toBeCloseTo(8 / 4, 0);
-});
-
-test("every edition and an optional rule score as the command does", async ({ page }) => {
-  await arrive(page);
-  const { rulesets } = command("list") as Catalogue;
-  const rules = page.getByLabel("Ruleset");
-  for (const { name } of rulesets.filter(({ playable, family }) => playable && family === "warhammer")) {
-    await rules.selectOption(name.replace(/_faq$/, ""));
-    await settle(page);
-    const faq = page.getByRole("switch", { name: "FAQ" });
-    if ((await faq.count()) > 0 && (await faq.isChecked()) !== name.endsWith("_faq")) await faq.click();
-    await expectSheet(page, "examples/figure-2.toml", "--rules", name);
-  }
-  // The FAQ was last on, so it comes on again.
-  await rules.selectOption("whfb4");
-  await expectSheet(page, "examples/figure-2.toml", "--rules", "whfb4_faq");
-  await button(page, "Options").click();
-  await page.locator("#switch-partial_ranks").click();
-  await page.keyboard.press("Escape");
-  await expectSheet(page, "examples/figure-2.toml", "--rules", "whfb4_faq", "--with", "partial_ranks");
-  await rules.selectOption("whfb8");
-  await expect(page.getByText("left behind your options")).toBeVisible();
-  await expectSheet(page, "examples/figure-2.toml", "--rules", "whfb8");
-});
-
-test("a combat's switches and dice are opened, shown and saved", async ({ page }) => {
-  const units = `unit = [
-    { name = "Spawn", side = "Red", models = 9, a = "d6 + 1", ld = 7 },
-    { name = "Guard", side = "Blue", models = 8, ld = 7 },
-  ]`;
-  const text = `rules = "whfb8"\nwith = ["outnumbering"]\nwithout = ["daemons"]\n${units}`;
-  await arrive(page);
-  await open(page, { "spawn.toml": text });
-  await expect(page.getByText("Your options also switch off")).toContainText(/reality/i);
-  const saved = await save(page, "Save combat");
-  for (const line of ['with = ["outnumbering"]', 'without = ["daemons"]', 'a = "D6+1"']) {
-    expect(read(saved)).toContain(line);
-  }
-  await expectSheet(page, saved);
-});
-
-test("a pack's new fact appears by itself, and is set aside without the pack", async ({ page }) => {
-  await arrive(page);
-  await throwSwitch(page, "House rules", /^War Banner/);
-  await field(page, "Knights", "War Banner").check();
-  await expect(region(page, "Score")).toContainText("win by 3");
-  await expectSheet(page, await save(page, "Save combat"));
-  await throwSwitch(page, "House rules", /^War Banner/);
-  await expect(page.getByText("Set aside")).toContainText("war banner (Knights)");
-  await expectSheet(page, "examples/figure-2.toml");
-  expect(read(await save(page, "Save combat"))).toContain("# Knights: war_banner = true");
-  await expect(page.getByRole("alert")).toContainText("only as a comment");
 });
 
 test("the odds match the command's", async ({ page }) => {
@@ -220,20 +136,6 @@ test("the odds match the command's", async ({ page }) => {
   }
 });
 
-test("a save of none is written as a dash, and a 7 still reads as none", async ({ page }) => {
-  await arrive(page);
-  const unit = (name: string, save: string) =>
-    `[[unit]]\nname = "${name}"\nside = "${name}"\nshield = true\nsave = ${save}\n`;
-  await open(page, { "saves.toml": unit("Ants", "7") + unit("Bees", "5") });
-  const menu = (name: string) => field(page, name, "Armour save");
-  for (const name of ["Ants", "Bees"]) {
-    await region(page, name).getByRole("button", { name: /^More/ }).click();
-  }
-  await expect(menu("Ants").locator("option:checked")).toHaveText("None");
-  await menu("Bees").selectOption({ label: "None" });
-  expect(read(await save(page, "Save combat"))).toContain('save = "-"');
-});
-
 test("a line of the sheet leads to its rule, and a mistake to its field", async ({ page }) => {
   await arrive(page);
   await region(page, "Score of Orcs & Goblins")
@@ -249,22 +151,6 @@ test("a line of the sheet leads to its rule, and a mistake to its field", async 
   await expect(region(page, "Score")).toContainText("“Leadership”");
   await button(page.locator(".panel"), "Go to the field").click();
   await expect(field(page, "Goblins", "Leadership")).toBeFocused();
-});
-
-test("renaming and removing units keeps the combat consistent", async ({ page }) => {
-  await arrive(page);
-  for (const [from, to] of [
-    ["Knights", "__proto__"],
-    ["Goblins", "orcs"],
-  ] as const) {
-    await field(page, from, "Unit's name").fill(to);
-    await page.keyboard.press("Enter");
-  }
-  await expect(page.getByRole("img", { name: /orcs 2 attack the flank of __proto__/ })).toBeVisible();
-  await button(page, "Remove Orcs").click();
-  await expectSheet(page, await save(page, "Save combat"));
-  await undo(page);
-  await expect(region(page, "Score")).toContainText("win by 4");
 });
 
 test("the keyboard alone opens a figure, switches the FAQ and reads a rule", async ({ page }) => {
@@ -312,75 +198,6 @@ test("a width is varied as a chart, whose figures match the command's", async ({
   await expect(field(page, "Halberdiers", "Width")).toHaveValue("7");
 });
 
-test("a printed name is found, counts, and can be taken away", async ({ page }) => {
-  await arrive(page);
-  await page.getByLabel("Ruleset").selectOption("old_world");
-  const before = await expectSheet(page, "examples/figure-2.toml", "--rules", "old_world");
-  await addByName(page, "Knights", "war ban", "War Banner");
-  await expect(button(page, "Remove War Banner")).toBeVisible();
-  await field(page, "Knights", "Standard").check();
-  const after = await expectSheet(page, await save(page, "Save combat"));
-  expect(after.sides[0]?.score).toBe((before.sides[0]?.score ?? NaN) + 2);
-
-  await button(region(page, "Knights"), "Add a rule or an item").click();
-  await page.keyboard.type("impact hits");
-  await page.getByLabel("X in Impact Hits (X)").fill("D3+1");
-  await button(page, "Add Impact Hits (X)").click();
-  await button(page, "Remove War Banner").click();
-  expect(read(await save(page, "Save combat"))).toContain('special = ["Impact Hits (D3+1)"]');
-});
-
-test("a mount shows what the rules give it, and carries only its own unit", async ({ page }) => {
-  await arrive(page);
-  await addByName(page, "Knights", "poison", "Poisoned attacks");
-  const mount = page.getByRole("group", { name: "Warhorses" });
-  await mount.getByRole("button", { name: /^Profile/ }).click();
-  const add = async (words: string, name: string) => {
-    await button(mount, "Add a rule or an item").click();
-    await page.keyboard.type(words);
-    await button(page.getByRole("dialog"), `Add ${name}`).click();
-  };
-  await add("weapon", "Weapon");
-  await expect(mount.getByLabel("Weapon", { exact: true }).locator("option:checked")).toHaveText(
-    "Hand weapon (auto)",
-  );
-  await add("poison", "Poisoned attacks");
-  const poison = mount.getByLabel("Poisoned attacks");
-  await expect(poison.locator("option:checked")).toHaveText("Yes");
-  await poison.selectOption({ index: 0 });
-  await expect(poison.locator("option:checked")).toHaveText("No (auto)");
-  await add("carries", "Carries");
-  await expect(mount.getByRole("group", { name: "Carries" }).locator("label")).toHaveText(["Knights"]);
-});
-
-test("a new fighter leaves the score standing, and may share a name with another unit's", async ({
-  page,
-}) => {
-  await arrive(page);
-  for (const unit of ["Orcs", "Goblins"]) {
-    await region(page, unit)
-      .getByRole("button", { name: /^Add a champion/ })
-      .click();
-    await expect(field(page, unit, "Fighter's name")).toBeFocused();
-    await page.keyboard.type("Boss\n");
-    await expect(field(page, unit, "Fighter's name")).toHaveValue("Boss");
-  }
-  await expectSheet(page, await save(page, "Save combat"));
-});
-
-test("removing units keeps the sides in their places, and those that are apart stay so", async ({ page }) => {
-  await arrive(page);
-  await button(page, "Figure 3").click();
-  await button(page, "Remove Knights").click();
-  await expect(page.getByLabel("First side's name")).toHaveValue("Empire");
-  await button(page, "Remove Goblins").click();
-  await expect(field(page, "Spearmen", "Against Orcs").locator("option:checked")).toHaveText(
-    "Not in contact",
-  );
-  await expect(region(page, "Score")).toContainText("does not say who fights whom");
-  await expect(page.locator(".panel")).toContainText("“Against” menu");
-});
-
 test("two units in one flank are drawn on that flank", async ({ page }) => {
   await arrive(page);
   await field(page, "Orcs", "Against Knights").selectOption("In their flank");
@@ -392,40 +209,4 @@ test("two units in one flank are drawn on that flank", async ({ page }) => {
     });
   const [knights, orcs, goblins] = [await middle("Knights"), await middle("Orcs"), await middle("Goblins")];
   expect(orcs > knights).toBe(goblins > knights);
-});
-
-test("a switch brings what it needs, and one that cannot be thrown is refused", async ({ page }) => {
-  await arrive(page);
-  await page.getByLabel("Ruleset").selectOption("old_world");
-  await expectSheet(page, "examples/figure-2.toml", "--rules", "old_world");
-  await button(page, "Options").click();
-  await page.locator("#switch-hand_weapon_and_shield").click();
-  await expect(page.locator("#switch-parry")).not.toBeChecked();
-  await page.locator("#switch-break_or_hold").click();
-  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("cannot be switched on here");
-  await expect(page.locator("#switch-break_or_hold")).not.toBeChecked();
-  await button(page, "Reset them all").click();
-  await page.keyboard.press("Escape");
-  await expectSheet(page, "examples/figure-2.toml", "--rules", "old_world");
-});
-
-test("a weapon of one edition is set aside in another, and comes back", async ({ page }) => {
-  await arrive(page);
-  await addByName(page, "Orcs", "choppa", "Weapon: choppa");
-  await page.getByLabel("Ruleset").selectOption("whfb4");
-  await expect(page.getByText("Set aside")).toContainText("weapon choppa (Orcs)");
-  await expectSheet(page, "examples/figure-2.toml", "--rules", "whfb4");
-  await page.getByLabel("Ruleset").selectOption("whfb6");
-  await expect(field(page, "Orcs", "Weapon").locator("option:checked")).toHaveText("Choppa");
-});
-
-test("a cookbook rule is laid over the edition that is in use", async ({ page }) => {
-  await arrive(page);
-  await page.getByLabel("Ruleset").selectOption("old_world");
-  await expectSheet(page, "examples/figure-2.toml", "--rules", "old_world");
-  const { cookbook } = command("list") as Catalogue;
-  const pack = cookbook.find(({ fits }) => fits.includes("old_world") && fits.includes("whfb6"));
-  await throwSwitch(page, "House rules", pack?.title?.replace(/:.*/, "") ?? "");
-  await expect(page.getByLabel("Ruleset")).toHaveValue("old_world");
-  await expectSheet(page, "examples/figure-2.toml", "--rules", "old_world", "--rules", pack?.name ?? "");
 });

@@ -46,7 +46,7 @@ pub fn import(args: &ImportArgs, terminal: &mut Terminal) -> Result<(), Diagnost
     let is_json = terminal.format == OutputFormat::Json || output.to_lowercase().ends_with(".json");
     let text =
         if is_json { serde_json::to_string_pretty(&army).unwrap_or_default() + "\n" } else { army.to_toml() };
-    write_unless_edited("import", path, &text)?;
+    write_unless_edited("import", "-o", path, &text)?;
     let left_out = army.left_out().filter(|(_, rules)| !rules.is_empty());
     terminal.print(&ImportReport {
         format: FORMAT,

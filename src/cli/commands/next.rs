@@ -59,7 +59,8 @@ pub fn write(
     let names: Vec<String> = combat.rules.selection().names.iter().map(relative).collect::<Result<_, _>>()?;
     let tables = export::with_rules(export::next_round(combat, start), &names, &combat.rules);
     let text = format!("{heading}\n{}\n", WrittenToml::new(&tables).text);
-    output::write_unless_edited(COMMAND, Path::new(path), &format!("{text}# {}\n", seal(COMMAND, &text)))?;
+    let sealed = format!("{text}# {}\n", seal(COMMAND, &text));
+    output::write_unless_edited(COMMAND, "--next", Path::new(path), &sealed)?;
 
     let written = CombatFile::read(&Source::new(path, text)).and_then(|file| combat.rules.combat(&file));
     if let Err(errors) = written.and_then(|next| next.resolve(&options)) {

@@ -92,7 +92,7 @@ fn write_unless_input(
             Diagnostic::error("exists", message).help("give `-o` another name, so that nothing is lost")
         );
     }
-    output::write_unless_edited(command, path, text)
+    output::write_unless_edited(command, "-o", path, text)
 }
 
 impl Printable for PublishReport<'_> {

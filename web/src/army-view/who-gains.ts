@@ -1,11 +1,8 @@
 // A chart of how much each unit gains or loses by the house rules, over all its fights.
 
 import { html } from "lit-html";
-import { formatPoints } from "../util/format";
+import { formatPoints, MIN_VISIBLE_CHANCE } from "../util/format";
 import type { Html } from "../util/html";
-
-/** A smaller change would round to 0.0 points. */
-const MIN_CHANGE = 0.0005;
 
 /** How one unit's chance of holding the field changes, in one of its fights. */
 export interface Pairing {
@@ -23,7 +20,7 @@ function averages(pairings: Pairing[]): Pairing[] {
 }
 
 export function whoGains(pairings: Pairing[], isUnfinished: boolean): Html {
-  const changed = averages(pairings).filter(({ change }) => Math.abs(change) >= MIN_CHANGE);
+  const changed = averages(pairings).filter(({ change }) => Math.abs(change) >= MIN_VISIBLE_CHANCE);
   const largest = Math.max(...changed.map(({ change }) => Math.abs(change)));
   const row = ({ name, change }: Pairing): Html => html`
     <tr>

@@ -10,7 +10,7 @@ import { getGame } from "../state/queries";
 import { subject } from "../state/subject";
 import type { Html } from "../util/html";
 import { showDialog } from "./dialog";
-import { toggleSwitch } from "./switch";
+import { switchSection, toggleSwitch } from "./switch";
 
 /** A cookbook pack's title is its name, a colon, and what it does. */
 export function splitTitle({ name, title }: CatalogueEntry): [heading: string, description: string] {
@@ -27,15 +27,7 @@ function packSwitch(name: string, heading: string, description = ""): Html {
   return toggleSwitch({ name, label, checked, onToggle: () => choosePack(name, !checked) });
 }
 
-function section(title: string, switches: Html[]): Html {
-  if (switches.length === 0) return nothing;
-  return html`<section class="switches">
-    <h3>${title}</h3>
-    ${switches}
-  </section>`;
-}
-
-const packsInForce = (): string[] =>
+export const packsInForce = (): string[] =>
   subject().rules.names.filter((name) => isPackName(name) && name !== pinnedPack());
 
 function dialogBody(): Html {
@@ -53,11 +45,11 @@ function dialogBody(): Html {
   );
   return html`
     ${own.length + fitting.length === 0 ? html`<p>You have no packs yet. Write one at the desk, or open one.</p>` : nothing}
-    ${section("Your packs", [
+    ${switchSection("Your packs", [
       ...own.map((name) => packSwitch(name, name)),
       ...missing.map((name) => packSwitch(name, name, "It is not in your library.")),
     ])}
-    ${section(
+    ${switchSection(
       "From the cookbook",
       fitting.map((pack) => packSwitch(pack.name, ...splitTitle(pack))),
     )}

@@ -8,7 +8,7 @@ import { subject } from "../state/subject";
 import type { Html } from "../util/html";
 import { showDialog } from "./dialog";
 import { icon } from "./icons";
-import { toggleSwitch } from "./switch";
+import { switchSection, toggleSwitch } from "./switch";
 
 function groupSwitch(group: Group): Html {
   const label = html`<b>${group.title}</b> <small>${group.text}</small>`;
@@ -52,13 +52,7 @@ function resetSwitches(): void {
 
 const dialogBody = (): Html => html`
   <div><button aria-disabled=${switchCount() === 0} @click=${resetSwitches}>Reset them all</button></div>
-  ${sections().map(
-    ({ title, groups }) =>
-      html`<section class="switches">
-        <h3>${title}</h3>
-        ${groups.map(groupSwitch)}
-      </section>`,
-  )}
+  ${sections().map(({ title, groups }) => switchSection(title, groups.map(groupSwitch)))}
 `;
 
 export function optionsButton(): Html {

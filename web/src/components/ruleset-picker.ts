@@ -2,23 +2,13 @@
 
 import { html, nothing } from "lit-html";
 import { live } from "lit-html/directives/live.js";
-import { isPackName } from "../data/packs";
-import {
-  chooseEdition,
-  chooseFaq,
-  currentEdition,
-  hasFaq,
-  pinnedPack,
-  withFaq,
-  withoutFaq,
-} from "../state/choosing";
+import { chooseEdition, chooseFaq, currentEdition, hasFaq, withFaq, withoutFaq } from "../state/choosing";
 import { getCatalogue } from "../state/games";
 import { place } from "../state/place";
 import { getGame } from "../state/queries";
-import { subject } from "../state/subject";
 import { inputValue } from "../util/dom";
 import type { Html } from "../util/html";
-import { houseRulesButton } from "./house-rules";
+import { houseRulesButton, packsInForce } from "./house-rules";
 import { optionsButton } from "./options";
 import { rulesetLabel, rulesLabel } from "./ruleset-label";
 import { toggleSwitch } from "./switch";
@@ -46,9 +36,7 @@ export function rulesetPicker(): Html {
     checked: isFaqOn,
     onToggle: () => chooseFaq(!isFaqOn),
   });
-  const packs = subject().rules.names.filter(
-    (name) => isPackName(name) && name !== pinnedPack() && name !== edition,
-  );
+  const packs = packsInForce().filter((name) => name !== edition);
   return html`
     <div class="ruleset-picker">
       <div class="edition">${editionMenu(withoutFaq(edition))}${hasFaq(edition) ? faqSwitch : nothing}</div>

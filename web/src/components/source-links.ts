@@ -2,7 +2,7 @@
 
 import { html } from "lit-html";
 import { findLine } from "../data/packs";
-import { entriesOf } from "../state/library";
+import { findPack } from "../state/library";
 import { goTo } from "../state/place";
 import { activeRules, COMBAT_FILE, fieldAt } from "../state/queries";
 import type { Html } from "../util/html";
@@ -31,7 +31,7 @@ function goToSource(file: string, line: number): Promise<void> {
   if (field) return focusField(field, field.key);
   const own = findLine(file, line, activeRules().packs);
   if (!own) return showDialog(file.replace("rules/", ""), () => excerpt(file, line));
-  goTo({ view: "desk", pack: entriesOf("pack").find(({ doc }) => doc.name === own.pack.name)?.id });
+  goTo({ view: "desk", pack: findPack(own.pack.name)?.id });
   return goToEditorLine(own.line);
 }
 

@@ -1,6 +1,6 @@
 // An on/off switch with a label.
 
-import { html } from "lit-html";
+import { html, nothing } from "lit-html";
 import { live } from "lit-html/directives/live.js";
 import type { Html } from "../util/html";
 
@@ -22,3 +22,12 @@ export const toggleSwitch = ({ name, label, checked, onToggle }: SwitchOptions):
     /><span>${label}</span></label
   >
 `;
+
+/** Some switches under a heading, or nothing if there are none. */
+export function switchSection(title: string, switches: Html[]): Html {
+  if (switches.length === 0) return nothing;
+  return html`<section class="switches">
+    <h3>${title}</h3>
+    ${switches}
+  </section>`;
+}

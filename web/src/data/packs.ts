@@ -25,9 +25,11 @@ export function* candidateNames(name: string): Generator<string, never> {
 /** Matches a quoted path that ends in a file name. The page has no folders, so any such path means that pack. */
 const PATH = /(?<!bundled file )"(?:[^"\n]*\/)?([^"\n/]+\.rules)"/g;
 
+export const isBundle = (text: string): boolean => /^bundled file "/m.test(text);
+
 /** The file names that a pack extends or includes. A bundle holds all of its own. */
 export function namesIn({ text }: TextFile): string[] {
-  if (/^bundled file "/m.test(text)) return [];
+  if (isBundle(text)) return [];
   return Array.from(text.matchAll(PATH), ([, name = ""]) => name);
 }
 

@@ -14,8 +14,7 @@ export const isCharacteristic = (field: Field): boolean =>
 export const isCommon = (field: Field): boolean => field.common || field.on_trial;
 
 /** Whether a field describes one moment of one combat, so that an army has no use for it. */
-export const isPassing = ({ key, outcome, per }: Field): boolean =>
-  outcome || per !== null || key === "charged";
+const isPassing = ({ key, outcome, per }: Field): boolean => outcome || per !== null || key === "charged";
 
 export function fieldsOf(owner: Owner): Field[] {
   const [kind, fields, { isArmyUnit }] = [kindOf(owner), getFields(), subject()];

@@ -10,7 +10,7 @@ import type { ResponseBody, RuleSelection } from "../engine/protocol";
 import { Query, type QueryState } from "../engine/query";
 import type { ExampleResult, TestReport } from "../engine/results";
 import { changeDoc } from "../state/changes";
-import { entriesOf } from "../state/library";
+import { entriesOf, findPack } from "../state/library";
 import { formatCount } from "../util/format";
 import type { Html } from "../util/html";
 import { pane } from "./pane";
@@ -29,7 +29,7 @@ export const getTest = (rules: RuleSelection, pack: string): QueryState<Response
 /** Offers to write the results that the rules now give in place of those that an example expects. */
 function acceptButton(errors: Problem[]): Html {
   const places = errors.flatMap((error) => error.places).filter(({ label }) => ACTUAL.test(label));
-  const entry = entriesOf("pack").find(({ doc }) => doc.name === places[0]?.file);
+  const entry = findPack(places[0]?.file);
   const lines = entry?.doc.text.split("\n") ?? [];
   const isPlain = ({ file, line }: SourcePlace): boolean =>
     file === entry?.doc.name && EXPECTATION.test(lines[line - 1] ?? "");

@@ -23,15 +23,12 @@ import { getGame } from "../state/queries";
 import { fitsTable, getTrialSample, subject, tryOn } from "../state/subject";
 import { tableRound } from "../state/table";
 import type { Html } from "../util/html";
-import { formatPercent, formatPoints } from "../util/format";
+import { formatPercent, formatPoints, MIN_VISIBLE_CHANCE } from "../util/format";
 import { getOwn } from "../util/records";
 import { pane } from "./pane";
 
 const beforeQuery = new Query(backgroundEngine, "odds");
 const afterQuery = new Query(backgroundEngine, "odds");
-
-/** A smaller chance, or change in a chance, would round to 0.0%. */
-const MIN_VISIBLE_CHANCE = 0.0005;
 
 interface ChanceChange {
   label: string;

@@ -4,7 +4,7 @@ import { html, nothing } from "lit-html";
 import { showDialog } from "../components/dialog";
 import { type Doc, docName } from "../data/documents";
 import { encodeLink } from "../data/link";
-import { packsNeeded } from "../data/packs";
+import { isOwnPack, packsNeeded } from "../data/packs";
 import { allPacks } from "../state/library";
 import { showErrorAlert } from "../state/notifications";
 import { selectAll } from "../util/dom";
@@ -31,7 +31,7 @@ export async function showShareDialog(doc: Doc): Promise<void> {
     ...pack,
     rules: {
       ...pack.rules,
-      names: pack.rules.names.filter((name) => !name.endsWith(".rules") || names.includes(name)),
+      names: pack.rules.names.filter((name) => !isOwnPack(name) || names.includes(name)),
     },
   }));
   const { value: fragment, errors } = await encodeLink([doc, ...withoutOthers]);

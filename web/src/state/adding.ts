@@ -4,7 +4,7 @@ import { type Doc, docName, type PackDoc } from "../data/documents";
 import { candidateNames, followRenames, namesIn } from "../data/packs";
 import { canonicalJson } from "../util/records";
 import { changeLibrary, type Draft } from "./changes";
-import { allPacks, entriesOf, library } from "./library";
+import { allPacks, findPack, library } from "./library";
 import { showToast } from "./notifications";
 import { goTo, placeOf } from "./place";
 
@@ -40,7 +40,7 @@ function namePacks(packs: PackDoc[]): Renames {
 }
 
 function twinOf(doc: Doc): string | undefined {
-  if (doc.kind === "pack") return entriesOf("pack").find((entry) => entry.doc.name === doc.name)?.id;
+  if (doc.kind === "pack") return findPack(doc.name)?.id;
   const json = canonicalJson(doc);
   return library.find((entry) => !entry.binned && canonicalJson(entry.doc) === json)?.id;
 }

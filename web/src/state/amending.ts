@@ -1,7 +1,7 @@
 // "Change this": writes the amendment of a rule into a pack, and opens that at the desk.
 
 import { packDoc } from "../data/documents";
-import { isOwnPack } from "../data/packs";
+import { isBundle, isOwnPack } from "../data/packs";
 import type { Result } from "../data/problem";
 import { interactiveEngine } from "../engine/client";
 import type { PickedRule, ResponseBody } from "../engine/protocol";
@@ -24,9 +24,7 @@ export async function amendRule(rule: PickedRule, title: string): Promise<number
   const isForTable = pinnedPack() === undefined;
   const wanted = pinnedPack() ?? rules.names.findLast(isOwnPack);
   // A bundle is not for editing, and a pack cannot amend the rules of one that it does not extend.
-  const inUse = entriesOf("pack").find(
-    ({ doc }) => doc.name === wanted && !/^bundled file "/m.test(doc.text),
-  );
+  const inUse = entriesOf("pack").find(({ doc }) => doc.name === wanted && !isBundle(doc.text));
   const addition = inUse && (await write(inUse.doc.name));
   const existing = addition?.value && inUse;
   const name = existing?.doc.name ?? freePackName(NEW_PACK);

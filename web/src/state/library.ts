@@ -84,3 +84,6 @@ export const entriesOf = <Kind extends DocKind>(kind: Kind, from: Entry[] = libr
 
 export const allPacks = (from: Entry[] = library): DocOf<"pack">[] =>
   entriesOf("pack", from).map(({ doc }) => doc);
+
+export const findPack = (name: string | undefined): Entry<"pack"> | undefined =>
+  entriesOf("pack").find(({ doc }) => doc.name === name);

@@ -3,7 +3,7 @@
 import * as v from "valibot";
 import type { DocKind } from "../data/documents";
 import { nextRender, scheduleRender } from "../util/render";
-import { entriesOf, type Entry, library } from "./library";
+import { entriesOf, type Entry } from "./library";
 import { readJson, writeText } from "./storage";
 
 const PLACE_KEY = "#place";
@@ -64,11 +64,8 @@ export function placeOf({ id, doc }: Pick<Entry, "id" | "doc">): Partial<Place> 
 }
 
 /** The open document of a kind or, if it has gone, the newest. */
-export function openEntry<Kind extends DocKind>(
-  kind: Kind,
-  from: Entry[] = library,
-): Entry<Kind> | undefined {
-  const entries = entriesOf(kind, from);
+export function openEntry<Kind extends DocKind>(kind: Kind): Entry<Kind> | undefined {
+  const entries = entriesOf(kind);
   return entries.find(({ id }) => id === place[kind]) ?? entries[0];
 }
 

@@ -27,3 +27,6 @@ export const formatCount = (count: number, noun: string): string =>
   `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const underscoresToSpaces = (name: string): string => name.replaceAll("_", " ");
 export const capitalize = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** A smaller chance, or change in a chance, would round to 0.0%. */
+export const MIN_VISIBLE_CHANCE = 0.0005;
